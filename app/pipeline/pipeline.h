@@ -1,0 +1,63 @@
+/* The running program as the windows see it: a capture thread feeds a filter thread, which feeds
+ * the outputs and keeps its newest result for display. Nothing here blocks on those threads.
+ */
+#ifndef APP_PIPELINE_PIPELINE_H
+#define APP_PIPELINE_PIPELINE_H
+
+#include "pipeline/settings.h"
+
+struct pipeline;
+
+enum { MAX_PANES = 4 };
+
+/* The pictures of one frame that a view shows, each grey or BGR.
+ *   windows, grid: the source and the last three stages; spare panes repeat the result
+ *   split:         the source and the result
+ *   single:        the result
+ */
+struct scene {
+    camsieve_chain *chain; /* the chain and the view that the panes were made for */
+    enum view view;
+    int pane_count;
+    struct pane {
+        camsieve_frame *frame;
+        int stage; /* of the chain; 0 is the source */
+    } panes[MAX_PANES];
+};
+
+struct pipeline_status {
+    double source_fps, filter_fps; /* over the last second or so */
+    double filter_ms, latency_ms;  /* likewise */
+    uint64_t dropped;
+    int64_t recording_ns; /* how long a recording has run; negative without one */
+    bool finished;        /* a signal, a failure or --frames has ended the run: close the windows */
+};
+
+/* Readable while a scene waits to be taken, or once the run has finished. For poll(). */
+int pipeline_wake_fd(const struct pipeline *pipeline);
+
+/* Take the newest scene, if there is a new one. The display holds at most one besides. */
+bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene);
+void scene_release(struct scene *scene); /* leaves it zeroed; accepts a zeroed one */
+
+/* Use these settings from the next frame on; a held frame is filtered again at once.
+ * The pipeline takes its own reference to the chain. */
+void pipeline_apply(struct pipeline *pipeline, const struct settings *settings);
+
+struct pipeline_status pipeline_status(struct pipeline *pipeline);
+
+/* Why CUDA cannot be chosen, or NULL if it can. */
+const char *pipeline_cuda_problem(const struct pipeline *pipeline);
+
+/* Save the current result as a PNG; start or stop a recording. Both say on screen how it went. */
+void pipeline_snapshot(struct pipeline *pipeline);
+void pipeline_toggle_recording(struct pipeline *pipeline);
+
+/* Tell the pipeline that the display has shown a scene, for the statistics. */
+void pipeline_count_shown(struct pipeline *pipeline);
+
+/* End the run as a failure, finish every output and exit the process with status 1. For when the
+ * display has died and the GUI library will not let the main thread return. */
+_Noreturn void pipeline_abandon(struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,20 @@
+/* What the keys can change while camsieve runs. The command line gives the first values. */
+#ifndef APP_PIPELINE_SETTINGS_H
+#define APP_PIPELINE_SETTINGS_H
+
+#include "camsieve_private.h"
+
+enum view { VIEW_WINDOWS, VIEW_SINGLE, VIEW_SPLIT, VIEW_GRID, VIEW_COUNT };
+
+struct settings {
+    camsieve_chain *chain;
+    camsieve_backend backend; /* CUDA or CPU once the engine exists */
+    camsieve_transfer transfer;
+    camsieve_kernel kernel;
+    int block_width, block_height;
+    enum view view;
+    bool paused; /* hold the current frame */
+    bool black;  /* the result, on screen and in every output, is black */
+};
+
+#endif

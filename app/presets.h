@@ -1,0 +1,15 @@
+/* Named chains, for -f and for the keys 1 to 9, Left and Right. The first is the default chain. */
+#ifndef APP_PRESETS_H
+#define APP_PRESETS_H
+
+struct preset {
+    const char *name, *chain, *help;
+};
+
+int preset_count(void);
+const struct preset *preset_at(int index);
+
+/* Ignores letter case and surrounding spaces. NULL if there is none of that name. */
+const struct preset *preset_find(const char *name);
+
+#endif

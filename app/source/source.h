@@ -1,0 +1,78 @@
+/* Where frames come from. Each kind of input is a driver in a file of its own, and a row in the
+ * table in source.c. A source is opened on the main thread and then read by the capture thread.
+ */
+#ifndef APP_SOURCE_SOURCE_H
+#define APP_SOURCE_SOURCE_H
+
+#include "camsieve.h"
+
+enum capture_api { CAPTURE_AUTO, CAPTURE_V4L2, CAPTURE_OPENCV };
+
+struct rate {
+    int frames, seconds; /* 30000, 1001 */
+};
+
+/* It outlives the source. */
+struct source_config {
+    camsieve_engine *engine; /* frames come from its pool */
+    const char *input;       /* as typed; NULL for the first camera, else the demo */
+    bool demo;
+    bool loop;
+    bool luma_only; /* nothing will look at chroma: YUV may be delivered as grey, with its range */
+    enum capture_api capture;
+    int width, height; /* to ask of a camera or the demo; 0 for its own choice */
+    struct rate rate;  /* likewise */
+    int threads;       /* for decoding; at least 1 */
+    int stop_fd;       /* turns readable, for good, when the run ends; every wait watches it */
+};
+
+/* A frame with its place in the stream. */
+struct shot {
+    camsieve_frame *frame; /* one reference, which passes to the reader */
+    int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
+    int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
+};
+
+enum source_kind {
+    SOURCE_LIVE,  /* a camera or the demo: it keeps its own pace */
+    SOURCE_TIMED, /* a file or a pipe: read as fast as asked; the reader paces it by time_ns */
+    SOURCE_STILL, /* a picture: one frame */
+};
+
+enum source_event {
+    SOURCE_FRAME,   /* the shot is filled in */
+    SOURCE_DROPPED, /* live only: a frame arrived but was bad, or the pool was empty */
+    SOURCE_AGAIN,   /* nothing yet and nothing lost: a quiet camera, or a file and an empty pool */
+    SOURCE_END,     /* the input is over, or stop_fd is readable */
+    SOURCE_FAILED,  /* it is over, and a message has said what was wrong: the run exits 1 */
+};
+
+/* Drivers embed this as their first member. The fields do not change after open. */
+struct source {
+    const struct source_driver *driver;
+    enum source_kind kind;
+    struct rate rate;    /* nominal; always positive */
+    int64_t duration_ns; /* 0 if unknown or endless */
+    bool is_fallback;    /* the demo, standing in because there is no camera */
+};
+
+struct source_driver {
+    struct source *(*open)(const struct source_config *config); /* NULL after a message */
+    enum source_event (*read)(struct source *source, struct shot *shot);
+    void (*close)(struct source *source);
+};
+
+/* The most frames from the pool that a source holds at once. */
+int source_frames_held(int threads);
+
+/* Choose the driver for the input and open it. NULL after a message. */
+struct source *source_open(const struct source_config *config);
+
+/* Block for the next frame, but return promptly once stop_fd is readable. */
+enum source_event source_read(struct source *source, struct shot *shot);
+
+void source_close(struct source *source); /* accepts NULL */
+
+extern const struct source_driver demo_source;
+
+#endif

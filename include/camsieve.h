@@ -1,0 +1,240 @@
+/* libcamsieve: image filters that give the same bytes on CUDA and on the CPU.
+ *
+ * Parse a chain, create an engine, acquire or wrap a frame, and call camsieve_run().
+ * The library never prints and never exits. Enumerations and structs only ever grow at their
+ * end, so a program written against this header keeps working with later releases.
+ */
+#ifndef CAMSIEVE_H
+#define CAMSIEVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CAMSIEVE_VERSION "0.1.0"
+
+#define CAMSIEVE_MAX_SIDE 16384
+#define CAMSIEVE_MAX_PIXELS (1 << 27)
+#define CAMSIEVE_MAX_STAGES 32
+
+/* ---- Errors ---- */
+
+typedef enum camsieve_status {
+    CAMSIEVE_OK,
+    CAMSIEVE_ERROR_ARGUMENT,   /* the caller passed something invalid */
+    CAMSIEVE_ERROR_CHAIN,      /* the chain's text is wrong, or the chain does not fit the frame */
+    CAMSIEVE_ERROR_LIMIT,      /* beyond one of the CAMSIEVE_MAX_ limits */
+    CAMSIEVE_ERROR_MEMORY,     /* out of memory or threads */
+    CAMSIEVE_ERROR_POOL_EMPTY, /* max_frames frames are in use; release one and try again */
+    CAMSIEVE_ERROR_NO_CUDA,    /* no CUDA in this build, no driver, or no usable GPU */
+    CAMSIEVE_ERROR_CUDA,       /* CUDA failed while running */
+} camsieve_status;
+
+/* The version of the library in use, which may be newer than CAMSIEVE_VERSION. */
+const char *camsieve_version(void);
+
+/* A few words for a status. Never NULL. */
+const char *camsieve_status_text(camsieve_status status);
+
+/* One line on what went wrong in the calling thread's last failed call, and why.
+ * Valid until that thread's next call into the library. */
+const char *camsieve_last_error(void);
+
+/* ---- Filters and chains ---- */
+
+/* Owned by the library and valid for ever. */
+typedef struct camsieve_filter {
+    const char *name;  /* "box" */
+    const char *title; /* what its result is called: "Blurred" */
+    const char *usage; /* "box=W[:H]" */
+    const char *help;  /* one line */
+} camsieve_filter;
+
+typedef struct camsieve_argument {
+    const char *name;          /* "W" */
+    const char *range;         /* in words: "1 to 255" */
+    const char *default_value; /* "3"; NULL if the argument must be given */
+} camsieve_argument;
+
+/* The filters, and each one's arguments, counted from 0. NULL past the last. */
+const camsieve_filter *camsieve_filter_at(int index);
+const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter, int index);
+
+/* A sequence of stages. Immutable and reference-counted: any thread may use or release it. */
+typedef struct camsieve_chain camsieve_chain;
+
+/* Parse text such as "grey,box=3,sobel"; "none" has no stages. On failure *error_offset, unless
+ * NULL, is the byte in `text` where the fault begins. */
+camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain,
+                                     size_t *error_offset);
+camsieve_chain *camsieve_chain_retain(camsieve_chain *chain);
+void camsieve_chain_release(camsieve_chain *chain); /* accepts NULL */
+
+/* Canonical text, which parses to the same chain. It lives as long as the chain. */
+const char *camsieve_chain_text(const camsieve_chain *chain);
+
+/* Stages count from 1 to the chain's length; stage 0 is the input. NULL for any other. */
+int camsieve_chain_length(const camsieve_chain *chain);
+const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage);
+const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage);
+
+/* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
+bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
+
+/* A new chain in which the last stage that has a strength is `steps` stronger (or weaker).
+ * CAMSIEVE_ERROR_CHAIN if no stage has one, or if it is at the end of its range already. */
+camsieve_status camsieve_chain_adjust(const camsieve_chain *chain, int steps,
+                                      camsieve_chain **adjusted);
+
+/* ---- Engines ---- */
+
+typedef enum camsieve_backend {
+    CAMSIEVE_BACKEND_AUTO, /* CUDA where it works, else the CPU */
+    CAMSIEVE_BACKEND_CUDA, /* never falls back */
+    CAMSIEVE_BACKEND_CPU,
+} camsieve_backend;
+
+typedef enum camsieve_transfer {
+    CAMSIEVE_TRANSFER_ZERO_COPY, /* kernels read and write mapped host memory */
+    CAMSIEVE_TRANSFER_COPY,      /* frames are copied to the GPU and back */
+} camsieve_transfer;
+
+/* Zero is the default of every field: start from CAMSIEVE_OPTIONS_INIT. */
+typedef struct camsieve_options {
+    size_t size; /* sizeof(camsieve_options) */
+    camsieve_backend backend;
+    camsieve_transfer transfer;
+    int gpu;        /* which GPU */
+    int threads;    /* CPU threads for filtering, the caller's included; 0 for one a processor */
+    int max_frames; /* frames from the pool that may be in use at once; 0 for 64 */
+    bool spin;      /* wait for the GPU by spinning a core: the lowest latency */
+    bool cpu_only;  /* never start CUDA, which otherwise stands by under the CPU back end too */
+} camsieve_options;
+
+#define CAMSIEVE_OPTIONS_INIT                                                                      \
+    {                                                                                              \
+        sizeof(camsieve_options), CAMSIEVE_BACKEND_AUTO, CAMSIEVE_TRANSFER_ZERO_COPY, 0, 0, 0,     \
+            false, false                                                                           \
+    }
+
+/* Runs chains and owns a pool of frames. One thread at a time may use an engine, except that any
+ * thread may call camsieve_frame_acquire() and camsieve_engine_cuda_problem() meanwhile. */
+typedef struct camsieve_engine camsieve_engine;
+
+/* `options` may be NULL. Frames may outlive their engine. */
+camsieve_status camsieve_engine_create(const camsieve_options *options, camsieve_engine **engine);
+void camsieve_engine_destroy(camsieve_engine *engine); /* accepts NULL */
+
+/* These take effect at the next run. A change that fails leaves the engine as it was. */
+camsieve_status camsieve_engine_set_backend(camsieve_engine *engine, camsieve_backend backend);
+camsieve_status camsieve_engine_set_transfer(camsieve_engine *engine, camsieve_transfer transfer);
+
+/* CUDA or CPU, never AUTO. */
+camsieve_backend camsieve_engine_backend(const camsieve_engine *engine);
+
+/* One line on why this engine has no CUDA, or NULL if it has. It lives as long as the engine. */
+const char *camsieve_engine_cuda_problem(const camsieve_engine *engine);
+
+/* ---- Frames ---- */
+
+/* 8 bits a sample. Subsampled chroma is rounded up in size, so any width and height is valid. */
+typedef enum camsieve_format {
+    CAMSIEVE_FORMAT_AUTO,   /* for outputs only: grey or BGR, whichever the stage makes */
+    CAMSIEVE_FORMAT_GREY,   /* one plane */
+    CAMSIEVE_FORMAT_BGR,    /* one plane, three bytes a pixel */
+    CAMSIEVE_FORMAT_RGB,    /* likewise */
+    CAMSIEVE_FORMAT_YUYV,   /* one plane, four bytes for two pixels */
+    CAMSIEVE_FORMAT_UYVY,   /* likewise */
+    CAMSIEVE_FORMAT_NV12,   /* Y, then U and V interleaved at half the width and height */
+    CAMSIEVE_FORMAT_YUV420, /* Y, U, V; chroma at half the width and height */
+    CAMSIEVE_FORMAT_YUV422, /* Y, U, V; chroma at half the width */
+    CAMSIEVE_FORMAT_YUV444, /* Y, U, V */
+} camsieve_format;
+
+typedef enum camsieve_matrix {
+    CAMSIEVE_MATRIX_BT601,
+    CAMSIEVE_MATRIX_BT709,
+    CAMSIEVE_MATRIX_BT2020,
+    CAMSIEVE_MATRIX_SMPTE240M,
+    CAMSIEVE_MATRIX_FCC,
+} camsieve_matrix;
+
+typedef enum camsieve_range {
+    CAMSIEVE_RANGE_LIMITED, /* luma from 16 to 235 */
+    CAMSIEVE_RANGE_FULL,
+} camsieve_range;
+
+/* Reference-counted. Fill a frame before sharing it; after that it is read-only, and any thread
+ * may read, retain or release it. YUV starts as limited BT.601, and grey as full range. */
+typedef struct camsieve_frame camsieve_frame;
+
+/* A frame from the engine's pool, with undefined pixels; never blocks on other frames. Where CUDA
+ * works it lies in pinned, mapped memory. Planes start on a page, rows on 128 bytes. */
+camsieve_status camsieve_frame_acquire(camsieve_engine *engine, camsieve_format format, int width,
+                                       int height, camsieve_frame **frame);
+
+/* A frame around the caller's memory, at any alignment and with any row padding. After the last
+ * release, `done(user)` is called unless NULL; it is not called if wrapping fails. CUDA reads
+ * pinned memory in place and has to copy any other. */
+camsieve_status camsieve_frame_wrap(camsieve_format format, int width, int height,
+                                    uint8_t *const planes[], const size_t strides[],
+                                    void (*done)(void *user), void *user, camsieve_frame **frame);
+
+camsieve_frame *camsieve_frame_retain(camsieve_frame *frame); /* accepts NULL */
+void camsieve_frame_release(camsieve_frame *frame);           /* accepts NULL */
+
+/* The matrix applies to YUV, and the range to YUV and grey. */
+camsieve_status camsieve_frame_set_colour(camsieve_frame *frame, camsieve_matrix matrix,
+                                          camsieve_range range);
+
+camsieve_format camsieve_frame_format(const camsieve_frame *frame);
+camsieve_matrix camsieve_frame_matrix(const camsieve_frame *frame);
+camsieve_range camsieve_frame_range(const camsieve_frame *frame);
+int camsieve_frame_width(const camsieve_frame *frame);
+int camsieve_frame_height(const camsieve_frame *frame);
+
+/* A plane's first byte, and the bytes from one row to the next. NULL and 0 past the last plane. */
+uint8_t *camsieve_frame_plane(const camsieve_frame *frame, int plane);
+size_t camsieve_frame_stride(const camsieve_frame *frame, int plane);
+
+/* ---- Filtering ---- */
+
+#define CAMSIEVE_STAGE_LAST (-1)
+
+typedef struct camsieve_output {
+    int stage;              /* 0 for the input, 1 to the chain's length, or CAMSIEVE_STAGE_LAST */
+    camsieve_format format; /* AUTO, GREY or BGR; always full range */
+} camsieve_output;
+
+/* Run `chain` on `input`, and block until results[i] holds the picture that outputs[i] names, for
+ * each i below `count` (1 to CAMSIEVE_MAX_STAGES + 1). Release each result. Results are read-only,
+ * and may be the same frame as each other or as the input. On failure all are NULL. */
+camsieve_status camsieve_run(camsieve_engine *engine, camsieve_chain *chain, camsieve_frame *input,
+                             const camsieve_output outputs[], int count, camsieve_frame *results[]);
+
+/* ---- GPUs ---- */
+
+typedef struct camsieve_gpu {
+    size_t size; /* set to sizeof(camsieve_gpu) before the call */
+    char name[256];
+    int compute_major, compute_minor;
+    int clock_khz;
+    int multiprocessors;
+    int max_threads_per_block;
+    bool integrated;
+    bool can_map_host_memory;
+    size_t global_bytes, shared_bytes_per_block, constant_bytes;
+} camsieve_gpu;
+
+/* Describe GPU `index`, counted from 0. CAMSIEVE_ERROR_NO_CUDA past the last. */
+camsieve_status camsieve_gpu_describe(int index, camsieve_gpu *gpu);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+/* What only the camsieve program, its benchmark and its tests need from the engine.
+ * Neither installed nor exported, and free to change.
+ */
+#ifndef CAMSIEVE_PRIVATE_H
+#define CAMSIEVE_PRIVATE_H
+
+#include "camsieve.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum camsieve_kernel {
+    CAMSIEVE_KERNEL_FAST,
+    CAMSIEVE_KERNEL_TEXTBOOK,  /* box and Sobel with a thread per pixel and a launch per stage */
+    CAMSIEVE_KERNEL_BUS_LIMIT, /* moves the bytes that the chain would; the results are garbage */
+} camsieve_kernel;
+
+#define CAMSIEVE_MAX_BLOCK_THREADS 1024
+
+/* Choose the CUDA kernels. The block shape is that of the textbook kernels; 16x16 at first. */
+camsieve_status camsieve_engine_set_kernel(camsieve_engine *engine, camsieve_kernel kernel,
+                                           int block_width, int block_height);
+
+/* Whether frames acquired from now on are pageable, as malloc's are, instead of pinned. */
+void camsieve_engine_set_pageable(camsieve_engine *engine, bool pageable);
+
+/* True while the engine still tries a different launch shape on each run of the last job. */
+bool camsieve_engine_is_tuning(const camsieve_engine *engine);
+
+typedef enum camsieve_isa {
+    CAMSIEVE_ISA_PORTABLE,
+    CAMSIEVE_ISA_AVX2,
+} camsieve_isa;
+
+/* An engine starts with the best instruction set that the processor has.
+ * CAMSIEVE_ERROR_ARGUMENT for one that it lacks. */
+camsieve_status camsieve_engine_set_isa(camsieve_engine *engine, camsieve_isa isa);
+camsieve_isa camsieve_engine_isa(const camsieve_engine *engine);
+
+/* How many CPU threads filter. */
+int camsieve_engine_threads(const camsieve_engine *engine);
+
+/* How many pixel buffers the engine has allocated so far, in its pool and for scratch. */
+size_t camsieve_engine_allocations(const camsieve_engine *engine);
+
+/* CAMSIEVE_OK if a frame may have this size. Otherwise camsieve_last_error() names the limit. */
+camsieve_status camsieve_check_size(int64_t width, int64_t height);
+
+/* The number of planes, and the meaningful bytes in a row and the rows of one of them. */
+int camsieve_format_planes(camsieve_format format);
+size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width);
+int camsieve_format_rows(camsieve_format format, int plane, int height);
+
+/* How many typing slips turn one name into the other, ignoring case: for "did you mean". */
+int camsieve_name_distance(const char *typed, const char *known);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,25 @@
+# Loaded by every end-to-end test. CAMSIEVE is the program under test, and TOOLS the folder of the
+# programs built from tests/tools. Each test runs in an empty folder of its own, with no display.
+
+bats_require_minimum_version 1.5.0
+
+CAMSIEVE=${CAMSIEVE:-$BATS_TEST_DIRNAME/../../build/camsieve}
+TOOLS=${TOOLS:-$(dirname "$CAMSIEVE")/tests/tools}
+
+common_setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    unset DISPLAY WAYLAND_DISPLAY
+    export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
+}
+
+# Repeat a command until it succeeds. The limit is generous: it only bounds a failing test.
+wait_until() {
+    local deadline=$((SECONDS + ${WAIT_LIMIT_S:-60}))
+    until "$@"; do
+        if ((SECONDS > deadline)); then
+            echo "still not true: $*" >&2
+            return 1
+        fi
+        sleep 0.05
+    done
+}
