@@ -1,0 +1,19 @@
+#include "wait.h"
+
+#include "clock.h"
+
+#include <errno.h>
+#include <poll.h>
+
+bool wait_until_ns(int stop_fd, int64_t deadline_ns)
+{
+    struct pollfd stop = {.fd = stop_fd, .events = POLLIN};
+    int ready;
+    do {
+        int64_t now_ns = clock_now_ns();
+        int64_t left_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
+        struct timespec timeout = {.tv_sec = left_ns / NS_PER_S, .tv_nsec = left_ns % NS_PER_S};
+        ready = ppoll(&stop, 1, &timeout, NULL);
+    } while (ready < 0 && errno == EINTR);
+    return ready == 0;
+}
