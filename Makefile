@@ -59,4 +59,6 @@ $(BUILD)/%.cu.o: %.cu
 	$(NVCC) -std=c++17 -O3 -lineinfo -Iinclude -Igpu -MMD -MP -Xcompiler -fPIC \
 		$(foreach a,$(CUDA_ARCHS),-gencode arch=compute_$(a),code=sm_$(a)) -c -o $@ $<
 
+include tests/tests.mk
+
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

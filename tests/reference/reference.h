@@ -1,0 +1,117 @@
+/* A naive statement of the pixel rules, against which the engine is tested.
+ *
+ * It shares no code and no header with the engine, and prefers being obviously right to being
+ * fast. It aborts when memory runs out.
+ */
+#ifndef REFERENCE_H
+#define REFERENCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define REF_MAX_PLANES 3
+#define REF_MAX_STAGES 32
+#define REF_MAX_ARGUMENTS 8
+
+/* ---- Images: grey (1 channel) or BGR (3), full range, without padding ---- */
+
+typedef struct ref_image {
+    int width, height, channels;
+    uint8_t *pixels;
+} ref_image;
+
+/* Zeroed memory, for free(). */
+void *ref_allocate(size_t count, size_t size);
+
+/* Every function that returns an image returns a new one, for ref_image_free(). */
+ref_image ref_image_new(int width, int height, int channels);
+void ref_image_free(ref_image *image);
+size_t ref_image_bytes(const ref_image *image);
+uint8_t *ref_pixel(const ref_image *image, int x, int y);
+
+/* The same picture as grey or as BGR. */
+ref_image ref_image_convert(const ref_image *image, int channels);
+
+/* ---- Sources: a frame as a camera or a decoder delivers it ---- */
+
+typedef enum ref_model { REF_GREY, REF_COLOUR, REF_YUV } ref_model;
+
+/* Sample (x, y) lies at byte offset + (x / across) * step of row y / down of its plane. */
+typedef struct ref_component {
+    int plane, offset, step, across, down;
+} ref_component;
+
+typedef struct ref_format {
+    const char *name; /* as FFmpeg calls it */
+    ref_model model;
+    ref_component components[3]; /* grey; B, G, R; or Y, U, V */
+} ref_format;
+
+typedef struct ref_matrix {
+    const char *name;
+    double red, blue; /* their shares of luma */
+} ref_matrix;
+
+typedef struct ref_source {
+    const ref_format *format;
+    const ref_matrix *matrix;
+    bool full_range;
+    int width, height;
+    const uint8_t *planes[REF_MAX_PLANES];
+    size_t strides[REF_MAX_PLANES];
+} ref_source;
+
+/* NULL for an unknown name. The matrices are bt601, bt709, bt2020, smpte240m and fcc. */
+const ref_format *ref_format_named(const char *name);
+const ref_matrix *ref_matrix_named(const char *name);
+
+/* The meaningful bytes in a row of a plane, and its rows. 0 past the last plane. */
+size_t ref_row_bytes(const ref_format *format, int plane, int width);
+int ref_rows(const ref_format *format, int plane, int height);
+
+/* The source as an image. YUV becomes colour by the exact formula, rounded to nearest. */
+ref_image ref_source_image(const ref_source *source);
+
+/* The luma of a YUV or grey source, at full range. */
+ref_image ref_source_luma(const ref_source *source);
+
+/* ---- Filters and chains ---- */
+
+typedef struct ref_arguments {
+    int count;
+    double values[REF_MAX_ARGUMENTS];
+} ref_arguments;
+
+typedef struct ref_filter {
+    const char *name;
+    bool reads_luma; /* as a chain's first stage, it takes the luma of YUV instead of its colour */
+    ref_image (*apply)(const ref_image *input, const ref_arguments *arguments);
+} ref_filter;
+
+typedef struct ref_stage {
+    const ref_filter *filter;
+    ref_arguments arguments;
+} ref_stage;
+
+typedef struct ref_chain {
+    int length;
+    ref_stage stages[REF_MAX_STAGES];
+} ref_chain;
+
+/* NULL for an unknown name. */
+const ref_filter *ref_filter_named(const char *name);
+
+/* Reads canonical text only, and does not check the ranges of arguments. */
+bool ref_chain_parse(const char *text, ref_chain *chain);
+
+/* Whether the chain starts from the luma of this source instead of its image. */
+bool ref_chain_reads_luma(const ref_chain *chain, const ref_source *source);
+
+/* What the chain's first stage is given. */
+ref_image ref_chain_input(const ref_chain *chain, const ref_source *source);
+
+/* The result of the chain's last stage. */
+ref_image ref_chain_run(const ref_chain *chain, const ref_source *source);
+
+#endif
