@@ -1,0 +1,27 @@
+/* What highgui cannot do, asked of the X server and the window manager, if there is one. */
+#ifndef APP_UI_DESKTOP_H
+#define APP_UI_DESKTOP_H
+
+#include "ui/layout.h"
+
+#include <X11/Xlib.h>
+#include <stdbool.h>
+
+/* The monitor that the pointer is on, and the part of it that panels leave free. */
+struct rect desktop_monitor(Display *display);
+struct rect desktop_work_area(Display *display, struct rect monitor);
+
+/* The window with exactly this title, or None. */
+Window desktop_find(Display *display, const char *title);
+
+/* Whether the window is on screen and has its borders, so that it can be placed. */
+bool desktop_is_ready(Display *display, Window window);
+struct borders desktop_borders(Display *display, Window window);
+
+/* Put the window's inside there, leaving full screen if need be. */
+void desktop_place(Display *display, Window window, struct rect inside);
+void desktop_fill_monitor(Display *display, Window window, struct rect monitor);
+
+bool desktop_has_manager(Display *display);
+
+#endif

@@ -1,0 +1,152 @@
+#include "ui/display.h"
+
+#include "message.h"
+#include "ui/ui.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { CONNECT_LIMIT_S = 5 };
+
+/* It is never closed: a server whose last client leaves resets, and turns the next one away. */
+static Display *connection;
+
+static struct pipeline *guarded;
+static pthread_t guarded_thread;
+
+static void *open_display(void *unused)
+{
+    (void)unused;
+    return XOpenDisplay(NULL);
+}
+
+/* Xlib would wait for ever for a server that is frozen. */
+static Display *connect_in_time(void)
+{
+    /* If the thread has to be left behind, it must not take the program's signals. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    int error = pthread_create(&thread, NULL, open_display, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error)
+        return NULL;
+
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += CONNECT_LIMIT_S;
+    void *display;
+    if (pthread_timedjoin_np(thread, &display, &deadline) == 0)
+        return display;
+    pthread_detach(thread);
+    return NULL;
+}
+
+/* Keys and tiling need X windows whose pixels are the screen's, whichever toolkit highgui uses. */
+static void steer_toolkits(void)
+{
+    setenv("QT_QPA_PLATFORM", "xcb", 1);
+    setenv("QT_ENABLE_HIGHDPI_SCALING", "0", 1);
+    unsetenv("QT_AUTO_SCREEN_SCALE_FACTOR");
+    unsetenv("QT_SCALE_FACTOR");
+    unsetenv("QT_SCREEN_SCALE_FACTORS");
+    setenv("GDK_BACKEND", "x11", 1);
+    setenv("GDK_SCALE", "1", 1);
+    /* A key that GTK takes through XInput 2 reaches no other client. */
+    setenv("GDK_CORE_DEVICE_EVENTS", "1", 1);
+    setenv("OPENCV_UI_PRIORITY_WAYLAND", "0", 1);
+}
+
+static const char *find_problem(void)
+{
+    static char problem[256];
+    const char *name = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
+    if (!name || !*name)
+        return wayland && *wayland
+                   ? "this Wayland session has no X display (DISPLAY is not set); enable XWayland, "
+                     "or use --headless"
+                   : "there is no display (DISPLAY is not set); run camsieve on a desktop, or use "
+                     "--headless";
+
+    connection = connect_in_time();
+    if (!connection) {
+        snprintf(problem, sizeof problem,
+                 "the display %.100s does not answer, or refuses this user; check DISPLAY and "
+                 "XAUTHORITY, or use --headless",
+                 name);
+        return problem;
+    }
+    steer_toolkits();
+    return NULL;
+}
+
+const char *ui_display_problem(void)
+{
+    static const char *problem;
+    if (!connection && !problem)
+        problem = find_problem();
+    return problem;
+}
+
+Display *display_connection(void)
+{
+    return connection;
+}
+
+/* Returns only if there is nothing to guard. */
+static void abandon(const char *cause)
+{
+    if (!pthread_equal(pthread_self(), guarded_thread) || !guarded)
+        return;
+    struct pipeline *pipeline = guarded;
+    guarded = NULL;
+    message("the display %s %s; use --headless to run without it", DisplayString(connection),
+            cause);
+    pipeline_abandon(pipeline);
+}
+
+/* Qt calls exit() when its connection breaks. */
+static void on_exit_call(void)
+{
+    abandon("has gone away");
+}
+
+static int on_broken_connection(Display *display)
+{
+    (void)display;
+    on_exit_call();
+    return 0;
+}
+
+/* Qt calls abort() when it cannot start, and C lets the handler of that signal do anything. */
+static void on_abort_call(int signal_number)
+{
+    (void)signal_number;
+    abandon("cannot be used by OpenCV's window toolkit (CAMSIEVE_DEBUG=1 shows why)");
+}
+
+/* Any window may vanish between two requests, and Xlib's default is to exit. */
+static int ignore_error(Display *display, XErrorEvent *error)
+{
+    (void)display;
+    (void)error;
+    return 0;
+}
+
+void display_guard(struct pipeline *pipeline)
+{
+    /* An abort after the toolkit has started is a fault, and must look like one. */
+    bool is_starting = pipeline && !guarded;
+    signal(SIGABRT, is_starting ? on_abort_call : SIG_DFL);
+    guarded_thread = pthread_self();
+    guarded = pipeline;
+    if (!pipeline)
+        return;
+    XSetErrorHandler(ignore_error);
+    XSetIOErrorHandler(on_broken_connection);
+    atexit(on_exit_call); /* each time, so that it runs before the toolkit's destructors */
+}

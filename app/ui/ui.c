@@ -1,0 +1,248 @@
+#include "ui/ui.h"
+
+#include "clock.h"
+#include "message.h"
+#include "ui/controls.h"
+#include "ui/display.h"
+#include "ui/painter.h"
+#include "ui/windows.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Frames and keys wake the loop. The tick is for notices, and for the close button, which only
+ * the toolkit hears. */
+enum { TICK_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
+
+#define HINT_NS (5 * NS_PER_S)
+#define RATES_PERIOD_NS (500 * NS_PER_MS)
+#define NOTICE_NS (2500 * NS_PER_MS)
+#define NOTICE_NS_PER_BYTE (30 * NS_PER_MS)
+
+struct ui {
+    struct pipeline *pipeline;
+    struct controls controls;
+    struct windows windows;
+    struct painter painter;
+    struct scene scene;             /* zeroed until the first frame */
+    struct arrangement arrangement; /* that the windows are in */
+    struct overlay overlay;
+    struct painted {
+        struct size size;
+        struct overlay overlay;
+    } painted[MAX_PANES];
+    int64_t hint_until_ns, rates_until_ns;
+    bool quit;
+};
+
+/* ---- Keys ---- */
+
+static void press_key(struct ui *ui, struct key_press press)
+{
+    struct reply reply = controls_press(&ui->controls, press.key, press.is_repeat);
+    if (reply.effect == EFFECT_SETTINGS)
+        pipeline_apply(ui->pipeline, &ui->controls.settings);
+    else if (reply.effect == EFFECT_SNAPSHOT)
+        pipeline_snapshot(ui->pipeline);
+    else if (reply.effect == EFFECT_RECORDING)
+        pipeline_toggle_recording(ui->pipeline);
+    else if (reply.effect == EFFECT_QUIT)
+        ui->quit = true;
+
+    if (reply.text[0])
+        message_on_screen("%s", reply.text);
+    ui->rates_until_ns = 0;
+}
+
+/* ---- The overlay ---- */
+
+static void describe_rates(struct ui *ui, const struct pipeline_status *status)
+{
+    char backend[80];
+    controls_describe_backend(&ui->controls.settings, backend, sizeof backend);
+    snprintf(ui->overlay.rates, sizeof ui->overlay.rates,
+             "%s\nsource %.1f fps, filtered %.1f fps\nfilter %.2f ms, latency %.2f ms\n"
+             "dropped %" PRIu64,
+             backend, status->source_fps, status->filter_fps, status->filter_ms, status->latency_ms,
+             status->dropped);
+}
+
+static void describe_marks(struct ui *ui, const struct pipeline_status *status)
+{
+    struct overlay *overlay = &ui->overlay;
+    const struct settings *settings = &ui->controls.settings;
+    int seconds = (int)(status->recording_ns / NS_PER_S);
+    overlay->recording[0] = '\0';
+    if (status->recording_ns >= 0)
+        snprintf(overlay->recording, sizeof overlay->recording, "● REC %d:%02d", seconds / 60,
+                 seconds % 60);
+    snprintf(overlay->state, sizeof overlay->state, "%s%s", settings->paused ? "PAUSED\n" : "",
+             settings->black ? "SENDING BLACK" : "");
+    snprintf(overlay->waiting, sizeof overlay->waiting, "%s",
+             ui->scene.chain ? "" : "Waiting for the first frame…");
+}
+
+static void update_overlay(struct ui *ui, const struct pipeline_status *status)
+{
+    struct overlay *overlay = &ui->overlay;
+    int64_t now_ns = clock_now_ns();
+    describe_marks(ui, status);
+
+    struct notice notice = message_notice();
+    int64_t lifetime_ns = NOTICE_NS + NOTICE_NS_PER_BYTE * (int64_t)strlen(notice.text);
+    bool is_fresh = notice.time_ns && now_ns - notice.time_ns < lifetime_ns;
+    snprintf(overlay->notice, sizeof overlay->notice, "%s", is_fresh ? notice.text : "");
+
+    /* Figures that changed on every frame could not be read. */
+    if (!ui->controls.rates) {
+        overlay->rates[0] = '\0';
+    } else if (now_ns >= ui->rates_until_ns) {
+        describe_rates(ui, status);
+        ui->rates_until_ns = now_ns + RATES_PERIOD_NS;
+    }
+
+    overlay->help = ui->controls.help;
+    if (overlay->help)
+        ui->hint_until_ns = 0;
+    overlay->hint = now_ns < ui->hint_until_ns;
+}
+
+/* ---- The windows ---- */
+
+static bool take_scene(struct ui *ui)
+{
+    struct scene scene = {0};
+    if (!pipeline_take_scene(ui->pipeline, &scene))
+        return false;
+    scene_release(&ui->scene);
+    ui->scene = scene;
+    return true;
+}
+
+/* Before the first frame: the panes that are to come, without their pictures. */
+static struct scene scene_to_show(const struct ui *ui)
+{
+    if (ui->scene.chain)
+        return ui->scene;
+    const struct settings *settings = &ui->controls.settings;
+    int length = camsieve_chain_length(settings->chain);
+    struct scene scene = {.chain = settings->chain, .view = settings->view};
+    scene.pane_count = scene.view == VIEW_SINGLE ? 1 : scene.view == VIEW_SPLIT ? 2 : MAX_PANES;
+    for (int i = 0; i < scene.pane_count; i++) {
+        int from_end = scene.pane_count - 1 - i;
+        int stage = length >= scene.pane_count ? length - from_end : i < length ? i : length;
+        scene.panes[i].stage = i == 0 && from_end > 0 ? 0 : stage;
+    }
+    return scene;
+}
+
+/* Windows move for another view, for full screen and to suit the first frame; never for a chain. */
+static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_frame)
+{
+    struct arrangement now = ui->arrangement;
+    struct arrangement wanted = {scene->view, ui->controls.fullscreen, scene->pane_count,
+                                 (struct size){1280, 720}};
+    const camsieve_frame *frame = scene->panes[0].frame;
+    if (frame)
+        wanted.picture = (struct size){camsieve_frame_width(frame), camsieve_frame_height(frame)};
+    if (now.pane_count && wanted.view == now.view && wanted.fullscreen == now.fullscreen &&
+        !is_first_frame)
+        return true;
+
+    ui->arrangement = wanted;
+    memset(ui->painted, 0, sizeof ui->painted);
+    return windows_arrange(&ui->windows, &wanted);
+}
+
+static bool paint_window(struct ui *ui, int index, const struct scene *scene, bool is_new)
+{
+    struct painted wanted = {ui->windows.list[index].size, ui->overlay}, *now = &ui->painted[index];
+    if (index != ui->windows.active)
+        wanted.overlay = overlay_marks_only(&ui->overlay);
+    if (!is_new && wanted.size.width == now->size.width && wanted.size.height == now->size.height &&
+        overlay_equal(&wanted.overlay, &now->overlay))
+        return true;
+    *now = wanted;
+
+    struct pane_range panes = {index, ui->windows.count > 1 ? 1 : scene->pane_count};
+    char title[TITLE_SIZE];
+    painter_title(scene, panes, title, sizeof title);
+    return painter_paint(&ui->painter, wanted.size, scene, panes, &wanted.overlay) &&
+           windows_show(&ui->windows, index, &ui->painter.canvas.image, title);
+}
+
+static bool refresh(struct ui *ui, const struct pipeline_status *status, bool had_keys)
+{
+    bool had_scene = ui->scene.chain != NULL, is_new = take_scene(ui);
+    struct scene scene = scene_to_show(ui);
+    if (!arrange(ui, &scene, is_new && !had_scene))
+        return false;
+
+    update_overlay(ui, status);
+    for (int i = 0; i < ui->windows.count; i++)
+        if (!paint_window(ui, i, &scene, is_new || had_keys))
+            return false;
+    windows_pump(&ui->windows);
+    if (is_new)
+        pipeline_count_shown(ui->pipeline);
+    return true;
+}
+
+/* ---- The loop ---- */
+
+static void await_work(const struct ui *ui, int timeout_ms)
+{
+    struct pollfd fds[] = {{.fd = pipeline_wake_fd(ui->pipeline), .events = POLLIN},
+                           {.fd = ConnectionNumber(ui->windows.display), .events = POLLIN}};
+    if (!XPending(ui->windows.display))
+        poll(fds, 2, timeout_ms);
+}
+
+static bool run_loop(struct ui *ui)
+{
+    /* A first frame that comes soon saves placing the windows twice. */
+    poll(&(struct pollfd){.fd = pipeline_wake_fd(ui->pipeline), .events = POLLIN}, 1,
+         FIRST_FRAME_WAIT_MS);
+    ui->hint_until_ns = clock_now_ns() + HINT_NS;
+
+    for (;;) {
+        bool had_keys = false;
+        for (struct key_press press; !ui->quit && windows_next_key(&ui->windows, &press);) {
+            press_key(ui, press);
+            had_keys = true;
+        }
+        struct pipeline_status status = pipeline_status(ui->pipeline);
+        if (ui->quit || ui->windows.was_closed || status.finished)
+            return true;
+        if (!refresh(ui, &status, had_keys && !ui->scene.chain))
+            return false;
+        await_work(ui, TICK_MS);
+    }
+}
+
+bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool fullscreen)
+{
+    const char *problem = ui_display_problem();
+    if (problem) {
+        message("%s", problem);
+        return false;
+    }
+
+    struct ui ui = {.pipeline = pipeline};
+    controls_init(&ui.controls, initial, pipeline_cuda_problem(pipeline));
+    ui.controls.fullscreen = fullscreen;
+
+    display_guard(pipeline);
+    bool ok = painter_init(&ui.painter) && windows_open(&ui.windows, display_connection());
+    display_guard(pipeline);
+    ok = ok && run_loop(&ui);
+    windows_close(&ui.windows);
+    display_guard(NULL);
+
+    scene_release(&ui.scene);
+    painter_free(&ui.painter);
+    controls_free(&ui.controls);
+    return ok;
+}
