@@ -1,0 +1,77 @@
+#include "opencv/capture.h"
+
+#include <memory>
+#include <opencv2/videoio.hpp>
+
+struct capture {
+    cv::VideoCapture video;
+    cv::Mat picture;
+};
+
+static void ask_for(cv::VideoCapture &video, const capture_mode &mode)
+{
+    // Above VGA, USB 2 carries a full rate only as MJPEG. A camera without it keeps its format.
+    if (mode.width * mode.height > 640 * 480)
+        video.set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'));
+    if (mode.width > 0) {
+        video.set(cv::CAP_PROP_FRAME_WIDTH, mode.width);
+        video.set(cv::CAP_PROP_FRAME_HEIGHT, mode.height);
+    }
+    if (mode.fps > 0)
+        video.set(cv::CAP_PROP_FPS, mode.fps);
+}
+
+// set() can claim a success that it did not have, so everything is read back.
+static capture_mode granted(const cv::VideoCapture &video)
+{
+    capture_mode mode = {};
+    mode.width = cv::saturate_cast<int>(video.get(cv::CAP_PROP_FRAME_WIDTH));
+    mode.height = cv::saturate_cast<int>(video.get(cv::CAP_PROP_FRAME_HEIGHT));
+    mode.fps = video.get(cv::CAP_PROP_FPS);
+    mode.frame_count = video.get(cv::CAP_PROP_FRAME_COUNT);
+    const unsigned fourcc = cv::saturate_cast<unsigned>(video.get(cv::CAP_PROP_FOURCC));
+    for (int i = 0; i < 4; i++)
+        mode.fourcc[i] = static_cast<char>(fourcc >> 8 * i);
+    return mode;
+}
+
+capture *capture_open(const char *name, bool is_camera, capture_mode *mode)
+try {
+    auto opened = std::make_unique<capture>();
+    if (!opened->video.open(name, is_camera ? cv::CAP_V4L2 : cv::CAP_ANY))
+        return nullptr;
+    if (is_camera)
+        ask_for(opened->video, *mode);
+    *mode = granted(opened->video);
+    return opened.release();
+} catch (...) {
+    return nullptr;
+}
+
+bool capture_grab(capture *source)
+try {
+    return source->video.grab();
+} catch (...) {
+    return false;
+}
+
+bool capture_retrieve(capture *source, capture_picture *picture)
+try {
+    cv::Mat &mat = source->picture;
+    if (picture->data)
+        mat = cv::Mat(picture->height, picture->width, picture->is_grey ? CV_8UC1 : CV_8UC3,
+                      picture->data, picture->stride);
+    else
+        mat.release();
+    if (!source->video.retrieve(mat) || (mat.type() != CV_8UC1 && mat.type() != CV_8UC3))
+        return false;
+    *picture = {mat.data, mat.step, mat.cols, mat.rows, mat.type() == CV_8UC1};
+    return true;
+} catch (...) {
+    return false;
+}
+
+void capture_close(capture *source)
+{
+    delete source;
+}

@@ -1,0 +1,21 @@
+/* Some faults FFmpeg's libraries report in their log alone: a Matroska file that is cut short ends
+ * like any other, and a picture beyond the limits is just an "invalid argument". This listens.
+ */
+#ifndef APP_SOURCE_COMPLAINT_H
+#define APP_SOURCE_COMPLAINT_H
+
+#include "source/fill.h"
+
+#include <libavformat/avformat.h>
+
+/* Start with it zeroed. */
+struct complaints {
+    struct fault first;                     /* the demuxer's first error; empty if it logged none */
+    int64_t first_offset;                   /* how far it had read by then */
+    unsigned refused_width, refused_height; /* a size that FFmpeg found too large, or 0 */
+};
+
+/* Collect what FFmpeg logs on the calling thread from now on; NULL stops that. */
+void complaints_collect(struct complaints *complaints);
+
+#endif

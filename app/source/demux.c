@@ -1,0 +1,339 @@
+#include "source/demux.h"
+
+#include "clock.h"
+#include "source/decoder.h"
+#include "source/drivers.h"
+#include "source/exif.h"
+#include "source/orient.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+/* ---- Reading ---- */
+
+static bool read_video_packet(struct demux *demux, AVPacket *packet)
+{
+    complaints_collect(&demux->complaints);
+    while (!demux->end_status) {
+        const int status = av_read_frame(demux->format, packet);
+        if (status < 0 && status != AVERROR(EAGAIN))
+            demux->end_status = status;
+        else if (status >= 0 && packet->stream_index == demux->stream->index && packet->size > 0)
+            break;
+        av_packet_unref(packet);
+    }
+    complaints_collect(NULL);
+    return !demux->end_status;
+}
+
+/* Keep `count` packets waiting, or as many as are left. */
+static void read_ahead(struct demux *demux, int count)
+{
+    while (demux->ahead_count < count && read_video_packet(demux, demux->ahead[demux->ahead_count]))
+        demux->ahead_count++;
+}
+
+/* MP4 lists every packet, so one that was cut between two packets shows here. */
+static bool index_passes_end(const struct demux *demux)
+{
+    for (unsigned i = 0; i < demux->format->nb_streams; i++) {
+        AVStream *stream = demux->format->streams[i];
+        const AVIndexEntry *last =
+            avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+        if (last && last->pos + last->size > avio_size(demux->file))
+            return true;
+    }
+    return false;
+}
+
+/* Formats whose demuxer takes a cut for the end, though the file's own framing shows it. */
+static bool framing_is_cut(const struct demux *demux)
+{
+    AVIOContext *file = demux->file;
+    const char *name = demux->format->iformat->name;
+    const int64_t size = avio_size(file);
+    if (strcmp(name, "avi") == 0 && avio_seek(file, 4, SEEK_SET) >= 0)
+        return avio_rl32(file) + INT64_C(8) > size && demux->stream->nb_frames > 0 &&
+               demux->stream->nb_frames < 1 << 30; /* as written to a pipe, it has no lengths */
+    if (strcmp(name, "gif") == 0 && avio_seek(file, size - 1, SEEK_SET) >= 0)
+        return !strchr(";\n", avio_r8(file));
+    return false;
+}
+
+static bool ended_early(const struct demux *demux, struct fault *fault)
+{
+    if (index_passes_end(demux) || framing_is_cut(demux))
+        fault_set(fault, "the file is cut short (truncated)");
+    else if (demux->end_status != AVERROR_EOF)
+        fault_set(fault, "the rest cannot be read (%s)", av_err2str(demux->end_status));
+    else
+        return false;
+    return true;
+}
+
+/* Probing reads far ahead, so a complaint waits until the packets before it have gone. */
+static bool complaint_is_due(const struct demux *demux)
+{
+    return demux->complaints.first.text[0] &&
+           (!demux->ahead_count || demux->ahead[0]->pos >= demux->complaints.first_offset);
+}
+
+enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault)
+{
+    read_ahead(demux, 1);
+    if (!demux->ahead_count && !demux->checked_end) {
+        demux->checked_end = true;
+        if (ended_early(demux, fault))
+            return DEMUX_DAMAGE;
+    }
+    if (complaint_is_due(demux)) {
+        *fault = demux->complaints.first;
+        demux->complaints.first.text[0] = '\0';
+        return DEMUX_DAMAGE;
+    }
+    if (!demux->ahead_count)
+        return DEMUX_END;
+
+    AVPacket *next = demux->ahead[0];
+    if (next->flags & AV_PKT_FLAG_CORRUPT) {
+        next->flags &= ~AV_PKT_FLAG_CORRUPT;
+        fault_set(fault, avio_feof(demux->file) && !demux->times_may_jump
+                             ? "the file is cut short (truncated)"
+                             : "a frame's data is incomplete");
+        return DEMUX_DAMAGE;
+    }
+    av_packet_move_ref(packet, next);
+    av_packet_move_ref(next, demux->ahead[1]);
+    demux->ahead_count--;
+    return DEMUX_PACKET;
+}
+
+/* ---- Opening ---- */
+
+/* The first bytes of the file. */
+struct head {
+    uint8_t bytes[1024];
+    int size;
+};
+
+static bool open_file(struct demux *demux, const char *path, struct head *head, struct fault *fault)
+{
+    char *url = av_asprintf("file:%s", path); /* else "http:x" would name a protocol */
+    int status = url ? avio_open(&demux->file, url, AVIO_FLAG_READ) : AVERROR(ENOMEM);
+    av_free(url);
+    if (status >= 0)
+        status = head->size = avio_read(demux->file, head->bytes, sizeof head->bytes);
+    if (status >= 0 && avio_seek(demux->file, 0, SEEK_SET) == 0)
+        return true;
+
+    if (status == AVERROR_EOF)
+        fault_set(fault, "the file is empty; was it copied or recorded to the end?");
+    else if (status == AVERROR(EISDIR))
+        fault_set(fault, "it is a folder (directory); name a video or a picture in it");
+    else if (status == AVERROR(ENOENT) && (strstr(path, "://") || strstr(path, " ! ")))
+        fault_set(fault, "%s; a URL or a GStreamer pipeline needs --capture opencv",
+                  av_err2str(status));
+    else
+        fault_set(fault, "%s; check %s", av_err2str(status),
+                  status == AVERROR(EACCES) ? "its permissions" : "the name");
+    return false;
+}
+
+static bool is_text(const struct head *head)
+{
+    for (int i = 0; i < head->size; i++)
+        if (head->bytes[i] < ' ' && !av_isspace(head->bytes[i]))
+            return false;
+    return true;
+}
+
+static bool explain_refusal(const struct demux *demux, const struct head *head, struct fault *fault)
+{
+    const struct complaints *complaints = &demux->complaints;
+    if (!fill_size_allowed(complaints->refused_width, complaints->refused_height, fault))
+        return false;
+    if (is_text(head))
+        fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
+                         "name the video itself");
+    else if (complaints->first.text[0])
+        fault_set(fault, "it is damaged or cut short (%.150s); try another copy",
+                  complaints->first.text);
+    else
+        fault_set(fault, "it is not a video or a picture in any known format, or its start is "
+                         "damaged; raw frames need a header, which ffmpeg can add");
+    return false;
+}
+
+static bool open_format(struct demux *demux, const struct head *head)
+{
+    demux->format = avformat_alloc_context();
+    if (!demux->format)
+        return false;
+    demux->format->pb = demux->file;
+    /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
+    const bool is_jpeg = head->size > 3 && memcmp(head->bytes, "\xff\xd8\xff", 3) == 0;
+    AVDictionary *options = NULL;
+    const bool opened =
+        av_dict_set(&options, "protocol_whitelist", "none", 0) >= 0 &&
+        avformat_open_input(&demux->format, "", is_jpeg ? av_find_input_format("jpeg_pipe") : NULL,
+                            &options) >= 0;
+    av_dict_free(&options);
+    return opened;
+}
+
+/* Cover art is a video stream too. Of the others, the default one and then the largest. */
+static AVStream *choose_stream(const AVFormatContext *format)
+{
+    AVStream *best = NULL;
+    int64_t best_score = -1;
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        AVStream *stream = format->streams[i];
+        const AVCodecParameters *video = stream->codecpar;
+        const int64_t score = (int64_t)video->width * video->height +
+                              (stream->disposition & AV_DISPOSITION_DEFAULT ? INT32_MAX : 0);
+        if (video->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) && score > best_score) {
+            best = stream;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool size_allowed(const struct demux *demux, struct fault *fault)
+{
+    const AVStream *stream = choose_stream(demux->format);
+    if (stream && stream->codecpar->width > 0)
+        return fill_size_allowed(stream->codecpar->width, stream->codecpar->height, fault);
+    return fill_size_allowed(demux->complaints.refused_width, demux->complaints.refused_height,
+                             fault);
+}
+
+/* This decodes a little of each stream, so the decoders get the size limit. */
+static bool probe_streams(struct demux *demux)
+{
+    const unsigned count = demux->format->nb_streams;
+    AVDictionary **options = av_calloc(count, sizeof(AVDictionary *));
+    bool ready = options != NULL;
+    for (unsigned i = 0; ready && i < count; i++)
+        ready = av_dict_set_int(&options[i], "max_pixels", DECODER_MAX_PIXELS, 0) >= 0;
+    if (ready) /* where probing fails, decoding may still succeed */
+        avformat_find_stream_info(demux->format, options);
+    for (unsigned i = 0; options && i < count; i++)
+        av_dict_free(&options[i]);
+    av_free(options);
+    return ready;
+}
+
+static bool find_video(struct demux *demux, const struct head *head, struct fault *fault)
+{
+    if (!open_format(demux, head))
+        return explain_refusal(demux, head, fault);
+    if (!size_allowed(demux, fault))
+        return false;
+    demux->complaints.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
+    if (!probe_streams(demux)) {
+        fault_no_memory(fault);
+        return false;
+    }
+    if (!size_allowed(demux, fault))
+        return false;
+
+    demux->stream = choose_stream(demux->format);
+    for (unsigned i = 0; i < demux->format->nb_streams; i++) {
+        AVStream *stream = demux->format->streams[i];
+        demux->has_sound |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        if (stream != demux->stream)
+            stream->discard = AVDISCARD_ALL;
+    }
+    if (demux->stream)
+        return true;
+    if (!demux->has_sound || is_text(head))
+        return explain_refusal(demux, head, fault);
+    fault_set(fault, "it has sound (audio) but no video; name a video or a picture");
+    return false;
+}
+
+static bool is_picture(const struct demux *demux, const char *path)
+{
+    const char *name = demux->format->iformat->name;
+    /* Phones append previews and depth maps to a photograph. They are not its next frames. */
+    if (strcmp(name, "jpeg_pipe") == 0 && av_match_ext(path, "jpg,jpeg,jfif,mpo"))
+        return true;
+    return demux->ahead_count == 1 &&
+           (strstr(name, "_pipe") || av_match_name(name, "gif,apng,ico"));
+}
+
+static struct rate rate_of(const struct demux *demux)
+{
+    AVRational rate = av_guess_frame_rate(demux->format, demux->stream, NULL);
+    /* At a variable rate FFmpeg guesses the highest, but only the average keeps the length. */
+    const AVRational average = demux->stream->avg_frame_rate;
+    if (!(demux->format->iformat->flags & AVFMT_NOTIMESTAMPS) && av_q2d(average) > 0 &&
+        av_q2d(average) < 0.95 * av_q2d(rate))
+        rate = average;
+    const bool plausible = rate.num > 0 && rate.den > 0 && av_q2d(rate) < 1000;
+    return plausible ? (struct rate){rate.num, rate.den} : DEFAULT_RATE;
+}
+
+static int64_t duration_of(const struct demux *demux)
+{
+    const AVRational ns = {1, NS_PER_S};
+    const int64_t duration_ns =
+        demux->stream->duration > 0
+            ? av_rescale_q(demux->stream->duration, demux->stream->time_base, ns)
+            : av_rescale_q(FFMAX(demux->format->duration, 0), AV_TIME_BASE_Q, ns);
+    return FFMAX(duration_ns, 0);
+}
+
+static unsigned orientation_of(const struct demux *demux)
+{
+    if (demux->is_picture && demux->ahead_count)
+        return exif_orientation(demux->ahead[0]->data, demux->ahead[0]->size);
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+    const AVCodecParameters *video = demux->stream->codecpar;
+    const AVPacketSideData *tag = av_packet_side_data_get(
+        video->coded_side_data, video->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const uint8_t *matrix = tag ? tag->data : NULL;
+#else
+    const uint8_t *matrix = av_stream_get_side_data(demux->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+#endif
+    return matrix ? orient_from_matrix((const int32_t *)matrix) : 0;
+}
+
+bool demux_open(struct demux *demux, const char *path, struct fault *fault)
+{
+    *demux = (struct demux){.ahead = {av_packet_alloc(), av_packet_alloc()}};
+    if (!demux->ahead[0] || !demux->ahead[1]) {
+        fault_no_memory(fault);
+        return false;
+    }
+    struct head head;
+    complaints_collect(&demux->complaints);
+    const bool found = open_file(demux, path, &head, fault) && find_video(demux, &head, fault);
+    complaints_collect(NULL);
+    if (!found)
+        return false;
+
+    read_ahead(demux, 2);
+    demux->first_packet = demux->ahead_count ? demux->ahead[0] : NULL;
+    demux->is_picture = is_picture(demux, path);
+    if (demux->is_picture) {
+        demux->ahead_count = FFMIN(demux->ahead_count, 1);
+        demux->end_status = AVERROR_EOF;
+    }
+    demux->rate = rate_of(demux);
+    demux->duration_ns = duration_of(demux);
+    demux->orientation = orientation_of(demux);
+    demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
+    return true;
+}
+
+void demux_close(struct demux *demux)
+{
+    av_packet_free(&demux->ahead[0]);
+    av_packet_free(&demux->ahead[1]);
+    avformat_close_input(&demux->format);
+    avio_closep(&demux->file);
+    *demux = (struct demux){0};
+}

@@ -1,0 +1,223 @@
+/* Video and picture files: a demuxer feeds a decoder, and each frame is turned upright and given
+ * its time. Damage is reported where it is met, and reading goes on.
+ */
+#include "clock.h"
+#include "source/decoder.h"
+#include "source/demux.h"
+#include "source/drivers.h"
+#include "source/jpeg.h"
+#include "source/orient.h"
+#include "wait.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MAX_DAMAGE_REPORTS = 5,
+    FRAMES_BETWEEN_REPORTS = 30, /* one fault shows in the frames that depend on it too */
+};
+
+#define MAX_BROADCAST_GAP_NS (10 * NS_PER_S)
+
+struct file {
+    struct source source;
+    const struct source_config *config;
+    struct demux demux;
+    struct decoder *decoder;
+    AVPacket *packet;
+    bool sent_last_packet;
+    struct decoded next; /* its frame, if it has one, is the next to deliver */
+
+    int64_t packets, frames; /* in this pass through the file */
+    int damage_reports;
+    int64_t reported_frame;
+
+    int64_t time_ns;   /* of the last frame; negative before the first */
+    int64_t timestamp; /* the file's own for that frame, or AV_NOPTS_VALUE */
+};
+
+static bool start_pass(struct file *file)
+{
+    const struct demux *demux = &file->demux;
+    struct fault fault;
+    if (demux_open(&file->demux, file->config->input, &fault)) {
+        const AVPacket *first = demux->first_packet;
+        const AVCodecParameters *video = demux->stream->codecpar;
+        const bool is_jpeg = video->codec_id == AV_CODEC_ID_MJPEG && first &&
+                             !jpeg_is_exotic(first->data, first->size, video->height);
+        file->decoder = (is_jpeg ? jpeg_queue_open : codec_open)(file->config, demux->stream,
+                                                                 demux->orientation, &fault);
+    }
+    if (!file->decoder)
+        message("cannot read %s: %s", file->config->input, fault.text);
+    file->sent_last_packet = false;
+    file->packets = file->frames = 0;
+    file->timestamp = AV_NOPTS_VALUE;
+    return file->decoder != NULL;
+}
+
+static void end_pass(struct file *file)
+{
+    if (file->decoder)
+        file->decoder->close(file->decoder);
+    file->decoder = NULL;
+    demux_close(&file->demux);
+}
+
+/* `frame` counts the frames before the fault. */
+static void report_damage(struct file *file, int64_t frame, const struct fault *fault)
+{
+    if (file->damage_reports && (file->damage_reports == MAX_DAMAGE_REPORTS ||
+                                 frame < file->reported_frame + FRAMES_BETWEEN_REPORTS))
+        return;
+    file->damage_reports++;
+    file->reported_frame = frame;
+    const int64_t time_ns =
+        file->time_ns + rate_time_ns(file->source.rate, frame - file->frames + 1);
+    if (file->demux.is_picture)
+        message_on_screen("%s is damaged: %s; try another copy", file->config->input, fault->text);
+    else
+        message_on_screen("%s is damaged near frame %" PRId64 " (%.2f s): %s; every frame that "
+                          "can be read is kept",
+                          file->config->input, frame + 1, (double)time_ns / NS_PER_S, fault->text);
+}
+
+static void feed_decoder(struct file *file)
+{
+    struct fault fault;
+    switch (demux_read(&file->demux, file->packet, &fault)) {
+    case DEMUX_PACKET:
+        file->packets++;
+        file->decoder->send(file->decoder, file->packet);
+        break;
+    case DEMUX_DAMAGE:
+        report_damage(file, file->packets, &fault);
+        break;
+    case DEMUX_END:
+        file->sent_last_packet = true;
+        file->decoder->send(file->decoder, NULL);
+        break;
+    }
+}
+
+/* Times follow the file's, and step on by one period where those are missing or start afresh. */
+static int64_t advance_time(struct file *file, int64_t timestamp)
+{
+    int64_t step_ns = -1;
+    if (timestamp != AV_NOPTS_VALUE && file->timestamp != AV_NOPTS_VALUE)
+        step_ns = av_rescale_q(av_sat_sub64(timestamp, file->timestamp),
+                               file->demux.stream->time_base, (AVRational){1, NS_PER_S});
+    if (step_ns < 0 || (file->demux.times_may_jump && step_ns > MAX_BROADCAST_GAP_NS))
+        step_ns = rate_time_ns(file->source.rate, 1);
+    file->timestamp = timestamp;
+    file->time_ns = av_sat_add64(file->time_ns, step_ns);
+    return file->time_ns;
+}
+
+static enum source_event cannot_fill(const struct file *file, enum fill fill)
+{
+    if (fill == FILL_POOL_EMPTY)
+        return SOURCE_AGAIN;
+    message("cannot read %s: %s", file->config->input, file->next.fault.text);
+    return SOURCE_FAILED;
+}
+
+static enum source_event deliver(struct file *file, struct shot *shot)
+{
+    struct decoded *next = &file->next;
+    const enum fill fill =
+        orient_frame(file->config->engine, next->orientation, &next->frame, &next->fault);
+    if (fill != FILL_DONE)
+        return cannot_fill(file, fill);
+    *shot = (struct shot){next->frame, advance_time(file, next->timestamp), clock_now_ns()};
+    file->frames++;
+    if (file->config->loop && file->demux.is_picture) /* it need not be decoded again */
+        *next = (struct decoded){.frame = camsieve_frame_retain(next->frame),
+                                 .timestamp = AV_NOPTS_VALUE};
+    else
+        next->frame = NULL;
+    return SOURCE_FRAME;
+}
+
+/* SOURCE_AGAIN if the file starts over. */
+static enum source_event finish_pass(struct file *file)
+{
+    if (file->damage_reports)
+        return SOURCE_FAILED;
+    if (!file->frames) {
+        message("cannot read %s: its video has no frame that can be decoded; try another copy",
+                file->config->input);
+        return SOURCE_FAILED;
+    }
+    if (!file->config->loop)
+        return SOURCE_END;
+    end_pass(file);
+    return start_pass(file) ? SOURCE_AGAIN : SOURCE_FAILED;
+}
+
+static enum source_event file_read(struct source *source, struct shot *shot)
+{
+    struct file *file = (struct file *)source;
+    struct decoded *next = &file->next;
+    while (wait_until_ns(file->config->stop_fd, 0)) {
+        if (next->frame)
+            return deliver(file, shot);
+        *next = (struct decoded){0};
+        if (file->decoder->receive(file->decoder, next) == DECODE_PICTURE) {
+            if (next->fill == FILL_BROKEN)
+                report_damage(file, file->frames, &next->fault);
+            else if (next->fill != FILL_DONE)
+                return cannot_fill(file, next->fill);
+        } else if (!file->sent_last_packet) {
+            feed_decoder(file);
+        } else {
+            const enum source_event event = finish_pass(file);
+            if (event != SOURCE_AGAIN)
+                return event;
+        }
+    }
+    return SOURCE_END;
+}
+
+static void file_close(struct source *source)
+{
+    struct file *file = (struct file *)source;
+    end_pass(file);
+    camsieve_frame_release(file->next.frame);
+    av_packet_free(&file->packet);
+    free(file);
+}
+
+static void say_what_is_left_out(const struct file *file)
+{
+    const enum AVColorTransferCharacteristic transfer = file->demux.stream->codecpar->color_trc;
+    if (file->demux.has_sound)
+        message("%s has sound, which is not carried; ffmpeg can add it to the result",
+                file->config->input);
+    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+        message("%s is HDR, which is not tone-mapped, so it will look pale", file->config->input);
+}
+
+static struct source *file_open(const struct source_config *config)
+{
+    struct file *file = calloc(1, sizeof *file);
+    if (!file || !(file->packet = av_packet_alloc())) {
+        message("cannot read %s: out of memory", config->input);
+        free(file);
+        return NULL;
+    }
+    file->config = config;
+    if (!start_pass(file)) {
+        file_close(&file->source);
+        return NULL;
+    }
+    const bool is_still = file->demux.is_picture && !config->loop;
+    file->source.kind = is_still ? SOURCE_STILL : SOURCE_TIMED;
+    file->source.rate = file->demux.rate;
+    file->source.duration_ns = config->loop ? 0 : file->demux.duration_ns;
+    file->time_ns = -rate_time_ns(file->source.rate, 1);
+    say_what_is_left_out(file);
+    return &file->source;
+}
+
+const struct source_driver file_source = {file_open, file_read, file_close};

@@ -1,0 +1,19 @@
+/* One JPEG, from a camera or a file, into a frame from the pool, through libjpeg-turbo.
+ * There is no state between pictures, so any number of threads may decode at once.
+ */
+#ifndef APP_SOURCE_JPEG_H
+#define APP_SOURCE_JPEG_H
+
+#include "source/fill.h"
+
+/* YCbCr stays YUV, for the engine to turn into colour, or with `luma_only` becomes grey.
+ * Missing Huffman tables, stray bytes and a missing end marker pass quietly. A picture that is cut
+ * short or has bad codes is FILL_BROKEN. *frame is NULL unless the result is FILL_DONE. */
+enum fill jpeg_decode(camsieve_engine *engine, const uint8_t *data, size_t size, bool luma_only,
+                      camsieve_frame **frame, struct fault *fault);
+
+/* Whether this is a valid JPEG that jpeg_decode() would not turn into a frame `frame_height` high:
+ * a deep or lossless one, or the first field of an interlaced pair. */
+bool jpeg_is_exotic(const uint8_t *data, size_t size, int frame_height);
+
+#endif
