@@ -1,0 +1,38 @@
+/* The loops, compiled for AVX2, with the hottest one written by hand. */
+#include "cpu/loops.h"
+
+#ifdef __x86_64__
+
+#include <immintrin.h>
+#include <string.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2")
+#endif
+
+#include "cpu/loops/edges_avx2.h"
+
+#include "cpu/loops/all.h"
+
+#ifdef __clang__
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+const band_loop *avx2_loops(void)
+{
+    return __builtin_cpu_supports("avx2") ? all_loops : NULL;
+}
+
+#else
+
+const band_loop *avx2_loops(void)
+{
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The CPU's loops, one for each kind of pass.
+ *
+ * They are plain C, written for the compiler to vectorise, and stand in the headers of loops/.
+ * portable.c and avx2.c each compile all of them, for their own instruction set.
+ */
+#ifndef GPU_CPU_LOOPS_H
+#define GPU_CPU_LOOPS_H
+
+#include "ops/pass.h"
+
+enum { BAND_ROWS = 16, BAND_MARGIN_PIXELS = 256 };
+
+/* The rows of the result that one thread makes, and its private row buffers. */
+struct band {
+    int top, bottom; /* top <= y < bottom */
+    uint8_t *rows;   /* BAND_ROWS buffers in one block; a loop may join neighbours */
+    size_t row_bytes;
+};
+
+/* A row buffer holds a BGR row and its margins. */
+static inline size_t band_row_bytes(int width)
+{
+    return round_up(3 * (size_t)(width + 2 * BAND_MARGIN_PIXELS), ROW_ALIGNMENT);
+}
+
+static inline void *band_row(const struct band *band, int index)
+{
+    return band->rows + (size_t)index * band->row_bytes;
+}
+
+typedef void (*band_loop)(const struct task *task, const struct band *band);
+
+/* Tables by enum pass_kind. The second is NULL on a processor without AVX2. */
+const band_loop *portable_loops(void);
+const band_loop *avx2_loops(void);
+
+#endif

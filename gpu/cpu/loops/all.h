@@ -1,0 +1,17 @@
+/* The table of loops. */
+#ifndef GPU_CPU_LOOPS_ALL_H
+#define GPU_CPU_LOOPS_ALL_H
+
+#include "cpu/loops/box.h"
+#include "cpu/loops/colour.h"
+#include "cpu/loops/edges.h"
+#include "cpu/loops/remap.h"
+
+static const band_loop all_loops[PASS_KIND_COUNT] = {
+    [PASS_EDGES] = edges_band,
+    [PASS_COLOUR] = colour_band,
+    [PASS_BOX] = box_band,
+    [PASS_REMAP] = remap_band,
+};
+
+#endif

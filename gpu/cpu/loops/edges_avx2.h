@@ -1,0 +1,149 @@
+/* One step of PASS_EDGES in AVX2, 32 pixels at a time. It gives the bytes of ops/box.h and
+ * ops/sobel.h by a shorter road:
+ *
+ * - Even and odd pixels travel in separate vectors of 16-bit lanes. One multiply-add then sums
+ *   neighbouring bytes, and nothing has to be shuffled across lanes.
+ * - Sobel's operators are differences of 2x2 sums. With p and q the two diagonal differences of the
+ *   four sums around a pixel, gx is p + q and gy is p - q, so gx^2 + gy^2 is 2 (p^2 + q^2).
+ */
+#ifndef GPU_CPU_LOOPS_EDGES_AVX2_H
+#define GPU_CPU_LOOPS_EDGES_AVX2_H
+
+#include "cpu/loops/edges_step.h"
+
+#include <immintrin.h>
+
+#define HAS_VECTOR_STEP
+enum { VECTOR_PIXELS = 32 };
+
+OP __m256i load_vector(const uint8_t *from)
+{
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+
+/* Lane i is from[2 i] + from[2 i + 1]. */
+OP __m256i pair_sums(const uint8_t *from)
+{
+    return _mm256_maddubs_epi16(load_vector(from), _mm256_set1_epi8(1));
+}
+
+struct even_odd {
+    __m256i even, odd;
+};
+
+OP struct even_odd add_both(struct even_odd a, struct even_odd b)
+{
+    return (struct even_odd){_mm256_add_epi16(a.even, b.even), _mm256_add_epi16(a.odd, b.odd)};
+}
+
+/* Each pixel plus its left and right neighbours. */
+OP struct even_odd triple_sums(const uint8_t *at)
+{
+    __m256i pairs = pair_sums(at);
+    __m256i before = _mm256_and_si256(load_vector(at - 1), _mm256_set1_epi16(0xff));
+    __m256i after = _mm256_srli_epi16(load_vector(at + 1), 8);
+    return (struct even_odd){_mm256_add_epi16(pairs, before), _mm256_add_epi16(pairs, after)};
+}
+
+OP void store_means(uint8_t *to, struct even_odd sums, __m256i weight)
+{
+    __m256i even = _mm256_mulhi_epu16(sums.even, weight);
+    __m256i odd = _mm256_mulhi_epu16(sums.odd, weight);
+    _mm256_storeu_si256((__m256i *)to, _mm256_or_si256(even, _mm256_slli_epi16(odd, 8)));
+}
+
+OP void box_vectors(const struct edges_step *step, const __m256i weights[2], ptrdiff_t x)
+{
+    struct even_odd middle =
+        add_both(triple_sums(step->grey[1] + x), triple_sums(step->grey[2] + x));
+    store_means(step->blurred[0] + x, add_both(middle, triple_sums(step->grey[0] + x)), weights[0]);
+    store_means(step->blurred[1] + x, add_both(middle, triple_sums(step->grey[3] + x)), weights[1]);
+}
+
+/* Sums that lie left of an even pixel, between it and the odd one, and right of that. */
+struct corners {
+    __m256i left, middle, right;
+};
+
+OP struct corners row_corners(const uint8_t *at)
+{
+    return (struct corners){pair_sums(at - 1), pair_sums(at), pair_sums(at + 1)};
+}
+
+OP struct corners add_corners(struct corners a, struct corners b)
+{
+    return (struct corners){_mm256_add_epi16(a.left, b.left), _mm256_add_epi16(a.middle, b.middle),
+                            _mm256_add_epi16(a.right, b.right)};
+}
+
+/* floor(sqrt(2 (p^2 + q^2))) for p and q side by side. Adding to the exponent doubles a float,
+ * and turns 0 into a number whose root still rounds down to 0. */
+OP __m256i roots(__m256i pq)
+{
+    __m256 square = _mm256_cvtepi32_ps(_mm256_madd_epi16(pq, pq));
+    __m256i doubled = _mm256_add_epi32(_mm256_castps_si256(square), _mm256_set1_epi32(1 << 23));
+    return _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_castsi256_ps(doubled)));
+}
+
+OP __m256i magnitudes(__m256i up_left, __m256i up_right, __m256i down_left, __m256i down_right)
+{
+    __m256i p = _mm256_sub_epi16(down_right, up_left);
+    __m256i q = _mm256_sub_epi16(up_right, down_left);
+    return _mm256_packs_epi32(roots(_mm256_unpacklo_epi16(p, q)),
+                              roots(_mm256_unpackhi_epi16(p, q)));
+}
+
+OP void store_edges(uint8_t *to, struct corners up, struct corners down)
+{
+    const __m256i interleave = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
+    __m256i even = magnitudes(up.left, up.middle, down.left, down.middle);
+    __m256i odd = magnitudes(up.middle, up.right, down.middle, down.right);
+    _mm256_storeu_si256((__m256i *)to,
+                        _mm256_shuffle_epi8(_mm256_packus_epi16(even, odd), interleave));
+}
+
+OP void sobel_vectors(const struct edges_step *step, ptrdiff_t x)
+{
+    struct corners first = row_corners(step->sobel_in[1] + x);
+    struct corners second = row_corners(step->sobel_in[2] + x);
+    struct corners between = add_corners(first, second);
+    store_edges(step->edges[0] + x, add_corners(row_corners(step->sobel_in[0] + x), first),
+                between);
+    store_edges(step->edges[1] + x, between,
+                add_corners(second, row_corners(step->sobel_in[3] + x)));
+}
+
+/* The step is a copy, so that the compiler knows that no store changes its pointers. */
+OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
+{
+    const __m256i weights[2] = {_mm256_set1_epi16((int16_t)step.weights[0]),
+                                _mm256_set1_epi16((int16_t)step.weights[1])};
+    ptrdiff_t last = width - 1 - VECTOR_PIXELS;
+    /* Vectors start on multiples of 32, but for the first and last, which overlap a neighbour. */
+    for (ptrdiff_t next = 0; next < width - 1; next += VECTOR_PIXELS) {
+        ptrdiff_t x = next < 1 ? 1 : next > last ? last : next;
+        __builtin_prefetch(step.upcoming[0] + x);
+        __builtin_prefetch(step.upcoming[1] + x);
+        if (sobel)
+            sobel_vectors(&step, x);
+        if (box)
+            box_vectors(&step, weights, x);
+    }
+}
+
+/* False if the rows are too short for a vector. */
+static bool run_vector_step(const struct edges_step *step, int width)
+{
+    if (width < VECTOR_PIXELS + 2)
+        return false;
+    if (step->blurred[0] && step->edges[0])
+        step_vectors(*step, width, true, true);
+    else if (step->blurred[0])
+        step_vectors(*step, width, true, false);
+    else if (step->edges[0])
+        step_vectors(*step, width, false, true);
+    return true;
+}
+
+#endif

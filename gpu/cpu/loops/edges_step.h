@@ -1,0 +1,18 @@
+/* The unit of work of PASS_EDGES on the CPU. */
+#ifndef GPU_CPU_LOOPS_EDGES_STEP_H
+#define GPU_CPU_LOOPS_EDGES_STEP_H
+
+#include "cpu/loops.h"
+
+/* Two rows of box and, further up, two rows of Sobel. The halves do not depend on each other, so a
+ * processor can blur while it waits for square roots. A half with no output is left out. */
+struct edges_step {
+    const uint8_t *grey[4]; /* from the row above the two to blur, to the row below them */
+    uint8_t *blurred[2];    /* out */
+    int weights[2];         /* box3_weight() away from the sides */
+    const uint8_t *sobel_in[4];
+    uint8_t *edges[2];          /* out */
+    const uint8_t *upcoming[2]; /* source rows that are worth prefetching */
+};
+
+#endif

@@ -1,0 +1,7 @@
+/* The loops, compiled for any processor. */
+#include "cpu/loops/all.h"
+
+const band_loop *portable_loops(void)
+{
+    return all_loops;
+}

@@ -1,0 +1,57 @@
+/* The CUDA back end of a build without CUDA: it never starts, so the rest is never called. */
+#include "cuda/backend.h"
+
+#include "error.h"
+
+static camsieve_status refuse(void)
+{
+    return FAIL(CAMSIEVE_ERROR_NO_CUDA,
+                "this build has no CUDA; install the CUDA Toolkit 12 or newer and build again");
+}
+
+camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda)
+{
+    (void)gpu, (void)spin, (void)cuda;
+    return refuse();
+}
+
+void cuda_destroy(struct cuda_backend *cuda)
+{
+    (void)cuda;
+}
+
+camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                         const struct plan *plan, camsieve_frame *const frames[])
+{
+    (void)cuda, (void)settings, (void)plan, (void)frames;
+    return refuse();
+}
+
+bool cuda_is_tuning(const struct cuda_backend *cuda)
+{
+    (void)cuda;
+    return false;
+}
+
+size_t cuda_allocations(const struct cuda_backend *cuda)
+{
+    (void)cuda;
+    return 0;
+}
+
+void *cuda_allocate_mapped(int gpu, size_t bytes)
+{
+    (void)gpu, (void)bytes;
+    return NULL;
+}
+
+void cuda_free_mapped(void *memory)
+{
+    (void)memory;
+}
+
+camsieve_status cuda_describe(int gpu, camsieve_gpu *description)
+{
+    (void)gpu, (void)description;
+    return refuse();
+}

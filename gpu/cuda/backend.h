@@ -1,0 +1,33 @@
+/* The CUDA back end, as the rest of the engine sees it. absent.c stands in without a toolkit. */
+#ifndef GPU_CUDA_BACKEND_H
+#define GPU_CUDA_BACKEND_H
+
+#include "camsieve_private.h"
+#include "plan.h"
+
+struct cuda_backend;
+
+struct cuda_settings {
+    camsieve_transfer transfer;
+    camsieve_kernel kernel;
+    int block_width, block_height;
+};
+
+/* Succeeds only once a kernel has run on that GPU. Otherwise the error text says why not. */
+camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda);
+void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
+
+/* Run the plan and wait for it. frames[i] holds picture i if it is the input or watched. */
+camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                         const struct plan *plan, camsieve_frame *const frames[]);
+
+bool cuda_is_tuning(const struct cuda_backend *cuda);
+size_t cuda_allocations(const struct cuda_backend *cuda);
+
+/* Pinned host memory that kernels reach through the same pointer. NULL on failure. Any thread. */
+void *cuda_allocate_mapped(int gpu, size_t bytes);
+void cuda_free_mapped(void *memory);
+
+camsieve_status cuda_describe(int gpu, camsieve_gpu *description);
+
+#endif

@@ -1,0 +1,32 @@
+/* The table of filters, from which the parser, the planner, help and keys all learn. */
+#ifndef GPU_FILTERS_H
+#define GPU_FILTERS_H
+
+#include "argument.h"
+
+enum { MAX_ARGUMENTS = 5 };
+
+struct planner;
+struct stage;
+
+struct filter {
+    camsieve_filter info; /* first, so that the public pointer is also ours */
+    struct argument arguments[MAX_ARGUMENTS];
+    bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
+    void (*plan)(struct planner *planner, const struct stage *stage);
+};
+
+/* A filter with the values of its arguments. */
+struct stage {
+    const struct filter *filter;
+    int values[MAX_ARGUMENTS];
+    char *text; /* canonical */
+};
+
+int filter_argument_count(const struct filter *filter);
+
+/* Both ignore letter case. The first gives NULL for an unknown name. */
+const struct filter *filter_find(const char *name);
+const char *filter_nearest_name(const char *name);
+
+#endif

@@ -1,0 +1,36 @@
+#include "camsieve_private.h"
+#include "ops/image.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_COMPARED = 48 };
+
+static bool same_letter(const char *a, const char *b)
+{
+    return strncasecmp(a, b, 1) == 0;
+}
+
+/* A slip is a letter that is missing, extra or wrong, or two letters swapped. */
+int camsieve_name_distance(const char *typed, const char *known)
+{
+    int rows = (int)strnlen(typed, MAX_COMPARED);
+    int columns = (int)strnlen(known, MAX_COMPARED);
+    int slips[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}}; /* between the first i and j letters */
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            if (!i || !j) {
+                slips[i][j] = i + j;
+                continue;
+            }
+            const char *t = &typed[i - 1];
+            const char *k = &known[j - 1];
+            int best = min_int(slips[i - 1][j], slips[i][j - 1]) + 1;
+            best = min_int(best, slips[i - 1][j - 1] + !same_letter(t, k));
+            if (i > 1 && j > 1 && same_letter(t, k - 1) && same_letter(t - 1, k))
+                best = min_int(best, slips[i - 2][j - 2] + 1);
+            slips[i][j] = best;
+        }
+    }
+    return slips[rows][columns];
+}

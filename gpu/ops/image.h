@@ -1,0 +1,96 @@
+/* The ground that all pixel arithmetic stands on. Everything in this folder compiles as C for the
+ * CPU and as CUDA for the GPU, which is why both give the same bytes.
+ */
+#ifndef GPU_OPS_IMAGE_H
+#define GPU_OPS_IMAGE_H
+
+#include "camsieve.h"
+
+#ifdef __CUDACC__
+#define OP static __host__ __device__ __forceinline__
+#else
+#define OP static inline __attribute__((always_inline))
+#endif
+
+enum { MAX_PLANES = 3 };
+
+/* Rows that the engine lays out start on a multiple of this: one PCIe request, two cache lines. */
+enum { ROW_ALIGNMENT = 128 };
+
+/* A view of pixels, in host or in device memory. It owns nothing. */
+struct image {
+    camsieve_format format;
+    int width, height;
+    uint8_t *planes[MAX_PLANES];
+    size_t strides[MAX_PLANES];
+};
+
+struct bgr {
+    uint8_t b, g, r;
+};
+
+OP int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+OP int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+OP int clamp_int(int value, int low, int high)
+{
+    return min_int(max_int(value, low), high);
+}
+
+OP uint8_t clamp_byte(int value)
+{
+    return (uint8_t)clamp_int(value, 0, 255);
+}
+
+OP int divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+OP size_t round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+OP uint8_t *plane_row(const struct image *image, int plane, int y)
+{
+    return image->planes[plane] + (size_t)y * image->strides[plane];
+}
+
+OP uint8_t *image_row(const struct image *image, int y)
+{
+    return plane_row(image, 0, y);
+}
+
+/* Between stages a picture is grey or BGR. */
+OP int image_channels(const struct image *image)
+{
+    return image->format == CAMSIEVE_FORMAT_GREY ? 1 : 3;
+}
+
+OP struct bgr make_bgr(uint8_t b, uint8_t g, uint8_t r)
+{
+    struct bgr pixel = {b, g, r};
+    return pixel;
+}
+
+OP struct bgr load_bgr(const uint8_t *row, ptrdiff_t x)
+{
+    return make_bgr(row[3 * x], row[3 * x + 1], row[3 * x + 2]);
+}
+
+OP void store_bgr(uint8_t *row, ptrdiff_t x, struct bgr pixel)
+{
+    row[3 * x] = pixel.b;
+    row[3 * x + 1] = pixel.g;
+    row[3 * x + 2] = pixel.r;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* A pass is one trip over a picture: a kernel launch on the GPU, a loop over rows on the CPU. */
+#ifndef GPU_OPS_PASS_H
+#define GPU_OPS_PASS_H
+
+#include "ops/box.h"
+#include "ops/remap.h"
+#include "ops/sobel.h"
+#include "ops/unpack.h"
+
+enum pass_kind {
+    PASS_EDGES,  /* any format to grey, then optionally a 3x3 box, then optionally Sobel */
+    PASS_COLOUR, /* any format but BGR to BGR */
+    PASS_BOX,
+    PASS_REMAP,
+    PASS_KIND_COUNT,
+};
+
+/* The outputs of PASS_EDGES, each of them optional. Other passes have only the first. */
+enum { EDGES_GREY, EDGES_BLURRED, EDGES_SOBEL, MAX_PASS_OUTPUTS };
+
+struct edges {
+    bool limited; /* luma runs from 16 to 235 */
+    bool box, sobel;
+};
+
+union pass_parameters {
+    struct edges edges;
+    struct yuv_weights yuv;
+    struct box box;
+    struct remap remap;
+};
+
+/* A pass with the memory that it works on. An output that nobody wants has no planes. */
+struct task {
+    struct image in, out[MAX_PASS_OUTPUTS];
+    union pass_parameters with;
+};
+
+#endif

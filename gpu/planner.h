@@ -1,0 +1,27 @@
+/* What a filter uses to say, in passes, what it does. Each call continues from the picture that the
+ * one before it left, so a filter reads as a recipe. plan.c fuses the passes afterwards.
+ */
+#ifndef GPU_PLANNER_H
+#define GPU_PLANNER_H
+
+#include "plan.h"
+
+struct planner {
+    struct plan *plan;
+    int current; /* the picture so far */
+};
+
+/* Make the current picture grey; BGR; or whichever of the two it is nearest to. Each adds a pass
+ * only if it must, and returns the picture's format and size. */
+struct image planner_grey(struct planner *planner);
+struct image planner_colour(struct planner *planner);
+struct image planner_pixels(struct planner *planner);
+
+/* Add a pass from the current picture to a new one with the format and size of `shape`. */
+void planner_add(struct planner *planner, enum pass_kind kind, union pass_parameters with,
+                 struct image shape);
+
+void planner_box(struct planner *planner, struct box box);
+void planner_sobel(struct planner *planner);
+
+#endif
