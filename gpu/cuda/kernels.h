@@ -1,0 +1,85 @@
+/* The kernels' launchers, callable from C. Each only queues work on the stream: the caller waits,
+ * and finds any failure with cudaGetLastError().
+ */
+#ifndef GPU_CUDA_KERNELS_H
+#define GPU_CUDA_KERNELS_H
+
+#include "plan.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The widest load or store of one thread. */
+enum { CHUNK_BYTES = 16 };
+
+/* ---- edges.cu ---- */
+
+struct launch_shape {
+    int blocks;         /* about this many in all */
+    int rows_in_flight; /* 1 to MAX_ROWS_IN_FLIGHT */
+};
+
+enum { MAX_ROWS_IN_FLIGHT = 6 };
+
+/* All rows must start on a chunk, and be readable to the end of their last one. The outputs must
+ * have the engine's own layout. Any of them may lie in mapped memory. */
+void launch_edges(const struct task *task, struct launch_shape shape, cudaStream_t stream);
+
+/* ---- box.cu ---- */
+
+size_t box_scratch_bytes(const struct image *image);
+void launch_box(const struct task *task, void *scratch, cudaStream_t stream);
+
+/* ---- pixels.cu: the other passes, with a thread for each pixel ---- */
+
+void launch_pixels(enum pass_kind kind, const struct task *task, cudaStream_t stream);
+
+/* ---- textbook.cu: PASS_BOX, or a single step of PASS_EDGES ---- */
+
+void launch_textbook(enum pass_kind kind, const struct task *task, int block_width,
+                     int block_height, cudaStream_t stream);
+
+/* ---- move.cu ---- */
+
+/* The rows of one plane, on their way across the bus. */
+struct plane_move {
+    const uint8_t *from;
+    uint8_t *to;
+    size_t from_stride, to_stride;
+    int row_bytes, rows;
+};
+
+/* `to` must have the engine's own layout; `from` may have any alignment. */
+void launch_move(const struct plane_move *move, int blocks, cudaStream_t stream);
+
+enum { MAX_READ_RUNS = 4, MAX_WRITE_RUNS = 3 * MAX_OUTPUTS };
+
+/* Memory to read and to write, in runs of at most `length` chunks. */
+struct bus_load {
+    int length;
+    int read_count, write_count;
+    struct run {
+        uint8_t *start;
+        int chunks;
+    } reads[MAX_READ_RUNS], writes[MAX_WRITE_RUNS];
+};
+
+void launch_bus_limit(const struct bus_load *load, int blocks, cudaStream_t stream);
+
+/* ---- Loading ---- */
+
+/* CUDA loads a kernel when it is first used, which would stall a key press. These do it now. */
+cudaError_t load_edges_kernels(void);
+cudaError_t load_box_kernels(void);
+cudaError_t load_pixels_kernels(void);
+cudaError_t load_textbook_kernels(void);
+cudaError_t load_move_kernels(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

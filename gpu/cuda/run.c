@@ -1,0 +1,264 @@
+/* One run on the GPU: decide where each picture lies, queue the passes, and wait.
+ *
+ * In zero-copy mode the fused kernel reads the input and writes its results in mapped memory. All
+ * that lies between passes stays on the GPU, and a kernel that only moves bytes does the crossing
+ * for passes that would be wasteful on the bus. In copy mode cudaMemcpy does every crossing.
+ */
+#include "cuda/bus_load.h"
+#include "cuda/device.h"
+#include "cuda/state.h"
+#include "error.h"
+#include "frame.h"
+
+struct gpu_run {
+    struct cuda_backend *cuda;
+    const struct cuda_settings *settings;
+    const struct plan *plan;
+    camsieve_frame *const *frames;
+    struct image mapped[MAX_PICTURES]; /* a frame as kernels see it; no planes if they cannot */
+    struct image images[MAX_PICTURES]; /* what the passes work on: that, or scratch */
+};
+
+/* ---- Where pictures lie ---- */
+
+static uint8_t *device_pointer(const uint8_t *host)
+{
+    struct cudaPointerAttributes attributes;
+    if (cudaPointerGetAttributes(&attributes, host) != cudaSuccess) {
+        cudaGetLastError();
+        return NULL;
+    }
+    return attributes.type == cudaMemoryTypeHost ? attributes.devicePointer : NULL;
+}
+
+/* The caller's own memory may be pinned too, in which case CUDA knows its address on the GPU. */
+static struct image mapped_view(const camsieve_frame *frame)
+{
+    struct image view = frame->image;
+    for (int i = 0; !frame->mapped && i < camsieve_format_planes(view.format); i++) {
+        view.planes[i] = device_pointer(frame->image.planes[i]);
+        if (!view.planes[i])
+            return (struct image){0};
+    }
+    return view;
+}
+
+/* Whether the fused kernel may take the first plane in whole chunks. */
+static bool is_in_chunks(const struct gpu_run *run, int picture)
+{
+    const struct image *view = &run->mapped[picture];
+    size_t row_bytes = camsieve_format_row_bytes(view->format, 0, view->width);
+    return run->frames[picture]->mapped ||
+           ((uintptr_t)view->planes[0] | view->strides[0] | row_bytes) % CHUNK_BYTES == 0;
+}
+
+static void use_in_place(struct gpu_run *run, int picture)
+{
+    if (run->mapped[picture].planes[0] && is_in_chunks(run, picture))
+        run->images[picture] = run->mapped[picture];
+}
+
+static bool is_in_place(const struct gpu_run *run, int picture)
+{
+    return picture != NO_PICTURE &&
+           run->images[picture].planes[0] == run->mapped[picture].planes[0];
+}
+
+/* The fused kernel takes a frame in place unless another pass would cross the bus for it again. */
+static void place_for_fused_kernel(struct gpu_run *run, const struct pass *pass)
+{
+    const struct picture *pictures = run->plan->pictures;
+    if (pass->in == INPUT_PICTURE && pictures[INPUT_PICTURE].readers == 1)
+        use_in_place(run, INPUT_PICTURE);
+    for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
+        if (pass->out[i] != NO_PICTURE && !pictures[pass->out[i]].readers)
+            use_in_place(run, pass->out[i]);
+}
+
+static camsieve_status place_pictures(struct gpu_run *run)
+{
+    const struct plan *plan = run->plan;
+    struct cuda_backend *cuda = run->cuda;
+    bool zero_copy = run->settings->transfer == CAMSIEVE_TRANSFER_ZERO_COPY;
+    for (int i = 0; i < plan->picture_count; i++) {
+        run->images[i] = plan->pictures[i].shape;
+        run->mapped[i] =
+            zero_copy && run->frames[i] ? mapped_view(run->frames[i]) : (struct image){0};
+    }
+
+    if (zero_copy &&
+        plan->job.textbook) { /* everything lies in mapped memory, as tutorials have it */
+        for (int i = 0; i < plan->picture_count; i++)
+            if (run->mapped[i].planes[0])
+                run->images[i] = run->mapped[i];
+        return scratch_place(cuda->mapped_pictures, &cuda->mapped, plan, run->images);
+    }
+    for (int i = 0; i < plan->pass_count; i++)
+        if (plan->passes[i].kind == PASS_EDGES)
+            place_for_fused_kernel(run, &plan->passes[i]);
+    return scratch_place(cuda->device_pictures, &cuda->device, plan, run->images);
+}
+
+/* ---- Crossing the bus ---- */
+
+/* Bring the input to its scratch, or take a result from its scratch to its frame. */
+static cudaError_t transfer(const struct gpu_run *run, int picture)
+{
+    if (picture == NO_PICTURE || !run->frames[picture] || is_in_place(run, picture))
+        return cudaSuccess;
+    bool is_input = picture == INPUT_PICTURE;
+    bool by_kernel = run->mapped[picture].planes[0];
+    const struct image *host = by_kernel ? &run->mapped[picture] : &run->frames[picture]->image;
+    const struct image *from = is_input ? host : &run->images[picture];
+    const struct image *to = is_input ? &run->images[picture] : host;
+
+    cudaError_t error = cudaSuccess;
+    for (int i = 0; !error && i < (is_input ? plan_input_planes(run->plan) : 1); i++) {
+        size_t row_bytes = camsieve_format_row_bytes(host->format, i, host->width);
+        int rows = camsieve_format_rows(host->format, i, host->height);
+        if (run->frames[picture]->mapped) /* both sides are padded alike: move whole rows */
+            row_bytes = host->strides[i];
+        struct plane_move move = {from->planes[i], to->planes[i],  from->strides[i],
+                                  to->strides[i],  (int)row_bytes, rows};
+        if (by_kernel)
+            launch_move(&move, 2 * run->cuda->multiprocessors, run->cuda->stream);
+        else
+            error =
+                cudaMemcpy2DAsync(move.to, move.to_stride, move.from, move.from_stride, row_bytes,
+                                  (size_t)rows, cudaMemcpyDefault, run->cuda->stream);
+    }
+    return error;
+}
+
+/* ---- Launch shapes ---- */
+
+/* The shape for a kernel with this traffic. While it is being tuned, the launch that follows is
+ * timed up to end_trial(). One run times only one kernel. */
+static struct launch_shape begin_trial(struct cuda_backend *cuda, struct traffic traffic,
+                                       bool *timed)
+{
+    struct trial *trial = tuner_find(&cuda->tuner, traffic);
+    *timed = trial_is_open(trial) && !cuda->trial;
+    if (*timed) {
+        cuda->trial = trial;
+        cudaEventRecord(cuda->trial_start, cuda->stream);
+    }
+    return trial_shape(trial);
+}
+
+static void end_trial(struct cuda_backend *cuda, bool timed)
+{
+    if (timed)
+        cudaEventRecord(cuda->trial_end, cuda->stream);
+}
+
+/* ---- Passes ---- */
+
+static void queue_edges(const struct gpu_run *run, const struct pass *pass, const struct task *task)
+{
+    struct cuda_backend *cuda = run->cuda;
+    struct traffic traffic = {.width = task->in.width,
+                              .height = task->in.height,
+                              .halo = pass->with.edges.box + pass->with.edges.sobel};
+    if (is_in_place(run, pass->in))
+        traffic.read_planes = (int)camsieve_format_row_bytes(task->in.format, 0, 2) / 2;
+    for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
+        traffic.written_planes += is_in_place(run, pass->out[i]);
+
+    bool timed = false;
+    struct launch_shape shape = {2 * cuda->multiprocessors, MAX_ROWS_IN_FLIGHT};
+    if (traffic.read_planes || traffic.written_planes)
+        shape = begin_trial(cuda, traffic, &timed);
+    launch_edges(task, shape, cuda->stream);
+    end_trial(cuda, timed);
+}
+
+static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *pass)
+{
+    struct cuda_backend *cuda = run->cuda;
+    struct task task = plan_task(pass, run->images);
+    if (run->plan->job.textbook && (pass->kind == PASS_EDGES || pass->kind == PASS_BOX)) {
+        launch_textbook(pass->kind, &task, run->settings->block_width, run->settings->block_height,
+                        cuda->stream);
+    } else if (pass->kind == PASS_EDGES) {
+        queue_edges(run, pass, &task);
+    } else if (pass->kind == PASS_BOX) {
+        camsieve_status status =
+            scratch_reserve(&cuda->box_sums, &cuda->device, box_scratch_bytes(&task.in));
+        if (status != CAMSIEVE_OK)
+            return status;
+        launch_box(&task, cuda->box_sums.memory, cuda->stream);
+    } else {
+        launch_pixels(pass->kind, &task, cuda->stream);
+    }
+
+    cudaError_t error = cudaSuccess;
+    for (int i = 0; !error && i < MAX_PASS_OUTPUTS; i++)
+        error = transfer(run, pass->out[i]);
+    return device_check(error, "copying a result from the GPU");
+}
+
+static camsieve_status queue_plan(struct gpu_run *run)
+{
+    camsieve_status status = place_pictures(run);
+    if (status == CAMSIEVE_OK)
+        status = device_check(transfer(run, INPUT_PICTURE), "copying a frame to the GPU");
+    for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count; i++)
+        status = queue_pass(run, &run->plan->passes[i]);
+    return status;
+}
+
+static camsieve_status queue_bus_limit(const struct gpu_run *run)
+{
+    struct bus_load load;
+    camsieve_status status = bus_load_describe(run->plan, run->frames, &load);
+    if (status != CAMSIEVE_OK)
+        return status;
+    struct traffic traffic = {run->plan->job.width, run->plan->job.height, load.read_count,
+                              load.write_count, -1};
+    bool timed = false;
+    struct launch_shape shape = begin_trial(run->cuda, traffic, &timed);
+    launch_bus_limit(&load, shape.blocks * shape.rows_in_flight / 2, run->cuda->stream);
+    end_trial(run->cuda, timed);
+    return CAMSIEVE_OK;
+}
+
+/* ---- The run ---- */
+
+static cudaError_t wait_for_gpu(const struct cuda_backend *cuda)
+{
+    if (cuda->spin)
+        return cudaStreamSynchronize(cuda->stream);
+    cudaError_t error = cudaEventRecord(cuda->finished, cuda->stream);
+    return error ? error : cudaEventSynchronize(cuda->finished);
+}
+
+camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                         const struct plan *plan, camsieve_frame *const frames[])
+{
+    cuda->trial = NULL;
+    if (!plan->pass_count)
+        return CAMSIEVE_OK;
+    camsieve_status status = device_check(cudaSetDevice(cuda->gpu), "choosing the GPU");
+    if (status != CAMSIEVE_OK)
+        return status;
+
+    struct gpu_run run; /* large, so only the part in use is filled in */
+    run.cuda = cuda;
+    run.settings = settings;
+    run.plan = plan;
+    run.frames = frames;
+    status =
+        settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT ? queue_bus_limit(&run) : queue_plan(&run);
+    if (status == CAMSIEVE_OK)
+        status = device_check(cudaGetLastError(), "launching a kernel");
+
+    /* Wait after a failure too: the frames must not return to the pool while kernels use them. */
+    cudaError_t error = wait_for_gpu(cuda);
+    float time_ms = 0;
+    if (status == CAMSIEVE_OK && !error && cuda->trial) {
+        error = cudaEventElapsedTime(&time_ms, cuda->trial_start, cuda->trial_end);
+        trial_record(cuda->trial, time_ms);
+    }
+    return status != CAMSIEVE_OK ? status : device_check(error, "filtering");
+}

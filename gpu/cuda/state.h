@@ -1,0 +1,24 @@
+/* The CUDA back end's insides: backend.c makes them, and run.c uses them. */
+#ifndef GPU_CUDA_STATE_H
+#define GPU_CUDA_STATE_H
+
+#include "cuda/backend.h"
+#include "cuda/tuner.h"
+#include "scratch.h"
+
+struct cuda_backend {
+    int gpu, multiprocessors;
+    bool spin;
+    cudaStream_t stream;
+    cudaEvent_t finished; /* waiting for this one sleeps */
+
+    struct tuner tuner;
+    struct trial *trial; /* the one that the last run was timed for, or NULL */
+    cudaEvent_t trial_start, trial_end;
+
+    struct allocator device, mapped;
+    struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
+    struct scratch box_sums;
+};
+
+#endif
