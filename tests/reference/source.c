@@ -1,6 +1,7 @@
 /* Pixel formats, and the way from each to grey or BGR. */
 #include "reference.h"
 
+#include <math.h>
 #include <string.h>
 
 static const ref_format formats[] = {
@@ -66,7 +67,7 @@ static uint8_t sample(const ref_source *source, int component, int x, int y)
 
 static uint8_t nearest_byte(double value)
 {
-    return value < 0 ? 0 : value > 255 ? 255 : (uint8_t)(value + 0.5);
+    return value < 0 ? 0 : value > 255 ? 255 : (uint8_t)lrint(value);
 }
 
 static double luma(const ref_source *source, int x, int y)

@@ -1,0 +1,185 @@
+#include "check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Far more launch shapes than are worth trying: an engine that gets here never settles. */
+#define MAX_TUNING_RUNS 2000
+
+/* A picture, and what each of a job's outputs must be for it. */
+typedef struct test_trial {
+    test_picture picture;
+    ref_image expected[MAX_OUTPUTS];
+} test_trial;
+
+static uint8_t *frame_row(const camsieve_frame *frame, int y)
+{
+    return camsieve_frame_plane(frame, 0) + y * camsieve_frame_stride(frame, 0);
+}
+
+/* Says how a frame differs from an image, if by more than `tolerance`. */
+static bool frame_matches(const camsieve_frame *frame, const ref_image *image, int tolerance)
+{
+    camsieve_format format = image->channels == 1 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR;
+    if (camsieve_frame_format(frame) != format || camsieve_frame_width(frame) != image->width ||
+        camsieve_frame_height(frame) != image->height) {
+        print_error("got %dx%d in format %d, expected %dx%d in format %d\n",
+                    camsieve_frame_width(frame), camsieve_frame_height(frame),
+                    camsieve_frame_format(frame), image->width, image->height, format);
+        return false;
+    }
+    if (format == CAMSIEVE_FORMAT_GREY && camsieve_frame_range(frame) != CAMSIEVE_RANGE_FULL) {
+        print_error("got limited range\n");
+        return false;
+    }
+    int row_bytes = image->width * image->channels;
+    size_t wrong = 0;
+    for (int y = 0; y < image->height; y++) {
+        const uint8_t *got = frame_row(frame, y);
+        const uint8_t *expected = ref_pixel(image, 0, y);
+        if (memcmp(got, expected, row_bytes) == 0)
+            continue;
+        for (int i = 0; i < row_bytes; i++)
+            if (abs(got[i] - expected[i]) > tolerance && wrong++ < 4)
+                print_error("x %d, y %d, channel %d: got %d, expected %d\n", i / image->channels, y,
+                            i % image->channels, got[i], expected[i]);
+    }
+    if (wrong)
+        print_error("%zu of %zu bytes are wrong\n", wrong, ref_image_bytes(image));
+    return wrong == 0;
+}
+
+static void poison(const camsieve_frame *frame, const ref_image *image)
+{
+    int row_bytes = image->width * image->channels;
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *row = frame_row(frame, y);
+        const uint8_t *right = ref_pixel(image, 0, y);
+        for (int i = 0; i < row_bytes; i++)
+            row[i] = (uint8_t)~right[i];
+    }
+}
+
+/* Stage 0: the picture as grey or BGR. */
+static ref_image input_image(const test_suite *suite, const test_job *job,
+                             const test_picture *picture)
+{
+    ref_image image = ref_source_image(&picture->source);
+    if (picture->source.format->model != REF_YUV)
+        return image;
+
+    camsieve_chain *none = parse_chain("none");
+    camsieve_frame *input = picture_place(picture, suite->plainest, PLACE_POOL);
+    camsieve_frame *colour;
+    const camsieve_output output = {0, CAMSIEVE_FORMAT_BGR};
+    assert_ok(camsieve_run(suite->plainest, none, input, &output, 1, &colour));
+    if (!frame_matches(colour, &image, 1)) {
+        print_job(job);
+        fail_test("YUV to colour is more than 1 from the exact formula");
+    }
+    for (int y = 0; y < image.height; y++)
+        memcpy(ref_pixel(&image, 0, y), frame_row(colour, y), (size_t)image.width * 3);
+    camsieve_frame_release(colour);
+    camsieve_frame_release(input);
+    camsieve_chain_release(none);
+    return image;
+}
+
+static void prepare_trial(const test_suite *suite, const test_job *job, const picture_spec *spec,
+                          test_trial *trial)
+{
+    ref_chain chain;
+    if (!ref_chain_parse(job->chain.text, &chain))
+        fail_test("the reference cannot read '%s'", job->chain.text);
+    trial->picture = picture_draw(spec);
+    const ref_source *source = &trial->picture.source;
+
+    ref_image shown = input_image(suite, job, &trial->picture);
+    ref_image stages[MAX_OUTPUTS];
+    stages[0] = ref_chain_reads_luma(&chain, source) ? ref_source_luma(source)
+                                                     : ref_image_convert(&shown, shown.channels);
+    for (int i = 0; i < chain.length; i++)
+        stages[i + 1] = chain.stages[i].filter->apply(&stages[i], &chain.stages[i].arguments);
+
+    for (int i = 0; i < job->output_count; i++) {
+        camsieve_output output = job->outputs[i];
+        int stage = output.stage == CAMSIEVE_STAGE_LAST ? chain.length : output.stage;
+        const ref_image *image = stage == 0 ? &shown : &stages[stage];
+        if (output.format == CAMSIEVE_FORMAT_AUTO)
+            trial->expected[i] = ref_image_convert(image, image->channels);
+        else if (output.format == CAMSIEVE_FORMAT_BGR)
+            trial->expected[i] = ref_image_convert(image, 3);
+        else if (stage == 0 && source->format->model == REF_YUV)
+            trial->expected[i] = ref_source_luma(source); /* as the chain "grey" would give */
+        else
+            trial->expected[i] = ref_image_convert(image, 1);
+    }
+    for (int i = 0; i <= chain.length; i++)
+        ref_image_free(&stages[i]);
+    ref_image_free(&shown);
+}
+
+static void free_trial(const test_job *job, test_trial *trial)
+{
+    picture_free(&trial->picture);
+    for (int i = 0; i < job->output_count; i++)
+        ref_image_free(&trial->expected[i]);
+}
+
+/* Says what went wrong, if anything did. */
+static bool run_trial(camsieve_engine *engine, camsieve_chain *chain, const test_job *job,
+                      const test_trial *trial)
+{
+    camsieve_frame *input = picture_place(&trial->picture, engine, job->placement);
+    camsieve_frame *results[MAX_OUTPUTS];
+    if (camsieve_run(engine, chain, input, job->outputs, job->output_count, results)) {
+        print_error("camsieve_run: %s\n", camsieve_last_error());
+        return false;
+    }
+    for (int i = 0; i < job->output_count; i++) {
+        if (!frame_matches(results[i], &trial->expected[i], 0)) {
+            print_error("in output %d, for pattern %d\n", i, trial->picture.spec.pattern);
+            return false;
+        }
+    }
+    for (int i = 0; i < job->output_count; i++) {
+        poison(results[i], &trial->expected[i]);
+        camsieve_frame_release(results[i]);
+    }
+    camsieve_frame_release(input);
+    return true;
+}
+
+static void check_variant(camsieve_engine *engine, const test_variant *variant, const test_job *job,
+                          const test_trial trials[2])
+{
+    camsieve_chain *chain = parse_chain(job->chain.text);
+    if (variant->backend == CAMSIEVE_BACKEND_CUDA)
+        assert_ok(camsieve_engine_set_kernel(engine, variant->kernel, job->block_width,
+                                             job->block_height));
+    for (int run = 0, runs = 2; run < runs; run++) {
+        if (!run_trial(engine, chain, job, &trials[run % 2])) {
+            print_job(job);
+            fail_test("wrong with '%s', on run %d", variant->name, run + 1);
+        }
+        if (job->until_tuned && camsieve_engine_is_tuning(engine))
+            runs = run + 3;
+        assert_in_range(run, 0, MAX_TUNING_RUNS);
+    }
+    camsieve_chain_release(chain);
+}
+
+void check_job(const test_suite *suite, const test_job *job)
+{
+    picture_spec noise = job->picture;
+    noise.pattern = PATTERN_NOISE;
+    noise.seed = ~noise.seed;
+
+    test_trial trials[2];
+    prepare_trial(suite, job, &job->picture, &trials[0]);
+    prepare_trial(suite, job, &noise, &trials[1]);
+    for (int i = 0; i < suite->count; i++)
+        check_variant(suite->engines[i], &suite->variants[i], job, trials);
+    free_trial(job, &trials[0]);
+    free_trial(job, &trials[1]);
+}

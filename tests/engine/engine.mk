@@ -1,0 +1,13 @@
+# make gpu-kit    gather the engine's tests in $(BUILD)/gpu-kit, to run on a machine with a GPU
+
+# Wrap whatever the test has a wrapper for, so that the list stands once.
+$(BUILD)/tests/engine/test_copies: private PART_LIBS = \
+	$$(nm $@.c.o | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
+
+.PHONY: gpu-kit
+gpu-kit: $(ENGINE_TESTS) tests/engine/run-on-gpu
+	rm -rf $(BUILD)/$@
+	mkdir -p $(BUILD)/$@
+	cp $^ $(BUILD)/$@
+	strip --strip-debug $(BUILD)/$@/test_*
+	cp -L $$(ldd $< | awk '/libcmocka/ { print $$3 }') $(BUILD)/$@

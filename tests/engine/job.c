@@ -1,0 +1,188 @@
+#include "job.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* ---- Chains ---- */
+
+static int random_box_side(rng *random)
+{
+    static const int limits[] = {5, 5, 9, 33, 255};
+    return rng_between(random, 1, rng_pick(random, limits));
+}
+
+static void box_arguments(rng *random, FILE *text)
+{
+    fprintf(text, "=%d", random_box_side(random));
+    if (rng_one_in(random, 3))
+        fprintf(text, ":%d", random_box_side(random));
+}
+
+/* A filter that takes arguments has a row here. The others are found in the engine's own list. */
+static const struct {
+    const char *name;
+    void (*write)(rng *random, FILE *text);
+} argument_writers[] = {
+    {"box", box_arguments},
+};
+
+static void write_random_stage(rng *random, FILE *text)
+{
+    int filters = 0;
+    while (camsieve_filter_at(filters))
+        filters++;
+    const char *name;
+    do
+        name = camsieve_filter_at(rng_between(random, 0, filters - 1))->name;
+    while (strcmp(name, "none") == 0);
+
+    fputs(name, text);
+    for (int i = 0; i < LENGTH(argument_writers); i++)
+        if (strcmp(argument_writers[i].name, name) == 0)
+            argument_writers[i].write(random, text);
+}
+
+chain_text random_chain(rng *random, int length)
+{
+    chain_text chain = {"none"};
+    if (length == 0)
+        return chain;
+    FILE *text = fmemopen(chain.text, sizeof chain.text, "w");
+    assert_non_null(text);
+    for (int i = 0; i < length; i++) {
+        if (i > 0)
+            fputc(',', text);
+        write_random_stage(random, text);
+    }
+    assert_int_equal(fclose(text), 0);
+    return chain;
+}
+
+chain_text random_short_chain(rng *random)
+{
+    static const chain_text fused[] = {
+        {"grey,box=3,sobel"},
+        {"grey,box=3,sobel"},
+        {"grey,box=3,sobel"},
+        {"grey,box=5,sobel"},
+        {"grey,box=1,sobel"},
+        {"grey,box=7:3,sobel"},
+        {"box=3,sobel"},
+        {"grey,box=3"},
+        {"grey,sobel"},
+        {"sobel"},
+        {"grey"},
+        {"mirror,grey,box=3,sobel"},
+    };
+    if (rng_one_in(random, 2))
+        return rng_pick(random, fused);
+    return random_chain(random, rng_between(random, 0, 4));
+}
+
+/* ---- Jobs ---- */
+
+/* Tiny, next to a multiple of some vector's or tile's size, or anything. */
+static int random_side(rng *random, int most)
+{
+    int unit = 8 << rng_between(random, 0, 3);
+    switch (rng_between(random, 0, 3)) {
+    case 0:
+        return rng_between(random, 1, 8);
+    case 1:
+        return unit * rng_between(random, 1, most / unit);
+    case 2:
+        return unit * rng_between(random, 1, most / unit) + rng_between(random, -2, 2);
+    default:
+        return rng_between(random, 1, most);
+    }
+}
+
+static int chain_length(const test_job *job)
+{
+    camsieve_chain *chain = parse_chain(job->chain.text);
+    int length = camsieve_chain_length(chain);
+    camsieve_chain_release(chain);
+    return length;
+}
+
+void watch_stages(test_job *job, uint64_t stages, camsieve_format format)
+{
+    job->output_count = 0;
+    for (int stage = 0, length = chain_length(job); stage <= length; stage++)
+        if (stages >> stage & 1)
+            job->outputs[job->output_count++] = (camsieve_output){stage, format};
+}
+
+/* The result alone, every stage, or any stages in any order and format, repeats included. */
+static void watch_at_random(rng *random, test_job *job)
+{
+    static const camsieve_format formats[] = {CAMSIEVE_FORMAT_AUTO, CAMSIEVE_FORMAT_GREY,
+                                              CAMSIEVE_FORMAT_BGR};
+    int length = chain_length(job);
+    switch (rng_between(random, 0, 3)) {
+    case 0:
+        watch_stages(job, UINT64_C(1) << length, CAMSIEVE_FORMAT_AUTO);
+        break;
+    case 1:
+        watch_stages(job, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
+        break;
+    default:
+        job->output_count = rng_between(random, 1, 5);
+        for (int i = 0; i < job->output_count; i++) {
+            job->outputs[i].stage = rng_between(random, CAMSIEVE_STAGE_LAST, length);
+            job->outputs[i].format = rng_pick(random, formats);
+        }
+    }
+}
+
+static void choose_block(rng *random, test_job *job)
+{
+    static const int shapes[][2] = {{16, 16},  {32, 8},   {8, 32},  {32, 32}, {1, 1},
+                                    {1024, 1}, {1, 1024}, {128, 1}, {7, 5},   {33, 31}};
+    int shape = rng_between(random, 0, LENGTH(shapes) + 3);
+    if (shape < LENGTH(shapes)) {
+        job->block_width = shapes[shape][0];
+        job->block_height = shapes[shape][1];
+    } else {
+        job->block_width = rng_between(random, 1, 96);
+        job->block_height = rng_between(random, 1, CAMSIEVE_MAX_BLOCK_THREADS / job->block_width);
+    }
+}
+
+test_job random_sized_job(rng *random, const char *chain, int width, int height)
+{
+    test_job job = {.picture = {.width = width, .height = height}};
+    snprintf(job.chain.text, sizeof job.chain.text, "%s", chain);
+    job.picture.format = rng_between(random, FIRST_FORMAT, LAST_FORMAT);
+    job.picture.matrix = rng_between(random, 0, LAST_MATRIX);
+    job.picture.range = rng_one_in(random, 2) ? CAMSIEVE_RANGE_FULL : CAMSIEVE_RANGE_LIMITED;
+    job.picture.pattern = rng_between(random, PATTERN_NOISE, PATTERN_EDGE_VALUES);
+    job.picture.seed = rng_next(random);
+    job.placement =
+        rng_one_in(random, 4) ? PLACE_POOL : rng_between(random, 0, PLACEMENT_COUNT - 1);
+    watch_at_random(random, &job);
+    choose_block(random, &job);
+    return job;
+}
+
+test_job random_job(rng *random, const char *chain)
+{
+    int width = random_side(random, 260);
+    return random_sized_job(random, chain, width, random_side(random, 64));
+}
+
+void print_job(const test_job *job)
+{
+    static const char *const formats[] = {"auto", "grey", "bgr"};
+    const picture_spec *picture = &job->picture;
+    print_error("job: %s on %dx%d %s (matrix %d, %s range) in %s\n", job->chain.text,
+                picture->width, picture->height, reference_format(picture->format)->name,
+                picture->matrix, picture->range == CAMSIEVE_RANGE_FULL ? "full" : "limited",
+                placement_name(job->placement));
+    print_error("     pattern %d, seed %" PRIu64 ", blocks of %dx%d, outputs", picture->pattern,
+                picture->seed, job->block_width, job->block_height);
+    for (int i = 0; i < job->output_count; i++)
+        print_error(" %d:%s", job->outputs[i].stage, formats[job->outputs[i].format]);
+    print_error("\n");
+}
