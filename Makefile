@@ -1,64 +1,139 @@
-# make            build build/camsieve
-# make test       run the tests
+# make            build build/camsieve; installs nothing
+# make run        install missing packages, build, and start it; ARGS='...' passes options
+# make test       install missing packages, build, and run the tests; TESTS='FILE...' picks some
+# make test-asan  the same under AddressSanitizer and UndefinedBehaviorSanitizer
+# make test-tsan  the same under ThreadSanitizer
+# make lint       check format and style; FILES='FILE...' picks some
+# make deps       only install the packages for building and testing
+# make clean      remove the build folder
 #
-# CUDA=0 builds for the CPU alone. BUILD names the output folder.
+# CUDA=0 builds for the CPU alone. docs/development.md lists the other variables.
 
 BUILD ?= build
-CUDA ?= 1
-NVCC ?= nvcc
-CUDA_ARCHS ?= 90
-
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla
-C_WARNINGS := $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
-COMMON := -D_GNU_SOURCE -Iinclude -pthread -MMD -MP
 
-APP_PACKAGES := libavformat libavcodec libswscale libavutil libjpeg jansson x11 xrandr freetype2 \
-	fontconfig
-APP_FLAGS := -Iapp $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(APP_PACKAGES)))
-APP_LIBS := $(shell pkg-config --libs $(APP_PACKAGES)) \
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all run deps clean print-libs
+
+all: $(BUILD)/settings/app $(BUILD)/camsieve
+
+include .make/cuda.mk
+
+# ---- Flags ----
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wpointer-arith -Wimplicit-fallthrough \
+	$(if $(filter 1,$(WERROR)),-Werror)
+SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer)
+COMMON_FLAGS := -D_GNU_SOURCE -Iinclude -pthread $(WARNINGS) $(SANITIZER_FLAGS) $(CPPFLAGS)
+C_FLAGS := -std=c11 $(COMMON_FLAGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
+CXX_FLAGS := -std=c++17 $(COMMON_FLAGS) $(CXXFLAGS)
+LINK_FLAGS := $(SANITIZER_FLAGS) $(LDFLAGS)
+
+# Silent, because .make/packages names whatever is missing.
+pkg_config = $(shell pkg-config $(1) 2>/dev/null)
+system_headers = $(patsubst -I%,-isystem %,$(1))
+
+# Debian's per-module OpenCV packages come without a .pc file. Where there is one it lists every
+# module, and loading them all would slow the start.
+OPENCV := $(firstword $(foreach pc,opencv4 opencv5,$(if $(call pkg_config,--libs $(pc)),$(pc))))
+OPENCV_FLAGS := $(if $(OPENCV),$(call pkg_config,--cflags $(OPENCV)),-I/usr/include/opencv4)
+OPENCV_LIBS := $(if $(OPENCV),$(call pkg_config,--libs-only-L $(OPENCV))) \
 	$(addprefix -lopencv_,highgui videoio imgcodecs imgproc core)
 
-ENGINE_SOURCES := $(wildcard gpu/*.c gpu/ops/*.c gpu/cpu/*.c)
-ENGINE_LIBS := -pthread -lm
-ifeq ($(CUDA),0)
-ENGINE_SOURCES += gpu/cuda/absent.c
-else
-ENGINE_SOURCES += $(filter-out %/absent.c,$(wildcard gpu/cuda/*.c gpu/cuda/*.cu))
-CUDA_ROOT := $(dir $(shell command -v $(NVCC)))..
-ENGINE_LIBS += -L$(CUDA_ROOT)/lib64 -lcudart_static -ldl -lrt -lstdc++
-endif
+APP_MODULES := $(shell .make/packages modules build)
+APP_FLAGS := -Iapp $(call system_headers,$(call pkg_config,--cflags $(APP_MODULES)) $(OPENCV_FLAGS))
+APP_LIBS := $(call pkg_config,--libs $(APP_MODULES)) $(OPENCV_LIBS)
+
+ENGINE_FLAGS := -Igpu -fPIC
+ENGINE_LIBS := $(CUDA_LIBS) -pthread -lm
+# The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
+ROW_LOOP_FLAGS := -O3 -fno-math-errno
+
+# What one part of the tree adds to the flags, for the compiler and for clang-tidy alike.
+$(BUILD)/app/%: private PART_FLAGS = $(APP_FLAGS)
+$(BUILD)/gpu/%: private PART_FLAGS = $(ENGINE_FLAGS)
+$(BUILD)/gpu/cpu/%: private PART_FLAGS = $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS)
+$(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,$(CUDA_INCLUDES))
+
+# ---- The program and its engine ----
+
 APP_SOURCES := $(wildcard app/*.c app/*/*.c app/*/*.cpp)
+ENGINE_SOURCES := $(wildcard gpu/*.c gpu/ops/*.c gpu/cpu/*.c) $(CUDA_SOURCES)
 
 objects = $(patsubst %,$(BUILD)/%.o,$(1))
 
+# Starts a recipe: one short line in place of the command, unless V=1.
+step = @mkdir -p $(@D); $(if $(filter 1,$(V)),set -x;,printf '  %-6s %s\n' $(1) $(2);)
+
+# $(call link,COMPILER,LIBRARIES). PART_LIBS adds to the link line of a single program.
+link = $(call step,LINK,$@) $(1) $(LINK_FLAGS) -o $@ $(filter %.o %.a,$^) $(PART_LIBS) $(2)
+
 $(BUILD)/camsieve: $(call objects,$(APP_SOURCES)) $(BUILD)/libcamsieve.a
-	$(CXX) $(LDFLAGS) -o $@ $^ $(APP_LIBS) $(ENGINE_LIBS)
+	$(call link,$(CXX),$(APP_LIBS) $(ENGINE_LIBS))
 
-$(BUILD)/libcamsieve.a: $(call objects,$(ENGINE_SOURCES))
-	rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/libcamsieve.a: $(BUILD)/settings/engine $(call objects,$(ENGINE_SOURCES))
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-# The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
-$(BUILD)/gpu/%.c.o: PART_FLAGS = -Igpu -fPIC
-$(BUILD)/gpu/cpu/%.c.o: PART_FLAGS = -Igpu -fPIC -O3 -fno-math-errno
-$(BUILD)/gpu/cuda/%.c.o: PART_FLAGS = -Igpu -fPIC $(if $(CUDA_ROOT),-isystem $(CUDA_ROOT)/include)
-$(BUILD)/app/%.o: PART_FLAGS = $(APP_FLAGS)
+$(call objects,$(APP_SOURCES)): $(BUILD)/settings/app
 
-$(BUILD)/%.c.o: %.c
-	@mkdir -p $(@D)
-	$(CC) -std=c11 $(COMMON) $(C_WARNINGS) $(CFLAGS) $(PART_FLAGS) -c -o $@ $<
+$(BUILD)/%.c.o: %.c $(BUILD)/settings/compilers
+	$(call step,CC,$<) $(CC) $(C_FLAGS) $(PART_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/%.cpp.o: %.cpp
-	@mkdir -p $(@D)
-	$(CXX) -std=c++17 $(COMMON) $(WARNINGS) $(CXXFLAGS) $(PART_FLAGS) \
-		-isystem /usr/include/opencv4 -c -o $@ $<
+$(BUILD)/%.cpp.o: %.cpp $(BUILD)/settings/compilers
+	$(call step,CXX,$<) $(CXX) $(CXX_FLAGS) $(PART_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/%.cu.o: %.cu
-	@mkdir -p $(@D)
-	$(NVCC) -std=c++17 -O3 -lineinfo -Iinclude -Igpu -MMD -MP -Xcompiler -fPIC \
-		$(foreach a,$(CUDA_ARCHS),-gencode arch=compute_$(a),code=sm_$(a)) -c -o $@ $<
+$(BUILD)/%.cu.o: %.cu $(BUILD)/settings/nvcc
+	$(call step,NVCC,$<) $(NVCC_PATH) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
 
-include tests/tests.mk
+-include $(shell find $(wildcard $(BUILD)/app $(BUILD)/gpu $(BUILD)/tests) /dev/null -name '*.d')
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+# ---- Rebuilding when a setting changes ----
+
+version_of = $(shell $(1) --version 2>/dev/null | head -n 1)
+
+settings.compilers := $(CC) $(call version_of,$(CC)) $(CXX) $(call version_of,$(CXX)) $(C_FLAGS) \
+	$(CXX_FLAGS) $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS) $(LINK_FLAGS)
+settings.nvcc := $(NVCC_PATH) $(NVCC_VERSION) $(NVCC_FLAGS)
+settings.engine := $(ENGINE_SOURCES) $(ENGINE_LIBS) $(CUDA_NOTE)
+settings.app := $(APP_FLAGS) $(APP_LIBS)
+
+quote = '$(subst ','\'',$(1))'
+SETTINGS := $(addprefix $(BUILD)/settings/,compilers nvcc engine app)
+current = $(strip $(settings.$(notdir $(1))))
+stale = $(if $(shell echo $(call quote,$(call current,$(1))) | cmp -s - $(1) || echo yes),$(1))
+
+# Each file holds the settings of the last build, and is rewritten only when they differ.
+.PHONY: $(foreach path,$(SETTINGS),$(call stale,$(path)))
+$(SETTINGS):
+	@$(PREAMBLE)
+	@mkdir -p $(@D) && echo $(call quote,$(call current,$@)) >$@
+
+$(BUILD)/settings/app: PREAMBLE = $(PACKAGES) check build
+$(BUILD)/settings/engine: PREAMBLE = $(REPORT_CUDA)
+
+# ---- Commands ----
+
+PACKAGES := CC=$(call quote,$(CC)) CXX=$(call quote,$(CXX)) .make/packages
+
+# After an install the flags must be worked out afresh, so the rest is left to another make.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+# Standard output belongs to the program: ARGS may send video there.
+run:
+	@$(PACKAGES) install build
+	@$(MAKE) $(JOBS) all >&2
+	@$(BUILD)/camsieve $(ARGS)
+
+deps:
+	@$(PACKAGES) install build test
+
+print-libs:
+	@echo $(abspath $(BUILD))/libcamsieve.a $(ENGINE_LIBS)
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk .make/lint.mk

@@ -9,25 +9,54 @@ TOOLS := $(call programs,tests/tools/*.c)
 BENCH_PROGRAMS := $(call programs,tests/bench/*.c)
 REFERENCE := $(call helpers,tests/reference)
 
-.PHONY: tools test-programs
-tools: $(TOOLS)
-test-programs: $(BUILD)/camsieve $(ENGINE_TESTS) $(UNIT_TESTS) $(TOOLS)
+# cmocka hands every test a state, which few of them need.
+TEST_FLAGS := -Itests -Wno-unused-parameter $(call system_headers,$(call pkg_config,--cflags cmocka))
+CMOCKA_LIBS := $(call pkg_config,--libs cmocka)
 
-$(BUILD)/tests/%.o: PART_FLAGS = -Itests
-$(BUILD)/tests/unit/%.o: PART_FLAGS = -Itests $(APP_FLAGS)
+$(BUILD)/tests/%: private PART_FLAGS = $(TEST_FLAGS)
+$(BUILD)/tests/unit/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 
-# PART_LIBS adds to the link line of a single program.
 $(ENGINE_TESTS): %: %.c.o $(call helpers,tests/engine) $(REFERENCE) $(BUILD)/libcamsieve.a
-	$(CC) $(LDFLAGS) -o $@ $^ $(PART_LIBS) -lcmocka $(ENGINE_LIBS)
+	$(call link,$(CC),$(CMOCKA_LIBS) $(ENGINE_LIBS))
 
 $(UNIT_TESTS): %: %.c.o $(call helpers,tests/unit) \
 		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
-	$(CXX) $(LDFLAGS) -o $@ $^ $(PART_LIBS) -lcmocka $(APP_LIBS) $(ENGINE_LIBS)
+	$(call link,$(CXX),$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
 $(TOOLS): %: %.c.o $(REFERENCE)
-	$(CC) $(LDFLAGS) -o $@ $^ $(PART_LIBS) -lX11 -lm
+	$(call link,$(CC),$(call pkg_config,--libs x11) -lm)
 
 $(BENCH_PROGRAMS): %: %.c.o $(REFERENCE) $(BUILD)/libcamsieve.a
-	$(CC) $(LDFLAGS) -o $@ $^ $(PART_LIBS) $(ENGINE_LIBS)
+	$(call link,$(CC),$(ENGINE_LIBS))
+
+# ---- Running them ----
+
+ALL_TESTS := $(sort $(wildcard tests/*/test_*.c)) $(sort $(wildcard tests/*/*.bats))
+CHOSEN_TESTS = $(or $(TESTS),$(ALL_TESTS))
+CHOSEN_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
+CHOSEN_SCRIPTS = $(filter-out %.c,$(CHOSEN_TESTS))
+
+.PHONY: test test-asan test-tsan tools test-programs bats-programs
+
+tools: $(TOOLS)
+bats-programs: all tools
+test-programs: $(CHOSEN_PROGRAMS) $(if $(CHOSEN_SCRIPTS),bats-programs)
+
+test:
+	@$(PACKAGES) install build test
+	@$(MAKE) $(JOBS) test-programs
+	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run $(CHOSEN_PROGRAMS) $(CHOSEN_SCRIPTS)
+
+# The sanitizers cannot see into CUDA, and the tests of the build would only run once more.
+sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-25} $(MAKE) test CUDA=0 SANITIZE=$(1) \
+	BUILD=$(BUILD)/$(@:test-%=%) TESTS='$(or $(TESTS),$(filter-out tests/make/%,$(ALL_TESTS)))'
+
+test-asan:
+	+@$(call sanitized,address$(COMMA)undefined)
+
+test-tsan:
+	+@$(call sanitized,thread)
+
+COMMA := ,
 
 -include $(wildcard tests/*/*.mk)

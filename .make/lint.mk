@@ -1,0 +1,38 @@
+# Format and style checks, of the whole tree or of FILES.
+
+ifndef FILES
+FILES := $(shell find app gpu include assets tests .ci .make -type f 2>/dev/null)
+endif
+
+LINT_CODE := $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(FILES))
+LINT_SCRIPTS = $(sort $(filter %.bash %.bats %.sh,$(FILES)) \
+	$(shell grep -lE '^.!/.*[ /](ba)?sh$$' $(filter-out $(LINT_CODE),$(FILES)) /dev/null))
+
+# Headers are checked where they are included. What calls CUDA needs the toolkit's headers.
+LINT_UNITS := $(filter %.c %.cpp,$(LINT_CODE))
+ifndef NVCC_PATH
+LINT_UNITS := $(filter-out $(filter-out $(CUDA_SOURCES),$(wildcard gpu/cuda/*)),$(LINT_UNITS))
+endif
+
+.PHONY: lint lint-all lint-format lint-scripts format FORCE
+
+lint:
+	@$(PACKAGES) install build test lint
+	@$(MAKE) $(JOBS) --keep-going --output-sync lint-all
+
+lint-all: lint-format lint-scripts $(patsubst %,$(BUILD)/%.tidy,$(LINT_UNITS))
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINT_CODE) </dev/null
+
+lint-scripts:
+	@$(if $(LINT_SCRIPTS),shellcheck --external-sources --source-path=SCRIPTDIR $(LINT_SCRIPTS))
+
+# No such file is written. The name puts the source in its part of the tree, for PART_FLAGS.
+# Without carets, clang keeps quiet about how many warnings in system headers it has hidden.
+$(BUILD)/%.tidy: % FORCE
+	$(call step,TIDY,$<) clang-tidy --quiet $< -- -fno-caret-diagnostics \
+		$(if $(filter %.c,$<),$(C_FLAGS),$(CXX_FLAGS)) $(PART_FLAGS)
+
+format:
+	clang-format -i $(LINT_CODE)
