@@ -99,6 +99,11 @@ void message_on_screen(const char *format, ...)
     va_end(arguments);
 }
 
+int message_descriptor(void)
+{
+    return message_fd;
+}
+
 bool message_has_terminal(void)
 {
     return isatty(message_fd);

@@ -25,6 +25,9 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* The same, and show it in the windows for a few seconds. */
 void message_on_screen(const char *format, ...) PRINTF_LIKE(1);
 
+/* The descriptor of the real standard error. */
+int message_descriptor(void);
+
 /* Whether standard error is a terminal. */
 bool message_has_terminal(void);
 

@@ -1,0 +1,319 @@
+#include "options.h"
+
+#include "message.h"
+#include "presets.h"
+#include "suggest.h"
+#include "values.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_GPU = 255, MAX_THREADS = 256 };
+
+/* ---- What each option does with its value ---- */
+
+static bool set_filter(struct options *options, const char *name, const char *text)
+{
+    camsieve_chain *chain;
+    if (!parse_chain(name, text, &chain))
+        return false;
+    camsieve_chain_release(options->settings.chain);
+    options->settings.chain = chain;
+    return true;
+}
+
+static bool add_output(struct options *options, const char *name, const char *text)
+{
+    if (options->output_count == MAX_OUTPUTS) {
+        message("--%s: %s is one too many; the limit is %d outputs", name, text, MAX_OUTPUTS);
+        return false;
+    }
+    options->outputs[options->output_count++] = text;
+    return sink_check_name(text);
+}
+
+static bool set_save_dir(struct options *options, const char *name, const char *text)
+{
+    (void)name;
+    options->save_dir = text;
+    return true;
+}
+
+static bool set_stats(struct options *options, const char *name, const char *text)
+{
+    (void)name;
+    options->stats_path = text;
+    return true;
+}
+
+static bool set_frames(struct options *options, const char *name, const char *text)
+{
+    return parse_integer(name, text, 1, INT_MAX, &options->frame_limit);
+}
+
+static bool set_gpu(struct options *options, const char *name, const char *text)
+{
+    int64_t gpu;
+    if (!parse_integer(name, text, 0, MAX_GPU, &gpu))
+        return false;
+    options->gpu = (int)gpu;
+    return true;
+}
+
+static bool set_threads(struct options *options, const char *name, const char *text)
+{
+    int64_t threads;
+    if (!parse_integer(name, text, 1, MAX_THREADS, &threads))
+        return false;
+    options->threads = (int)threads;
+    return true;
+}
+
+static bool set_size(struct options *options, const char *name, const char *text)
+{
+    return parse_size(name, text, &options->source.width, &options->source.height);
+}
+
+static bool set_fps(struct options *options, const char *name, const char *text)
+{
+    return parse_rate(name, text, &options->source.rate);
+}
+
+static bool set_block(struct options *options, const char *name, const char *text)
+{
+    return parse_block(name, text, &options->settings.block_width, &options->settings.block_height);
+}
+
+static void choose_capture(struct options *options, int choice)
+{
+    options->source.capture = choice;
+}
+
+static void choose_backend(struct options *options, int choice)
+{
+    options->settings.backend = choice;
+}
+
+static void choose_transfer(struct options *options, int choice)
+{
+    options->settings.transfer = choice;
+}
+
+static void choose_kernel(struct options *options, int choice)
+{
+    options->settings.kernel = choice;
+}
+
+static void choose_view(struct options *options, int choice)
+{
+    options->settings.view = choice;
+    options->view_is_given = true;
+}
+
+/* ---- The table ---- */
+
+/* A row has one of set, choose and flag. Choices are listed in the order of their enumeration. */
+struct option_row {
+    struct option_info info;
+    bool (*set)(struct options *options, const char *name, const char *text);
+    void (*choose)(struct options *options, int choice);
+    size_t flag_offset;
+};
+
+#define FLAG(field) .flag_offset = offsetof(struct options, field)
+
+static const struct option_row rows[] = {
+    {{"filter", 'f', "CHAIN", "stages such as grey,box=3,sobel (default), or a preset"},
+     .set = set_filter},
+    {{"output", 'o', "PATH", "write .png .jpg .mkv .mp4 .y4m, or - (Y4M); repeatable"},
+     .set = add_output},
+    {{"overwrite", 'y', NULL, "replace existing files, but never the input"}, FLAG(overwrite)},
+    {{"frames", 'n', "N", "stop after N filtered frames"}, .set = set_frames},
+    {{"size", 's', "WxH", "the size to ask of the camera or the demo"}, .set = set_size},
+    {{"fps", 'r', "N", "the rate to ask of the camera or the demo"}, .set = set_fps},
+    {{"demo", 0, NULL, "play a built-in moving scene"}, FLAG(source.demo)},
+    {{"loop", 0, NULL, "repeat a file"}, FLAG(source.loop)},
+    {{"capture", 0, "auto|v4l2|opencv", "opencv also takes URLs and GStreamer pipelines"},
+     .choose = choose_capture},
+    {{"view", 0, "windows|single|split|grid",
+      "a window a stage (default), or one of three layouts"},
+     .choose = choose_view},
+    {{"fullscreen", 0, NULL, "show the view on the whole screen"}, FLAG(fullscreen)},
+    {{"headless", 0, NULL, "open no windows"}, FLAG(headless)},
+    {{"save-dir", 0, "DIR", "where the keys p and r write (default: here)"}, .set = set_save_dir},
+    {{"backend", 'b', "auto|cuda|cpu", "auto takes CUDA where it works"}, .choose = choose_backend},
+    {{"transfer", 0, "zero-copy|copy", "how CUDA reaches frames (default: zero-copy)"},
+     .choose = choose_transfer},
+    {{"kernel", 0, "fast|textbook", "textbook: a thread per pixel, a launch per stage"},
+     .choose = choose_kernel},
+    {{"block", 0, "WxH", "the textbook kernels' blocks (default: 16x16)"}, .set = set_block},
+    {{"gpu", 0, "N", "which GPU, counted from 0"}, .set = set_gpu},
+    {{"threads", 0, "N", "CPU worker threads (default: one a processor)"}, .set = set_threads},
+    {{"stats", 0, "FILE", "at exit, write counts, rate and latency as JSON"}, .set = set_stats},
+    {{"list-devices", 0, NULL, "describe the GPUs"}, FLAG(list_devices)},
+    {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},
+    {{"list-presets", 0, NULL, "describe the presets"}, FLAG(list_presets)},
+    {{"json", 0, NULL, "print a list as JSON"}, FLAG(json)},
+    {{"help", 'h', NULL, "show this help"}, FLAG(help)},
+    {{"version", 0, NULL, "show the version"}, FLAG(version)},
+};
+
+enum { ROW_COUNT = sizeof rows / sizeof *rows };
+
+const struct option_info *option_at(int index)
+{
+    return index >= 0 && index < ROW_COUNT ? &rows[index].info : NULL;
+}
+
+static bool apply_row(struct options *options, const struct option_row *row, const char *value)
+{
+    const struct option_info *info = &row->info;
+    int choice = 1;
+    if (!info->argument) {
+        if (value && !parse_choice(info->name, value, "false|true", &choice))
+            return false;
+        *(bool *)((char *)options + row->flag_offset) = choice;
+        return true;
+    }
+    if (!value || !*value) {
+        message("--%s needs a value: --%s %s", info->name, info->name, info->argument);
+        return false;
+    }
+    if (row->set)
+        return row->set(options, info->name, value);
+    if (!parse_choice(info->name, value, info->argument, &choice))
+        return false;
+    row->choose(options, choice);
+    return true;
+}
+
+static void refuse_name(const char *name)
+{
+    struct suggestion nearest = {.typed = name};
+    char completions[256] = "";
+    int completion_count = 0;
+    for (int i = 0; i < ROW_COUNT; i++) {
+        suggestion_offer(&nearest, rows[i].info.name);
+        if (*name && strncmp(name, rows[i].info.name, strlen(name)) == 0) {
+            size_t used = strlen(completions);
+            snprintf(completions + used, sizeof completions - used, "%s--%s", used ? ", " : "",
+                     rows[i].info.name);
+            completion_count++;
+        }
+    }
+    if (completion_count > 1)
+        message("--%s is ambiguous; it could be %s", name, completions);
+    else
+        message("unknown option --%s; did you mean --%s? See --help", name, nearest.name);
+}
+
+bool options_apply(struct options *options, const char *name, const char *value)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (strcmp(name, rows[i].info.name) == 0)
+            return apply_row(options, &rows[i], value);
+    refuse_name(name);
+    return false;
+}
+
+bool options_init(struct options *options)
+{
+    *options = (struct options){
+        .settings = {.block_width = 16, .block_height = 16},
+        .save_dir = ".",
+    };
+    return options_apply(options, "filter", preset_at(0)->chain);
+}
+
+void options_free(struct options *options)
+{
+    camsieve_chain_release(options->settings.chain);
+}
+
+/* ---- The command line ---- */
+
+/* What getopt_long returns for a row: its letter, or a number that is no letter. */
+static int row_code(int index)
+{
+    return rows[index].info.letter ? rows[index].info.letter : UCHAR_MAX + 1 + index;
+}
+
+static const struct option_row *row_for_code(int code)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (row_code(i) == code)
+            return &rows[i];
+    return NULL;
+}
+
+struct getopt_tables {
+    char letters[2 * ROW_COUNT + 2];
+    struct option names[ROW_COUNT + 1];
+};
+
+static struct getopt_tables make_getopt_tables(void)
+{
+    struct getopt_tables tables = {.letters = ":"}; /* getopt stays silent, and we explain */
+    char *end = tables.letters + 1;
+    for (int i = 0; i < ROW_COUNT; i++) {
+        const struct option_info *info = &rows[i].info;
+        tables.names[i] = (struct option){
+            info->name, info->argument ? required_argument : no_argument, NULL, row_code(i)};
+        if (info->letter)
+            *end++ = info->letter;
+        if (info->letter && info->argument)
+            *end++ = ':';
+    }
+    return tables;
+}
+
+/* Explain getopt_long's '?'. `word` is the last argument that it stepped past. */
+static void refuse_word(const char *word)
+{
+    const struct option_row *row = row_for_code(optopt);
+    if (row) {
+        message("--%s takes no value; leave out the '=' and what follows", row->info.name);
+    } else if (optopt) {
+        message("unknown option -%c; see --help, or put -- before a file name that begins with -",
+                optopt);
+    } else {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
+        refuse_name(name);
+    }
+}
+
+static bool take_input(struct options *options, int count, char *const words[])
+{
+    if (count > 1) {
+        message("there are two inputs, '%s' and '%s'; give one, and put -o before an output",
+                words[0], words[1]);
+        return false;
+    }
+    if (count == 1 && options->source.demo) {
+        message("--demo takes the place of an input; leave out either it or '%s'", words[0]);
+        return false;
+    }
+    options->source.input = count ? words[0] : NULL;
+    return true;
+}
+
+bool options_parse(struct options *options, int argc, char *argv[])
+{
+    struct getopt_tables tables = make_getopt_tables();
+    optind = 0;
+    int code;
+    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+        if (code == '?') {
+            refuse_word(argv[optind - 1]);
+            return false;
+        }
+        bool lacks_value = code == ':';
+        if (!apply_row(options, row_for_code(lacks_value ? optopt : code),
+                       lacks_value ? NULL : optarg))
+            return false;
+    }
+    return take_input(options, argc - optind, argv + optind);
+}

@@ -1,0 +1,44 @@
+/* What the user asked for. One table of options feeds the command line and --help. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include "pipeline/settings.h"
+#include "sink/sink.h"
+#include "source/source.h"
+
+/* The strings are the caller's, and must outlive this. */
+struct options {
+    struct settings settings;
+    struct source_config source; /* but for what only a run can know */
+    const char *outputs[MAX_OUTPUTS];
+    int output_count;
+    const char *save_dir;
+    const char *stats_path; /* or NULL */
+    int64_t frame_limit;    /* 0 for none */
+    int gpu;
+    int threads; /* 0 for one a processor */
+    bool view_is_given, headless, fullscreen, overwrite;
+    bool help, version, list_filters, list_presets, list_devices, json;
+};
+
+/* Each of these three returns false after a message. Call options_free() in either case. */
+bool options_init(struct options *options);
+bool options_parse(struct options *options, int argc, char *argv[]);
+
+/* Set one option by its long name. One that takes no value accepts NULL, "true" or "false". */
+bool options_apply(struct options *options, const char *name, const char *value);
+
+void options_free(struct options *options);
+
+/* What getopt_long and --help need to know of an option. */
+struct option_info {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* "WxH", or the choices, "fast|textbook"; NULL if it takes no value */
+    const char *help;
+};
+
+/* Counted from 0. NULL past the last. */
+const struct option_info *option_at(int index);
+
+#endif

@@ -1,0 +1,109 @@
+/* The capture thread: it reads the source and leaves each frame in the slot. A live frame replaces
+ * one that still lies there; a file's frame waits its turn.
+ */
+#include "clock.h"
+#include "pipeline/shared.h"
+#include "wait.h"
+
+/* A file that is later than this, after a pause or a stall, goes on from where it is. */
+#define MAX_LATENESS_NS (100 * NS_PER_MS)
+#define POOL_RETRY_NS (2 * NS_PER_MS)
+
+struct capture {
+    struct pipeline *pipeline;
+    bool is_live;
+    int64_t origin_ns; /* when a file's time 0 is due */
+    int64_t frames_read;
+};
+
+/* A paused source is not read at all, since decoding is most of the cost. False at the end. */
+static bool wait_while_paused(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    while (pipeline_is_paused(pipeline) && !pipeline->is_stopping)
+        pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
+    bool goes_on = !pipeline->is_stopping;
+    pthread_mutex_unlock(&pipeline->lock);
+    return goes_on;
+}
+
+static void wait_until_due(struct capture *capture, struct shot *shot)
+{
+    int64_t now_ns = clock_now_ns();
+    if (capture->frames_read == 0 || now_ns - capture->origin_ns - shot->time_ns > MAX_LATENESS_NS)
+        capture->origin_ns = now_ns - shot->time_ns;
+    wait_until_ns(capture->pipeline->config->stop->fd, capture->origin_ns + shot->time_ns);
+}
+
+static void post(struct capture *capture, struct shot shot)
+{
+    struct pipeline *pipeline = capture->pipeline;
+    pthread_mutex_lock(&pipeline->lock);
+    while (!capture->is_live && pipeline->slot.frame && !pipeline->is_stopping)
+        pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
+    /* A file that is played is read ahead: its frame arrives when it is handed over. */
+    if (!capture->is_live && !pipeline->config->is_conversion)
+        shot.arrival_ns = clock_now_ns();
+
+    camsieve_frame *unwanted = shot.frame;
+    if (!pipeline->is_stopping) {
+        unwanted = pipeline->slot.frame;
+        pipeline->slot = shot;
+        pipeline->measured.summary.dropped += unwanted != NULL;
+        recent_add(&pipeline->measured.arrivals, shot.arrival_ns, 0);
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+    camsieve_frame_release(unwanted);
+}
+
+static void count_drop(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->measured.summary.dropped += !pipeline->is_stopping;
+    recent_add(&pipeline->measured.arrivals, clock_now_ns(), 0);
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+static enum source_event capture_one(struct capture *capture)
+{
+    const struct pipeline_config *config = capture->pipeline->config;
+    /* What lies beyond --frames is not read, so damage there does not fail the run. */
+    if (!capture->is_live && config->frame_limit && capture->frames_read == config->frame_limit)
+        return SOURCE_END;
+    if (!wait_while_paused(capture->pipeline))
+        return SOURCE_END;
+
+    struct shot shot;
+    enum source_event event = source_read(config->source, &shot);
+    if (event == SOURCE_FRAME) {
+        if (!capture->is_live && !config->is_conversion)
+            wait_until_due(capture, &shot);
+        post(capture, shot);
+        capture->frames_read++;
+    } else if (event == SOURCE_DROPPED) {
+        count_drop(capture->pipeline);
+    } else if (event == SOURCE_AGAIN && !capture->is_live) {
+        wait_until_ns(config->stop->fd, clock_now_ns() + POOL_RETRY_NS);
+    }
+    return event;
+}
+
+void *capture_thread_main(void *argument)
+{
+    struct pipeline *pipeline = argument;
+    struct capture capture = {pipeline, .is_live = pipeline->config->source->kind == SOURCE_LIVE};
+    enum source_event event;
+    do
+        event = capture_one(&capture);
+    while (event != SOURCE_END && event != SOURCE_FAILED);
+
+    /* Ctrl+C also ends the program that feeds our pipe, perhaps in mid-frame. */
+    bool has_failed = event == SOURCE_FAILED && !stop_is_requested(pipeline->config->stop);
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->source_has_ended = true;
+    pipeline->has_failed |= has_failed;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+    return NULL;
+}

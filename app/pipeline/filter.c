@@ -1,0 +1,264 @@
+/* The filter thread: it takes the frame from the slot and whatever keys have asked for, and hands
+ * the result to the windows and the outputs. It keeps the last frame, to filter it again.
+ */
+#include "clock.h"
+#include "message.h"
+#include "pipeline/render.h"
+#include "pipeline/shared.h"
+#include "wait.h"
+
+#include <sys/eventfd.h>
+
+#define POOL_RETRY_NS (2 * NS_PER_MS)
+
+struct filter {
+    struct pipeline *pipeline;
+    struct renderer renderer;
+    struct shot held;       /* the newest frame, with its time on the outputs' clock */
+    camsieve_frame *result; /* of that frame */
+    bool has_seen_end;
+};
+
+/* One turn's work, taken under the lock and done without it. */
+struct job {
+    struct shot shot; /* no frame if there is no new one */
+    struct requests requests;
+    struct settings settings; /* with a reference to the chain, if requested */
+    bool is_at_end;           /* no frame will follow this job's */
+    bool is_holding;          /* none will follow soon */
+};
+
+static bool has_job(const struct filter *filter)
+{
+    const struct pipeline *pipeline = filter->pipeline;
+    const struct requests *requests = &pipeline->requests;
+    if (requests->has_settings || requests->snapshots || requests->recording_toggles)
+        return true;
+    if (pipeline->slot.frame)
+        return !pipeline_is_paused(pipeline);
+    return pipeline->source_has_ended && !filter->has_seen_end;
+}
+
+/* False when it is time to stop. Keys pressed just before that are still answered. */
+static bool take_job(struct filter *filter, struct job *job)
+{
+    struct pipeline *pipeline = filter->pipeline;
+    pthread_mutex_lock(&pipeline->lock);
+    while (!pipeline->is_stopping && !has_job(filter))
+        pthread_cond_wait(&pipeline->has_work, &pipeline->lock);
+
+    bool goes_on = !pipeline->is_stopping;
+    *job = (struct job){.requests = pipeline->requests, .settings = pipeline->settings};
+    pipeline->requests = (struct requests){0};
+    if (job->requests.has_settings)
+        camsieve_chain_retain(job->settings.chain);
+    if (goes_on && pipeline->slot.frame && !pipeline_is_paused(pipeline)) {
+        job->shot = pipeline->slot;
+        pipeline->slot.frame = NULL;
+        /* A file's own clock stands still in a pause, but a recording's runs on. */
+        if (pipeline->config->source->kind != SOURCE_LIVE)
+            job->shot.time_ns += pipeline->paused_total_ns;
+    }
+    job->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
+    job->is_holding = job->is_at_end || pipeline_is_paused(pipeline);
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_room);
+    return goes_on;
+}
+
+/* ---- Results ---- */
+
+static void measure(struct filter *filter, int64_t start_ns, int64_t end_ns)
+{
+    struct measurements *measured = &filter->pipeline->measured;
+    struct summary *summary = &measured->summary;
+    int64_t latency_ns = end_ns - filter->held.arrival_ns;
+    measured->last_result_ns = end_ns - filter->pipeline->paused_total_ns;
+    if (summary->frames_out++ == 0) {
+        measured->first_result_ns = measured->last_result_ns;
+        measured->first_arrival_ns = measured->last_result_ns - latency_ns;
+    }
+    summary->position_ns = filter->held.time_ns;
+    histogram_add(&measured->filter_times, end_ns - start_ns);
+    histogram_add(&measured->latencies, latency_ns);
+    recent_add(&measured->recent_filter_times, end_ns, end_ns - start_ns);
+    recent_add(&measured->recent_latencies, end_ns, latency_ns);
+}
+
+/* Hands the scene over, and leaves in its place the one that the display did not take in time. */
+static void publish(struct filter *filter, struct scene *scene, bool is_new, int64_t start_ns)
+{
+    struct pipeline *pipeline = filter->pipeline;
+    struct summary *summary = &pipeline->measured.summary;
+    int64_t end_ns = clock_now_ns();
+    pthread_mutex_lock(&pipeline->lock);
+    if (is_new)
+        measure(filter, start_ns, end_ns);
+    summary->backend = camsieve_engine_backend(pipeline->config->engine);
+    summary->width = camsieve_frame_width(filter->result);
+    summary->height = camsieve_frame_height(filter->result);
+    summary->source_width = camsieve_frame_width(filter->held.frame);
+    summary->source_height = camsieve_frame_height(filter->held.frame);
+    if (pipeline->config->has_windows) {
+        struct scene unseen = pipeline->scene;
+        pipeline->scene = *scene;
+        *scene = unseen;
+        eventfd_write(pipeline->scene_fd, 1);
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+/* Filter the held frame. The pool is sized never to run dry, but if it does, frames come back. */
+static bool filter_held(struct filter *filter, bool is_new)
+{
+    struct scene scene;
+    int64_t start_ns = clock_now_ns();
+    camsieve_status status;
+    while ((status = renderer_run(&filter->renderer, filter->held.frame, &scene)) ==
+           CAMSIEVE_ERROR_POOL_EMPTY)
+        if (!wait_until_ns(filter->pipeline->config->stop->fd, clock_now_ns() + POOL_RETRY_NS))
+            return false;
+    if (status != CAMSIEVE_OK) {
+        pipeline_fail(filter->pipeline);
+        return false;
+    }
+    camsieve_frame_release(filter->result);
+    filter->result = camsieve_frame_retain(scene.panes[scene.pane_count - 1].frame);
+    publish(filter, &scene, is_new, start_ns);
+    scene_release(&scene);
+    return true;
+}
+
+/* The input, if the chain leaves it alone and outputs can take it without a trip through BGR. */
+static camsieve_frame *unfiltered_yuv(const struct filter *filter)
+{
+    camsieve_frame *input = filter->held.frame;
+    camsieve_format format = camsieve_frame_format(input);
+    bool is_suitable = (format == CAMSIEVE_FORMAT_YUV420 || format == CAMSIEVE_FORMAT_NV12) &&
+                       camsieve_frame_matrix(input) == CAMSIEVE_MATRIX_BT601 &&
+                       camsieve_frame_range(input) == CAMSIEVE_RANGE_LIMITED;
+    bool is_untouched =
+        camsieve_chain_length(filter->renderer.good_chain) == 0 && !filter->renderer.settings.black;
+    return is_suitable && is_untouched ? input : NULL;
+}
+
+static struct delivery delivery_at_arrival(const struct filter *filter)
+{
+    return (struct delivery){filter->result, unfiltered_yuv(filter),
+                             .time_ns = filter->held.time_ns};
+}
+
+static struct delivery delivery_now(const struct filter *filter)
+{
+    struct delivery delivery = delivery_at_arrival(filter);
+    delivery.time_ns += clock_now_ns() - filter->held.arrival_ns;
+    return delivery;
+}
+
+/* ---- Jobs ---- */
+
+static bool filter_new_frame(struct filter *filter, struct shot shot)
+{
+    camsieve_frame_release(filter->held.frame);
+    filter->held = shot;
+    if (!filter_held(filter, true))
+        return false;
+    struct delivery delivery = delivery_at_arrival(filter);
+    outputs_send(&filter->pipeline->outputs, &delivery);
+    return true;
+}
+
+static bool update_picture(struct filter *filter, const struct job *job)
+{
+    const struct settings *old = &filter->renderer.settings;
+    bool result_differs = job->settings.chain != old->chain || job->settings.black != old->black;
+    if (job->requests.has_settings) {
+        renderer_configure(&filter->renderer, &job->settings);
+        camsieve_chain_release(job->settings.chain);
+    }
+    if (job->shot.frame)
+        return filter_new_frame(filter, job->shot);
+    if (!job->requests.has_settings || !filter->result)
+        return true;
+
+    if (!filter_held(filter, false))
+        return false;
+    struct delivery delivery = delivery_now(filter);
+    delivery.is_interim = !job->is_holding;
+    if (result_differs)
+        outputs_send(&filter->pipeline->outputs, &delivery);
+    return true;
+}
+
+static void toggle_recording(struct filter *filter)
+{
+    struct outputs *outputs = &filter->pipeline->outputs;
+    struct delivery current = delivery_now(filter);
+    if (outputs->recording)
+        outputs_stop_recording(outputs, &current);
+    else
+        outputs_start_recording(outputs, &current);
+}
+
+static void answer_keys(struct filter *filter, const struct requests *requests)
+{
+    if (!requests->snapshots && !requests->recording_toggles)
+        return;
+    if (!filter->result) {
+        message_on_screen("there is no frame to save yet");
+        return;
+    }
+    struct delivery current = delivery_now(filter);
+    for (int i = 0; i < requests->snapshots; i++)
+        outputs_snapshot(&filter->pipeline->outputs, &current);
+    for (int i = 0; i < requests->recording_toggles; i++)
+        toggle_recording(filter);
+}
+
+/* Say how things stand after a job. False if that was the last. */
+static bool conclude(struct filter *filter, const struct job *job)
+{
+    struct pipeline *pipeline = filter->pipeline;
+    const struct pipeline_config *config = pipeline->config;
+    filter->has_seen_end = job->is_at_end;
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->recording_since_ns = outputs_recording_since_ns(&pipeline->outputs);
+    int64_t frames_out = (int64_t)pipeline->measured.summary.frames_out;
+    bool has_failed = pipeline->has_failed;
+    pthread_mutex_unlock(&pipeline->lock);
+
+    if (config->frame_limit && frames_out >= config->frame_limit)
+        return false;
+    if (!job->is_at_end)
+        return true;
+    if (frames_out == 0 && !has_failed && !stop_is_requested(config->stop)) {
+        message("the input ended before its first frame; check that it holds a picture or video");
+        pipeline_fail(pipeline);
+    }
+    return config->holds_last_frame && frames_out > 0 && !has_failed;
+}
+
+void *filter_thread_main(void *argument)
+{
+    struct pipeline *pipeline = argument;
+    struct filter filter = {pipeline, .renderer = {.config = pipeline->config}};
+    renderer_configure(&filter.renderer, &pipeline->config->settings);
+    for (bool goes_on = true; goes_on;) {
+        struct job job;
+        goes_on = take_job(&filter, &job);
+        if (!update_picture(&filter, &job))
+            break;
+        answer_keys(&filter, &job.requests);
+        goes_on = conclude(&filter, &job) && goes_on;
+    }
+    if (pipeline->outputs.recording)
+        toggle_recording(&filter);
+    pipeline_stop_threads(pipeline);
+
+    camsieve_chain *chain = filter.renderer.good_chain;
+    pipeline->last_chain = camsieve_chain_retain(chain ? chain : filter.renderer.settings.chain);
+    camsieve_frame_release(filter.held.frame);
+    camsieve_frame_release(filter.result);
+    renderer_free(&filter.renderer);
+    return NULL;
+}

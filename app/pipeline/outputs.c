@@ -1,0 +1,154 @@
+#include "pipeline/outputs.h"
+
+#include "clock.h"
+#include "message.h"
+
+#include <stdio.h>
+
+/* A recording whose newest frame is older than this at its end gets that frame once more. */
+#define STANDSTILL_NS (250 * NS_PER_MS)
+
+int outputs_frames_held(const struct pipeline_config *config)
+{
+    int count = 0;
+    for (int i = 0; i < config->output_count; i++)
+        count += sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
+    if (config->has_windows)
+        count += MAX_SNAPSHOTS + MAX_RECORDINGS * sink_worker_frames_held(&mp4_sink);
+    return count;
+}
+
+static struct sink_worker *start_worker(struct outputs *outputs, const char *folder,
+                                        const char *path)
+{
+    const struct pipeline_config *config = outputs->config;
+    struct sink_config sink = {
+        .target = {path, config->overwrite, folder, config->stop},
+        .rate = config->source->rate,
+        .threads = config->threads,
+        .is_conversion = config->is_conversion,
+        .may_turn_colour = config->has_windows,
+    };
+    return sink_worker_start(sink_driver_for(path), &sink);
+}
+
+static struct sink_outcome join_worker(struct outputs *outputs, struct sink_worker **worker)
+{
+    struct sink_outcome outcome = {.ok = true};
+    if (*worker)
+        outcome = sink_worker_join(*worker);
+    *worker = NULL;
+    outputs->has_failed |= !outcome.ok;
+    return outcome;
+}
+
+bool outputs_start(struct outputs *outputs, const struct pipeline_config *config)
+{
+    outputs->config = config;
+    for (int i = 0; i < config->output_count; i++) {
+        outputs->named[i].driver = sink_driver_for(config->output_paths[i]);
+        outputs->named[i].worker = start_worker(outputs, NULL, config->output_paths[i]);
+        if (!outputs->named[i].worker)
+            return false;
+    }
+    return true;
+}
+
+static void record(struct outputs *outputs, const struct delivery *delivery)
+{
+    sink_worker_send(outputs->recording, delivery->result, delivery->time_ns);
+    outputs->recorded_until_ns = delivery->time_ns;
+}
+
+void outputs_send(struct outputs *outputs, const struct delivery *delivery)
+{
+    for (int i = 0; i < outputs->config->output_count; i++) {
+        const struct sink_driver *driver = outputs->named[i].driver;
+        if (driver->is_stream && delivery->is_interim)
+            continue;
+        if (driver->is_recorder && !outputs->named_since_ns)
+            outputs->named_since_ns = clock_now_ns();
+        bool as_yuv = driver->takes_yuv && delivery->unfiltered;
+        sink_worker_send(outputs->named[i].worker, as_yuv ? delivery->unfiltered : delivery->result,
+                         delivery->time_ns);
+    }
+    if (outputs->recording && sink_worker_is_done(outputs->recording))
+        outputs->recording = NULL; /* it has failed, and has said so */
+    if (outputs->recording && !delivery->is_interim)
+        record(outputs, delivery);
+}
+
+/* ---- Files that keys begin ---- */
+
+static void stamp_name(char *name, size_t size, const char *extension)
+{
+    struct timespec now;
+    struct tm local;
+    char stamp[32];
+    clock_gettime(CLOCK_REALTIME, &now);
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now.tv_sec, &local));
+    snprintf(name, size, "camsieve-%s-%03d%s", stamp, (int)(now.tv_nsec / NS_PER_MS), extension);
+}
+
+/* Start a worker in the first of `places` that is free. NULL after a message. */
+static struct sink_worker *start_keyed(struct outputs *outputs, struct sink_worker *places[],
+                                       int count, const char *extension)
+{
+    for (int i = 0; i < count; i++) {
+        if (places[i] && !sink_worker_is_done(places[i]))
+            continue;
+        join_worker(outputs, &places[i]);
+        char name[64];
+        stamp_name(name, sizeof name, extension);
+        return places[i] = start_worker(outputs, outputs->config->save_dir, name);
+    }
+    message_on_screen("the last %d files are still being saved; try again in a moment", count);
+    return NULL;
+}
+
+void outputs_snapshot(struct outputs *outputs, const struct delivery *current)
+{
+    struct sink_worker *worker = start_keyed(outputs, outputs->snapshots, MAX_SNAPSHOTS, ".png");
+    if (!worker)
+        return;
+    sink_worker_send(worker, current->result, current->time_ns);
+    sink_worker_end(worker);
+}
+
+void outputs_start_recording(struct outputs *outputs, const struct delivery *current)
+{
+    outputs->recording = start_keyed(outputs, outputs->recordings, MAX_RECORDINGS, ".mp4");
+    if (!outputs->recording)
+        return;
+    message_on_screen("recording; r stops");
+    outputs->recording_since_ns = clock_now_ns();
+    record(outputs, current);
+}
+
+void outputs_stop_recording(struct outputs *outputs, const struct delivery *current)
+{
+    if (current->time_ns - outputs->recorded_until_ns > STANDSTILL_NS)
+        record(outputs, current);
+    sink_worker_end(outputs->recording);
+    outputs->recording = NULL;
+}
+
+int64_t outputs_recording_since_ns(const struct outputs *outputs)
+{
+    return outputs->recording ? outputs->recording_since_ns : outputs->named_since_ns;
+}
+
+bool outputs_finish(struct outputs *outputs)
+{
+    /* All are told first, so that none waits behind a pipe with a slow reader. */
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        if (outputs->named[i].worker)
+            sink_worker_end(outputs->named[i].worker);
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        outputs->named[i].outcome = join_worker(outputs, &outputs->named[i].worker);
+    for (int i = 0; i < MAX_RECORDINGS; i++)
+        join_worker(outputs, &outputs->recordings[i]);
+    for (int i = 0; i < MAX_SNAPSHOTS; i++)
+        join_worker(outputs, &outputs->snapshots[i]);
+    return !outputs->has_failed;
+}

@@ -1,0 +1,55 @@
+/* All the outputs of a run: those that -o names, and the snapshots and recordings that keys begin.
+ * They belong to the filter thread while it runs. Only a conversion ever waits for one.
+ */
+#ifndef APP_PIPELINE_OUTPUTS_H
+#define APP_PIPELINE_OUTPUTS_H
+
+#include "pipeline/control.h"
+#include "sink/worker.h"
+
+/* Of recordings, one may run while the one before is being finished. */
+enum { MAX_SNAPSHOTS = 8, MAX_RECORDINGS = 2 };
+
+struct outputs {
+    const struct pipeline_config *config;
+    struct named_output {
+        const struct sink_driver *driver;
+        struct sink_worker *worker;
+        struct sink_outcome outcome; /* after outputs_finish() */
+    } named[MAX_OUTPUTS];
+    struct sink_worker *snapshots[MAX_SNAPSHOTS];
+    struct sink_worker *recordings[MAX_RECORDINGS];
+    struct sink_worker *recording; /* the one of those that is running, or NULL */
+    int64_t recording_since_ns;    /* when it began */
+    int64_t recorded_until_ns;     /* the time of its newest frame, on the outputs' clock */
+    int64_t named_since_ns;        /* when a recording by -o began; 0 without one */
+    bool has_failed;
+};
+
+/* A result on its way out. The frames are borrowed. */
+struct delivery {
+    camsieve_frame *result;
+    camsieve_frame *unfiltered; /* the same picture as limited BT.601 4:2:0, or NULL */
+    int64_t time_ns;
+    bool is_interim; /* the last frame filtered anew, with the next on its way: not for streams */
+};
+
+int outputs_frames_held(const struct pipeline_config *config);
+
+/* `outputs` starts as zeros. False after a message. Call outputs_finish() in either case. */
+bool outputs_start(struct outputs *outputs, const struct pipeline_config *config);
+
+void outputs_send(struct outputs *outputs, const struct delivery *delivery);
+
+/* `current` is the result on screen, with the present time. */
+void outputs_snapshot(struct outputs *outputs, const struct delivery *current);
+void outputs_start_recording(struct outputs *outputs, const struct delivery *current);
+void outputs_stop_recording(struct outputs *outputs, const struct delivery *current);
+
+/* When the recording that the mark stands for began, by clock_now_ns(). 0 without one. */
+int64_t outputs_recording_since_ns(const struct outputs *outputs);
+
+/* Wait until all are closed. False if any has failed. */
+bool outputs_finish(struct outputs *outputs);
+
+#endif

@@ -1,0 +1,260 @@
+/* The pipeline's life, and the calls that the windows make. */
+#include "clock.h"
+#include "message.h"
+#include "pipeline/shared.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum { SPARE_FRAMES = 2, STUCK_SOURCE_S = 3 };
+
+int pipeline_frames_needed(const struct pipeline_config *config)
+{
+    return source_frames_held(config->threads) + CAPTURE_FRAMES_HELD + FILTER_FRAMES_HELD +
+           (config->has_windows ? DISPLAY_FRAMES_HELD : 0) + outputs_frames_held(config) +
+           SPARE_FRAMES;
+}
+
+/* ---- Starting and stopping ---- */
+
+static bool watch(int epoll_fd, int fd)
+{
+    return epoll_ctl(epoll_fd, EPOLL_CTL_ADD, fd, &(struct epoll_event){.events = EPOLLIN}) == 0;
+}
+
+/* 0, or the system's reason. */
+static int start_threads(struct pipeline *pipeline)
+{
+    pipeline->scene_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    pipeline->wake_fd = epoll_create1(EPOLL_CLOEXEC);
+    if (pipeline->scene_fd < 0 || pipeline->wake_fd < 0 ||
+        !watch(pipeline->wake_fd, pipeline->scene_fd) ||
+        !watch(pipeline->wake_fd, pipeline->config->stop->fd))
+        return errno;
+
+    int error = pthread_create(&pipeline->filter_thread, NULL, filter_thread_main, pipeline);
+    pipeline->has_filter_thread = !error;
+    if (!error)
+        error = pthread_create(&pipeline->capture_thread, NULL, capture_thread_main, pipeline);
+    pipeline->has_capture_thread = !error;
+    return error;
+}
+
+struct pipeline *pipeline_start(const struct pipeline_config *config)
+{
+    struct pipeline *pipeline = calloc(1, sizeof *pipeline);
+    if (!pipeline) {
+        message("cannot start: out of memory");
+        return NULL;
+    }
+    pipeline->config = config;
+    pipeline->scene_fd = pipeline->wake_fd = -1;
+    pipeline->settings = config->settings;
+    camsieve_chain_retain(pipeline->settings.chain);
+    pipeline->measured.summary.backend = camsieve_engine_backend(config->engine);
+    pthread_mutex_init(&pipeline->lock, NULL);
+    pthread_cond_init(&pipeline->has_work, NULL);
+    pthread_cond_init(&pipeline->has_room, NULL);
+
+    if (outputs_start(&pipeline->outputs, config)) {
+        int error = start_threads(pipeline);
+        if (!error)
+            return pipeline;
+        message("cannot start: %s", strerror(error));
+    }
+    pipeline_fail(pipeline);
+    pipeline_finish(pipeline);
+    pipeline_destroy(pipeline);
+    return NULL;
+}
+
+void pipeline_stop_threads(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->is_stopping = true;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+    pthread_cond_signal(&pipeline->has_room);
+    stop_request(pipeline->config->stop);
+}
+
+void pipeline_fail(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->has_failed = true;
+    pthread_mutex_unlock(&pipeline->lock);
+    stop_interrupt(pipeline->config->stop);
+}
+
+bool pipeline_finish(struct pipeline *pipeline)
+{
+    pipeline_stop_threads(pipeline);
+    if (pipeline->has_filter_thread)
+        pthread_join(pipeline->filter_thread, NULL);
+    bool ok = outputs_finish(&pipeline->outputs);
+    pthread_mutex_lock(&pipeline->lock);
+    ok = ok && !pipeline->has_failed;
+    pthread_mutex_unlock(&pipeline->lock);
+
+    /* A run that fails before its first frame touches no file, not even this one. */
+    struct summary summary = pipeline_summary(pipeline);
+    if (pipeline->config->stats_path && (ok || summary.frames_out))
+        ok = stats_write(pipeline, &summary) && ok;
+    return ok;
+}
+
+bool pipeline_destroy(struct pipeline *pipeline)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += STUCK_SOURCE_S;
+    if (pipeline->has_capture_thread &&
+        pthread_timedjoin_np(pipeline->capture_thread, NULL, &deadline) != 0)
+        return false;
+
+    camsieve_frame_release(pipeline->slot.frame);
+    scene_release(&pipeline->scene);
+    camsieve_chain_release(pipeline->settings.chain);
+    camsieve_chain_release(pipeline->last_chain);
+    if (pipeline->scene_fd >= 0)
+        close(pipeline->scene_fd);
+    if (pipeline->wake_fd >= 0)
+        close(pipeline->wake_fd);
+    pthread_cond_destroy(&pipeline->has_room);
+    pthread_cond_destroy(&pipeline->has_work);
+    pthread_mutex_destroy(&pipeline->lock);
+    free(pipeline);
+    return true;
+}
+
+void pipeline_abandon(struct pipeline *pipeline)
+{
+    pipeline_fail(pipeline);
+    pipeline_finish(pipeline);
+    _exit(EXIT_FAILURE);
+}
+
+/* ---- Figures ---- */
+
+static struct percentiles percentiles_of(const struct histogram *histogram)
+{
+    return (struct percentiles){histogram_percentile_ms(histogram, 50),
+                                histogram_percentile_ms(histogram, 99)};
+}
+
+struct summary pipeline_summary(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    const struct measurements *measured = &pipeline->measured;
+    struct summary summary = measured->summary;
+    summary.filter_ms = percentiles_of(&measured->filter_times);
+    summary.latency_ms = percentiles_of(&measured->latencies);
+    summary.seconds = (double)(measured->last_result_ns - measured->first_arrival_ns) / NS_PER_S;
+    int64_t between_results_ns = measured->last_result_ns - measured->first_result_ns;
+    pthread_mutex_unlock(&pipeline->lock);
+
+    if (between_results_ns > 0)
+        summary.fps = (double)(summary.frames_out - 1) * NS_PER_S / (double)between_results_ns;
+    else if (summary.seconds > 0)
+        summary.fps = (double)summary.frames_out / summary.seconds;
+    return summary;
+}
+
+struct pipeline_status pipeline_status(struct pipeline *pipeline)
+{
+    struct pipeline_status status = {.finished = stop_is_requested(pipeline->config->stop)};
+    pthread_mutex_lock(&pipeline->lock);
+    const struct measurements *measured = &pipeline->measured;
+    int64_t now_ns = clock_now_ns();
+    status.source_fps = recent_rate(&measured->arrivals, now_ns);
+    status.filter_fps = recent_rate(&measured->recent_filter_times, now_ns);
+    status.filter_ms = recent_mean_ms(&measured->recent_filter_times);
+    status.latency_ms = recent_mean_ms(&measured->recent_latencies);
+    status.dropped = measured->summary.dropped;
+    status.recording_ns = pipeline->recording_since_ns ? now_ns - pipeline->recording_since_ns : -1;
+    pthread_mutex_unlock(&pipeline->lock);
+    return status;
+}
+
+void pipeline_count_shown(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->measured.summary.frames_shown++;
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+/* ---- Scenes and keys ---- */
+
+int pipeline_wake_fd(const struct pipeline *pipeline)
+{
+    return pipeline->wake_fd;
+}
+
+bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    bool has_scene = pipeline->scene.pane_count > 0;
+    if (has_scene) {
+        *scene = pipeline->scene;
+        pipeline->scene = (struct scene){0};
+        eventfd_read(pipeline->scene_fd, &(eventfd_t){0});
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+    return has_scene;
+}
+
+/* With the lock held. A frame has lain in the slot all this while: a live one is stale by now. */
+static void resume(struct pipeline *pipeline)
+{
+    int64_t now_ns = clock_now_ns();
+    pipeline->paused_total_ns += now_ns - pipeline->paused_since_ns;
+    pipeline->slot.arrival_ns = now_ns;
+    if (pipeline->config->source->kind == SOURCE_LIVE) {
+        camsieve_frame_release(pipeline->slot.frame);
+        pipeline->slot.frame = NULL;
+    }
+    pthread_cond_signal(&pipeline->has_room);
+}
+
+void pipeline_apply(struct pipeline *pipeline, const struct settings *settings)
+{
+    camsieve_chain_retain(settings->chain);
+    pthread_mutex_lock(&pipeline->lock);
+    struct settings old = pipeline->settings;
+    pipeline->settings = *settings;
+    pipeline->requests.has_settings = true;
+    if (settings->paused && !old.paused)
+        pipeline->paused_since_ns = clock_now_ns();
+    if (old.paused && !settings->paused)
+        resume(pipeline);
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+    camsieve_chain_release(old.chain);
+}
+
+const char *pipeline_cuda_problem(const struct pipeline *pipeline)
+{
+    return camsieve_engine_cuda_problem(pipeline->config->engine);
+}
+
+static void request(struct pipeline *pipeline, int *count)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    ++*count;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+}
+
+void pipeline_snapshot(struct pipeline *pipeline)
+{
+    request(pipeline, &pipeline->requests.snapshots);
+}
+
+void pipeline_toggle_recording(struct pipeline *pipeline)
+{
+    request(pipeline, &pipeline->requests.recording_toggles);
+}

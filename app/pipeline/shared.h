@@ -1,0 +1,71 @@
+/* What the pipeline's threads share. Nothing outside this folder includes it. */
+#ifndef APP_PIPELINE_SHARED_H
+#define APP_PIPELINE_SHARED_H
+
+#include "pipeline/control.h"
+#include "pipeline/meter.h"
+#include "pipeline/outputs.h"
+
+#include <pthread.h>
+
+/* What keys have asked of the filter thread. */
+struct requests {
+    bool has_settings;
+    int snapshots, recording_toggles;
+};
+
+struct measurements {
+    struct summary summary; /* but for what is worked out from the rest */
+    int64_t first_arrival_ns, first_result_ns, last_result_ns; /* on a clock that pauses stop */
+    struct histogram filter_times, latencies;
+    struct recent arrivals, recent_filter_times, recent_latencies;
+};
+
+struct pipeline {
+    const struct pipeline_config *config;
+    pthread_t capture_thread, filter_thread;
+    bool has_capture_thread, has_filter_thread;
+    int scene_fd; /* an eventfd, readable while a scene waits */
+    int wake_fd;  /* an epoll set of that and the stop descriptor */
+
+    /* The filter thread's, until it has been joined. */
+    struct outputs outputs;
+    camsieve_chain *last_chain; /* the last that worked */
+
+    pthread_mutex_t lock;     /* guards the rest; never held while a thread works or writes */
+    pthread_cond_t has_work;  /* wakes the filter thread */
+    pthread_cond_t has_room;  /* wakes the capture thread */
+    struct shot slot;         /* the frame between the two; NULL if there is none */
+    struct scene scene;       /* the newest, until the display takes it */
+    struct settings settings; /* as last asked for */
+    struct requests requests;
+    int64_t paused_since_ns, paused_total_ns;
+    int64_t recording_since_ns;
+    bool source_has_ended, is_stopping, has_failed;
+    struct measurements measured;
+};
+
+/* With the lock held. A pause waits for the first frame, so that there is one to hold. */
+static inline bool pipeline_is_paused(const struct pipeline *pipeline)
+{
+    return pipeline->settings.paused && pipeline->measured.summary.frames_out > 0;
+}
+
+/* Without the lock. End the run; or end it as a failure, after a message. */
+void pipeline_stop_threads(struct pipeline *pipeline);
+void pipeline_fail(struct pipeline *pipeline);
+
+/* The threads, each given the pipeline, and the most frames that each holds at once. */
+void *capture_thread_main(void *pipeline);
+void *filter_thread_main(void *pipeline);
+enum {
+    CAPTURE_FRAMES_HELD = 2, /* the slot, and the next */
+    /* The input, its panes, the result and a black frame, each with the one that it replaces. */
+    FILTER_FRAMES_HELD = 2 * (1 + MAX_PANES + 2),
+    DISPLAY_FRAMES_HELD = 2 * MAX_PANES,
+};
+
+/* Write --stats, once the outputs are finished. False after a message. */
+bool stats_write(const struct pipeline *pipeline, const struct summary *summary);
+
+#endif

@@ -1,0 +1,229 @@
+#include "run.h"
+
+#include "message.h"
+#include "pipeline/control.h"
+#include "progress.h"
+#include "sink/destination.h"
+#include "ui/ui.h"
+
+#include <inttypes.h>
+#include <libavutil/cpu.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
+
+struct run {
+    const struct options *options;
+    struct stop stop;
+    struct source_config source;
+    struct pipeline_config pipeline;
+    const char *display_problem;
+    bool is_trial; /* no camera and no display: a short demo shows that the program works */
+};
+
+static bool check_destinations(const struct options *options)
+{
+    const char *paths[MAX_OUTPUTS + 1];
+    int count = 0;
+    for (int i = 0; i < options->output_count; i++)
+        if (!sink_driver_for(options->outputs[i])->is_device)
+            paths[count++] = options->outputs[i];
+    if (options->stats_path)
+        paths[count++] = options->stats_path;
+    return destinations_check(paths, count, options->source.input, options->overwrite);
+}
+
+static bool has_device_output(const struct options *options)
+{
+    for (int i = 0; i < options->output_count; i++)
+        if (sink_driver_for(options->outputs[i])->is_device)
+            return true;
+    return false;
+}
+
+/* ---- Whether windows open ---- */
+
+static bool asks_for_windows(const struct options *options)
+{
+    return !options->headless && (options->view_is_given || options->fullscreen);
+}
+
+static bool wants_windows(const struct options *options, bool input_is_live)
+{
+    return asks_for_windows(options) ||
+           (!options->headless && (options->output_count == 0 || input_is_live));
+}
+
+static bool is_file_or_pipe(const char *input)
+{
+    struct stat file;
+    return input &&
+           (strcmp(input, "-") == 0 || (stat(input, &file) == 0 && !S_ISCHR(file.st_mode)));
+}
+
+/* The engine and the source are set up for windows or for none, so this comes before both. It errs
+ * towards windows: only the open source knows whether a URL is live. */
+static void foresee_windows(struct run *run)
+{
+    const struct options *options = run->options;
+    bool wanted = wants_windows(options, !is_file_or_pipe(options->source.input));
+    bool may_lack_camera = !options->source.input && !options->source.demo;
+    if (wanted || may_lack_camera)
+        run->display_problem = ui_display_problem();
+    run->pipeline.has_windows = wanted && !run->display_problem;
+}
+
+static bool settle_mode(struct run *run)
+{
+    const struct options *options = run->options;
+    struct pipeline_config *config = &run->pipeline;
+    const struct source *source = config->source;
+    bool is_live = source->kind == SOURCE_LIVE;
+    bool has_device = has_device_output(options);
+
+    run->is_trial = source->is_fallback && run->display_problem;
+    bool would_do_nothing = !options->headless && options->output_count == 0 && !run->is_trial;
+    if (run->display_problem && (asks_for_windows(options) || would_do_nothing)) {
+        message("%s", run->display_problem);
+        return false;
+    }
+    if (run->is_trial && !config->frame_limit) {
+        message("there is no display either, so the demo runs unseen for %d seconds",
+                TRIAL_SECONDS);
+        config->frame_limit = 1 + (TRIAL_SECONDS * source->rate.frames - 1) / source->rate.seconds;
+    }
+    if (!is_live && (options->source.width || options->source.rate.frames))
+        message("--size and --fps apply to a camera or the demo; this input keeps its own");
+
+    config->has_windows = config->has_windows && wants_windows(options, is_live);
+    config->is_conversion = !is_live && !config->has_windows && !has_device;
+    config->holds_last_frame = config->has_windows || (has_device && source->kind == SOURCE_STILL);
+    return true;
+}
+
+/* ---- Setting up ---- */
+
+static bool create_engine(struct run *run)
+{
+    struct pipeline_config *config = &run->pipeline;
+    camsieve_backend asked = config->settings.backend;
+    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
+    options.backend = asked;
+    options.transfer = config->settings.transfer;
+    options.gpu = run->options->gpu;
+    options.threads = run->options->threads;
+    options.max_frames = pipeline_frames_needed(config);
+    options.cpu_only = asked == CAMSIEVE_BACKEND_CPU && !config->has_windows;
+
+    camsieve_status status = camsieve_engine_create(&options, &config->engine);
+    if (status == CAMSIEVE_ERROR_NO_CUDA)
+        message("cannot use CUDA: %s; -b cpu runs without it", camsieve_last_error());
+    else if (status != CAMSIEVE_OK)
+        message("cannot start the filters: %s", camsieve_last_error());
+    if (status != CAMSIEVE_OK)
+        return false;
+    config->settings.backend = camsieve_engine_backend(config->engine);
+    return true;
+}
+
+static bool open_source(struct run *run)
+{
+    struct pipeline_config *config = &run->pipeline;
+    run->source = run->options->source;
+    run->source.engine = config->engine;
+    run->source.threads = config->threads;
+    run->source.stop_fd = run->stop.fd;
+    run->source.luma_only =
+        !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
+    config->source = source_open(&run->source);
+    return config->source;
+}
+
+static void describe_pipeline(struct run *run)
+{
+    const struct options *options = run->options;
+    run->pipeline = (struct pipeline_config){
+        .run_chain = camsieve_run,
+        .stop = &run->stop,
+        .settings = options->settings,
+        .frame_limit = options->frame_limit,
+        .threads = options->threads ? options->threads : av_cpu_count(),
+        .output_paths = options->outputs,
+        .output_count = options->output_count,
+        .save_dir = options->save_dir,
+        .stats_path = options->stats_path,
+        .overwrite = options->overwrite,
+    };
+}
+
+/* ---- Running ---- */
+
+static void explain_backend(const struct run *run)
+{
+    if (run->options->settings.backend == CAMSIEVE_BACKEND_AUTO &&
+        run->pipeline.settings.backend == CAMSIEVE_BACKEND_CPU)
+        message("filtering on the CPU: %s", camsieve_engine_cuda_problem(run->pipeline.engine));
+}
+
+static void print_rates(const struct summary *summary)
+{
+    message("%" PRIu64 " frames of %dx%d at %.1f fps, %" PRIu64
+            " dropped; filter %.2f ms a frame on %s, latency %.2f ms",
+            summary->frames_out, summary->width, summary->height, summary->fps, summary->dropped,
+            summary->filter_ms.p50, summary->backend == CAMSIEVE_BACKEND_CUDA ? "CUDA" : "the CPU",
+            summary->latency_ms.p50);
+}
+
+static int run_pipeline(struct run *run)
+{
+    const struct pipeline_config *config = &run->pipeline;
+    explain_backend(run);
+    struct pipeline *pipeline = pipeline_start(config);
+    if (!pipeline)
+        return EXIT_FAILURE;
+
+    bool ok = true;
+    if (config->has_windows) {
+        ok = ui_run(pipeline, &config->settings, run->options->fullscreen);
+        stop_interrupt(&run->stop);
+    } else {
+        progress_follow(pipeline, config);
+    }
+    ok = pipeline_finish(pipeline) && ok;
+
+    struct summary summary = pipeline_summary(pipeline);
+    bool was_watched = progress_is_shown(config) && config->source->kind == SOURCE_TIMED;
+    if (ok && summary.frames_out && (run->is_trial || was_watched))
+        print_rates(&summary);
+
+    int status = ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (ok && config->is_conversion && stop_signal())
+        status = EXIT_SIGNAL_BASE + stop_signal();
+    if (!pipeline_destroy(pipeline))
+        _exit(status); /* the outputs are safe, and the source cannot be closed under its reader */
+    return status;
+}
+
+int run_camsieve(const struct options *options)
+{
+    struct run run = {.options = options};
+    if (!check_destinations(options) || !stop_open(&run.stop))
+        return EXIT_FAILURE;
+    stop_on_signals(&run.stop);
+    describe_pipeline(&run);
+    foresee_windows(&run);
+
+    int status = EXIT_FAILURE;
+    if (create_engine(&run) && open_source(&run) && settle_mode(&run))
+        status = run_pipeline(&run);
+    else if (stop_signal())
+        status = EXIT_SIGNAL_BASE + stop_signal();
+
+    source_close(run.pipeline.source);
+    camsieve_engine_destroy(run.pipeline.engine);
+    stop_close(&run.stop);
+    return status;
+}

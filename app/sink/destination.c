@@ -1,0 +1,130 @@
+#include "sink/destination.h"
+
+#include "message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Descriptors are handed out lowest first, and the input is opened early. */
+enum { DESCRIPTORS_SEARCHED = 256 };
+
+/* A file that exists, or a name in a folder that does. */
+struct place {
+    struct stat node;
+    const char *new_name; /* NULL if `node` is the file itself */
+};
+
+int destination_stream(const char *path)
+{
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    return strcmp(path, "/dev/stderr") == 0 ? message_descriptor() : -1;
+}
+
+const char *destination_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard output" : path;
+}
+
+bool destination_keeps_nothing(const struct stat *file)
+{
+    return S_ISFIFO(file->st_mode) || S_ISCHR(file->st_mode) || S_ISSOCK(file->st_mode);
+}
+
+static bool is_same_node(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool refuse_input(const char *name)
+{
+    message("%s: this is the input, which is never overwritten; choose another name", name);
+    return false;
+}
+
+/* This finds the input where its name does not: on standard input, or behind a URL. */
+bool destination_is_not_being_read(const char *name, const struct stat *file)
+{
+    for (int fd = 0; S_ISREG(file->st_mode) && fd < DESCRIPTORS_SEARCHED; fd++) {
+        struct stat open_file;
+        if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && fstat(fd, &open_file) == 0 &&
+            is_same_node(file, &open_file))
+            return refuse_input(name);
+    }
+    return true;
+}
+
+/* False, with errno set, if nothing can be written there. */
+static bool locate(const char *path, struct place *place)
+{
+    place->new_name = NULL;
+    if (destination_stream(path) >= 0)
+        return fstat(destination_stream(path), &place->node) == 0;
+    if (stat(path, &place->node) == 0) {
+        errno = EISDIR;
+        return !S_ISDIR(place->node.st_mode) && access(path, W_OK) == 0;
+    }
+    if (errno != ENOENT)
+        return false;
+
+    const char *slash = strrchr(path, '/');
+    place->new_name = slash ? slash + 1 : path;
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *folder = dirname(copy);
+    return stat(folder, &place->node) == 0 && access(folder, W_OK | X_OK) == 0;
+}
+
+static bool is_same_place(const struct place *a, const struct place *b)
+{
+    if (!is_same_node(&a->node, &b->node) || S_ISCHR(a->node.st_mode))
+        return false;
+    return a->new_name && b->new_name ? strcmp(a->new_name, b->new_name) == 0 : true;
+}
+
+static bool check_existing(const char *path, const struct stat *file, const char *input,
+                           bool overwrite)
+{
+    const char *name = destination_name(path);
+    struct stat input_file;
+    if (input && stat(input, &input_file) == 0 && is_same_node(file, &input_file) &&
+        !S_ISCHR(file->st_mode))
+        return refuse_input(name);
+    if (!destination_is_not_being_read(name, file))
+        return false;
+    if (overwrite || destination_stream(path) >= 0 || destination_keeps_nothing(file))
+        return true;
+    message("%s: the file exists; add -y to replace it, or choose another name", name);
+    return false;
+}
+
+static bool check_path(const char *const paths[], int index, const char *input, bool overwrite)
+{
+    const char *name = destination_name(paths[index]);
+    struct place place, earlier;
+    if (!locate(paths[index], &place)) {
+        message("%s: cannot write there: %s; %s", name, strerror(errno),
+                errno == ENOENT ? "create its folder first" : "choose another place");
+        return false;
+    }
+    for (int i = 0; i < index; i++) {
+        if (locate(paths[i], &earlier) && is_same_place(&place, &earlier)) {
+            message("%s: two outputs would go there; give each a name of its own", name);
+            return false;
+        }
+    }
+    return place.new_name || check_existing(paths[index], &place.node, input, overwrite);
+}
+
+bool destinations_check(const char *const paths[], int count, const char *input, bool overwrite)
+{
+    for (int i = 0; i < count; i++)
+        if (!check_path(paths, i, input, overwrite))
+            return false;
+    return true;
+}

@@ -1,0 +1,24 @@
+/* Whether files may be written, found out before the run starts and without touching any. */
+#ifndef APP_SINK_DESTINATION_H
+#define APP_SINK_DESTINATION_H
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+/* Refuse a path that is the input under any name, that exists already (unless `overwrite`), that
+ * cannot be written, or that is named twice. `input` may be NULL. False after a message. */
+bool destinations_check(const char *const paths[], int count, const char *input, bool overwrite);
+
+/* Whether `file` is none that the process has open for reading. False after a message. */
+bool destination_is_not_being_read(const char *name, const struct stat *file);
+
+/* True of a pipe or of /dev/null: writing there replaces nothing, so it needs no -y. */
+bool destination_keeps_nothing(const struct stat *file);
+
+/* The descriptor that "-", /dev/stdout or /dev/stderr stands for; -1 for any other path. */
+int destination_stream(const char *path);
+
+/* What messages call the path. */
+const char *destination_name(const char *path);
+
+#endif

@@ -1,0 +1,214 @@
+#include "sink/output_file.h"
+
+#include "clock.h"
+#include "message.h"
+#include "sink/destination.h"
+#include "wait.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define READER_POLL_NS (50 * NS_PER_MS)
+
+enum {
+    WRITE_FLAGS = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK,
+    MAX_NAME_NUMBER = 1000,
+    READER_PATIENCE_MS = 2000,
+    PIPE_BYTES = 1 << 20, /* the most that Linux grants by default */
+};
+
+bool output_file_fail(struct output_file *file, const char *action, const char *cause)
+{
+    if (!file->has_failed && !file->reader_has_left) {
+        message_on_screen("%s: cannot %s: %s", file->name, action, cause);
+        file->has_failed = true;
+    }
+    return false;
+}
+
+static bool fail_with_errno(struct output_file *file, const char *action)
+{
+    bool lacks_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+    char cause[256];
+    snprintf(cause, sizeof cause, "%s; %s", strerror(errno),
+             lacks_room ? "make room, or write elsewhere" : "try another place");
+    return output_file_fail(file, action, cause);
+}
+
+static bool give_up_on_reader(struct output_file *file)
+{
+    message("%s: nothing is reading, so the last frames were not sent", file->name);
+    file->reader_has_left = true;
+    return false;
+}
+
+/* ---- Opening: each of these returns a descriptor, or -1 with errno set ---- */
+
+static int create_new(struct output_file *file, const char *path)
+{
+    int fd = open(path, WRITE_FLAGS | O_CREAT | O_EXCL, 0666);
+    file->is_new = fd >= 0;
+    return fd;
+}
+
+static int create_numbered(struct output_file *file, const char *folder, const char *name)
+{
+    mkdir(folder, 0777); /* if this fails, open() tells why */
+    const char *extension = strrchr(name, '.');
+    for (int number = 1; number <= MAX_NAME_NUMBER; number++) {
+        char suffix[16] = "";
+        if (number > 1)
+            snprintf(suffix, sizeof suffix, "-%d", number);
+        if (snprintf(file->name, sizeof file->name, "%s/%.*s%s%s", folder, (int)(extension - name),
+                     name, suffix, extension) >= (int)sizeof file->name) {
+            errno = ENAMETOOLONG;
+            break;
+        }
+        int fd = create_new(file, file->name);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+    return -1;
+}
+
+static int open_when_read(struct output_file *file, const char *path)
+{
+    for (;;) {
+        int fd = open(path, WRITE_FLAGS);
+        if (fd >= 0 || errno != ENXIO)
+            return fd;
+        if (!wait_until_ns(file->hurry_fd, clock_now_ns() + READER_POLL_NS)) {
+            give_up_on_reader(file);
+            return -1;
+        }
+    }
+}
+
+static int open_path(struct output_file *file, const struct output_target *target)
+{
+    int fd = create_new(file, target->path);
+    if (fd >= 0 || errno != EEXIST)
+        return fd;
+
+    struct stat existing = {0}; /* stays so for a link to nothing */
+    stat(target->path, &existing);
+    if (S_ISFIFO(existing.st_mode))
+        return open_when_read(file, target->path);
+    if (!target->overwrite && !destination_keeps_nothing(&existing)) {
+        errno = EEXIST;
+        return -1;
+    }
+    if (!destination_is_not_being_read(file->name, &existing)) {
+        file->has_failed = true;
+        return -1;
+    }
+    return open(target->path, WRITE_FLAGS | O_CREAT | O_TRUNC, 0666);
+}
+
+/* A write must not block where a signal cannot end the wait. A larger pipe means fewer waits. */
+static void prepare_pipe(struct output_file *file)
+{
+    file->flags_to_restore = fcntl(file->fd, F_GETFL);
+    fcntl(file->fd, F_SETFL, file->flags_to_restore | O_NONBLOCK);
+    fcntl(file->fd, F_SETPIPE_SZ, PIPE_BYTES);
+}
+
+bool output_file_open(struct output_file *file, const struct output_target *target)
+{
+    snprintf(file->name, sizeof file->name, "%s", destination_name(target->path));
+    file->hurry_fd = target->stop->hurry_fd;
+    file->flags_to_restore = -1;
+    if (target->folder)
+        file->fd = create_numbered(file, target->folder, target->path);
+    else if (destination_stream(target->path) >= 0)
+        file->fd = fcntl(destination_stream(target->path), F_DUPFD_CLOEXEC, 0);
+    else
+        file->fd = open_path(file, target);
+    file->is_open = file->fd >= 0;
+
+    struct stat node;
+    if (!file->is_open || fstat(file->fd, &node) != 0)
+        return fail_with_errno(file, "create");
+    file->is_seekable = S_ISREG(node.st_mode);
+    if (S_ISFIFO(node.st_mode) || S_ISSOCK(node.st_mode))
+        prepare_pipe(file);
+    return true;
+}
+
+/* ---- Writing ---- */
+
+/* A slow reader may take as long as it likes, until the user wants the run to end. */
+static bool wait_for_room(struct output_file *file)
+{
+    struct pollfd fds[] = {{.fd = file->fd, .events = POLLOUT},
+                           {.fd = file->hurry_fd, .events = POLLIN}};
+    if (poll(fds, 2, -1) < 0 || fds[0].revents)
+        return true;
+    return poll(fds, 1, READER_PATIENCE_MS) != 0 || give_up_on_reader(file);
+}
+
+static bool recover(struct output_file *file)
+{
+    if (errno == EINTR)
+        return true;
+    if (errno == EAGAIN)
+        return wait_for_room(file);
+    if (errno != EPIPE && errno != ECONNRESET)
+        return fail_with_errno(file, "write");
+    file->reader_has_left = true;
+    return false;
+}
+
+bool output_file_write_pieces(struct output_file *file, struct iovec pieces[], int count)
+{
+    if (file->has_failed || file->reader_has_left)
+        return false;
+    while (count > 0) {
+        ssize_t written = writev(file->fd, pieces, count);
+        if (written < 0) {
+            if (!recover(file))
+                return false;
+            continue;
+        }
+        size_t left = (size_t)written;
+        for (; count > 0 && left >= pieces->iov_len; pieces++, count--)
+            left -= pieces->iov_len;
+        if (count > 0)
+            *pieces = (struct iovec){(char *)pieces->iov_base + left, pieces->iov_len - left};
+    }
+    return true;
+}
+
+bool output_file_write(struct output_file *file, const void *bytes, size_t size)
+{
+    return output_file_write_pieces(file, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+bool output_file_close(struct output_file *file)
+{
+    if (file->is_open) {
+        if (file->flags_to_restore >= 0)
+            fcntl(file->fd, F_SETFL, file->flags_to_restore);
+        /* A network disk may hold its bad news back until now. */
+        if (close(file->fd) != 0)
+            fail_with_errno(file, "write");
+        file->is_open = false;
+    }
+    return !file->has_failed;
+}
+
+bool output_file_save(struct output_file *file, const struct output_target *target,
+                      const void *bytes, size_t size)
+{
+    if (output_file_open(file, target))
+        output_file_write(file, bytes, size);
+    if (output_file_close(file))
+        return true;
+    if (file->is_new)
+        unlink(file->name);
+    return false;
+}

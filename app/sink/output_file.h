@@ -1,0 +1,53 @@
+/* A file or pipe being written, unbuffered, so that what was written survives SIGKILL. Every byte
+ * of every output passes through here, and so no failure goes unseen.
+ *
+ * The first failure is reported with the file's name and the system's reason; after it, every
+ * call returns false. A reader that has left makes calls return false too, but is no failure.
+ */
+#ifndef APP_SINK_OUTPUT_FILE_H
+#define APP_SINK_OUTPUT_FILE_H
+
+#include "stop.h"
+
+#include <limits.h>
+#include <stddef.h>
+#include <sys/uio.h>
+
+struct output_target {
+    const char *path; /* "-" is standard output */
+    bool overwrite;
+    /* If set, `path` is a bare name in this folder, which is created if need be. A name that is
+     * taken gets a number. */
+    const char *folder;
+    const struct stop *stop;
+};
+
+/* Starts as zeros. */
+struct output_file {
+    char name[PATH_MAX];
+    int fd;
+    int hurry_fd;
+    int flags_to_restore; /* of a pipe that others share; -1 for none */
+    bool is_open, is_new, is_seekable;
+    bool has_failed, reader_has_left;
+};
+
+/* Waits for the reader of a named pipe. */
+bool output_file_open(struct output_file *file, const struct output_target *target);
+
+bool output_file_write(struct output_file *file, const void *bytes, size_t size);
+
+/* Write at most IOV_MAX pieces, and use them up in doing so. */
+bool output_file_write_pieces(struct output_file *file, struct iovec pieces[], int count);
+
+/* Report a failure of the caller's own, unless one is reported already. Returns false. */
+bool output_file_fail(struct output_file *file, const char *action, const char *cause);
+
+/* False if anything has failed. Accepts a file that is not open. */
+bool output_file_close(struct output_file *file);
+
+/* Open, write and close. A new file that could not be completed is removed. */
+bool output_file_save(struct output_file *file, const struct output_target *target,
+                      const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,55 @@
+/* Where results go. Each kind of output is a driver in a file of its own, and a row in the table in
+ * sink.c. A driver is called only on its sink's own thread (worker.h), so it may block.
+ */
+#ifndef APP_SINK_SINK_H
+#define APP_SINK_SINK_H
+
+#include "sink/output_file.h"
+#include "source/source.h"
+
+enum { MAX_OUTPUTS = 16, MAX_SINK_QUEUE = 8 };
+
+struct sink_config {
+    struct output_target target;
+    struct rate rate;     /* the source's nominal rate */
+    int threads;          /* for encoding */
+    bool is_conversion;   /* there is no hurry: wait for the sink rather than drop a frame */
+    bool may_turn_colour; /* keys can change the chain, so a grey result need not stay grey */
+    const char *encoder;  /* libavcodec's name for the video encoder to try first; NULL for x264 */
+};
+
+/* Drivers embed this as their first member. The rest starts as zeros. */
+struct sink {
+    const struct sink_config *config;
+    struct output_file file; /* for the driver to open at its first frame; closed for it */
+    int64_t idle_ns;         /* if the driver sets it: call idle() after this long with no frame */
+};
+
+/* A function that returns false has said why, unless file.reader_has_left. After that only
+ * finish() is called. */
+struct sink_driver {
+    const char *extensions[2];        /* the names that it takes, by their ends... */
+    bool (*claims)(const char *path); /* ...or otherwise; may be NULL */
+    size_t size;                      /* of its struct */
+
+    bool is_stream;   /* every frame counts; otherwise only the newest does */
+    bool is_recorder; /* the windows show the recording mark */
+    bool is_device;   /* no file, and watched as it runs: a file input plays at its own rate */
+    bool takes_yuv;   /* given an unfiltered limited BT.601 4:2:0 input as it is, not as BGR */
+
+    /* The frame is full-range grey or BGR, and may differ from the last in size and format.
+     * A driver may retain one frame. */
+    bool (*write)(struct sink *sink, camsieve_frame *frame, int64_t time_ns);
+    bool (*idle)(struct sink *sink);
+    bool (*finish)(struct sink *sink); /* complete the output, if begun, and free everything */
+};
+
+/* NULL if no driver takes that name. */
+const struct sink_driver *sink_driver_for(const char *path);
+
+/* Whether `path` will do for -o, as far as the command line shows. False after a message. */
+bool sink_check_name(const char *path);
+
+extern const struct sink_driver png_sink, jpeg_sink, y4m_sink, matroska_sink, mp4_sink;
+
+#endif

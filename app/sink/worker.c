@@ -1,0 +1,225 @@
+#include "sink/worker.h"
+
+#include "clock.h"
+#include "message.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Two frames keep a conversion's threads busy; more would only push each other out of the cache. */
+enum { CONVERSION_QUEUE = 2 };
+
+struct entry {
+    camsieve_frame *frame;
+    int64_t time_ns;
+};
+
+struct sink_worker {
+    const struct sink_driver *driver;
+    struct sink *sink;
+    struct sink_config config;
+    char path[PATH_MAX];
+    int capacity;
+    pthread_t thread;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    struct entry queue[MAX_SINK_QUEUE];
+    int first, count;
+    bool is_ending, is_done;
+    struct sink_outcome outcome;
+};
+
+enum turn { TURN_FRAME, TURN_IDLE, TURN_END };
+
+int sink_worker_frames_held(const struct sink_driver *driver)
+{
+    /* The queue, the frame being written, and one that the driver keeps. */
+    return (driver->is_stream ? MAX_SINK_QUEUE : 1) + 2;
+}
+
+static struct entry dequeue(struct sink_worker *worker)
+{
+    struct entry entry = worker->queue[worker->first];
+    worker->first = (worker->first + 1) % MAX_SINK_QUEUE;
+    worker->count--;
+    return entry;
+}
+
+/* ---- The worker's thread ---- */
+
+/* False once the deadline has passed. */
+static bool wait_for_change(struct sink_worker *worker, int64_t deadline_ns)
+{
+    if (!deadline_ns)
+        return pthread_cond_wait(&worker->changed, &worker->lock) == 0;
+    struct timespec deadline = {deadline_ns / NS_PER_S, deadline_ns % NS_PER_S};
+    return pthread_cond_timedwait(&worker->changed, &worker->lock, &deadline) != ETIMEDOUT;
+}
+
+static enum turn next_turn(struct sink_worker *worker, struct entry *entry)
+{
+    int64_t idle_ns = worker->sink->idle_ns;
+    int64_t deadline_ns = idle_ns ? clock_now_ns() + idle_ns : 0;
+    pthread_mutex_lock(&worker->lock);
+    while (worker->count == 0 && !worker->is_ending && wait_for_change(worker, deadline_ns))
+        continue;
+    enum turn turn = worker->count ? TURN_FRAME : worker->is_ending ? TURN_END : TURN_IDLE;
+    if (turn == TURN_FRAME)
+        *entry = dequeue(worker);
+    pthread_mutex_unlock(&worker->lock);
+    pthread_cond_signal(&worker->changed);
+    return turn;
+}
+
+static bool write_frames(struct sink_worker *worker, uint64_t *written)
+{
+    for (;;) {
+        struct entry entry;
+        enum turn turn = next_turn(worker, &entry);
+        if (turn == TURN_END)
+            return true;
+        if (turn == TURN_IDLE) {
+            if (!worker->driver->idle(worker->sink))
+                return false;
+            continue;
+        }
+        bool ok = worker->driver->write(worker->sink, entry.frame, entry.time_ns);
+        camsieve_frame_release(entry.frame);
+        if (!ok)
+            return false;
+        ++*written;
+    }
+}
+
+static void report(const struct sink_worker *worker, struct sink_outcome outcome)
+{
+    const struct output_file *file = &worker->sink->file;
+    if (!outcome.ok || file->reader_has_left)
+        return;
+    if (outcome.dropped)
+        message_on_screen("%s: dropped %" PRIu64 " of %" PRIu64 " frames, because writing was too "
+                          "slow; try a smaller --size or a faster disk",
+                          file->name, outcome.dropped, outcome.dropped + outcome.frames);
+    if (worker->config.target.folder && outcome.frames)
+        message_on_screen("saved %s", file->name);
+}
+
+static void *work(void *argument)
+{
+    struct sink_worker *worker = argument;
+    struct output_file *file = &worker->sink->file;
+    uint64_t written = 0;
+    bool ok = write_frames(worker, &written);
+    if (!ok && !worker->config.target.folder)
+        stop_interrupt(worker->config.target.stop);
+    ok = worker->driver->finish(worker->sink) && ok;
+    ok = output_file_close(file) && (ok || file->reader_has_left);
+
+    pthread_mutex_lock(&worker->lock);
+    while (worker->count)
+        camsieve_frame_release(dequeue(worker).frame);
+    worker->outcome.frames = written;
+    worker->outcome.ok = ok;
+    worker->is_done = true;
+    struct sink_outcome outcome = worker->outcome;
+    pthread_cond_signal(&worker->changed);
+    pthread_mutex_unlock(&worker->lock);
+    report(worker, outcome);
+    return NULL;
+}
+
+/* ---- The feeding thread ---- */
+
+static void free_worker(struct sink_worker *worker)
+{
+    pthread_cond_destroy(&worker->changed);
+    pthread_mutex_destroy(&worker->lock);
+    free(worker->sink);
+    free(worker);
+}
+
+static int launch(struct sink_worker *worker, const struct sink_config *config)
+{
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&worker->changed, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_mutex_init(&worker->lock, NULL);
+
+    worker->capacity = 1;
+    if (worker->driver->is_stream)
+        worker->capacity = config->is_conversion ? CONVERSION_QUEUE : MAX_SINK_QUEUE;
+    snprintf(worker->path, sizeof worker->path, "%s", config->target.path);
+    worker->config = *config;
+    worker->config.target.path = worker->path;
+    worker->sink = calloc(1, worker->driver->size);
+    if (!worker->sink)
+        return ENOMEM;
+    worker->sink->config = &worker->config;
+    return pthread_create(&worker->thread, NULL, work, worker);
+}
+
+struct sink_worker *sink_worker_start(const struct sink_driver *driver,
+                                      const struct sink_config *config)
+{
+    struct sink_worker *worker = calloc(1, sizeof *worker);
+    int error = ENOMEM;
+    if (worker) {
+        worker->driver = driver;
+        error = launch(worker, config);
+        if (!error)
+            return worker;
+        free_worker(worker);
+    }
+    message_on_screen("%s: cannot start writing: %s", config->target.path, strerror(error));
+    return NULL;
+}
+
+void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns)
+{
+    bool is_stream = worker->driver->is_stream;
+    pthread_mutex_lock(&worker->lock);
+    while (worker->count == worker->capacity && is_stream && worker->config.is_conversion)
+        pthread_cond_wait(&worker->changed, &worker->lock);
+    /* Dropping the oldest keeps the file close behind the camera, should we be killed. */
+    if (worker->count == worker->capacity) {
+        camsieve_frame_release(dequeue(worker).frame);
+        worker->outcome.dropped += is_stream;
+    }
+    if (!worker->is_done)
+        worker->queue[(worker->first + worker->count++) % MAX_SINK_QUEUE] =
+            (struct entry){camsieve_frame_retain(frame), time_ns};
+    pthread_mutex_unlock(&worker->lock);
+    pthread_cond_signal(&worker->changed);
+}
+
+void sink_worker_end(struct sink_worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    worker->is_ending = true;
+    pthread_mutex_unlock(&worker->lock);
+    pthread_cond_signal(&worker->changed);
+}
+
+bool sink_worker_is_done(struct sink_worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    bool is_done = worker->is_done;
+    pthread_mutex_unlock(&worker->lock);
+    return is_done;
+}
+
+struct sink_outcome sink_worker_join(struct sink_worker *worker)
+{
+    sink_worker_end(worker);
+    pthread_join(worker->thread, NULL);
+    struct sink_outcome outcome = worker->outcome;
+    free_worker(worker);
+    return outcome;
+}

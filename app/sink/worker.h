@@ -1,0 +1,39 @@
+/* A sink on a thread of its own, behind a short queue of frames. One thread at a time feeds it.
+ *
+ * An output named by -o that fails, or whose reader leaves, ends the run. A file that a key began
+ * (one whose target has a folder) only says on screen how it went.
+ */
+#ifndef APP_SINK_WORKER_H
+#define APP_SINK_WORKER_H
+
+#include "sink/sink.h"
+
+struct sink_worker;
+
+struct sink_outcome {
+    uint64_t frames, dropped;
+    bool ok;
+};
+
+/* The most frames that a worker and its driver hold at once. */
+int sink_worker_frames_held(const struct sink_driver *driver);
+
+/* It copies the config and the path, and touches no file before the first frame.
+ * NULL after a message. */
+struct sink_worker *sink_worker_start(const struct sink_driver *driver,
+                                      const struct sink_config *config);
+
+/* Queue a frame; the worker takes its own reference. If the queue is full, a stream in a conversion
+ * makes the caller wait, and otherwise the oldest frame is dropped. */
+void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns);
+
+/* No more frames will come: finish the output, in the background. */
+void sink_worker_end(struct sink_worker *worker);
+
+/* Whether the output is closed, so that joining will not block. */
+bool sink_worker_is_done(struct sink_worker *worker);
+
+/* End it, wait for it and free it. */
+struct sink_outcome sink_worker_join(struct sink_worker *worker);
+
+#endif

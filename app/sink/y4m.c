@@ -1,0 +1,108 @@
+/* YUV4MPEG2: a line of text, then raw frames. They go out straight from the frame's memory. */
+#include "sink/fit.h"
+#include "sink/sink.h"
+
+#include <libavutil/common.h>
+#include <libavutil/pixdesc.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct y4m {
+    struct sink sink;
+    struct fit fit;
+    struct iovec pieces[IOV_MAX];
+    int piece_count;
+};
+
+static bool start(struct y4m *y4m, const camsieve_frame *first)
+{
+    const struct sink_config *config = y4m->sink.config;
+    struct output_file *file = &y4m->sink.file;
+    bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
+    y4m->fit.target = (struct fit_target){
+        .format = is_mono ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P,
+        .width = camsieve_frame_width(first),
+        .height = camsieve_frame_height(first),
+    };
+    if (!output_file_open(file, &config->target))
+        return false;
+    if (isatty(file->fd))
+        return output_file_fail(file, "write", "it is a terminal; name a file or a pipe");
+
+    char header[128];
+    int length = snprintf(
+        header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 %s\n", y4m->fit.target.width,
+        y4m->fit.target.height, config->rate.frames, config->rate.seconds,
+        is_mono ? "Cmono XCOLORRANGE=FULL" : "C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED");
+    return output_file_write(file, header, (size_t)length);
+}
+
+static bool flush_pieces(struct y4m *y4m)
+{
+    int count = y4m->piece_count;
+    y4m->piece_count = 0;
+    return output_file_write_pieces(&y4m->sink.file, y4m->pieces, count);
+}
+
+/* Rows without padding between them join into one piece. */
+static bool add_piece(struct y4m *y4m, const void *bytes, size_t size)
+{
+    if (y4m->piece_count > 0) {
+        struct iovec *last = &y4m->pieces[y4m->piece_count - 1];
+        if ((char *)last->iov_base + last->iov_len == bytes) {
+            last->iov_len += size;
+            return true;
+        }
+    }
+    y4m->pieces[y4m->piece_count++] = (struct iovec){(void *)bytes, size};
+    return y4m->piece_count < IOV_MAX || flush_pieces(y4m);
+}
+
+static bool add_plane(struct y4m *y4m, const AVFrame *picture, int plane)
+{
+    int width = plane ? AV_CEIL_RSHIFT(picture->width, 1) : picture->width;
+    int height = plane ? AV_CEIL_RSHIFT(picture->height, 1) : picture->height;
+    for (ptrdiff_t y = 0; y < height; y++)
+        if (!add_piece(y4m, picture->data[plane] + y * picture->linesize[plane], (size_t)width))
+            return false;
+    return true;
+}
+
+static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
+{
+    (void)time_ns; /* the format has a rate, but no timestamps */
+    struct y4m *y4m = (struct y4m *)sink;
+    if (!sink->file.is_open && !start(y4m, frame))
+        return false;
+    const AVFrame *picture = fit_frame(&y4m->fit, frame);
+    if (!picture)
+        return output_file_fail(&sink->file, "convert a frame", "out of memory");
+
+    static const char marker[] = "FRAME\n";
+    bool ok = add_piece(y4m, marker, sizeof marker - 1);
+    for (int plane = 0; ok && plane < av_pix_fmt_count_planes(picture->format); plane++)
+        ok = add_plane(y4m, picture, plane);
+    return ok && flush_pieces(y4m);
+}
+
+static bool y4m_finish(struct sink *sink)
+{
+    fit_free(&((struct y4m *)sink)->fit);
+    return true;
+}
+
+static bool y4m_claims(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+const struct sink_driver y4m_sink = {
+    .extensions = {".y4m"},
+    .claims = y4m_claims,
+    .size = sizeof(struct y4m),
+    .is_stream = true,
+    .takes_yuv = true,
+    .write = y4m_write,
+    .finish = y4m_finish,
+};
