@@ -1,6 +1,6 @@
 /* PASS_EDGES: grey, a 3x3 box and Sobel in one kernel that works straight on mapped memory.
  *
- * The bus is the limit here, not arithmetic, so the kernel is shaped around it:
+ * The bus is the limit here, so the kernel is shaped around it:
  *
  * - Each byte crosses once, in 16-byte requests that fill whole lines.
  * - A round trip takes over a microsecond, so a block asks for rows well before it needs them.
@@ -8,20 +8,18 @@
  *   keep both directions busy; thousands of small tiles would all read first, and then all write.
  *
  * A thread owns 8 neighbouring columns. It keeps what it needs of the rows above in registers, so
- * the block meets only once a row, when a new row has arrived in shared memory.
+ * the block meets only once a row, when a new row has arrived in shared memory. So few blocks leave
+ * most of the GPU idle, which is why every instruction in the loop counts.
  */
 #include "cuda/kernels.h"
 #include "cuda/load.cuh"
 
-#include <cuda_pipeline.h>
+#include <cuda_pipeline_primitives.h>
 
-constexpr int OWN = 8;           // pixels a thread writes in each row
+constexpr int OWN = 8;           // pixels that a thread writes in each row
 constexpr int BLURRED = OWN + 2; // Sobel needs one more on each side,
 constexpr int GREY = OWN + 4;    // and the box one more again
 constexpr int MAX_THREADS = 256; // wider frames are cut into strips
-
-// A slot of the ring holds a strip's row between margins, which keep it aligned to a line.
-constexpr int MARGIN_BYTES = ROW_ALIGNMENT;
 
 constexpr __host__ __device__ int pixel_bytes(camsieve_format format)
 {
@@ -30,205 +28,261 @@ constexpr __host__ __device__ int pixel_bytes(camsieve_format format)
                                                                               : 1;
 }
 
-/* Start copying this block's part of row y, and a chunk to each side of it, into `slot`. */
-static __device__ void request_row(const image &in, int y, int row_bytes, int strip_bytes,
-                                   uint8_t *slot)
+/* A slot of the ring holds a strip's row between two margins, which keep it aligned to a line. */
+constexpr __host__ __device__ int slot_bytes(camsieve_format format, int threads)
 {
-    const int strip_start = blockIdx.x * strip_bytes;
-    const uint8_t *row = image_row(&in, y) + strip_start;
-    for (int i = threadIdx.x * CHUNK_BYTES; i < strip_bytes + 2 * CHUNK_BYTES;
-         i += blockDim.x * CHUNK_BYTES) {
-        int offset = i <= strip_bytes ? i : -CHUNK_BYTES;
-        if (strip_start + offset >= 0 && strip_start + offset < row_bytes)
-            __pipeline_memcpy_async(slot + offset, row + offset, CHUNK_BYTES);
-    }
+    return threads * OWN * pixel_bytes(format) + 2 * ROW_ALIGNMENT;
 }
 
-/* This thread's pixels, from 2 left of its own to 2 right of them. */
-template <camsieve_format FORMAT>
-static __device__ void read_grey(const uint8_t *slot, bool limited, int (&grey)[GREY])
-{
-    constexpr int BYTES = pixel_bytes(FORMAT);
-    constexpr int WHOLE_WORDS_LEFT = 4; // pixels: that many always fill whole words
-    const uint32_t *words = reinterpret_cast<const uint32_t *>(slot) +
-                            ((int)threadIdx.x * OWN - WHOLE_WORDS_LEFT) / 4 * BYTES;
-    uint8_t bytes[(OWN + 2 * WHOLE_WORDS_LEFT) * BYTES];
+/* Rows on their way from the frame, through a ring in shared memory, into registers. The ring has a
+ * slot for each row in flight, and one for the row being read. */
+template <camsieve_format FORMAT, bool LIMITED> struct row_feed {
+    static constexpr int BYTES = pixel_bytes(FORMAT);
+    static constexpr int CHUNKS = OWN * BYTES / CHUNK_BYTES + 1; // that a thread may have to copy
+    static constexpr int LEAD = 4; // pixels read left of a thread's own, which fill whole words
+    static constexpr int WORDS = (OWN + 2 * LEAD) * BYTES / 4;
+    static constexpr int NO_CHUNK = INT32_MIN;
+
+    const image &in;
+    uint8_t *ring;
+    int rows_in_flight;
+    int write_slot = 0, read_slot = 0;
+    int offsets[CHUNKS];   // of this thread's chunks in the strip
+    uint32_t masks[WORDS]; // which bytes of its words lie inside the frame
+
+    __device__ row_feed(const image &frame, uint8_t *shared, int depth, int x)
+        : in(frame), ring(shared + ROW_ALIGNMENT), rows_in_flight(depth)
+    {
+        const int row_bytes = in.width * BYTES;
+        for (int i = 0; i < CHUNKS; i++) {
+            // The strip's chunks, then the one right of it, then the one left of it.
+            int offset = (i * blockDim.x + threadIdx.x) * CHUNK_BYTES;
+            if (offset == strip_bytes() + CHUNK_BYTES)
+                offset = -CHUNK_BYTES;
+            int in_row = strip_start() + offset;
+            bool exists = offset <= strip_bytes() && in_row >= 0 && in_row < row_bytes;
+            offsets[i] = exists ? offset : NO_CHUNK;
+        }
+        for (int i = 0; i < WORDS; i++) {
+            int in_row = (x - LEAD) * BYTES + 4 * i;
+            int inside = in_row < 0 ? 0 : clamp_int(row_bytes - in_row, 0, 4);
+            masks[i] = (uint32_t)((1ULL << 8 * inside) - 1);
+        }
+    }
+
+    __device__ int strip_bytes() const
+    {
+        return blockDim.x * OWN * BYTES;
+    }
+
+    __device__ int strip_start() const
+    {
+        return blockIdx.x * strip_bytes();
+    }
+
+    __device__ uint8_t *next_slot(int &slot) const
+    {
+        uint8_t *memory = ring + slot * slot_bytes(FORMAT, blockDim.x);
+        slot = slot == rows_in_flight ? 0 : slot + 1;
+        return memory;
+    }
+
+    /* Start to copy row y, if it is wanted, without waiting for it. */
+    __device__ void request(int y, bool wanted)
+    {
+        uint8_t *slot = next_slot(write_slot);
+        const uint8_t *row = image_row(&in, y) + strip_start();
+        for (int offset : offsets)
+            if (wanted && (unsigned)y < (unsigned)in.height && offset != NO_CHUNK)
+                __pipeline_memcpy_async(slot + offset, row + offset, CHUNK_BYTES);
+        __pipeline_commit();
+    }
+
+    /* Wait until the oldest request has arrived, for every thread of the block. */
+    __device__ void wait() const
+    {
+        if (rows_in_flight == 2)
+            __pipeline_wait_prior(1);
+        else
+            __pipeline_wait_prior(3);
+        __syncthreads();
+    }
+
+    /* That row, from 2 pixels left of this thread's to 2 right of them. Outside the frame is 0. */
+    __device__ void read(int y, int (&grey)[GREY])
+    {
+        const uint32_t *words = reinterpret_cast<const uint32_t *>(
+            next_slot(read_slot) + ((int)threadIdx.x * OWN - LEAD) * BYTES);
+        const uint32_t row_mask = (unsigned)y < (unsigned)in.height ? ~0U : 0;
+        uint8_t bytes[4 * WORDS];
 #pragma unroll
-    for (int i = 0; i < (int)sizeof bytes; i++)
-        bytes[i] = words[i / 4] >> (i % 4 * 8);
-    if (limited) {
+        for (int i = 0; i < 4 * WORDS; i++)
+            bytes[i] = __byte_perm(words[i / 4] & masks[i / 4] & row_mask, 0, 0x4440 + i % 4);
 #pragma unroll
         for (int i = 0; i < GREY; i++)
-            grey[i] = unpack_grey(FORMAT, true, bytes, WHOLE_WORDS_LEFT - 2 + i);
-    } else {
-#pragma unroll
-        for (int i = 0; i < GREY; i++)
-            grey[i] = unpack_grey(FORMAT, false, bytes, WHOLE_WORDS_LEFT - 2 + i);
+            grey[i] = unpack_grey(FORMAT, LIMITED, bytes, LEAD - 2 + i);
     }
-}
-
-/* What a thread remembers of the rows that it has passed. */
-struct box_state {
-    int last[BLURRED], last_two[BLURRED]; // sums of three pixels in a row
 };
 
-struct sobel_state {
-    int last[BLURRED], before[BLURRED];
-};
+/* Takes in a row of grey, and blurs the row before it. */
+struct box_step {
+    int weights[BLURRED];
+    int last[BLURRED] = {}, before[BLURRED] = {}; // sums of three neighbours in earlier rows
 
-/* Take in a row of grey, and blur the row before it, which is row y. */
-static __device__ void step_box(box_state &state, const int (&grey)[GREY],
-                                const int (&weights)[BLURRED], const image &in, int x, int y,
-                                int (&blurred)[BLURRED])
-{
-#pragma unroll
-    for (int i = 0; i < BLURRED; i++) {
-        int three = grey[i] + grey[i + 1] + grey[i + 2];
-        blurred[i] = state.last_two[i] + three;
-        state.last_two[i] = state.last[i] + three;
-        state.last[i] = three;
+    __device__ box_step(int x, int width)
+    {
+        for (int i = 0; i < BLURRED; i++) {
+            int columns = box_span(x - 1 + i, 1, width);
+            weights[i] = columns == 3   ? box3_weight(9)
+                         : columns == 2 ? box3_weight(6)
+                                        : box3_weight(3);
+            asm volatile("" : "+r"(weights[i])); // or the compiler works it out again for each row
+        }
     }
-    int rows = box_span(y, 1, in.height);
-    if (rows == 3) {
+
+    /* `rows` is how many of the three lie inside the frame. */
+    __device__ void operator()(const int (&grey)[GREY], int rows, int (&blurred)[BLURRED])
+    {
+#pragma unroll
+        for (int i = 0; i < BLURRED; i++) {
+            int three = grey[i] + grey[i + 1] + grey[i + 2];
+            blurred[i] = before[i] + last[i] + three;
+            before[i] = last[i];
+            last[i] = three;
+        }
+        // The weights assume three rows. Rounding down twice is the same as rounding down once.
+        if (rows != 3)
+            for (int &sum : blurred)
+                sum = rows == 2 ? 3 * sum / 2 : 3 * sum;
 #pragma unroll
         for (int i = 0; i < BLURRED; i++)
             blurred[i] = box3_mean(blurred[i], weights[i]);
-    } else if (y >= 0 && y < in.height) {
-#pragma unroll
-        for (int i = 0; i < BLURRED; i++)
-            blurred[i] = box_mean(blurred[i], rows * max(box_span(x - 1 + i, 1, in.width), 1));
     }
+};
+
+/* Takes in a row, and finds the edges of the row before it. */
+struct sobel_step {
+    int pairs[OWN + 1] = {}, corners[OWN + 1] = {}; // sums of 2x1 and of 2x2 pixels, a row earlier
+
+    __device__ void operator()(const int (&row)[BLURRED], int (&edges)[OWN])
+    {
+        int below[OWN + 1];
+#pragma unroll
+        for (int i = 0; i <= OWN; i++) {
+            int pair = row[i] + row[i + 1];
+            below[i] = pairs[i] + pair;
+            pairs[i] = pair;
+        }
+#pragma unroll
+        for (int i = 0; i < OWN; i++)
+            edges[i] = sobel_from_corners(corners[i], corners[i + 1], below[i], below[i + 1]);
+#pragma unroll
+        for (int i = 0; i <= OWN; i++)
+            corners[i] = below[i];
+    }
+};
+
+static __device__ uint32_t pack_four(const int *pixels)
+{
+    return __byte_perm(__byte_perm(pixels[0], pixels[1], 0x40),
+                       __byte_perm(pixels[2], pixels[3], 0x40), 0x5410);
 }
 
-/* Take in a row, and find the edges of the row before it. */
-static __device__ void step_sobel(sobel_state &state, const int (&row)[BLURRED], int (&edges)[OWN])
+static __device__ uint2 pack(const int *pixels, uint2 mask = {~0U, ~0U})
 {
-    int smooth[BLURRED], change[BLURRED];
-#pragma unroll
-    for (int i = 0; i < BLURRED; i++) {
-        smooth[i] = state.before[i] + 2 * state.last[i] + row[i];
-        change[i] = row[i] - state.before[i];
-        state.before[i] = state.last[i];
-        state.last[i] = row[i];
-    }
-#pragma unroll
+    return make_uint2(pack_four(pixels) & mask.x, pack_four(pixels + 4) & mask.y);
+}
+
+/* Which of a thread's own pixels are not Sobel's black border. */
+static __device__ uint2 inner_columns(int x, int width)
+{
+    int inner[OWN];
     for (int i = 0; i < OWN; i++)
-        edges[i] = sobel_magnitude(smooth[i + 2] - smooth[i],
-                                   change[i] + 2 * change[i + 1] + change[i + 2]);
+        inner[i] = sobel_is_inside(x + i, width) ? 0xff : 0;
+    return pack(inner);
 }
 
-static __device__ uint2 pack(const int *pixels)
-{
-    return make_uint2(pixels[0] | pixels[1] << 8 | pixels[2] << 16 | pixels[3] << 24,
-                      pixels[4] | pixels[5] << 8 | pixels[6] << 16 | pixels[7] << 24);
-}
-
-template <camsieve_format FORMAT>
+template <camsieve_format FORMAT, bool LIMITED>
 static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int rows_in_flight)
 {
     extern __shared__ __align__(ROW_ALIGNMENT) uint8_t ring[];
-    const image &in = job.in;
+    const int width = job.in.width, height = job.in.height;
     const edges steps = job.with.edges;
     const int x = (blockIdx.x * blockDim.x + threadIdx.x) * OWN;
-    const int strip_bytes = blockDim.x * OWN * pixel_bytes(FORMAT);
-    const int slot_bytes = strip_bytes + 2 * MARGIN_BYTES;
 
     // The band, and the rows beyond it that the box and Sobel each need one of.
-    const int top = in.height * blockIdx.y / gridDim.y;
-    const int bottom = in.height * (blockIdx.y + 1) / gridDim.y;
+    const int top = height * blockIdx.y / gridDim.y;
+    const int bottom = height * (blockIdx.y + 1) / gridDim.y;
     const int halo = steps.box + steps.sobel;
     const int row_count = bottom - top + 2 * halo;
     const int direction = blockIdx.y % 2 ? -1 : 1;
     const int first = direction > 0 ? top - halo : bottom - 1 + halo;
 
-    // All that depends on the columns alone.
-    int inside[GREY], weights[BLURRED], framed[OWN];
-#pragma unroll
-    for (int i = 0; i < GREY; i++)
-        inside[i] = x - 2 + i >= 0 && x - 2 + i < in.width ? 0xff : 0;
-#pragma unroll
-    for (int i = 0; i < BLURRED; i++) {
-        int columns = box_span(x - 1 + i, 1, in.width);
-        weights[i] = columns == 3 ? box3_weight(9) : columns == 2 ? box3_weight(6) : box3_weight(3);
-    }
-#pragma unroll
-    for (int i = 0; i < OWN; i++)
-        framed[i] = sobel_is_inside(x + i, in.width) ? 0xff : 0;
-    const uint2 frame_mask = pack(framed);
-
     // Rows are written to the end of a cache line: the host must read a line to change part of it.
-    const bool writes = x < (int)round_up(in.width, 64);
+    const unsigned rows_to_write = x < (int)round_up(width, 64) ? bottom - top : 0;
+    auto wants = [&](int stage, int y) {
+        return job.out[stage].planes[0] && (unsigned)(y - top) < rows_to_write;
+    };
     auto write = [&](int stage, int y, uint2 pixels) {
-        if (job.out[stage].planes[0] && writes && y >= top && y < bottom)
-            *reinterpret_cast<uint2 *>(image_row(&job.out[stage], y) + x) = pixels;
+        *reinterpret_cast<uint2 *>(image_row(&job.out[stage], y) + x) = pixels;
     };
 
-    // The ring has a slot for each row in flight, and one for the row being read.
-    int requested = 0, request_slot = 0, read_slot = 0;
-    auto request_next = [&] {
-        int y = first + direction * requested;
-        if (requested++ < row_count && y >= 0 && y < in.height)
-            request_row(in, y, in.width * pixel_bytes(FORMAT), strip_bytes,
-                        ring + request_slot * slot_bytes + MARGIN_BYTES);
-        __pipeline_commit();
-        request_slot = request_slot == rows_in_flight ? 0 : request_slot + 1;
-    };
+    row_feed<FORMAT, LIMITED> feed(job.in, ring, rows_in_flight, x);
     for (int i = 0; i < rows_in_flight; i++)
-        request_next();
+        feed.request(first + direction * i, i < row_count);
+    box_step box(x, width);
+    sobel_step sobel;
+    const uint2 inner = inner_columns(x, width);
 
-    box_state box = {};
-    sobel_state sobel = {};
+#pragma unroll 2
     for (int i = 0; i < row_count; i++) {
-        __pipeline_wait_prior(rows_in_flight - 1);
-        __syncthreads();
-        request_next();
-
         int y = first + direction * i;
-        int grey[GREY] = {};
-        if (y >= 0 && y < in.height)
-            read_grey<FORMAT>(ring + read_slot * slot_bytes + MARGIN_BYTES, steps.limited, grey);
-        read_slot = read_slot == rows_in_flight ? 0 : read_slot + 1;
-#pragma unroll
-        for (int k = 0; k < GREY; k++)
-            grey[k] &= inside[k];
-        write(EDGES_GREY, y, pack(grey + 2));
+        feed.wait();
+        feed.request(y + direction * rows_in_flight, i + rows_in_flight < row_count);
 
-        int blurred[BLURRED];
+        int grey[GREY], blurred[BLURRED], magnitudes[OWN];
+        feed.read(y, grey);
+        if (wants(EDGES_GREY, y))
+            write(EDGES_GREY, y, pack(grey + 2));
+
         if (steps.box) {
             y -= direction;
-            step_box(box, grey, weights, in, x, y, blurred);
-            write(EDGES_BLURRED, y, pack(blurred + 1));
+            box(grey, box_span(y, 1, height), blurred);
+            if (wants(EDGES_BLURRED, y))
+                write(EDGES_BLURRED, y, pack(blurred + 1));
         } else {
-#pragma unroll
             for (int k = 0; k < BLURRED; k++)
                 blurred[k] = grey[k + 1];
         }
 
         if (steps.sobel) {
             y -= direction;
-            int magnitudes[OWN];
-            step_sobel(sobel, blurred, magnitudes);
-            uint2 pixels = pack(magnitudes);
-            uint2 mask = sobel_is_inside(y, in.height) ? frame_mask : make_uint2(0, 0);
-            write(EDGES_SOBEL, y, make_uint2(pixels.x & mask.x, pixels.y & mask.y));
+            sobel(blurred, magnitudes);
+            if (wants(EDGES_SOBEL, y))
+                write(EDGES_SOBEL, y,
+                      pack(magnitudes, sobel_is_inside(y, height) ? inner : uint2{}));
         }
     }
 }
 
-/* The planar formats are all the same here: only their first plane is read. */
-static auto kernel_for(camsieve_format format)
+template <camsieve_format FORMAT> static auto kernel_for_range(bool limited)
+{
+    return limited ? edges_kernel<FORMAT, true> : edges_kernel<FORMAT, false>;
+}
+
+static auto kernel_for(int format, bool limited)
 {
     switch (format) {
     case CAMSIEVE_FORMAT_BGR:
-        return edges_kernel<CAMSIEVE_FORMAT_BGR>;
+        return edges_kernel<CAMSIEVE_FORMAT_BGR, false>;
     case CAMSIEVE_FORMAT_RGB:
-        return edges_kernel<CAMSIEVE_FORMAT_RGB>;
+        return edges_kernel<CAMSIEVE_FORMAT_RGB, false>;
     case CAMSIEVE_FORMAT_YUYV:
-        return edges_kernel<CAMSIEVE_FORMAT_YUYV>;
+        return kernel_for_range<CAMSIEVE_FORMAT_YUYV>(limited);
     case CAMSIEVE_FORMAT_UYVY:
-        return edges_kernel<CAMSIEVE_FORMAT_UYVY>;
-    default:
-        return edges_kernel<CAMSIEVE_FORMAT_GREY>;
+        return kernel_for_range<CAMSIEVE_FORMAT_UYVY>(limited);
+    default: // of NV12 and planar YUV, only the first plane is read
+        return kernel_for_range<CAMSIEVE_FORMAT_GREY>(limited);
     }
 }
 
@@ -237,15 +291,16 @@ void launch_edges(const task *job, launch_shape shape, cudaStream_t stream)
     const image &in = job->in;
     int strips = divide_up(in.width, MAX_THREADS * OWN);
     int threads = (int)round_up(divide_up(in.width, strips * OWN), 32);
-    int bands = clamp_int(shape.blocks / strips, 1, in.height);
-    int slot_bytes = threads * OWN * pixel_bytes(in.format) + 2 * MARGIN_BYTES;
-    kernel_for(in.format)<<<dim3(strips, bands), threads, (shape.rows_in_flight + 1) * slot_bytes,
-                            stream>>>(*job, shape.rows_in_flight);
+    dim3 grid(strips, clamp_int(shape.blocks / strips, 1, in.height));
+    int ring_bytes = (shape.rows_in_flight + 1) * slot_bytes(in.format, threads);
+    auto kernel = kernel_for(in.format, job->with.edges.limited);
+    kernel<<<grid, threads, ring_bytes, stream>>>(*job, shape.rows_in_flight);
 }
 
 cudaError_t load_edges_kernels(void)
 {
-    return load_kernels(kernel_for(CAMSIEVE_FORMAT_GREY), kernel_for(CAMSIEVE_FORMAT_BGR),
-                        kernel_for(CAMSIEVE_FORMAT_RGB), kernel_for(CAMSIEVE_FORMAT_YUYV),
-                        kernel_for(CAMSIEVE_FORMAT_UYVY));
+    cudaError_t error = cudaSuccess;
+    for (int format = CAMSIEVE_FORMAT_GREY; !error && format <= CAMSIEVE_FORMAT_UYVY; format++)
+        error = load_kernels(kernel_for(format, false), kernel_for(format, true));
+    return error;
 }

@@ -19,10 +19,10 @@ enum { CHUNK_BYTES = 16 };
 
 struct launch_shape {
     int blocks;         /* about this many in all */
-    int rows_in_flight; /* 1 to MAX_ROWS_IN_FLIGHT */
+    int rows_in_flight; /* 2 or MAX_ROWS_IN_FLIGHT */
 };
 
-enum { MAX_ROWS_IN_FLIGHT = 6 };
+enum { MAX_ROWS_IN_FLIGHT = 4 };
 
 /* All rows must start on a chunk, and be readable to the end of their last one. The outputs must
  * have the engine's own layout. Any of them may lie in mapped memory. */

@@ -8,7 +8,7 @@
 static __device__ void colour_pixel(const task &job, int x, int y)
 {
     store_bgr(image_row(&job.out[0], y), x,
-              unpack_colour(job.in.format, job.with.yuv, source_rows(&job.in, y), x));
+              unpack_colour(job.in.format, job.with.yuv, source_rows_at(&job.in, y), x));
 }
 
 static __device__ void remap_pixel(const task &job, int x, int y)

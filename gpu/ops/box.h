@@ -29,9 +29,9 @@ OP int box3_weight(int count)
     return 65536 / count + 1;
 }
 
-OP uint8_t box3_mean(uint16_t sum, int weight)
+OP int box3_mean(int sum, int weight)
 {
-    return (uint8_t)((sum * weight) >> 16);
+    return (sum * weight) >> 16;
 }
 
 #endif

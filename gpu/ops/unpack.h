@@ -88,7 +88,7 @@ struct source_rows {
     const uint8_t *first, *second, *third;
 };
 
-OP struct source_rows source_rows(const struct image *image, int y)
+OP struct source_rows source_rows_at(const struct image *image, int y)
 {
     bool halved = image->format == CAMSIEVE_FORMAT_NV12 || image->format == CAMSIEVE_FORMAT_YUV420;
     int chroma_y = halved ? y / 2 : y;

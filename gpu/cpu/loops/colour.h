@@ -41,7 +41,7 @@ static void colour_band(const struct task *task, const struct band *band)
     uint8_t *u = band_row(band, 1);
     uint8_t *v = band_row(band, 2);
     for (int y = band->top; y < band->bottom; y++) {
-        struct source_rows rows = source_rows(&task->in, y);
+        struct source_rows rows = source_rows_at(&task->in, y);
         uint8_t *out = image_row(&task->out[0], y);
         switch (task->in.format) {
         case CAMSIEVE_FORMAT_GREY:

@@ -51,9 +51,9 @@ static void box3_row(const uint8_t *const in[3], uint16_t weight, uint8_t *restr
     const uint8_t *b = in[1];
     const uint8_t *c = in[2];
     for (int x = 1; x < width - 1; x++)
-        out[x] = box3_mean((uint16_t)(a[x - 1] + a[x] + a[x + 1] + b[x - 1] + b[x] + b[x + 1] +
-                                      c[x - 1] + c[x] + c[x + 1]),
-                           weight);
+        out[x] = (uint8_t)box3_mean((uint16_t)(a[x - 1] + a[x] + a[x + 1] + b[x - 1] + b[x] +
+                                               b[x + 1] + c[x - 1] + c[x] + c[x + 1]),
+                                    weight);
 }
 
 static void sobel_row(const uint8_t *const in[3], uint8_t *restrict out, int width)

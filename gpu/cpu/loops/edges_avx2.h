@@ -1,10 +1,7 @@
-/* One step of PASS_EDGES in AVX2, 32 pixels at a time. It gives the bytes of ops/box.h and
- * ops/sobel.h by a shorter road:
+/* One step of PASS_EDGES in AVX2, 32 pixels at a time: box3_mean() and sobel_from_corners().
  *
- * - Even and odd pixels travel in separate vectors of 16-bit lanes. One multiply-add then sums
- *   neighbouring bytes, and nothing has to be shuffled across lanes.
- * - Sobel's operators are differences of 2x2 sums. With p and q the two diagonal differences of the
- *   four sums around a pixel, gx is p + q and gy is p - q, so gx^2 + gy^2 is 2 (p^2 + q^2).
+ * Even and odd pixels travel in separate vectors of 16-bit lanes. One multiply-add then sums
+ * neighbouring bytes, and nothing has to be shuffled across lanes.
  */
 #ifndef GPU_CPU_LOOPS_EDGES_AVX2_H
 #define GPU_CPU_LOOPS_EDGES_AVX2_H
