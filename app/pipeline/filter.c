@@ -32,7 +32,8 @@ static bool has_job(const struct filter *filter)
 {
     const struct pipeline *pipeline = filter->pipeline;
     const struct requests *requests = &pipeline->requests;
-    if (requests->has_settings || requests->snapshots || requests->recording_toggles)
+    if (requests->has_settings || requests->snapshots || requests->recording_toggles ||
+        requests->failed_files)
         return true;
     if (pipeline->slot.frame)
         return !pipeline_is_paused(pipeline);
@@ -248,6 +249,7 @@ void *filter_thread_main(void *argument)
         goes_on = take_job(&filter, &job);
         if (!update_picture(&filter, &job))
             break;
+        outputs_notice_failure(&pipeline->outputs);
         answer_keys(&filter, &job.requests);
         goes_on = conclude(&filter, &job) && goes_on;
     }

@@ -18,6 +18,11 @@ int outputs_frames_held(const struct pipeline_config *config)
     return count;
 }
 
+static void end_run(void *outputs)
+{
+    stop_interrupt(((struct outputs *)outputs)->config->stop);
+}
+
 static struct sink_worker *start_worker(struct outputs *outputs, const char *folder,
                                         const char *path)
 {
@@ -28,6 +33,8 @@ static struct sink_worker *start_worker(struct outputs *outputs, const char *fol
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
+        .on_early_end = folder ? outputs->wake : end_run,
+        .user = folder ? outputs->user : outputs,
     };
     return sink_worker_start(sink_driver_for(path), &sink);
 }
@@ -42,9 +49,9 @@ static struct sink_outcome join_worker(struct outputs *outputs, struct sink_work
     return outcome;
 }
 
-bool outputs_start(struct outputs *outputs, const struct pipeline_config *config)
+bool outputs_start(struct outputs *outputs)
 {
-    outputs->config = config;
+    const struct pipeline_config *config = outputs->config;
     for (int i = 0; i < config->output_count; i++) {
         outputs->named[i].driver = sink_driver_for(config->output_paths[i]);
         outputs->named[i].worker = start_worker(outputs, NULL, config->output_paths[i]);
@@ -72,8 +79,6 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
         sink_worker_send(outputs->named[i].worker, as_yuv ? delivery->unfiltered : delivery->result,
                          delivery->time_ns);
     }
-    if (outputs->recording && sink_worker_is_done(outputs->recording))
-        outputs->recording = NULL; /* it has failed, and has said so */
     if (outputs->recording && !delivery->is_interim)
         record(outputs, delivery);
 }
@@ -131,6 +136,12 @@ void outputs_stop_recording(struct outputs *outputs, const struct delivery *curr
         record(outputs, current);
     sink_worker_end(outputs->recording);
     outputs->recording = NULL;
+}
+
+void outputs_notice_failure(struct outputs *outputs)
+{
+    if (outputs->recording && sink_worker_is_done(outputs->recording))
+        outputs->recording = NULL;
 }
 
 int64_t outputs_recording_since_ns(const struct outputs *outputs)

@@ -1,5 +1,8 @@
 /* All the outputs of a run: those that -o names, and the snapshots and recordings that keys begin.
  * They belong to the filter thread while it runs. Only a conversion ever waits for one.
+ *
+ * An output named by -o that fails, or whose reader leaves, ends the run. One that a key began
+ * does not, since a call may depend on the run; but the run then ends as a failure.
  */
 #ifndef APP_PIPELINE_OUTPUTS_H
 #define APP_PIPELINE_OUTPUTS_H
@@ -12,6 +15,8 @@ enum { MAX_SNAPSHOTS = 8, MAX_RECORDINGS = 2 };
 
 struct outputs {
     const struct pipeline_config *config;
+    void (*wake)(void *user); /* asks for a call of outputs_notice_failure(); from any thread */
+    void *user;
     struct named_output {
         const struct sink_driver *driver;
         struct sink_worker *worker;
@@ -36,8 +41,11 @@ struct delivery {
 
 int outputs_frames_held(const struct pipeline_config *config);
 
-/* `outputs` starts as zeros. False after a message. Call outputs_finish() in either case. */
-bool outputs_start(struct outputs *outputs, const struct pipeline_config *config);
+/* Start from the first three members. False after a message. Call outputs_finish() either way. */
+bool outputs_start(struct outputs *outputs);
+
+/* Forget a recording that has failed. */
+void outputs_notice_failure(struct outputs *outputs);
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);
 

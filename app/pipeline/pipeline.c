@@ -19,6 +19,20 @@ int pipeline_frames_needed(const struct pipeline_config *config)
            SPARE_FRAMES;
 }
 
+static void request(struct pipeline *pipeline, int *count)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    ++*count;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+}
+
+static void note_failed_file(void *user)
+{
+    struct pipeline *pipeline = user;
+    request(pipeline, &pipeline->requests.failed_files);
+}
+
 /* ---- Starting and stopping ---- */
 
 static bool watch(int epoll_fd, int fd)
@@ -60,7 +74,8 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
     pthread_cond_init(&pipeline->has_work, NULL);
     pthread_cond_init(&pipeline->has_room, NULL);
 
-    if (outputs_start(&pipeline->outputs, config)) {
+    pipeline->outputs = (struct outputs){config, note_failed_file, .user = pipeline};
+    if (outputs_start(&pipeline->outputs)) {
         int error = start_threads(pipeline);
         if (!error)
             return pipeline;
@@ -239,14 +254,6 @@ void pipeline_apply(struct pipeline *pipeline, const struct settings *settings)
 const char *pipeline_cuda_problem(const struct pipeline *pipeline)
 {
     return camsieve_engine_cuda_problem(pipeline->config->engine);
-}
-
-static void request(struct pipeline *pipeline, int *count)
-{
-    pthread_mutex_lock(&pipeline->lock);
-    ++*count;
-    pthread_mutex_unlock(&pipeline->lock);
-    pthread_cond_signal(&pipeline->has_work);
 }
 
 void pipeline_snapshot(struct pipeline *pipeline)

@@ -8,10 +8,10 @@
 
 #include <pthread.h>
 
-/* What keys have asked of the filter thread. */
+/* What the filter thread has to do besides filtering the next frame. */
 struct requests {
     bool has_settings;
-    int snapshots, recording_toggles;
+    int snapshots, recording_toggles, failed_files;
 };
 
 struct measurements {

@@ -88,7 +88,7 @@ static bool create_scaler(struct fit *fit)
     av_opt_set_int(scaler, "dsth", fit->place.height, 0);
     av_opt_set_int(scaler, "dst_format", fit->target.format, 0);
     av_opt_set_int(scaler, "dst_range", to_full, 0);
-    av_opt_set_int(scaler, "sws_flags", SWS_AREA | SWS_ACCURATE_RND, 0);
+    av_opt_set_int(scaler, "sws_flags", SWS_AREA | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INP, 0);
     if (sws_init_context(scaler, NULL, NULL) < 0)
         return false;
     const int *matrix = sws_getCoefficients(fit->target.is_bt709 ? SWS_CS_ITU709 : SWS_CS_ITU601);

@@ -16,6 +16,10 @@ struct sink_config {
     bool is_conversion;   /* there is no hurry: wait for the sink rather than drop a frame */
     bool may_turn_colour; /* keys can change the chain, so a grey result need not stay grey */
     const char *encoder;  /* libavcodec's name for the video encoder to try first; NULL for x264 */
+
+    /* Called on the sink's thread once it has given up early. May be NULL. */
+    void (*on_early_end)(void *user);
+    void *user;
 };
 
 /* Drivers embed this as their first member. The rest starts as zeros. */

@@ -114,10 +114,8 @@ static void *work(void *argument)
     struct sink_worker *worker = argument;
     struct output_file *file = &worker->sink->file;
     uint64_t written = 0;
-    bool ok = write_frames(worker, &written);
-    if (!ok && !worker->config.target.folder)
-        stop_interrupt(worker->config.target.stop);
-    ok = worker->driver->finish(worker->sink) && ok;
+    bool reached_end = write_frames(worker, &written);
+    bool ok = worker->driver->finish(worker->sink) && reached_end;
     ok = output_file_close(file) && (ok || file->reader_has_left);
 
     pthread_mutex_lock(&worker->lock);
@@ -130,6 +128,8 @@ static void *work(void *argument)
     pthread_cond_signal(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
     report(worker, outcome);
+    if (!reached_end && worker->config.on_early_end)
+        worker->config.on_early_end(worker->config.user);
     return NULL;
 }
 

@@ -1,7 +1,5 @@
 /* A sink on a thread of its own, behind a short queue of frames. One thread at a time feeds it.
- *
- * An output named by -o that fails, or whose reader leaves, ends the run. A file that a key began
- * (one whose target has a folder) only says on screen how it went.
+ * A file that a key began (one whose target has a folder) says on screen when it is saved.
  */
 #ifndef APP_SINK_WORKER_H
 #define APP_SINK_WORKER_H
