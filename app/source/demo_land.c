@@ -31,7 +31,7 @@ static void paint_stars(struct layer *layer)
 {
     for (int i = 0; i < 420; i++) {
         float depth = random_at(i, 2), size = random_at(i, 3);
-        struct point at = {DEMO_WIDTH * random_at(i, 1), 0.24f * depth * depth};
+        struct point at = {DEMO_WIDTH * random_at(i, 1), 0.13f * (depth + depth * depth)};
         struct ink ink = ink_of(0xffffff);
         ink.opacity = 1 - 0.8f * depth;
         layer_line(layer, at, at, 0.0012f + 0.0026f * size * size * size, ink);
@@ -164,7 +164,8 @@ static struct ink shade_water(struct point at, float pixel, const void *shape)
     const uint8_t *bgr = &land->bgr[3 * (row + (size_t)MAX(MIN(x, land->width - 1), 0))];
 
     struct ink ink = {bgr[2] / 255.f, bgr[1] / 255.f, bgr[0] / 255.f, 1};
-    ink = ink_mix(ink, ink_of(0x08386e), 0.25f + 1.45f * near + 0.3f * wave);
+    ink.green *= 0.86f;
+    ink = ink_mix(ink, ink_of(0x1c1c78), 0.12f + 1.15f * near + 0.3f * wave);
     float sun_path = 1 - fabsf(at.x - sun.x) / (0.06f + 0.3f * near);
     return ink_mix(ink, ink_of(0xffd98c), 7 * (-wave - 0.02f) * clamp_unit(sun_path));
 }
