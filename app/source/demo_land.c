@@ -165,6 +165,7 @@ static struct ink shade_water(struct point at, float pixel, const void *shape)
 
     struct ink ink = {bgr[2] / 255.f, bgr[1] / 255.f, bgr[0] / 255.f, 1};
     ink.green *= 0.86f;
+    ink.blue *= 0.78f;
     ink = ink_mix(ink, ink_of(0x1c1c78), 0.12f + 1.15f * near + 0.3f * wave);
     float sun_path = 1 - fabsf(at.x - sun.x) / (0.06f + 0.3f * near);
     return ink_mix(ink, ink_of(0xffd98c), 7 * (-wave - 0.02f) * clamp_unit(sun_path));
