@@ -30,22 +30,21 @@ cv::Mat wrap(const image *picture)
 }
 
 // Up to 3:2, linear interpolation gives every pixel at least a quarter of its weight.
-bool is_too_large(int side, int wanted)
+int next_side(int side, int wanted)
 {
-    return 2 * side > 3 * wanted;
+    return 2 * side > 3 * wanted ? (side + 1) / 2 : side;
 }
 
 // Averaging areas is fast at exactly 2:1 only, so halve until interpolation can do the rest.
 cv::Mat halve_towards(scaler &scaler, cv::Mat picture, cv::Size wanted)
 {
     for (;;) {
-        const double x = is_too_large(picture.cols, wanted.width) ? 0.5 : 1;
-        const double y = is_too_large(picture.rows, wanted.height) ? 0.5 : 1;
-        if (x == 1 && y == 1)
+        const cv::Size size(next_side(picture.cols, wanted.width),
+                            next_side(picture.rows, wanted.height));
+        if (size == picture.size())
             return picture;
-        const cv::Size size(cvRound(picture.cols * x), cvRound(picture.rows * y));
         cv::Mat half = scaler.next(size, picture.type());
-        cv::resize(picture, half, cv::Size(), x, y, cv::INTER_AREA);
+        cv::resize(picture, half, size, 0, 0, cv::INTER_AREA);
         picture = half;
     }
 }

@@ -235,9 +235,9 @@ bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool full
     ui.controls.fullscreen = fullscreen;
 
     display_guard(pipeline);
-    bool ok = painter_init(&ui.painter) && windows_open(&ui.windows, display_connection());
+    bool ok = windows_open(&ui.windows, display_connection());
     display_guard(pipeline);
-    ok = ok && run_loop(&ui);
+    ok = ok && painter_init(&ui.painter) && run_loop(&ui);
     windows_close(&ui.windows);
     display_guard(NULL);
 

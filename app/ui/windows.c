@@ -72,6 +72,8 @@ bool windows_open(struct windows *windows, Display *display)
 void windows_close(struct windows *windows)
 {
     remove_windows(windows, 0);
+    /* A server that shuts down destroys windows too. This tells that from a user's closing one. */
+    XSync(windows->display, False);
 }
 
 static void place(struct windows *windows, int index, const struct arrangement *arrangement)

@@ -1,0 +1,226 @@
+#!/usr/bin/env bats
+# The views, tiling, full screen and closing, with and without a window manager; bad displays.
+
+load common
+load display
+
+setup() {
+    common_setup
+}
+
+teardown() {
+    stop_display
+}
+
+# are_tiled WIDTH HEIGHT BAR: the four windows, with title bars that high, lie in reading order on
+# such a screen, do not overlap, and are not small.
+are_tiled() {
+    local title x y w h left=() top=() right=() bottom=()
+    for title in Source Greyscale Blurred Sobel; do
+        read -r x y w h < <(geometry $title 2>/dev/null) || return
+        ((x >= 0 && y - $3 >= 0 && x + w <= $1 && y + h <= $2)) || return
+        ((w * 5 >= $1 * 2 || h * 5 >= $2 * 2)) || return
+        left+=("$x") top+=($((y - $3))) right+=($((x + w))) bottom+=($((y + h)))
+    done
+    ((right[0] <= left[1] && right[2] <= left[3] && bottom[0] <= top[2] && bottom[1] <= top[3]))
+}
+
+# A 4:3 card on a 16:9 screen: all four stages, with a black bar on either side.
+check_full_screen() {
+    make_card 320 240 0000ff
+    start_app card.png
+    wait_until has_pixels Source 0000ff -gt 50000
+    wait_until are_tiled 960 540 "$1"
+    before=$(geometry Source)
+    xdotool key f
+    wait_until has_windows 1
+    wait_until has_geometry 'Source . Greyscale . Blurred . Sobel' '0 0 960 540'
+    wait_until has_pixels Source 0000ff -eq $((360 * 200)) 120 0 360 200
+    has_pixels Source 000000 -eq $((120 * 440)) 0 0 120 440
+    has_pixels Source 000000 -eq $((120 * 400)) 840 40 120 400
+    xdotool key f
+    wait_until are_tiled 960 540 "$1"
+    wait_until has_geometry Source "$before"
+    quit_app
+}
+
+@test "four windows tile the screen, and show each stage exactly" {
+    start_display
+    make_card 480 270
+    start_app card.png
+    shows_card Greyscale gray grey
+    shows_card Blurred gray grey,box=3
+    shows_card Sobel gray grey,box=3,sobel
+    are_tiled 960 540 0
+    quit_app
+    run ! grep -v '^camsieve: ' app.log
+}
+
+@test "a longer chain shows the source and its last three stages" {
+    start_display
+    make_card 480 270
+    start_app card.png -f grey,mirror,box=5,sobel
+    shows_card Mirrored gray grey,mirror
+    shows_card Sobel gray grey,mirror,box=5,sobel
+    run ! window Greyscale
+    quit_app
+}
+
+@test "under a window manager the windows tile with their title bars, and keys arrive" {
+    start_display 1280x720
+    start_window_manager
+    start_app --demo -s 320x180
+    wait_until has_pixels Source 00ff00 -gt 500
+    wait_until are_tiled 1280 720 18
+    xdotool key --delay 60 v Up v Up v Up v Up Up Up
+    wait_until has_said 'chain: grey,box=15,sobel'
+    wait_until are_tiled 1280 720 18
+    quit_app
+}
+
+@test "tall, wide and tiny pictures tile too" {
+    start_display
+    for size in 90x160 2000x2 1x1; do
+        start_app --demo -s $size
+        wait_until are_tiled 960 540 0
+        quit_app
+    done
+}
+
+@test "v steps through single, split and grid, whose panes are labelled" {
+    start_display
+    make_card 480 270 c08000
+    start_app card.png -f grey
+    wait_until has_windows 4
+    xdotool key v
+    wait_until has_windows 1
+    wait_until has_pixels Greyscale 858585 -eq $((960 * 400)) 0 60 960 400
+    xdotool key v
+    wait_until has_geometry 'Source . Greyscale -*' '0 135 960 270'
+    wait_until has_pixels Source c08000 -eq $((480 * 150)) 0 50 480 150
+    has_pixels Source 858585 -eq $((480 * 150)) 480 50 480 150
+    xdotool key v
+    wait_until has_geometry 'Source . Greyscale . Result . Result' '0 0 960 540'
+    wait_until has_pixels Source 858585 -eq $((960 * 200)) 0 270 960 200
+    has_pixels Source c08000 -eq $((480 * 200)) 0 0 480 200
+    has_said 'no font' || has_pixels Source ffffff -gt 50 480 220 150 50
+    xdotool key v
+    wait_until has_windows 4
+    quit_app
+}
+
+@test "f shows the whole view on the whole screen, with black bars, and returns" {
+    start_display
+    check_full_screen 0
+}
+
+@test "full screen works under a window manager" {
+    start_display
+    start_window_manager
+    check_full_screen 18
+}
+
+@test "--fullscreen starts on the whole screen" {
+    start_display
+    start_window_manager
+    make_card 100 100 0000ff
+    start_app card.png -f none --view single --fullscreen
+    wait_until has_geometry Source '0 0 960 540'
+    wait_until has_pixels Source 0000ff -eq $((540 * 400)) 210 0 540 400
+    has_pixels Source 000000 -eq $((210 * 400)) 0 0 210 400
+    quit_app
+}
+
+@test "closing any window quits, and finishes the outputs" {
+    start_display
+    for title in Source Sobel; do
+        start_app --demo -s 160x90 --view windows -o $title.png
+        wait_until has_pixels Source 00ff00 -gt 100
+        "$TOOLS/xwindow" close "$(window $title)"
+        app_exits_with 0
+        [[ -s $title.png ]]
+    done
+}
+
+@test "a window manager's close button quits, also while paused in a single window" {
+    need_tools wmctrl
+    start_display
+    start_window_manager
+    start_app --demo -s 160x90 --view single
+    xdotool key space
+    wait_until has_said paused
+    wmctrl -i -c "$(window Sobel)"
+    app_exits_with 0
+}
+
+@test "before the first frame the windows are up, say so and answer keys" {
+    start_display
+    mkfifo feed
+    exec 5<>feed
+    echo 'YUV4MPEG2 W4 H2 F30:1 Cmono' >&5
+    start_app - <feed
+    wait_until are_tiled 960 540 0
+    has_said 'no font' || wait_until has_pixels Sobel ffffff -gt 100 100 110 280 50
+    xdotool key m
+    wait_until has_said_about chain mirror,grey,box=3,sobel
+    quit_app
+}
+
+@test "on Wayland the windows open through XWayland" {
+    start_display
+    WAYLAND_DISPLAY=wayland-9 XDG_SESSION_TYPE=wayland QT_QPA_PLATFORM=wayland QT_SCALE_FACTOR=2 \
+        start_app --demo -s 160x90
+    wait_until are_tiled 960 540 0
+    quit_app
+}
+
+# The run fails with one line about the display, which holds this text.
+fails_for_display() {
+    "$CAMSIEVE" --demo -s 160x90 --view single -b cpu 2>app.log 3>&- &
+    APP_PID=$!
+    app_exits_with 1
+    (($(grep -c -- "$1.*--headless" app.log) == 1))
+    (($(grep -vc '^camsieve: ' app.log) == 0))
+}
+
+@test "a missing display is a failure with one message" {
+    fails_for_display 'DISPLAY is not set'
+    WAYLAND_DISPLAY=wayland-9 fails_for_display XWayland
+}
+
+@test "a frozen or dead display is a failure with one message" {
+    start_display
+    kill -STOP "$XVFB_PID"
+    fails_for_display "$DISPLAY does not answer"
+    kill -CONT "$XVFB_PID"
+    DISPLAY+=.7 # it has no such screen
+    fails_for_display "$DISPLAY does not answer"
+}
+
+@test "when the display dies the outputs are finished, and the status is 1" {
+    start_display
+    start_app --demo -s 160x90 --view windows -o last.png --stats stats.json
+    wait_until has_pixels Source 00ff00 -gt 100
+    kill "$XVFB_PID"
+    app_exits_with 1
+    (($(grep -c 'display .* has gone away' app.log) == 1))
+    run ! grep -v '^camsieve: ' app.log
+    [[ -s last.png && -s stats.json ]]
+}
+
+@test "killing a window ends the run, and finishes the outputs" {
+    start_display
+    start_app --demo -s 160x90 --view windows -o last.png
+    wait_until has_pixels Source 00ff00 -gt 100
+    xdotool windowkill "$(window Sobel)"
+    wait_until has_ended "$APP_PID"
+    [[ -s last.png ]]
+}
+
+@test "a toolkit that cannot start is a failure with one message, not an abort" {
+    start_display
+    ldd "$CAMSIEVE" | grep -q libQt || skip 'OpenCV is not built with Qt'
+    # A broken library that only Qt's X plugin loads.
+    : >libxcb-icccm.so.4
+    LD_LIBRARY_PATH=$PWD${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} fails_for_display 'window toolkit'
+}

@@ -1,0 +1,237 @@
+/* What each key does to the settings. */
+#include "presets.h"
+#include "ui/controls.h"
+
+#include <X11/keysym.h>
+#include <string.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+static struct controls controls;
+
+static int finish(void **state)
+{
+    (void)state;
+    controls_free(&controls);
+    return 0;
+}
+
+static void start(const char *text, const char *cuda_problem)
+{
+    struct settings settings = {.backend =
+                                    cuda_problem ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA,
+                                .block_width = 16,
+                                .block_height = 16};
+    assert_int_equal(camsieve_chain_parse(text, &settings.chain, NULL), CAMSIEVE_OK);
+    controls_free(&controls);
+    controls_init(&controls, &settings, cuda_problem);
+    camsieve_chain_release(settings.chain);
+}
+
+static enum effect press(unsigned long key)
+{
+    return controls_press(&controls, key, false).effect;
+}
+
+static void expect_chain(unsigned long key, const char *chain)
+{
+    struct reply reply = controls_press(&controls, key, false);
+    assert_int_equal(reply.effect, EFFECT_SETTINGS);
+    assert_string_equal(camsieve_chain_text(controls.settings.chain), chain);
+    assert_memory_equal(reply.text, "chain: ", 7);
+    assert_string_equal(reply.text + 7, chain);
+}
+
+static void expect_refusal(unsigned long key, const char *reason)
+{
+    struct settings before;
+    memcpy(&before, &controls.settings, sizeof before);
+    struct reply reply = controls_press(&controls, key, false);
+    assert_int_equal(reply.effect, EFFECT_REFUSED);
+    assert_non_null(strstr(reply.text, reason));
+    assert_memory_equal(&before, &controls.settings, sizeof before);
+}
+
+static void expect_block(unsigned long key, int width, int height)
+{
+    assert_int_equal(press(key), EFFECT_SETTINGS);
+    assert_int_equal(controls.settings.block_width, width);
+    assert_int_equal(controls.settings.block_height, height);
+}
+
+static void a_stage_returns_to_its_place_with_its_strength(void **state)
+{
+    (void)state;
+    start("sobel,box=9:5,mirror", NULL);
+    expect_chain(XK_b, "sobel,mirror");
+    expect_chain(XK_s, "mirror");
+    expect_chain(XK_m, "none");
+    expect_chain(XK_b, "box=9:5");
+    expect_chain(XK_m, "box=9:5,mirror");
+    expect_chain(XK_s, "sobel,box=9:5,mirror");
+}
+
+static void new_stages_enter_in_order_however_they_are_pressed(void **state)
+{
+    (void)state;
+    static const unsigned long keys[] = {XK_m, XK_g, XK_b, XK_s};
+    for (int order = 0; order < 256; order++) {
+        int pressed = 0;
+        start("none", NULL);
+        for (int i = 0; i < 4; i++) {
+            pressed |= 1 << (order >> 2 * i & 3);
+            press(keys[order >> 2 * i & 3]);
+        }
+        if (pressed == 15)
+            assert_string_equal(camsieve_chain_text(controls.settings.chain),
+                                "mirror,grey,box=3,sobel");
+    }
+}
+
+static void strength_passes_over_stages_that_are_off(void **state)
+{
+    (void)state;
+    start("grey,box=3,sobel,box=7", NULL);
+    expect_chain(XK_g, "box=3,sobel,box=7");
+    expect_chain(XK_Up, "box=3,sobel,box=9");
+    expect_chain(XK_b, "sobel");
+    expect_refusal(XK_Up, "strength");
+    expect_chain(XK_b, "box=3,sobel,box=9");
+    expect_chain(XK_g, "grey,box=3,sobel,box=9");
+}
+
+static void a_chain_at_the_limit_is_kept(void **state)
+{
+    (void)state;
+    char text[CAMSIEVE_MAX_STAGES * sizeof "mirror,"] = "mirror";
+    for (int i = 1; i < CAMSIEVE_MAX_STAGES; i++)
+        strcat(text, ",mirror");
+    start(text, NULL);
+    expect_refusal(XK_g, "32");
+    expect_chain(XK_m, "none");
+}
+
+static void presets_go_round_from_the_one_in_use(void **state)
+{
+    (void)state;
+    const char *last = preset_at(preset_count() - 1)->chain;
+    start(preset_at(1)->chain, NULL);
+    expect_chain(XK_Right, preset_at(2)->chain);
+    expect_chain(XK_1, "grey,box=3,sobel");
+    expect_chain(XK_Left, last);
+    expect_chain(XK_Right, preset_at(0)->chain);
+    expect_chain(XK_0, "none");
+    expect_chain(XK_Left, last);
+    for (int digit = preset_count() + 1; digit <= 9; digit++)
+        expect_refusal(XK_0 + (unsigned long)digit, "no preset");
+}
+
+static void every_preset_is_canonical_and_found_by_name(void **state)
+{
+    (void)state;
+    for (int i = 0; i < preset_count(); i++) {
+        start(preset_at(i)->chain, NULL);
+        assert_string_equal(camsieve_chain_text(controls.settings.chain), preset_at(i)->chain);
+        assert_ptr_equal(preset_find(preset_at(i)->name), preset_at(i));
+    }
+    assert_ptr_equal(preset_find(" EDGES\t"), preset_at(0));
+    assert_null(preset_find("edge"));
+    assert_null(preset_find(" "));
+    assert_null(preset_at(preset_count()));
+}
+
+static void only_strength_repeats(void **state)
+{
+    (void)state;
+    start("box=5", NULL);
+    for (unsigned long key = XK_space; key <= XK_z; key++)
+        assert_int_equal(controls_press(&controls, key, true).effect, EFFECT_NONE);
+    assert_false(controls.help || controls.rates || controls.fullscreen);
+    assert_int_equal(controls_press(&controls, XK_Down, true).effect, EFFECT_SETTINGS);
+    assert_int_equal(controls_press(&controls, XK_Down, true).effect, EFFECT_SETTINGS);
+    assert_string_equal(controls_press(&controls, XK_Down, true).text, "");
+    assert_int_equal(press(XK_Down), EFFECT_REFUSED);
+}
+
+static void cuda_keys_say_what_they_lack(void **state)
+{
+    (void)state;
+    start("grey", "no %s driver");
+    for (const char *key = "czk[]"; *key; key++)
+        expect_refusal((unsigned long)*key, "no %s driver");
+
+    start("grey", NULL);
+    expect_refusal(XK_bracketleft, "press k");
+    press(XK_c);
+    assert_int_equal(controls.settings.backend, CAMSIEVE_BACKEND_CPU);
+    expect_refusal(XK_z, "press c");
+    press(XK_c);
+    press(XK_z);
+    press(XK_k);
+    assert_int_equal(controls.settings.backend, CAMSIEVE_BACKEND_CUDA);
+    assert_int_equal(controls.settings.transfer, CAMSIEVE_TRANSFER_COPY);
+    assert_int_equal(controls.settings.kernel, CAMSIEVE_KERNEL_TEXTBOOK);
+}
+
+static void block_shapes_go_round_from_any_shape(void **state)
+{
+    (void)state;
+    start("grey", NULL);
+    press(XK_k);
+    expect_block(XK_bracketright, 32, 8);
+    expect_block(XK_bracketleft, 16, 16);
+    controls.settings.block_width = 48;
+    expect_block(XK_bracketright, 32, 32);
+    expect_block(XK_bracketright, 4, 4);
+    expect_block(XK_bracketleft, 32, 32);
+}
+
+static void the_other_keys_do_their_one_thing(void **state)
+{
+    (void)state;
+    start("grey", NULL);
+    for (int i = 1; i <= VIEW_COUNT; i++) {
+        assert_int_equal(press(XK_v), EFFECT_SETTINGS);
+        assert_int_equal(controls.settings.view, i % VIEW_COUNT);
+    }
+    const struct {
+        unsigned long key;
+        const bool *flag;
+    } flags[] = {{XK_space, &controls.settings.paused},
+                 {XK_x, &controls.settings.black},
+                 {XK_f, &controls.fullscreen},
+                 {XK_h, &controls.help},
+                 {XK_i, &controls.rates}};
+    for (int i = 0; i < 10; i++) {
+        press(flags[i / 2].key);
+        assert_int_equal(*flags[i / 2].flag, i % 2 == 0);
+    }
+    assert_int_equal(press(XK_p), EFFECT_SNAPSHOT);
+    assert_int_equal(press(XK_r), EFFECT_RECORDING);
+    assert_int_equal(press(XK_q), EFFECT_QUIT);
+    assert_int_equal(press(XK_Escape), EFFECT_QUIT);
+    assert_int_equal(press(XK_F1), EFFECT_NONE);
+    assert_false(controls_has_key(0));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stage_returns_to_its_place_with_its_strength),
+        cmocka_unit_test(new_stages_enter_in_order_however_they_are_pressed),
+        cmocka_unit_test(strength_passes_over_stages_that_are_off),
+        cmocka_unit_test(a_chain_at_the_limit_is_kept),
+        cmocka_unit_test(presets_go_round_from_the_one_in_use),
+        cmocka_unit_test(every_preset_is_canonical_and_found_by_name),
+        cmocka_unit_test(only_strength_repeats),
+        cmocka_unit_test(cuda_keys_say_what_they_lack),
+        cmocka_unit_test(block_shapes_go_round_from_any_shape),
+        cmocka_unit_test(the_other_keys_do_their_one_thing),
+    };
+    return cmocka_run_group_tests(tests, NULL, finish);
+}
