@@ -30,7 +30,12 @@ SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover
 COMMON_FLAGS := -D_GNU_SOURCE -Iinclude -pthread $(WARNINGS) $(SANITIZER_FLAGS) $(CPPFLAGS)
 C_FLAGS := -std=c11 $(COMMON_FLAGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 CXX_FLAGS := -std=c++17 $(COMMON_FLAGS) $(CXXFLAGS)
-LINK_FLAGS := $(SANITIZER_FLAGS) $(LDFLAGS)
+
+version_of = $(shell $(1) --version 2>/dev/null | head -n 1)
+
+# With gcc's shared runtimes, UndefinedBehaviorSanitizer ignores log_path and its report is lost.
+SANITIZER_LIBS := $(if $(findstring clang,$(call version_of,$(CC))),,-static-libasan -static-libubsan)
+LINK_FLAGS := $(SANITIZER_FLAGS) $(if $(SANITIZE),$(SANITIZER_LIBS)) $(LDFLAGS)
 
 # Silent, because .make/packages names whatever is missing.
 pkg_config = $(shell pkg-config $(1) 2>/dev/null)
@@ -91,8 +96,6 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/settings/nvcc
 -include $(shell find $(wildcard $(BUILD)/app $(BUILD)/gpu $(BUILD)/tests) /dev/null -name '*.d')
 
 # ---- Rebuilding when a setting changes ----
-
-version_of = $(shell $(1) --version 2>/dev/null | head -n 1)
 
 settings.compilers := $(CC) $(call version_of,$(CC)) $(CXX) $(call version_of,$(CXX)) $(C_FLAGS) \
 	$(CXX_FLAGS) $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS) $(LINK_FLAGS)

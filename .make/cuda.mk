@@ -22,7 +22,7 @@ ARCHS := $(or $(CUDA_ARCHS),$(filter $(patsubst sm_%,%,$(shell $(NVCC_PATH) --li
 
 # The driver compiles the oldest card's PTX for any card that has no machine code here.
 OLDEST_ARCH := $(firstword $(shell printf '%s\n' $(ARCHS) | sort -n))
-NVCC_FLAGS := -std=c++17 -O3 -lineinfo -Iinclude -Igpu -Xcompiler -fPIC,-Wall,-Wextra,-Wshadow \
+NVCC_FLAGS := -std=c++17 -O3 -lineinfo -Iinclude -Igpu -Xcompiler -fPIC,-Wall,-Wextra \
 	$(if $(filter 1,$(WERROR)),-Werror all-warnings -Xcompiler -Werror) \
 	-Wno-deprecated-gpu-targets \
 	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \

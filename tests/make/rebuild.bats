@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# A change of settings rebuilds, and nothing else does.
+
+load world
+
+@test "a second make does nothing" {
+    install_nvcc bin 13.0
+    run -0 world_make CPPFLAGS="-DNAME='\"a\\b,  c\"'"
+    run -0 world_make --question CPPFLAGS="-DNAME='\"a\\b,  c\"'"
+}
+
+@test "other flags or another compiler rebuild" {
+    for setting in CFLAGS=-O1 CC=clang WERROR=1 SANITIZE=thread; do
+        run -0 world_make
+        run -0 world_make "$setting"
+        called 'main\.c$'
+        called 'engine\.c$'
+    done
+}
+
+@test "a new version of the same compiler rebuilds" {
+    run -0 world_make
+    echo 2.0 >"$WORLD/version"
+    run -0 world_make
+    called 'engine\.c$'
+}
+
+@test "switching CUDA on and off relinks with the right back end" {
+    install_nvcc bin 13.0
+    for _ in 1 2; do
+        run -0 world_make
+        called '^ar .*kernel\.cu\.o'
+        called '^g\+\+ .*cudart'
+        run -0 world_make CUDA=0
+        called '^ar .*absent\.c\.o'
+        called '^g\+\+ .*-o build/camsieve'
+        never_called 'kernel\.cu|main\.c$'
+    done
+}
+
+@test "a deleted source leaves the library" {
+    touch gpu/extra.c
+    run -0 world_make
+    rm gpu/extra.c
+    run -0 world_make
+    called '^ar '
+    never_called 'extra'
+}

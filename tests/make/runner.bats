@@ -1,0 +1,96 @@
+#!/usr/bin/env bats
+# tests/run must count truly, and let no kind of failure through.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    RUN=$BATS_TEST_DIRNAME/../run
+}
+
+# A cmocka program whose tests have these bodies.
+cmocka_program() {
+    local bodies=("$@") i flags
+    read -ra flags < <(pkg-config --cflags --libs cmocka)
+    {
+        printf '#include <%s.h>\n' setjmp stdarg stddef stdint stdlib unistd cmocka
+        for i in "${!bodies[@]}"; do
+            echo "static void case_$i(void **state) { ${bodies[i]} }"
+        done
+        echo 'int main(void) { const struct CMUnitTest tests[] = {'
+        printf 'cmocka_unit_test(case_%s),' "${!bodies[@]}"
+        echo '}; return cmocka_run_group_tests(tests, NULL, NULL); }'
+    } | cc -x c - -o program "${flags[@]}"
+}
+
+# A bats file with one test: BODY FILE.
+bats_file() {
+    printf '@%s "case" { %s; }\n' test "$1" >"$2"
+}
+
+# The inner bats must not take itself for a part of this one.
+run_tests() {
+    env -i PATH="${PATH#"$BATS_LIBEXEC":}" TEST_LIMIT_S="${TEST_LIMIT_S:-}" "$RUN" "$@" 3>&-
+}
+
+@test "it counts passes and skips, and shows the reasons" {
+    cmocka_program '' 'print_message("no teapot\n"); skip();'
+    bats_file true passes.bats
+    bats_file 'skip "no kettle"' skips.bats
+    run -0 run_tests ./program passes.bats skips.bats
+    [[ $output == *"skipped: no teapot"*case_1*"skipped: no kettle"* ]]
+    [[ ${lines[-1]} == "2 passed, 0 failed, 2 skipped" ]]
+}
+
+@test "it shows failures, and goes on after them" {
+    cmocka_program 'fail_msg("too cold");' ''
+    bats_file 'echo "too hot"; false' fails.bats
+    run -1 run_tests ./program fails.bats
+    [[ $output == *"FAILED case_0"*"too cold"*"FAILED case"*"too hot"* ]]
+    [[ ${lines[-1]} == "1 passed, 2 failed, 0 skipped" ]]
+}
+
+@test "a program that quits halfway, is missing or runs no tests fails" {
+    cmocka_program '' '_exit(0);'
+    run -1 run_tests ./program ./absent true
+    [[ ${lines[-1]} == "1 passed, 3 failed, 0 skipped" ]]
+}
+
+@test "a program that hangs is stopped" {
+    cmocka_program 'pause();'
+    TEST_LIMIT_S=0.2 run -1 run_tests ./program
+    [[ $output == *"stopped after"* ]]
+}
+
+@test "each sanitizer's report fails a test that hid it and ignored the exit status" {
+    cat >faults.c <<'END'
+#include <pthread.h>
+#include <stdlib.h>
+static volatile int shared = 2147483647;
+static void *write_shared(void *unused) { shared = 1; return unused; }
+int main(int argc, char **argv) {
+    pthread_t thread;
+    volatile char *volatile bytes = malloc(1);
+    switch (argv[1][0]) {
+    case 'a': free((void *)bytes); return bytes[0];
+    case 'u': shared += argc; break;
+    case 't':
+        pthread_create(&thread, NULL, write_shared, NULL);
+        while (shared != 1) {}
+        pthread_join(thread, NULL);
+    }
+    free((void *)bytes);
+}
+END
+    local kind flags
+    for kind in address,undefined:a:use-after-free address,undefined:u:'signed integer overflow' \
+        thread:t:'data race'; do
+        IFS=: read -r sanitizer fault report <<<"$kind"
+        read -ra flags < <(env -i PATH="$PATH" make -sC "$BATS_TEST_DIRNAME/../.." CUDA=0 \
+            SANITIZE="$sanitizer" --eval "flags: ; @echo \$(LINK_FLAGS)" flags)
+        cc -pthread "${flags[@]}" faults.c -o faults || skip "cc has no $sanitizer sanitizer"
+        bats_file "$PWD/faults $fault 2>/dev/null || true" hides.bats
+        run -1 run_tests hides.bats
+        [[ $output == *"FAILED a sanitizer's report"*"$report"* ]]
+    done
+}
