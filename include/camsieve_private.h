@@ -13,7 +13,7 @@ extern "C" {
 typedef enum camsieve_kernel {
     CAMSIEVE_KERNEL_FAST,
     CAMSIEVE_KERNEL_TEXTBOOK,  /* box and Sobel with a thread per pixel and a launch per stage */
-    CAMSIEVE_KERNEL_BUS_LIMIT, /* moves the bytes that the chain would; the results are garbage */
+    CAMSIEVE_KERNEL_BUS_LIMIT, /* only moves the same bytes, between pinned pool frames */
 } camsieve_kernel;
 
 #define CAMSIEVE_MAX_BLOCK_THREADS 1024

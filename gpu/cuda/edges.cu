@@ -101,10 +101,10 @@ template <camsieve_format FORMAT, bool LIMITED> struct row_feed {
     /* Wait until the oldest request has arrived, for every thread of the block. */
     __device__ void wait() const
     {
-        if (rows_in_flight == 2)
-            __pipeline_wait_prior(1);
+        if (rows_in_flight == FEW_ROWS_IN_FLIGHT) // the instruction takes only a constant
+            __pipeline_wait_prior(FEW_ROWS_IN_FLIGHT - 1);
         else
-            __pipeline_wait_prior(3);
+            __pipeline_wait_prior(MANY_ROWS_IN_FLIGHT - 1);
         __syncthreads();
     }
 
@@ -215,8 +215,7 @@ static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int
     const int bottom = height * (blockIdx.y + 1) / gridDim.y;
     const int halo = steps.box + steps.sobel;
     const int row_count = bottom - top + 2 * halo;
-    const int direction = blockIdx.y % 2 ? -1 : 1;
-    const int first = direction > 0 ? top - halo : bottom - 1 + halo;
+    const int first = top - halo;
 
     // Rows are written to the end of a cache line: the host must read a line to change part of it.
     const unsigned rows_to_write = x < (int)round_up(width, 64) ? bottom - top : 0;
@@ -229,16 +228,16 @@ static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int
 
     row_feed<FORMAT, LIMITED> feed(job.in, ring, rows_in_flight, x);
     for (int i = 0; i < rows_in_flight; i++)
-        feed.request(first + direction * i, i < row_count);
+        feed.request(first + i, i < row_count);
     box_step box(x, width);
     sobel_step sobel;
     const uint2 inner = inner_columns(x, width);
 
 #pragma unroll 2
     for (int i = 0; i < row_count; i++) {
-        int y = first + direction * i;
+        int y = first + i;
         feed.wait();
-        feed.request(y + direction * rows_in_flight, i + rows_in_flight < row_count);
+        feed.request(y + rows_in_flight, i + rows_in_flight < row_count);
 
         int grey[GREY], blurred[BLURRED], magnitudes[OWN];
         feed.read(y, grey);
@@ -246,7 +245,7 @@ static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int
             write(EDGES_GREY, y, pack(grey + 2));
 
         if (steps.box) {
-            y -= direction;
+            y--;
             box(grey, box_span(y, 1, height), blurred);
             if (wants(EDGES_BLURRED, y))
                 write(EDGES_BLURRED, y, pack(blurred + 1));
@@ -256,7 +255,7 @@ static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int
         }
 
         if (steps.sobel) {
-            y -= direction;
+            y--;
             sobel(blurred, magnitudes);
             if (wants(EDGES_SOBEL, y))
                 write(EDGES_SOBEL, y,

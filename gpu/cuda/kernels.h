@@ -17,12 +17,12 @@ enum { CHUNK_BYTES = 16 };
 
 /* ---- edges.cu ---- */
 
+enum { FEW_ROWS_IN_FLIGHT = 3, MANY_ROWS_IN_FLIGHT = 6 };
+
 struct launch_shape {
     int blocks;         /* about this many in all */
-    int rows_in_flight; /* 2 or MAX_ROWS_IN_FLIGHT */
+    int rows_in_flight; /* for each block: FEW_ or MANY_ */
 };
-
-enum { MAX_ROWS_IN_FLIGHT = 4 };
 
 /* All rows must start on a chunk, and be readable to the end of their last one. The outputs must
  * have the engine's own layout. Any of them may lie in mapped memory. */

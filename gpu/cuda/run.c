@@ -166,7 +166,7 @@ static void queue_edges(const struct gpu_run *run, const struct pass *pass, cons
         traffic.written_planes += is_in_place(run, pass->out[i]);
 
     bool timed = false;
-    struct launch_shape shape = {2 * cuda->multiprocessors, MAX_ROWS_IN_FLIGHT};
+    struct launch_shape shape = {2 * cuda->multiprocessors, MANY_ROWS_IN_FLIGHT};
     if (traffic.read_planes || traffic.written_planes)
         shape = begin_trial(cuda, traffic, &timed);
     launch_edges(task, shape, cuda->stream);
@@ -218,6 +218,7 @@ static camsieve_status queue_bus_limit(const struct gpu_run *run)
                               load.write_count, -1};
     bool timed = false;
     struct launch_shape shape = begin_trial(run->cuda, traffic, &timed);
+    /* One of its blocks asks for as much at a time as two rows of the fused kernel. */
     launch_bus_limit(&load, shape.blocks * shape.rows_in_flight / 2, run->cuda->stream);
     end_trial(run->cuda, timed);
     return CAMSIEVE_OK;

@@ -5,8 +5,8 @@
 
 static struct launch_shape candidate(int index)
 {
-    static const int blocks[] = {8, 12, 16, 20, 24, 32, 40, 48, 64, 128};
-    static const int rows_in_flight[] = {2, 4};
+    static const int blocks[] = {6, 8, 12, 16, 20, 24, 32, 40, 48, 64};
+    static const int rows_in_flight[] = {FEW_ROWS_IN_FLIGHT, MANY_ROWS_IN_FLIGHT};
     enum { DEPTHS = sizeof rows_in_flight / sizeof *rows_in_flight };
     _Static_assert(sizeof blocks / sizeof *blocks * DEPTHS == TUNER_CANDIDATES, "");
     return (struct launch_shape){blocks[index / DEPTHS], rows_in_flight[index % DEPTHS]};

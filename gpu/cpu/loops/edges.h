@@ -182,6 +182,7 @@ static void edges_band(const struct task *task, const struct band *band)
         return;
     }
 
+    const struct image *result = &task->out[edges.sobel ? EDGES_SOBEL : EDGES_BLURRED];
     memset(band_row(band, ZERO_ROW), 0, (size_t)in->width);
     /* Sobel trails the box far enough to read only rows that earlier steps have finished. */
     int lead = edges.box && edges.sobel ? 3 : 0;
@@ -191,8 +192,10 @@ static void edges_band(const struct task *task, const struct band *band)
             plan_box_half(&walk, &step, y + lead);
         if (edges.sobel && y >= band->top)
             plan_sobel_half(&walk, &step, y);
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < 2; i++) {
             step.upcoming[i] = image_row(in, min_int(y + lead + 3 + i, in->height - 1));
+            step.upcoming[2 + i] = image_row(result, clamp_int(y + 2 + i, 0, in->height - 1));
+        }
         run_step(&step, in->width);
     }
 }

@@ -120,8 +120,10 @@ OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
     /* Vectors start on multiples of 32, but for the first and last, which overlap a neighbour. */
     for (ptrdiff_t next = 0; next < width - 1; next += VECTOR_PIXELS) {
         ptrdiff_t x = next < 1 ? 1 : next > last ? last : next;
-        __builtin_prefetch(step.upcoming[0] + x);
-        __builtin_prefetch(step.upcoming[1] + x);
+        /* Two vectors share a cache line, so the source and the result take turns. */
+        bool odd = next & VECTOR_PIXELS;
+        __builtin_prefetch((odd ? step.upcoming[2] : step.upcoming[0]) + x);
+        __builtin_prefetch((odd ? step.upcoming[3] : step.upcoming[1]) + x);
         if (sobel)
             sobel_vectors(&step, x);
         if (box)

@@ -12,7 +12,7 @@ struct edges_step {
     int weights[2];         /* box3_weight() away from the sides */
     const uint8_t *sobel_in[4];
     uint8_t *edges[2];          /* out */
-    const uint8_t *upcoming[2]; /* source rows that are worth prefetching */
+    const uint8_t *upcoming[4]; /* rows of the source and of the result to prefetch */
 };
 
 #endif
