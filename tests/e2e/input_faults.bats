@@ -1,0 +1,190 @@
+#!/usr/bin/env bats
+# Inputs that are wrong, damaged or too large.
+# shellcheck disable=SC2154 # set by bats and by inputs.bash
+
+load common
+load inputs
+
+setup() {
+    inputs_setup
+}
+
+teardown() {
+    inputs_teardown
+}
+
+# keeps_frames FILE COUNT TEXT...: the run fails with one message, and COUNT frames are written.
+keeps_frames() {
+    run -1 --separate-stderr sieve -f grey -o got.y4m "$1"
+    says_once "$1" 'damaged' "${@:3}"
+    [ "$(count_frames got.y4m)" -eq "$2" ]
+}
+
+# cut_at_packet FILE NTH EXTRA_BYTES: a copy named cut-FILE.
+cut_at_packet() {
+    head -c $(($(packet_offset "$1" "$2") + $3)) "$1" >"cut-$1"
+}
+
+@test "what is no video is refused with the cause" {
+    is_refused missing.mp4 missing.mp4 'No such file'
+    touch empty.mp4
+    is_refused empty.mp4 empty.mp4 'is empty'
+    mkdir clips
+    is_refused clips clips folder
+    seq 2000 >notes.txt
+    is_refused notes.txt notes.txt 'is text'
+    head -c 5000 /dev/zero >frames.yuv
+    is_refused frames.yuv frames.yuv 'any known format'
+}
+
+@test "a file without permission is refused with the cause" {
+    [ "$EUID" -ne 0 ] || skip 'root may read anything'
+    make_clip clip.avi 1 32x24
+    chmod 0 clip.avi
+    is_refused clip.avi clip.avi 'Permission denied'
+}
+
+@test "sound alone is refused, with cover art or without" {
+    ff -f lavfi -i sine=d=0.2 song.wav
+    is_refused song.wav song.wav 'no video'
+    make_clip cover.png 1 32x32
+    ff -i song.wav -i cover.png -c:v copy -disposition:v attached_pic song.flac
+    is_refused song.flac song.flac 'no video'
+}
+
+@test "an unknown codec is named" {
+    make_clip clip.avi 2 32x24 -c:v ffv1
+    LC_ALL=C sed -i 's/FFV1/QQQQ/g' clip.avi
+    is_refused clip.avi clip.avi 'no decoder' QQQQ
+}
+
+@test "a camera that is not there is named" {
+    [ ! -e /dev/video250 ] || skip 'there is such a camera'
+    is_refused 250 'camera /dev/video250' 'No such file'
+    is_refused /dev/video250 'camera /dev/video250' 'No such file'
+}
+
+@test "without a camera the demo plays, and says so" {
+    ! compgen -G '/dev/video*' || skip 'there may be a camera'
+    run -0 --separate-stderr sieve -n 2 -s 64x48 -o got.y4m
+    [[ $stderr == *'no camera'*demo* ]]
+    [ "$(count_frames got.y4m)" -eq 2 ]
+}
+
+@test "standard input that is empty or is not Y4M is refused" {
+    is_refused - 'standard input' empty </dev/null
+    make_clip clip.avi 1 32x24
+    is_refused - 'standard input' 'not Y4M' <clip.avi
+    is_refused - 'standard input' 'no frames' <<<'YUV4MPEG2 W2 H2'
+}
+
+@test "neither a URL nor a list inside a file reaches the network or another file" {
+    make_clip clip.ts 3 32x24 -r 25
+    serve clip.ts
+    is_refused "$url" '--capture opencv'
+    printf '#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n%s.ts\n#EXT-X-ENDLIST\n' "$url" >list.m3u8
+    is_refused list.m3u8 playlists
+    printf 'ffconcat version 1.0\nfile %s\n' "$url" >remote.mp4
+    is_refused remote.mp4 playlists
+    printf 'ffconcat version 1.0\nfile clip.ts\n' >local.mp4
+    is_refused local.mp4 playlists
+    run -1 grep connection server.log
+}
+
+@test "a cut Y4M keeps its whole frames, from a file and from a pipe" {
+    make_clip clip.y4m 4 32x24 -pix_fmt yuv420p
+    head -c -10 clip.y4m >cut.y4m # in the chroma, which grey never reads
+    keeps_frames cut.y4m 3 'frame 4 (0.30 s)' 'cut short'
+    keeps_frames /dev/stdin 3 'frame 4' < <(cat cut.y4m)
+}
+
+@test "a Y4M frame without its mark costs that frame alone" {
+    make_clip clip.y4m 5 32x24 -pix_fmt yuv420p
+    poke clip.y4m "$(offset_of clip.y4m FRAME 3)" xx
+    keeps_frames clip.y4m 4 'frame 3'
+}
+
+@test "a cut Matroska file keeps its whole frames" {
+    make_clip clip.mkv 10 32x24 -c:v ffv1
+    cut_at_packet clip.mkv 7 20
+    keeps_frames cut-clip.mkv 6 'frame 7 (0.60 s)'
+}
+
+@test "an MP4 that is cut within a frame or between two keeps its whole frames" {
+    make_clip clip.mp4 10 32x24 -c:v mjpeg -movflags +faststart
+    for extra in 0 200; do
+        cut_at_packet clip.mp4 7 "$extra"
+        keeps_frames cut-clip.mp4 6 'frame 7' 'cut short'
+    done
+}
+
+@test "an MP4 that lost its index is refused with the cause" {
+    make_clip clip.mp4 10 32x24 -c:v mpeg4
+    cut_at_packet clip.mp4 7 0
+    is_refused cut-clip.mp4 'cut short' moov
+}
+
+@test "an AVI that is cut between two frames is noticed" {
+    make_clip clip.avi 10 32x24 -c:v mjpeg
+    cut_at_packet clip.avi 7 -8
+    keeps_frames cut-clip.avi 6 'cut short'
+}
+
+@test "a cut GIF is noticed" {
+    make_clip clip.gif 6 32x24
+    cut_at_packet clip.gif 5 0
+    keeps_frames cut-clip.gif 4 'cut short'
+}
+
+@test "a cut picture fails and leaves no output" {
+    for name in picture.jpg picture.png; do
+        make_clip "$name" 1 160x120
+        truncate -s $(($(stat -c %s "$name") * 2 / 3)) "$name"
+        is_refused "$name" "$name" damaged
+    done
+}
+
+@test "a broken MJPEG frame costs that frame alone" {
+    make_clip clip.avi 8 64x48 -c:v mjpeg
+    sieve -f grey -o whole.y4m clip.avi
+    poke clip.avi $(($(packet_offset clip.avi 5) - 200)) '\xff\xd9'
+    for THREADS in 1 3; do
+        keeps_frames clip.avi 7 'frame 4 (0.30 s)'
+        cmp <(decode got.y4m gray) <(decode whole.y4m gray -vf 'select=n-3')
+    done
+}
+
+@test "damage that H.264 conceals is reported, on one thread or several" {
+    has_encoder libx264
+    make_clip clip.mp4 20 160x120 -c:v libx264 -g 5 -qp 10 -pix_fmt yuv420p
+    poke clip.mp4 $(($(packet_offset clip.mp4 7) - 300)) "$(printf '\\x01\\xfe%.0s' {1..40})"
+    for THREADS in 1 4; do
+        keeps_frames clip.mp4 20
+    done
+}
+
+@test "a damaged file does not loop for ever" {
+    make_clip clip.mkv 10 32x24 -c:v ffv1
+    cut_at_packet clip.mkv 7 20
+    run -1 sieve --loop -o got.y4m cut-clip.mkv
+    [ "$(count_frames got.y4m)" -eq 6 ]
+}
+
+@test "a size beyond the limits is refused, and the limit is named" {
+    is_refused - 16385x2 16384 <<<'YUV4MPEG2 W16385 H2'
+    printf 'P5 16384 8193 255\n\0\0' >many.pgm
+    is_refused many.pgm 16384x8193 '2^27'
+    printf 'P5 30000 30000 255\n\0\0' >huge.pgm
+    is_refused huge.pgm 30000x30000 16384
+    make_clip wide.mkv 1 16386x2 -c:v ffv1
+    is_refused wide.mkv 16386x2 16384
+    make_clip huge.jpg 1 16x16
+    poke huge.jpg $(($(offset_of huge.jpg '\xff\xc0') + 5)) '\xea\x60\xea\x60'
+    is_refused huge.jpg 60000x60000 16384
+}
+
+@test "the longest side allowed is read" {
+    make_clip wide.png 1 16384x2
+    read_colours wide.png
+    decode wide.png bgr24 | cmp - got.raw
+}

@@ -1,0 +1,201 @@
+#!/usr/bin/env bats
+# Videos and pictures give the frames that FFmpeg shows.
+# shellcheck disable=SC2154 # set by bats and by inputs.bash
+
+load common
+load inputs
+
+setup() {
+    inputs_setup
+}
+
+teardown() {
+    inputs_teardown
+}
+
+@test "H.264 with B-frames gives every frame in order, on one thread or several" {
+    has_encoder libx264
+    make_clip clip.mp4 25 64x48 -c:v libx264 -bf 3 -pix_fmt yuv420p
+    THREADS=1 same_greys clip.mp4 yuv420p 64x48
+    THREADS=4 same_greys clip.mp4 yuv420p 64x48
+}
+
+@test "an odd size in WebM keeps its last row and column" {
+    has_encoder libvpx-vp9
+    make_clip clip.webm 1 65x47 -c:v libvpx-vp9 -pix_fmt yuv420p
+    same_colours clip.webm yuv420p 65x47 bt601 limited
+}
+
+@test "MPEG-2 in a transport stream" {
+    make_clip clip.ts 12 64x48 -c:v mpeg2video -bf 2 -r 25
+    same_greys clip.ts yuv420p 64x48
+}
+
+@test "a broadcast that starts between key frames is not damaged" {
+    has_encoder libx264
+    make_clip whole.ts 30 64x48 -c:v libx264 -g 10 -pix_fmt yuv420p
+    tail -c +$(($(packet_offset whole.ts 4) + 1)) whole.ts >clip.ts
+    same_greys clip.ts yuv420p 64x48
+}
+
+@test "MJPEG comes in order from one thread or several" {
+    make_clip clip.avi 20 70x50 -c:v mjpeg -pix_fmt yuvj422p
+    THREADS=1 same_greys clip.avi yuvj422p 70x50 full 1
+    mv got.y4m one.y4m
+    THREADS=5 sieve -f grey -o several.y4m clip.avi
+    cmp one.y4m several.y4m
+}
+
+@test "a bare MJPEG stream is a video, and limited range in it is honoured" {
+    make_clip clip.mjpeg 3 64x48 -c:v mjpeg -pix_fmt yuv420p -color_range tv -strict -1
+    same_greys clip.mjpeg yuv420p 64x48 limited 2
+}
+
+@test "colour follows the stream's matrix" {
+    for pair in bt709:bt709 bt2020nc:bt2020 smpte240m:smpte240m fcc:fcc; do
+        make_clip clip.mkv 1 32x24 -c:v ffv1 -pix_fmt yuv444p -colorspace "${pair%:*}"
+        same_colours clip.mkv yuv444p 32x24 "${pair#*:}" limited
+    done
+}
+
+@test "full range is honoured, in colour and in luma alone" {
+    make_clip clip.mkv 1 32x24 -c:v ffv1 -pix_fmt yuv422p -color_range pc
+    same_colours clip.mkv yuv422p 32x24 bt601 full
+    same_greys clip.mkv yuv422p 32x24 full
+}
+
+@test "packed YUV from a capture card" {
+    make_clip clip.avi 1 32x24 -c:v rawvideo -pix_fmt yuyv422
+    same_colours clip.avi yuyv422 32x24 bt601 limited
+    same_greys clip.avi yuyv422 32x24
+}
+
+@test "ten bits round to eight, and HDR is mentioned once" {
+    make_clip eight.mkv 3 32x24 -c:v ffv1 -pix_fmt yuv420p
+    ff -i eight.mkv -c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084 ten.mkv
+    sieve -f grey -o eight.y4m eight.mkv
+    run -0 --separate-stderr sieve -f grey -o ten.y4m ten.mkv
+    says_once HDR
+    cmp eight.y4m ten.y4m
+}
+
+# turned A B C D FILTER: a display matrix with these entries has the effect of FFmpeg's filter.
+turned() {
+    local -A fixed=([1]='\0\01\0\0' [0]='\0\0\0\0' [-1]='\0377\0377\0\0')
+    cp plain.mp4 tagged.mp4
+    poke tagged.mp4 $(($(offset_of tagged.mp4 tkhd) + 44)) \
+        "${fixed[$1]}${fixed[$2]}${fixed[0]}${fixed[$3]}${fixed[$4]}"
+    read_colours tagged.mp4
+    decode plain.png bgr24 -vf "$5" | cmp - got.raw
+}
+
+@test "rotation tags are applied" {
+    make_clip plain.mp4 1 48x32 -c:v mpeg4
+    sieve -f none -o plain.png plain.mp4
+    turned 0 1 -1 0 transpose=clock
+    turned -1 0 0 -1 hflip,vflip
+    turned 0 -1 1 0 transpose=cclock
+}
+
+@test "mirror tags are applied" {
+    make_clip plain.mp4 1 48x32 -c:v mpeg4
+    sieve -f none -o plain.png plain.mp4
+    turned -1 0 0 1 hflip
+    turned 1 0 0 -1 vflip
+    turned 0 1 1 0 transpose=cclock_flip
+}
+
+@test "each EXIF orientation is applied" {
+    make_clip plain.jpg 1 47x33 -pix_fmt yuvj420p
+    sieve -f none -o plain.png plain.jpg
+    local -A filters=([2]=hflip [3]='hflip,vflip' [4]=vflip [5]=transpose=cclock_flip
+        [6]=transpose=clock [7]=transpose=clock_flip [8]=transpose=cclock)
+    for value in "${!filters[@]}"; do
+        {
+            printf '\xff\xd8\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0'
+            printf '%b\0\0\0\0\0\0' "\\x0$value"
+            tail -c +3 plain.jpg
+        } >tagged.jpg
+        read_colours tagged.jpg
+        decode plain.png bgr24 -vf "${filters[$value]}" | cmp - got.raw
+    done
+}
+
+@test "a JPEG is full-range BT.601, and a preview after its end is not a frame" {
+    make_clip photo.jpg 1 47x33 -pix_fmt yuvj420p
+    make_clip preview.jpg 1 16x16
+    same_colours photo.jpg yuvj420p 47x33 bt601 full 3
+    mv got.raw alone.raw
+    cat preview.jpg >>photo.jpg
+    read_colours photo.jpg
+    cmp alone.raw got.raw
+}
+
+@test "PNG is exact with a palette, alpha, one bit or one pixel" {
+    for kind in 33x21:pal8 33x21:rgba 33x21:monob 1x1:rgb24; do
+        make_clip picture.png 1 "${kind%:*}" -pix_fmt "${kind#*:}"
+        read_colours picture.png
+        decode picture.png bgr24 | cmp - got.raw
+    done
+}
+
+@test "pictures are known by their contents, not by their names" {
+    make_clip want.png 1 33x21
+    for codec in bmp tiff ppm; do
+        ff -i want.png -c:v "$codec" -f image2 -update 1 picture.jpg
+        read_colours picture.jpg
+        decode want.png bgr24 | cmp - got.raw
+    done
+}
+
+@test "an animated GIF gives each frame once" {
+    make_clip clip.gif 6 33x21
+    same_greys clip.gif bgr24 33x21 full
+    [ "$(count_frames got.y4m)" -eq 6 ]
+}
+
+@test "a variable rate neither drops nor repeats frames" {
+    make_clip clip.mp4 8 32x24 -vf 'setpts=N*N' -fps_mode passthrough -c:v mpeg4
+    same_greys clip.mp4 yuv420p 32x24
+    [ "$(count_frames got.y4m)" -eq 8 ]
+}
+
+@test "size and layout may change in mid-stream" {
+    has_encoder libx264
+    make_clip first.h264 4 64x48 -pix_fmt yuv420p
+    make_clip second.h264 1 32x40 -pix_fmt yuv444p
+    cat first.h264 second.h264 >both.h264
+    sieve -f none -o both.y4m -o both.png both.h264
+    [ "$(count_frames both.y4m)" -eq 5 ]
+    sieve -f none -o second.png second.h264
+    cmp both.png second.png
+}
+
+@test "the video is found behind sound and cover art, and the sound is mentioned once" {
+    make_clip video.mp4 5 32x24 -c:v mpeg4
+    make_clip cover.png 1 64x64
+    ff -f lavfi -i sine=d=0.5 -i cover.png -i video.mp4 -map 0 -map 1 -map 2 -c:v copy \
+        -disposition:v:0 attached_pic all.mp4
+    sieve -f grey --loop -n 12 -o want.y4m video.mp4
+    run -0 --separate-stderr sieve -f grey --loop -n 12 -o got.y4m all.mp4
+    says_once sound
+    cmp got.y4m want.y4m
+}
+
+@test "--loop repeats a picture" {
+    make_clip picture.png 1 32x24
+    sieve --loop -n 4 -o got.y4m picture.png
+    [ "$(count_frames got.y4m)" -eq 4 ]
+}
+
+@test "any name is just a name" {
+    make_clip plain.png 1 32x24
+    sieve -o want.y4m plain.png
+    # shellcheck disable=SC2016
+    for name in 'frame%03d.png' 'concat:a|b' 'pipe:0' 'videotestsrc ! appsink' '-f' \
+        $'$(x) "é" *?\n%s%n\xff'; do
+        cp -- plain.png "$name"
+        sieve -o got.y4m -- "$name" </dev/null
+        cmp got.y4m want.y4m
+    done
+}

@@ -1,0 +1,119 @@
+/* The two headers that we parse ourselves: Y4M's and EXIF. */
+#include "source/exif.h"
+#include "source/orient.h"
+#include "source/y4m_header.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static struct y4m_header parse(const char *line)
+{
+    struct y4m_header header;
+    struct fault fault;
+    if (!y4m_parse_header(line, &header, &fault))
+        fail_msg("%s: %s", line, fault.text);
+    return header;
+}
+
+static void y4m_tags_come_in_any_order(void **state)
+{
+    (void)state;
+    const struct y4m_header header =
+        parse("YUV4MPEG2 XCOLORRANGE=FULL C422p10 It  A0:0 F30000:1001 H3 XYSCSS=422P10 W16384 ");
+    assert_int_equal(header.width, 16384);
+    assert_int_equal(header.height, 3);
+    assert_int_equal(header.rate.frames, 30000);
+    assert_int_equal(header.rate.seconds, 1001);
+    assert_int_equal(header.format, AV_PIX_FMT_YUV422P10LE);
+    assert_int_equal(header.range, AVCOL_RANGE_JPEG);
+}
+
+static void y4m_has_defaults(void **state)
+{
+    (void)state;
+    const struct y4m_header header = parse("YUV4MPEG2 W1 H1 F0:0");
+    assert_int_equal(header.rate.frames / header.rate.seconds, 25);
+    assert_int_equal(header.format, AV_PIX_FMT_YUV420P);
+    assert_int_equal(header.range, AVCOL_RANGE_UNSPECIFIED);
+}
+
+static void the_tail_of_a_long_y4m_comment_is_no_tag(void **state)
+{
+    (void)state;
+    char line[200] = "YUV4MPEG2 W2 H2 X";
+    memset(line + strlen(line), 'W', 150);
+    assert_int_equal(parse(line).width, 2);
+}
+
+static void bad_y4m_headers_name_their_fault(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "not Y4M"},
+        {"YUV4MPEG2 W4", "lacks the width (W) or the height (H)"},
+        {"YUV4MPEG2 W0 H4", "size: W0"},
+        {"YUV4MPEG2 W-4 H4", "size: W-4"},
+        {"YUV4MPEG2 W4 H4x", "size: H4x"},
+        {"YUV4MPEG2 W4 H4 F30", "frame rate: F30"},
+        {"YUV4MPEG2 W4 H4 F4294967326:1", "frame rate"},
+        {"YUV4MPEG2 W4 H4 C420p11", "colour layout: C420p11"},
+        {"YUV4MPEG2 W16385 H1", "16384 pixels a side"},
+        {"YUV4MPEG2 W4294967300 H99999999999999999999999", "16384 pixels a side"},
+        {"YUV4MPEG2 W16384 H8193", "(2^27) pixels a frame"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct fault fault;
+        assert_false(y4m_parse_header(cases[i][0], &(struct y4m_header){0}, &fault));
+        if (!strstr(fault.text, cases[i][1]))
+            fail_msg("%s: %s", cases[i][0], fault.text);
+    }
+    assert_int_equal(parse("YUV4MPEG2 W16384 H8192").height, 8192);
+}
+
+/* A width, and then orientation 6. */
+#define INTEL_TIFF "II*\0\10\0\0\0\2\0\0\1\3\0\1\0\0\0\10\0\0\0\22\1\3\0\1\0\0\0\6\0"
+#define MOTOROLA_TIFF "MM\0*\0\0\0\10\0\2\1\0\0\3\0\0\0\1\0\10\0\0\1\22\0\3\0\0\0\1\0\6"
+#define FILE_OF(text)                                                                              \
+    {                                                                                              \
+        text, sizeof text - 1                                                                      \
+    }
+
+static void exif_is_found_in_each_format_and_never_read_past_a_cut(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *data;
+        size_t size;
+    } files[] = {
+        FILE_OF(INTEL_TIFF),
+        FILE_OF("\xff\xd8\xff\xe1\0\6http\xff\xe1\0\50Exif\0\0" MOTOROLA_TIFF),
+        FILE_OF("\x89PNG\r\n\32\n\0\0\0\1IHDR.crc.\0\0\0\40eXIf" MOTOROLA_TIFF),
+        FILE_OF("RIFF\0\0\0\0WEBPVP8X\1\0\0\0..EXIF\40\0\0\0" INTEL_TIFF),
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        for (size_t size = 1; size <= files[i].size; size++) {
+            uint8_t *copy = malloc(size);
+            assert_non_null(copy);
+            memcpy(copy, files[i].data, size);
+            assert_int_equal(exif_orientation(copy, size),
+                             size == files[i].size ? ORIENT_TRANSPOSE | ORIENT_MIRROR : 0);
+            free(copy);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(y4m_tags_come_in_any_order),
+        cmocka_unit_test(y4m_has_defaults),
+        cmocka_unit_test(the_tail_of_a_long_y4m_comment_is_no_tag),
+        cmocka_unit_test(bad_y4m_headers_name_their_fault),
+        cmocka_unit_test(exif_is_found_in_each_format_and_never_read_past_a_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

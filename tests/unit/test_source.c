@@ -1,0 +1,179 @@
+/* What source.h promises the pipeline, for each way that a file is read. FFmpeg makes the files. */
+#include "clock.h"
+#include "source/source.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+enum { FRAMES = 12, THREADS = 3, POOL_FRAMES = 8, PATH_BYTES = 4096 };
+
+struct fixture {
+    char path[PATH_BYTES];
+    struct source_config config;
+    struct source *source;
+};
+
+static int set_up(void **state)
+{
+    struct fixture *fixture = *state = calloc(1, sizeof *fixture);
+    assert_non_null(fixture);
+    snprintf(fixture->path, PATH_BYTES, "%s/camsieve-XXXXXX",
+             getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    assert_int_equal(close(mkstemp(fixture->path)), 0);
+    fixture->config = (struct source_config){
+        .input = fixture->path, .threads = THREADS, .stop_fd = eventfd(0, 0)};
+
+    assert_true(source_frames_held(THREADS) < POOL_FRAMES);
+    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
+    options.cpu_only = true;
+    options.threads = 1;
+    options.max_frames = POOL_FRAMES;
+    return camsieve_engine_create(&options, &fixture->config.engine) != CAMSIEVE_OK;
+}
+
+static int tear_down(void **state)
+{
+    struct fixture *fixture = *state;
+    source_close(fixture->source);
+    camsieve_engine_destroy(fixture->config.engine);
+    close(fixture->config.stop_fd);
+    unlink(fixture->path);
+    free(fixture);
+    return 0;
+}
+
+/* Ten frames a second; frame n is flat, with luma 20 + 10 n. */
+static void open_clip(struct fixture *fixture, int frames, const char *ffmpeg_options)
+{
+    char command[512];
+    snprintf(command, sizeof command,
+             "ffmpeg -v error -nostdin -y -f lavfi -i 'color=s=32x16:r=10,geq=20+10*N:128:128' "
+             "-frames:v %d %s \"$CLIP\"",
+             frames, ffmpeg_options);
+    assert_int_equal(setenv("CLIP", fixture->path, 1), 0);
+    assert_int_equal(system(command), 0);
+    source_close(fixture->source);
+    fixture->source = source_open(&fixture->config);
+    assert_non_null(fixture->source);
+}
+
+static const char *const kinds_of_clip[] = {
+    "-f yuv4mpegpipe",
+    "-f yuv4mpegpipe -pix_fmt yuv422p10le -strict -1",
+    "-f matroska -c:v mpeg4 -bf 2 -q:v 1 -output_ts_offset 5",
+    "-f avi -c:v mjpeg -pix_fmt yuv420p -strict -1 -q:v 1",
+};
+
+enum { KINDS = sizeof kinds_of_clip / sizeof *kinds_of_clip };
+
+static void check_shot(const struct shot *shot, int number, int time_ms)
+{
+    assert_in_range(camsieve_frame_plane(shot->frame, 0)[0], 18 + 10 * number, 22 + 10 * number);
+    assert_int_equal(shot->time_ns, time_ms * NS_PER_MS);
+}
+
+static void expect_frame(struct fixture *fixture, int number, int time_ms)
+{
+    struct shot shot;
+    assert_int_equal(source_read(fixture->source, &shot), SOURCE_FRAME);
+    check_shot(&shot, number, time_ms);
+    camsieve_frame_release(shot.frame);
+}
+
+static void expect_end(struct fixture *fixture)
+{
+    assert_int_equal(source_read(fixture->source, &(struct shot){0}), SOURCE_END);
+}
+
+static void an_empty_pool_delays_frames_but_loses_none(void **state)
+{
+    struct fixture *fixture = *state;
+    for (int kind = 0; kind < KINDS; kind++) {
+        open_clip(fixture, FRAMES, kinds_of_clip[kind]);
+        camsieve_frame *held[POOL_FRAMES];
+        int held_count = 0, waits = 0;
+        for (int number = 0; number < FRAMES;) {
+            struct shot shot;
+            const enum source_event event = source_read(fixture->source, &shot);
+            if (event == SOURCE_FRAME) {
+                check_shot(&shot, number, 100 * number);
+                held[held_count++] = shot.frame;
+                number++;
+            } else {
+                assert_int_equal(event, SOURCE_AGAIN);
+                assert_true(held_count >= POOL_FRAMES - source_frames_held(THREADS));
+                camsieve_frame_release(held[--held_count]);
+                waits++;
+            }
+        }
+        assert_true(waits > 0);
+        expect_end(fixture);
+        while (held_count)
+            camsieve_frame_release(held[--held_count]);
+    }
+}
+
+static void a_loop_keeps_time_going_until_it_is_stopped(void **state)
+{
+    struct fixture *fixture = *state;
+    fixture->config.loop = true;
+    for (int kind = 0; kind < KINDS; kind++) {
+        open_clip(fixture, 4, kinds_of_clip[kind]);
+        assert_int_equal(fixture->source->duration_ns, 0);
+        for (int number = 0; number < 10; number++)
+            expect_frame(fixture, number % 4, 100 * number);
+        assert_int_equal(eventfd_write(fixture->config.stop_fd, 1), 0);
+        expect_end(fixture);
+        assert_int_equal(eventfd_read(fixture->config.stop_fd, &(eventfd_t){0}), 0);
+    }
+}
+
+static void a_variable_rate_keeps_its_times(void **state)
+{
+    struct fixture *fixture = *state;
+    open_clip(fixture, 5, "-vf 'setpts=N*N' -fps_mode passthrough -f matroska -c:v ffv1");
+    for (int number = 0; number < 5; number++)
+        expect_frame(fixture, number, 100 * number * number);
+    expect_end(fixture);
+}
+
+static void rate_and_length_are_known_at_open(void **state)
+{
+    struct fixture *fixture = *state;
+    open_clip(fixture, FRAMES, "-f yuv4mpegpipe");
+    assert_int_equal(fixture->source->duration_ns, 1200 * NS_PER_MS);
+    open_clip(fixture, FRAMES, "-f mp4 -c:v mpeg4");
+    assert_int_equal(fixture->source->duration_ns, 1200 * NS_PER_MS);
+    assert_int_equal(fixture->source->rate.frames, 10 * fixture->source->rate.seconds);
+}
+
+static void only_a_single_picture_is_still(void **state)
+{
+    struct fixture *fixture = *state;
+    static const char *const formats[] = {"-f gif", "-f mjpeg", "-f apng"};
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        open_clip(fixture, 1, formats[i]);
+        assert_int_equal(fixture->source->kind, SOURCE_STILL);
+        open_clip(fixture, 2, formats[i]);
+        assert_int_equal(fixture->source->kind, SOURCE_TIMED);
+    }
+}
+
+int main(void)
+{
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+    const struct CMUnitTest tests[] = {
+        TEST(an_empty_pool_delays_frames_but_loses_none),
+        TEST(a_loop_keeps_time_going_until_it_is_stopped),
+        TEST(a_variable_rate_keeps_its_times),
+        TEST(rate_and_length_are_known_at_open),
+        TEST(only_a_single_picture_is_still),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
