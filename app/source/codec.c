@@ -1,4 +1,5 @@
 /* The decoder for everything but JPEG: libavcodec, and one copy into the pool. */
+#include "source/complaint.h"
 #include "source/convert.h"
 #include "source/decoder.h"
 #include "source/orient.h"
@@ -9,6 +10,8 @@
 /* Each frame thread keeps pictures and tables of its own, and more than this gain little. */
 enum { MAX_THREADS = 8 };
 
+#define CONCEALED "part of a frame is missing"
+
 struct codec {
     struct decoder decoder;
     AVCodecContext *context;
@@ -17,6 +20,8 @@ struct codec {
     AVFrame *picture; /* has data while it waits for a frame from the pool */
     int send_error;   /* for receive() to report */
     bool saw_key_packet;
+    atomic_bool concealed;
+    int suspects; /* pictures to come, of which one is damaged */
 };
 
 static void codec_send(struct decoder *decoder, AVPacket *packet)
@@ -38,6 +43,17 @@ static enum fill describe_error(int status, struct fault *fault)
     return fault_set(fault, "a frame cannot be decoded (%s)", av_err2str(status));
 }
 
+/* Concealment is logged while its picture is still inside the decoder. If no picture comes out
+ * with a flag of its own by then, the last one that could be meant takes the blame. */
+static bool is_damaged(struct codec *codec)
+{
+    if (atomic_exchange(&codec->concealed, false) && !codec->suspects)
+        codec->suspects = codec->context->thread_count + codec->context->has_b_frames;
+    if (codec->picture->decode_error_flags || codec->picture->flags & AV_FRAME_FLAG_CORRUPT)
+        codec->suspects = 1;
+    return codec->suspects && --codec->suspects == 0;
+}
+
 static enum fill take_picture(struct codec *codec, struct decoded *decoded)
 {
     const AVFrame *picture = codec->picture;
@@ -54,8 +70,8 @@ static enum fill take_picture(struct codec *codec, struct decoded *decoded)
     if (result != FILL_DONE) {
         camsieve_frame_release(decoded->frame);
         decoded->frame = NULL;
-    } else if (picture->decode_error_flags || picture->flags & AV_FRAME_FLAG_CORRUPT) {
-        result = fault_set(&decoded->fault, "part of a frame is missing");
+    } else if (is_damaged(codec)) {
+        result = fault_set(&decoded->fault, CONCEALED);
     }
     return result;
 }
@@ -67,10 +83,13 @@ static enum decode_event codec_receive(struct decoder *decoder, struct decoded *
     codec->send_error = 0;
     if (status == 0 && !codec->picture->buf[0])
         status = avcodec_receive_frame(codec->context, codec->picture);
-    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+    if (status == AVERROR(EAGAIN) || (status == AVERROR_EOF && !codec->suspects))
         return DECODE_WANTS_PACKET;
 
-    if (status < 0) {
+    if (status == AVERROR_EOF) {
+        codec->suspects = 0;
+        decoded->fill = fault_set(&decoded->fault, CONCEALED);
+    } else if (status < 0) {
         decoded->fill = describe_error(status, &decoded->fault);
     } else {
         decoded->fill = take_picture(codec, decoded);
@@ -102,6 +121,7 @@ static int start(struct codec *codec, const AVCodec *kind, const AVStream *strea
     codec->context->thread_count = FFMIN(threads, MAX_THREADS);
     codec->context->max_pixels = DECODER_MAX_PIXELS;
     codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
+    complaints_flag_concealment(codec->context, &codec->concealed);
     return avcodec_open2(codec->context, kind, NULL);
 }
 

@@ -6,7 +6,9 @@
 
 #include "source/fill.h"
 
+#include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <stdatomic.h>
 
 /* Start with it zeroed. */
 struct complaints {
@@ -17,5 +19,9 @@ struct complaints {
 
 /* Collect what FFmpeg logs on the calling thread from now on; NULL stops that. */
 void complaints_collect(struct complaints *complaints);
+
+/* Set *flag, from any thread, whenever this decoder makes up pixels in place of damaged ones.
+ * With several threads, its frames' own error flags do not show that. Call it before opening. */
+void complaints_flag_concealment(AVCodecContext *decoder, atomic_bool *flag);
 
 #endif

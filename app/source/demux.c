@@ -5,9 +5,12 @@
 #include "source/drivers.h"
 #include "source/exif.h"
 #include "source/orient.h"
+#include "source/truncation.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
+
+#define CUT_SHORT "the file is cut short (truncated)"
 
 /* ---- Reading ---- */
 
@@ -33,37 +36,10 @@ static void read_ahead(struct demux *demux, int count)
         demux->ahead_count++;
 }
 
-/* MP4 lists every packet, so one that was cut between two packets shows here. */
-static bool index_passes_end(const struct demux *demux)
-{
-    for (unsigned i = 0; i < demux->format->nb_streams; i++) {
-        AVStream *stream = demux->format->streams[i];
-        const AVIndexEntry *last =
-            avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
-        if (last && last->pos + last->size > avio_size(demux->file))
-            return true;
-    }
-    return false;
-}
-
-/* Formats whose demuxer takes a cut for the end, though the file's own framing shows it. */
-static bool framing_is_cut(const struct demux *demux)
-{
-    AVIOContext *file = demux->file;
-    const char *name = demux->format->iformat->name;
-    const int64_t size = avio_size(file);
-    if (strcmp(name, "avi") == 0 && avio_seek(file, 4, SEEK_SET) >= 0)
-        return avio_rl32(file) + INT64_C(8) > size && demux->stream->nb_frames > 0 &&
-               demux->stream->nb_frames < 1 << 30; /* as written to a pipe, it has no lengths */
-    if (strcmp(name, "gif") == 0 && avio_seek(file, size - 1, SEEK_SET) >= 0)
-        return !strchr(";\n", avio_r8(file));
-    return false;
-}
-
 static bool ended_early(const struct demux *demux, struct fault *fault)
 {
-    if (index_passes_end(demux) || framing_is_cut(demux))
-        fault_set(fault, "the file is cut short (truncated)");
+    if (is_truncated(demux->format))
+        fault_set(fault, CUT_SHORT);
     else if (demux->end_status != AVERROR_EOF)
         fault_set(fault, "the rest cannot be read (%s)", av_err2str(demux->end_status));
     else
@@ -98,7 +74,7 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
     if (next->flags & AV_PKT_FLAG_CORRUPT) {
         next->flags &= ~AV_PKT_FLAG_CORRUPT;
         fault_set(fault, avio_feof(demux->file) && !demux->times_may_jump
-                             ? "the file is cut short (truncated)"
+                             ? CUT_SHORT
                              : "a frame's data is incomplete");
         return DEMUX_DAMAGE;
     }
@@ -144,7 +120,8 @@ static bool is_text(const struct head *head)
     for (int i = 0; i < head->size; i++)
         if (head->bytes[i] < ' ' && !av_isspace(head->bytes[i]))
             return false;
-    return true;
+    /* Raw pixels may have no control characters either, but then they have no lines. */
+    return head->size < (int)sizeof head->bytes || memchr(head->bytes, '\n', head->size);
 }
 
 static bool explain_refusal(const struct demux *demux, const struct head *head, struct fault *fault)

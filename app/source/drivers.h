@@ -2,7 +2,10 @@
 #ifndef APP_SOURCE_DRIVERS_H
 #define APP_SOURCE_DRIVERS_H
 
+#include "clock.h"
 #include "source/source.h"
+
+#include <libavutil/mathematics.h>
 
 extern const struct source_driver camera_source; /* a V4L2 camera, through videoio */
 extern const struct source_driver url_source;    /* whatever else videoio takes */
@@ -13,6 +16,9 @@ extern const struct source_driver file_source;   /* any other video or picture f
 #define DEFAULT_RATE ((struct rate){25, 1})
 
 /* How long `frames` frames last. */
-int64_t rate_time_ns(struct rate rate, int64_t frames);
+static inline int64_t rate_time_ns(struct rate rate, int64_t frames)
+{
+    return av_rescale(frames, rate.seconds * NS_PER_S, rate.frames);
+}
 
 #endif

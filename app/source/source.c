@@ -1,6 +1,5 @@
 #include "source/source.h"
 
-#include "clock.h"
 #include "message.h"
 #include "source/decoder.h"
 #include "source/discover.h"
@@ -8,7 +7,6 @@
 #include "source/y4m_header.h"
 
 #include <fcntl.h>
-#include <libavutil/mathematics.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -114,9 +112,4 @@ void source_close(struct source *source)
 {
     if (source)
         source->driver->close(source);
-}
-
-int64_t rate_time_ns(struct rate rate, int64_t frames)
-{
-    return av_rescale(frames, rate.seconds * NS_PER_S, rate.frames);
 }

@@ -33,7 +33,7 @@ cut_at_packet() {
     is_refused clips clips folder
     seq 2000 >notes.txt
     is_refused notes.txt notes.txt 'is text'
-    head -c 5000 /dev/zero >frames.yuv
+    head -c 5000 /dev/zero | tr '\0' '\200' >frames.yuv
     is_refused frames.yuv frames.yuv 'any known format'
 }
 
@@ -130,6 +130,12 @@ cut_at_packet() {
     keeps_frames cut-clip.avi 6 'cut short'
 }
 
+@test "a transport stream that ends within a packet is noticed" {
+    make_clip clip.ts 10 32x24 -c:v mpeg2video -r 25
+    cut_at_packet clip.ts 7 1
+    keeps_frames cut-clip.ts 6 'cut short'
+}
+
 @test "a cut GIF is noticed" {
     make_clip clip.gif 6 32x24
     cut_at_packet clip.gif 5 0
@@ -148,19 +154,18 @@ cut_at_packet() {
     make_clip clip.avi 8 64x48 -c:v mjpeg
     sieve -f grey -o whole.y4m clip.avi
     poke clip.avi $(($(packet_offset clip.avi 5) - 200)) '\xff\xd9'
-    for THREADS in 1 3; do
-        keeps_frames clip.avi 7 'frame 4 (0.30 s)'
+    for threads in 1 3; do
+        THREADS=$threads keeps_frames clip.avi 7 'frame 4 (0.30 s)'
         cmp <(decode got.y4m gray) <(decode whole.y4m gray -vf 'select=n-3')
     done
 }
 
 @test "damage that H.264 conceals is reported, on one thread or several" {
     has_encoder libx264
-    make_clip clip.mp4 20 160x120 -c:v libx264 -g 5 -qp 10 -pix_fmt yuv420p
-    poke clip.mp4 $(($(packet_offset clip.mp4 7) - 300)) "$(printf '\\x01\\xfe%.0s' {1..40})"
-    for THREADS in 1 4; do
-        keeps_frames clip.mp4 20
-    done
+    make_clip clip.mp4 20 160x120 -c:v libx264 -g 5 -coder 0 -qp 10 -pix_fmt yuv420p
+    poke clip.mp4 $(($(packet_offset clip.mp4 6) + 1000)) '\x00\x00\x01\x0c' # ends the slice
+    THREADS=1 keeps_frames clip.mp4 20 'frame 6'
+    THREADS=4 keeps_frames clip.mp4 20
 }
 
 @test "a damaged file does not loop for ever" {
@@ -172,9 +177,9 @@ cut_at_packet() {
 
 @test "a size beyond the limits is refused, and the limit is named" {
     is_refused - 16385x2 16384 <<<'YUV4MPEG2 W16385 H2'
-    printf 'P5 16384 8193 255\n\0\0' >many.pgm
+    printf 'P5\n16384 8193\n255\n\0\0' >many.pgm
     is_refused many.pgm 16384x8193 '2^27'
-    printf 'P5 30000 30000 255\n\0\0' >huge.pgm
+    printf 'P5\n30000 30000\n255\n\0\0' >huge.pgm
     is_refused huge.pgm 30000x30000 16384
     make_clip wide.mkv 1 16386x2 -c:v ffv1
     is_refused wide.mkv 16386x2 16384

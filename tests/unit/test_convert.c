@@ -14,7 +14,6 @@ static camsieve_engine *engine;
 
 static int start_engine(void **state)
 {
-    (void)state;
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.cpu_only = true;
     options.threads = 1;
@@ -23,7 +22,6 @@ static int start_engine(void **state)
 
 static int stop_engine(void **state)
 {
-    (void)state;
     camsieve_engine_destroy(engine);
     return 0;
 }
@@ -115,7 +113,6 @@ static void check_conversion(const AVFrame *picture, bool luma_only)
 
 static void every_layout_keeps_its_samples(void **state)
 {
-    (void)state;
     static const char *const names[] = {
         "gray",        "gray10le",    "gray16be",    "ya8",         "ya16be",  "yuv410p",
         "yuv411p",     "yuv420p",     "yuv422p",     "yuv440p",     "yuv444p", "yuva420p",
@@ -141,7 +138,6 @@ static void every_layout_keeps_its_samples(void **state)
 
 static void every_deep_value_rounds_to_nearest(void **state)
 {
-    (void)state;
     static const enum AVPixelFormat formats[] = {AV_PIX_FMT_GRAY9, AV_PIX_FMT_GRAY10,
                                                  AV_PIX_FMT_GRAY12, AV_PIX_FMT_GRAY14,
                                                  AV_PIX_FMT_GRAY16};
@@ -159,7 +155,6 @@ static void every_deep_value_rounds_to_nearest(void **state)
 
 static void untagged_pictures_get_their_usual_range(void **state)
 {
-    (void)state;
     static const struct {
         enum AVPixelFormat format;
         camsieve_range range;
@@ -205,7 +200,6 @@ static void check_orientation(const AVFrame *picture, unsigned steps)
 
 static void turning_keeps_each_pixel_with_its_chroma(void **state)
 {
-    (void)state;
     static const enum AVPixelFormat formats[] = {AV_PIX_FMT_GRAY8, AV_PIX_FMT_BGR24,
                                                  AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV422P,
                                                  AV_PIX_FMT_YUV444P};

@@ -21,7 +21,6 @@ static struct y4m_header parse(const char *line)
 
 static void y4m_tags_come_in_any_order(void **state)
 {
-    (void)state;
     const struct y4m_header header =
         parse("YUV4MPEG2 XCOLORRANGE=FULL C422p10 It  A0:0 F30000:1001 H3 XYSCSS=422P10 W16384 ");
     assert_int_equal(header.width, 16384);
@@ -34,7 +33,6 @@ static void y4m_tags_come_in_any_order(void **state)
 
 static void y4m_has_defaults(void **state)
 {
-    (void)state;
     const struct y4m_header header = parse("YUV4MPEG2 W1 H1 F0:0");
     assert_int_equal(header.rate.frames / header.rate.seconds, 25);
     assert_int_equal(header.format, AV_PIX_FMT_YUV420P);
@@ -43,7 +41,6 @@ static void y4m_has_defaults(void **state)
 
 static void the_tail_of_a_long_y4m_comment_is_no_tag(void **state)
 {
-    (void)state;
     char line[200] = "YUV4MPEG2 W2 H2 X";
     memset(line + strlen(line), 'W', 150);
     assert_int_equal(parse(line).width, 2);
@@ -51,7 +48,6 @@ static void the_tail_of_a_long_y4m_comment_is_no_tag(void **state)
 
 static void bad_y4m_headers_name_their_fault(void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "not Y4M"},
         {"YUV4MPEG2 W4", "lacks the width (W) or the height (H)"},
@@ -84,7 +80,6 @@ static void bad_y4m_headers_name_their_fault(void **state)
 
 static void exif_is_found_in_each_format_and_never_read_past_a_cut(void **state)
 {
-    (void)state;
     static const struct {
         const char *data;
         size_t size;

@@ -16,7 +16,6 @@ static camsieve_engine *engine;
 
 static int start_engine(void **state)
 {
-    (void)state;
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.cpu_only = true;
     options.threads = 1;
@@ -26,7 +25,6 @@ static int start_engine(void **state)
 
 static int stop_engine(void **state)
 {
-    (void)state;
     camsieve_engine_destroy(engine);
     return 0;
 }
@@ -146,7 +144,6 @@ static void replace(struct file *file, uint8_t *at, size_t old_bytes, const char
 
 static void every_sampling_gives_libjpegs_samples(void **state)
 {
-    (void)state;
     static const struct {
         struct recipe recipe;
         camsieve_format format;
@@ -170,7 +167,6 @@ static void every_sampling_gives_libjpegs_samples(void **state)
 
 static void inks_become_colour(void **state)
 {
-    (void)state;
     for (J_COLOR_SPACE space = JCS_CMYK; space <= JCS_YCCK; space++) {
         const struct file file = encode((struct recipe){.space = space});
         camsieve_frame *frame = decode(&file, true);
@@ -185,7 +181,6 @@ static void inks_become_colour(void **state)
 
 static void a_cameras_habits_cost_nothing(void **state)
 {
-    (void)state;
     const struct file original = encode(webcam);
     struct file file = original;
     for (uint8_t *table; (table = find_marker(&file, 0xc4));)
@@ -204,7 +199,6 @@ static void a_cameras_habits_cost_nothing(void **state)
 
 static void a_cut_anywhere_is_noticed(void **state)
 {
-    (void)state;
     const struct recipe recipes[] = {
         webcam, {JCS_YCbCr, .restart_rows = 1}, {JCS_YCbCr, .progressive = true}};
     for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
@@ -219,7 +213,6 @@ static void a_cut_anywhere_is_noticed(void **state)
 
 static void the_limits_hold_before_any_memory_is_taken(void **state)
 {
-    (void)state;
     struct file file = encode(webcam);
     uint8_t *size = find_marker(&file, 0xc0) + 5;
     memcpy(size, (uint8_t[]){0x00, 0x10, 0x40, 0x01}, 4);
@@ -230,7 +223,6 @@ static void the_limits_hold_before_any_memory_is_taken(void **state)
 
 static void an_empty_pool_is_no_fault(void **state)
 {
-    (void)state;
     const struct file file = encode(webcam);
     camsieve_frame *held = decode(&file, false), *frame;
     struct fault fault;
@@ -242,7 +234,6 @@ static void an_empty_pool_is_no_fault(void **state)
 
 static void fields_and_deep_pictures_are_left_to_ffmpeg(void **state)
 {
-    (void)state;
     struct file file = encode(webcam);
     assert_false(jpeg_is_exotic(file.data, file.size, HEIGHT));
     assert_false(jpeg_is_exotic(file.data, 20, HEIGHT));

@@ -1,0 +1,29 @@
+# make fuzz    run each tests/fuzz/fuzz_NAME.c for FUZZ_SECONDS under libFuzzer, ASan and UBSan
+#
+# It needs clang. FUZZ='NAME...' picks some. A target starts from tests/fuzz/seeds/NAME, and keeps
+# what it learns, and any input that fails, under $(BUILD)/fuzz.
+
+FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 20
+FUZZERS := $(call programs,tests/fuzz/fuzz_*.c)
+
+.PHONY: fuzz fuzz-all
+fuzz:
+	@$(MAKE) $(JOBS) fuzz-all CUDA=0 CC=clang CXX=clang++ BUILD=$(BUILD)/fuzz \
+		SANITIZE=fuzzer-no-link,address,undefined
+
+fuzz-all: $(FUZZ:%=fuzz-run-%)
+
+fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
+	$(call step,FUZZ,$*) mkdir -p $(BUILD)/corpus/$*
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+		-close_fd_mask=2 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+
+$(BUILD)/tests/fuzz/%: private PART_FLAGS = $(APP_FLAGS)
+
+# From an archive, each target takes only the code that it calls.
+$(BUILD)/libapp.a: $(call objects,$(filter-out app/main.c %.cpp,$(APP_SOURCES)))
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
+
+$(FUZZERS): %: %.c.o $(BUILD)/libapp.a $(BUILD)/libcamsieve.a
+	$(call link,$(CC) -fsanitize=fuzzer,-Wl$(COMMA)--as-needed $(APP_LIBS) $(ENGINE_LIBS))

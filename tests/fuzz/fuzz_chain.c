@@ -1,0 +1,37 @@
+/* Chain text: a fault lies within the text, and canonical text parses to itself. */
+#include "fuzz.h"
+
+#include "camsieve.h"
+
+static void check_round_trip(const camsieve_chain *chain)
+{
+    camsieve_chain *again;
+    assert(camsieve_chain_parse(camsieve_chain_text(chain), &again, NULL) == CAMSIEVE_OK);
+    assert(strcmp(camsieve_chain_text(again), camsieve_chain_text(chain)) == 0);
+    assert(camsieve_chain_length(again) == camsieve_chain_length(chain));
+    assert(camsieve_chain_length(chain) <= CAMSIEVE_MAX_STAGES);
+    for (int stage = 1; stage <= camsieve_chain_length(chain); stage++)
+        assert(camsieve_chain_stage_filter(again, stage) ==
+               camsieve_chain_stage_filter(chain, stage));
+    camsieve_chain_release(again);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = fuzz_text(data, size);
+    camsieve_chain *chain, *adjusted;
+    size_t error_offset = SIZE_MAX;
+    if (camsieve_chain_parse(text, &chain, &error_offset) == CAMSIEVE_OK) {
+        check_round_trip(chain);
+        if (camsieve_chain_adjust(chain, size % 2 ? 1 : -1, &adjusted) == CAMSIEVE_OK) {
+            check_round_trip(adjusted);
+            camsieve_chain_release(adjusted);
+        }
+        camsieve_chain_release(chain);
+    } else {
+        assert(error_offset <= strlen(text));
+        assert(camsieve_last_error()[0]);
+    }
+    free(text);
+    return 0;
+}
