@@ -168,8 +168,8 @@ static void nothing_is_allocated_in_steady_state(void **state)
 static void frames_outlive_their_engine(void **state)
 {
     static const camsieve_output output = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
-    camsieve_chain *chain = parse_chain("box=3");
     camsieve_engine *engine = engine_with_pool(state, 0);
+    camsieve_chain *chain = parse_chain("box=3");
     camsieve_frame *frame = acquire_grey(engine, 33, 5);
     for (int i = 0; i < 2; i++) {
         camsieve_frame *result;
