@@ -48,14 +48,15 @@ test:
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run $(CHOSEN_PROGRAMS) $(CHOSEN_SCRIPTS)
 
 # The sanitizers cannot see into CUDA, and the tests of the build would only run once more.
-sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-25} $(MAKE) test CUDA=0 SANITIZE=$(1) \
+# $(call sanitized,SANITIZERS,PERCENT_OF_CASES)
+sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-$(2)} $(MAKE) test CUDA=0 SANITIZE=$(1) \
 	BUILD=$(BUILD)/$(@:test-%=%) TESTS='$(or $(TESTS),$(filter-out tests/make/%,$(ALL_TESTS)))'
 
 test-asan:
-	+@$(call sanitized,address$(COMMA)undefined)
+	+@$(call sanitized,address$(COMMA)undefined,50)
 
 test-tsan:
-	+@$(call sanitized,thread)
+	+@$(call sanitized,thread,5)
 
 COMMA := ,
 

@@ -65,12 +65,13 @@ static void tall_frames(void **state)
         check_size(suite, &random, sizes[i % LENGTH(sizes)][0], sizes[i % LENGTH(sizes)][1]);
 }
 
-/* Large enough for every thread to get a band of its own. */
+/* Large enough for every thread to get a band of its own. ThreadSanitizer runs at a small scale,
+ * and must still see a few. */
 static void frames_shared_between_threads(void **state)
 {
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(8); i++) {
+    for (int i = 0; i < 2 + scaled(6); i++) {
         int width = rng_between(&random, 300, 700);
         check_size(suite, &random, width, rng_between(&random, 200, 400));
     }
