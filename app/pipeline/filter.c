@@ -14,8 +14,9 @@
 struct filter {
     struct pipeline *pipeline;
     struct renderer renderer;
-    struct shot held;       /* the newest frame, with its time on the outputs' clock */
-    camsieve_frame *result; /* of that frame */
+    struct shot held;               /* the newest frame, with its time on the outputs' clock */
+    camsieve_frame *result;         /* of that frame */
+    int snapshots_due, toggles_due; /* from keys, and kept until there is a result */
     bool has_seen_end;
 };
 
@@ -203,16 +204,18 @@ static void toggle_recording(struct filter *filter)
 
 static void answer_keys(struct filter *filter, const struct requests *requests)
 {
-    if (!requests->snapshots && !requests->recording_toggles)
-        return;
+    filter->snapshots_due += requests->snapshots;
+    filter->toggles_due += requests->recording_toggles;
     if (!filter->result) {
-        message_on_screen("there is no frame to save yet");
+        if (requests->snapshots || requests->recording_toggles)
+            message_on_screen("waiting for the first frame to save");
         return;
     }
-    struct delivery current = delivery_now(filter);
-    for (int i = 0; i < requests->snapshots; i++)
+    for (; filter->snapshots_due > 0; filter->snapshots_due--) {
+        struct delivery current = delivery_now(filter);
         outputs_snapshot(&filter->pipeline->outputs, &current);
-    for (int i = 0; i < requests->recording_toggles; i++)
+    }
+    for (; filter->toggles_due > 0; filter->toggles_due--)
         toggle_recording(filter);
 }
 

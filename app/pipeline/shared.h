@@ -56,8 +56,8 @@ void pipeline_stop_threads(struct pipeline *pipeline);
 void pipeline_fail(struct pipeline *pipeline);
 
 /* The threads, each given the pipeline, and the most frames that each holds at once. */
-void *capture_thread_main(void *pipeline);
-void *filter_thread_main(void *pipeline);
+void *capture_thread_main(void *argument);
+void *filter_thread_main(void *argument);
 enum {
     CAPTURE_FRAMES_HELD = 2, /* the slot, and the next */
     /* The input, its panes, the result and a black frame, each with the one that it replaces. */

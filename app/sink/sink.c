@@ -12,7 +12,7 @@ static const struct sink_driver *const drivers[] = {
 };
 
 enum {
-    DRIVER_COUNT = sizeof drivers / sizeof *drivers,
+    DRIVER_COUNT = sizeof drivers / sizeof(struct sink_driver *),
     MAX_EXTENSIONS = sizeof png_sink.extensions / sizeof *png_sink.extensions,
 };
 

@@ -1,0 +1,164 @@
+#!/usr/bin/env bats
+# Nothing is lost: existing files, the input, failed writes, signals and kills.
+
+load common
+load outputs
+
+setup() {
+    common_setup
+    make_clip in.y4m 20
+}
+
+teardown() {
+    end_sieve
+}
+
+@test "an existing file is replaced only with -y" {
+    for file in a.png a.jpg a.y4m a.mkv a.mp4; do
+        seq 50000 >$file
+        refuses 1 "$file*exists*-y" in.y4m -o new.y4m -o $file
+        cmp $file <(seq 50000)
+    done
+    refuses 1 "a.png*exists" in.y4m --headless --stats a.png
+    [[ ! -e new.y4m ]]
+    sieve in.y4m -y -o a.png -o a.y4m -o b.png -o b.y4m
+    cmp a.png b.png
+    cmp a.y4m b.y4m
+}
+
+@test "a run that fails before its first frame touches nothing, even with -y" {
+    head -c 100 in.y4m >cut.y4m
+    head -1 in.y4m >header.y4m
+    echo precious | tee a.png a.y4m a.mp4 s.json
+    for input in missing.y4m cut.y4m header.y4m; do
+        refuses 1 "" $input -y -o a.png -o a.y4m -o a.mp4 -o new.mkv --stats s.json
+    done
+    [[ $(cat a.png a.y4m a.mp4 s.json | uniq -c | xargs) == "4 precious" && ! -e new.mkv ]]
+}
+
+# shellcheck disable=SC2094 # reading and writing one file is the mistake under test
+@test "the input is never overwritten, under any name" {
+    cp in.y4m original
+    ln in.y4m hard.mkv
+    ln -s in.y4m soft.png
+    for name in in.y4m ./in.y4m hard.mkv soft.png; do
+        refuses 1 "$name*the input" in.y4m -y -o $name
+    done
+    refuses 1 "the input" in.y4m -y --headless --stats soft.png
+    refuses 1 "the input" - -y -o hard.mkv <in.y4m
+    refuses 1 "the input" --capture opencv "file://$PWD/in.y4m" -y -o hard.mkv
+    status=0
+    sieve in.y4m -o - >>in.y4m || status=$?
+    ((status == 1))
+    cmp in.y4m original
+}
+
+@test "a place that cannot be written is refused before the run" {
+    mkdir folder.png
+    refuses 1 "no/a.png*No such file*create" --demo -o no/a.png
+    refuses 1 "folder.png*Is a directory" --demo -y -o folder.png
+    refuses 1 "in.y4m/s.json*Not a directory" --demo --headless --stats in.y4m/s.json
+    refuses 1 "two outputs" --demo -o a.mkv -o folder.png/../a.mkv
+    refuses 1 "standard output*two outputs" --demo -o - --stats -
+}
+
+@test "a full disk exits 1 with the file's name and the reason" {
+    for file in full.png full.jpg full.y4m full.mkv full.mp4; do
+        ln -s /dev/full $file
+        refuses 1 "$file*No space left on device" in.y4m -o $file
+    done
+    refuses 1 "/dev/full*No space left on device" in.y4m --headless --stats /dev/full
+}
+
+@test "a failed write ends a live run, and the other outputs are finished" {
+    ln -s /dev/full full.y4m
+    start_sieve --demo -s 64x48 -o full.y4m -o a.mp4
+    sieve_exits_with 1
+    plays_cleanly a.mp4
+}
+
+@test "a write that fails halfway, or only at the last byte, exits 1" {
+    for file in a.mp4 a.mkv a.y4m a.png; do
+        sieve in.y4m -o $file
+        size=$(stat -c %s $file)
+        for limit in $((size / 2)) $((size - 1)); do
+            rm -f $file
+            run -1 prlimit --fsize=$limit "$CAMSIEVE" -b cpu in.y4m -o $file
+            [[ $output == "camsieve: $file: cannot write: File too large"* && ${#lines[@]} == 1 ]]
+        done
+    done
+    [[ ! -e a.png ]]
+}
+
+@test "closed standard streams do not end up in an output" {
+    sieve in.y4m -o expected.y4m
+    sieve -b auto in.y4m -s 8x8 -o out.y4m <&- >&- 2>&-
+    cmp expected.y4m out.y4m
+}
+
+@test "after a signal a live run has finished every output, and exits 0" {
+    for signal in INT TERM HUP; do
+        start_sieve --demo -s 64x48 -o $signal.mp4 -o $signal.mkv -o $signal.png --stats $signal.json
+        wait_until holds_frames $signal.mp4 2
+        kill -$signal "$SIEVE_PID"
+        sieve_exits_with 0
+        plays_cleanly $signal.mp4
+        plays_cleanly $signal.mkv
+        [[ -s $signal.png && $(probe $signal.mkv format=duration) != N/A ]]
+        jq -e ".streams[0].frames == $(frame_count $signal.mp4)" $signal.json
+    done
+}
+
+@test "a conversion cut short exits 130 or 143, with its frames in place" {
+    mkfifo feed
+    exec 5<>feed
+    for case in INT:130 TERM:143; do
+        start_sieve - -y -o "$case.mp4" -o last.png <feed
+        cat in.y4m >&5
+        wait_until holds_frames "$case.mp4" 20
+        kill "-${case%:*}" "$SIEVE_PID"
+        sieve_exits_with "${case#*:}"
+        plays_cleanly "$case.mp4"
+        [[ -s last.png && ! -s sieve.log ]]
+    done
+}
+
+@test "a signal ends a run whose readers have stalled or never came" {
+    mkfifo stalled unread.y4m
+    exec 5<>stalled
+    start_sieve --demo -s 640x480 -f none -o - -o unread.y4m -o a.mkv >stalled
+    wait_until holds_frames a.mkv 15
+    kill -TERM "$SIEVE_PID"
+    sieve_exits_with 0
+    plays_cleanly a.mkv
+    grep -q 'standard output: nothing is reading' sieve.log
+}
+
+holds_bytes() {
+    [[ -e $1 ]] && (($(stat -c %s "$1") >= $2))
+}
+
+@test "after SIGKILL a recording plays, and lacks at most a second" {
+    start_sieve --demo -s 64x48 -r 20 -o a.mp4 -o a.mkv -o a.y4m
+    wait_until holds_bytes a.y4m $((64 * 48 * 35))
+    kill -KILL "$SIEVE_PID"
+    sieve_exits_with 137
+    seen=$(frame_count a.y4m)
+    holds_frames a.mp4 $((seen - 20))
+    holds_frames a.mkv $((seen - 20))
+}
+
+@test "a recording keeps true speed when frames come slower than the nominal rate" {
+    start_sieve --demo -s 64x48 -r 50 -o a.mp4 -o a.mkv
+    wait_until holds_frames a.mkv 1
+    kill -STOP "$SIEVE_PID"
+    sleep 1
+    count=$(frame_count a.mkv)
+    kill -CONT "$SIEVE_PID"
+    wait_until holds_frames a.mkv $((count + 25))
+    kill -INT "$SIEVE_PID"
+    sieve_exits_with 0
+    for file in a.mp4 a.mkv; do
+        times_ms $file | awk '$1 - last >= 950 { found = 1 } { last = $1 } END { exit !found }'
+    done
+}

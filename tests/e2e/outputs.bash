@@ -1,0 +1,78 @@
+# For the tests of options and outputs. Load it after common.
+
+# The CPU back end says nothing at the start, on any machine.
+sieve() {
+    "$CAMSIEVE" -b cpu "$@"
+}
+
+# make_clip FILE FRAMES [WxH [FORMAT]]: moving colour bars at 25 fps.
+make_clip() {
+    ffmpeg -v error -f lavfi -i "testsrc=s=${3:-64x48}:r=25" -frames:v "$2" \
+        -pix_fmt "${4:-yuv420p}" "$1"
+}
+
+# raw_pixels FILE FORMAT [FFMPEG OPTION]...
+raw_pixels() {
+    ffmpeg -nostdin -v error -i "file:$1" "${@:3}" -vsync passthrough -f rawvideo -pix_fmt "$2" -
+}
+
+# probe FILE ENTRIES, as in: probe a.mp4 stream=width,height
+probe() {
+    ffprobe -v quiet -select_streams v -count_frames -show_entries "$2" -of csv=p=0 "file:$1" |
+        grep .
+}
+
+frame_count() {
+    probe "$1" stream=nb_read_frames
+}
+
+holds_frames() {
+    local count
+    count=$(frame_count "$1") && [[ $count =~ ^[0-9]+$ ]] && ((count >= $2))
+}
+
+# The time of each frame, in milliseconds from the first.
+times_ms() {
+    probe "$1" packet=pts_time | sort -n | awk 'NR == 1 { t = $1 } { printf "%.0f\n", ($1 - t) * 1000 }'
+}
+
+plays_cleanly() {
+    local complaints
+    complaints=$(ffmpeg -nostdin -v error -i "file:$1" -enc_time_base -1 -f null - 2>&1)
+    echo "$complaints"
+    [[ -z $complaints ]] && holds_frames "$1" 1
+}
+
+# refuses STATUS PATTERN ARGUMENT...: one line that matches, and nothing on standard output.
+refuses() {
+    local status=0
+    sieve "${@:3}" >refusal.out 2>refusal.err || status=$?
+    echo "${*:3}: status $status: $(<refusal.err)"
+    # shellcheck disable=SC2053 # the pattern is meant to be one
+    ((status == $1)) && [[ ! -s refusal.out && $(wc -l <refusal.err) == 1 &&
+        $(<refusal.err) == "camsieve: "*$2* ]]
+}
+
+# Start camsieve in the background, with its messages in sieve.log.
+start_sieve() {
+    "$CAMSIEVE" -b cpu "$@" <&0 2>sieve.log 3>&- 5>&- &
+    SIEVE_PID=$!
+}
+
+sieve_is_gone() {
+    ! kill -0 "$SIEVE_PID" 2>/dev/null
+}
+
+sieve_exits_with() {
+    local status=0
+    wait_until sieve_is_gone
+    wait "$SIEVE_PID" || status=$?
+    SIEVE_PID=
+    echo "status $status: $(<sieve.log)"
+    ((status == $1))
+}
+
+# For teardown.
+end_sieve() {
+    [[ -z ${SIEVE_PID:-} ]] || kill -KILL "$SIEVE_PID" 2>/dev/null || true
+}

@@ -1,0 +1,158 @@
+#!/usr/bin/env bats
+# What each kind of output holds.
+
+load common
+load outputs
+
+setup() {
+    common_setup
+}
+
+@test "PNG holds the last frame exactly, as grey or RGB" {
+    make_clip in.y4m 3 65x47
+    raw_pixels in.y4m yuv420p | tail -c $((65 * 47 + 2 * 33 * 24)) >last.yuv
+    sieve in.y4m -o grey.png
+    [[ $(probe grey.png stream=pix_fmt) == gray ]]
+    "$TOOLS/reference" grey,box=3,sobel yuv420p 65 47 <last.yuv | cmp - <(raw_pixels grey.png gray)
+
+    make_clip in.png 1 65x47 rgb24
+    sieve in.png -f mirror -o colour.PNG
+    [[ $(probe colour.PNG stream=pix_fmt) == rgb24 ]]
+    cmp <(raw_pixels in.png rgb24 -vf hflip) <(raw_pixels colour.PNG rgb24)
+}
+
+@test "JPEG is close to the result, and grey stays one channel" {
+    make_clip in.png 1 65x47 rgb24
+    sieve in.png -f none -o colour.jpeg
+    "$TOOLS/compare" <(raw_pixels in.png rgb24) <(raw_pixels colour.jpeg rgb24) 30 2
+    sieve in.png -f grey -o grey.jpg -o grey.png
+    [[ $(probe grey.jpg stream=pix_fmt) == gray ]]
+    "$TOOLS/compare" <(raw_pixels grey.png gray) <(raw_pixels grey.jpg gray) 12 2
+}
+
+@test "grey Y4M is mono and exact, every frame in order, to a file and a pipe alike" {
+    make_clip in.y4m 30 33x1100
+    sieve - -o out.y4m -o - <in.y4m 2>log | cat >piped.y4m
+    [[ ! -s log ]]
+    cmp out.y4m piped.y4m
+    [[ $(head -1 out.y4m) == "YUV4MPEG2 W33 H1100 F25:1 Ip A1:1 Cmono XCOLORRANGE=FULL" ]]
+    raw_pixels in.y4m yuv420p | "$TOOLS/reference" grey,box=3,sobel yuv420p 33 1100 >expected
+    cmp expected <(raw_pixels out.y4m gray)
+}
+
+@test "none leaves limited BT.601 4:2:0 unchanged, even beyond its range" {
+    {
+        echo 'YUV4MPEG2 W35 H21 F30000:1001 Ip A1:1 C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED'
+        echo FRAME
+        seq 2000 | gzip | head -c $((35 * 21 + 2 * 18 * 11))
+    } >in.y4m
+    sieve in.y4m -f none -o out.y4m -o out.png
+    cmp in.y4m out.y4m
+    [[ $(probe out.png stream=pix_fmt) == rgb24 ]]
+}
+
+@test "colour Y4M is limited BT.601, whatever came in" {
+    ffmpeg -v error -f lavfi -i color=0x00c800:s=16x16,format=rgb24 -frames:v 1 green.png
+    sieve green.png -f none -o out.y4m
+    [[ $(head -1 out.y4m) == *" C420jpeg "*XCOLORRANGE=LIMITED ]]
+    [[ $(tail -c 384 out.y4m | od -An -v -tu1 -w1 | uniq | xargs) == "117 70 54" ]]
+}
+
+@test "video is H.264 4:2:0, tagged with the matrix that it uses, and padded to even sizes" {
+    for case in 65x33:66,34:smpte170m:117 1280x16:1280,16:bt709:139; do
+        IFS=: read -r size padded matrix luma <<<"$case"
+        ffmpeg -v error -y -f lavfi -i "color=0x00c800,format=rgb24,scale=$size" -frames:v 1 in.png
+        sieve in.png -f none -y -o a.mp4 -o a.mkv
+        for file in a.mp4 a.mkv; do
+            facts=$(probe $file stream=codec_name,width,height,pix_fmt,color_range,color_space)
+            [[ $facts == "h264,$padded,yuv420p,tv,$matrix" ]]
+            first=$(raw_pixels $file yuv420p | od -An -tu1 -N1)
+            ((first >= luma - 1 && first <= luma + 1))
+        done
+    done
+}
+
+@test "video holds the result of every frame" {
+    make_clip in.y4m 20
+    sieve in.y4m -f grey,box=5 -o a.mp4 -o a.mkv -o a.y4m
+    for file in a.mp4 a.mkv; do
+        plays_cleanly $file
+        "$TOOLS/compare" <(raw_pixels a.y4m gray) <(raw_pixels $file gray) 40 2
+    done
+    [[ $(probe a.mp4 format=duration) == 0.800000 && $(probe a.mkv format=duration) == 0.800000 ]]
+}
+
+@test "a conversion keeps variable timestamps" {
+    ffmpeg -v error -f lavfi -i testsrc=s=64x48:r=25 -vf 'settb=1/1000,setpts=N*N*7' -frames:v 25 \
+        -vsync passthrough -enc_time_base 1/1000 -c:v ffv1 in.mkv
+    sieve in.mkv -o out.mp4 -o out.mkv
+    [[ $(times_ms in.mkv | tail -1) == 4032 ]]
+    diff <(times_ms in.mkv) <(times_ms out.mp4)
+    diff <(times_ms in.mkv) <(times_ms out.mkv)
+}
+
+@test "a stream keeps its first size, and fits later frames between black bars" {
+    for size in 64x32 32x64; do
+        ffmpeg -v error -f lavfi -i "color=white:s=$size" -frames:v 1 -f mjpeg -
+    done >in.mjpeg
+    sieve in.mjpeg -f grey -o out.y4m -o out.mkv -o out.png
+    [[ $(probe out.y4m stream=width,height,nb_read_frames) == 64,32,2 ]]
+    [[ $(probe out.mkv stream=width,height,nb_read_frames) == 64,32,2 ]]
+    [[ $(probe out.png stream=width,height) == 32,64 ]]
+    runs=$(tail -c 64 out.y4m | od -An -v -tu1 -w1 | uniq -c | xargs)
+    [[ $runs == "24 0 16 255 24 0" ]]
+}
+
+@test "one pixel goes to every kind of output" {
+    make_clip in.png 1 1x1 rgb24
+    sieve in.png -f none -o a.png -o a.jpg -o a.y4m -o a.mp4 -o a.mkv
+    for file in a.*; do
+        holds_frames "$file" 1
+    done
+}
+
+@test "any file name is just a file name" {
+    make_clip in.y4m 2
+    for name in 'pipe:1' 'a b!%03d' '-x' $'é\n*'; do
+        sieve in.y4m -o "$name.mp4" -o "$name.png" >out
+        [[ ! -s out && -s $name.png && $(frame_count "$name.mp4") == 2 ]]
+    done
+}
+
+@test "a conversion waits for a slow reader and loses nothing" {
+    make_clip in.y4m 60 320x240
+    sieve in.y4m -f none -o - | { sleep 0.5 && cat; } >out.y4m
+    cmp in.y4m out.y4m
+}
+
+@test "a named pipe is an output, and needs no -y" {
+    make_clip in.y4m 5
+    mkfifo pipe.mkv
+    cat pipe.mkv >copy.mkv 3>&- &
+    sieve in.y4m -o pipe.mkv
+    wait $!
+    [[ $(frame_count copy.mkv) == 5 ]]
+}
+
+@test "a reader that leaves ends the run quietly, and the other outputs are finished" {
+    make_clip in.y4m 5
+    sieve in.y4m --loop -o - -o a.mp4 2>log | head -c 50000 >/dev/null
+    ((PIPESTATUS[0] == 0))
+    [[ ! -s log ]]
+    plays_cleanly a.mp4
+}
+
+@test "a terminal gets a progress line, and never Y4M" {
+    command -v script >/dev/null || skip "script is not installed"
+    make_clip in.y4m 4
+    export CAMSIEVE
+    # The pipe stays open until the line has appeared.
+    mkfifo feed.y4m
+    { cat in.y4m && wait_until grep -qs '4 frames, .* fps, 50%, .* left' screen; } 3>&- >feed.y4m &
+    script -qefc "\"\$CAMSIEVE\" -b cpu feed.y4m -n 8 -o a.png" screen </dev/null
+    wait $!
+    grep -q '4 frames of 64x48 at' screen
+
+    run -2 script -qec "\"\$CAMSIEVE\" in.y4m -o -" /dev/null
+    [[ $output == *"is a terminal"* && $output != *YUV4MPEG* ]]
+}
