@@ -234,11 +234,13 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
 static bool is_picture(const struct demux *demux, const char *path)
 {
     const char *name = demux->format->iformat->name;
+    if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
+        return demux->ahead_count == 1 && av_match_name(name, "gif,apng,ico");
     /* Phones append previews and depth maps to a photograph. They are not its next frames. */
-    if (strcmp(name, "jpeg_pipe") == 0 && av_match_ext(path, "jpg,jpeg,jfif,mpo"))
+    if (av_match_ext(path, "jpg,jpeg,jfif,mpo"))
         return true;
-    return demux->ahead_count == 1 &&
-           (strstr(name, "_pipe") || av_match_name(name, "gif,apng,ico"));
+    /* Nor is anything else that does not begin as the picture did. */
+    return demux->ahead_count < 2 || memcmp(demux->ahead[0]->data, demux->ahead[1]->data, 2) != 0;
 }
 
 static struct rate rate_of(const struct demux *demux)
@@ -249,7 +251,8 @@ static struct rate rate_of(const struct demux *demux)
     if (!(demux->format->iformat->flags & AVFMT_NOTIMESTAMPS) && av_q2d(average) > 0 &&
         av_q2d(average) < 0.95 * av_q2d(rate))
         rate = average;
-    const bool plausible = rate.num > 0 && rate.den > 0 && av_q2d(rate) < 1000;
+    const bool plausible =
+        rate.den > 0 && av_q2d(rate) >= 1.0 / MAX_FRAME_SECONDS && av_q2d(rate) < 1000;
     return plausible ? (struct rate){rate.num, rate.den} : DEFAULT_RATE;
 }
 

@@ -15,6 +15,9 @@ extern const struct source_driver file_source;   /* any other video or picture f
 /* For an input that states no rate, or none that can be believed. It is FFmpeg's choice too. */
 #define DEFAULT_RATE ((struct rate){25, 1})
 
+/* A frame that claims to last longer is damaged, and its times could overflow. */
+enum { MAX_FRAME_SECONDS = 24 * 60 * 60 };
+
 /* How long `frames` frames last. */
 static inline int64_t rate_time_ns(struct rate rate, int64_t frames)
 {

@@ -13,11 +13,10 @@
 #include <stdlib.h>
 
 enum {
+    MAX_BROADCAST_GAP_S = 10,
     MAX_DAMAGE_REPORTS = 5,
     FRAMES_BETWEEN_REPORTS = 30, /* one fault shows in the frames that depend on it too */
 };
-
-#define MAX_BROADCAST_GAP_NS (10 * NS_PER_S)
 
 struct file {
     struct source source;
@@ -107,7 +106,8 @@ static int64_t advance_time(struct file *file, int64_t timestamp)
     if (timestamp != AV_NOPTS_VALUE && file->timestamp != AV_NOPTS_VALUE)
         step_ns = av_rescale_q(av_sat_sub64(timestamp, file->timestamp),
                                file->demux.stream->time_base, (AVRational){1, NS_PER_S});
-    if (step_ns < 0 || (file->demux.times_may_jump && step_ns > MAX_BROADCAST_GAP_NS))
+    const int max_step_s = file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS;
+    if (step_ns < 0 || step_ns > max_step_s * NS_PER_S)
         step_ns = rate_time_ns(file->source.rate, 1);
     file->timestamp = timestamp;
     file->time_ns = av_sat_add64(file->time_ns, step_ns);

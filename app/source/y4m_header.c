@@ -36,7 +36,7 @@ static bool parse_rate(const char *text, struct rate *rate)
         return false;
     /* 0:0 is how the format says "unknown". */
     *rate = frames && seconds ? (struct rate){(int)frames, (int)seconds} : DEFAULT_RATE;
-    return true;
+    return rate->seconds / rate->frames <= MAX_FRAME_SECONDS;
 }
 
 static bool parse_layout(const char *text, enum AVPixelFormat *format)

@@ -139,6 +139,14 @@ turned() {
     done
 }
 
+@test "bytes after a PNG's end are not a frame" {
+    make_clip picture.png 1 33x21
+    decode picture.png bgr24 >want.raw
+    seq 100 >>picture.png
+    read_colours picture.png
+    cmp got.raw want.raw
+}
+
 @test "pictures are known by their contents, not by their names" {
     make_clip want.png 1 33x21
     for codec in bmp tiff ppm; do

@@ -16,8 +16,10 @@ fuzz-all: $(FUZZ:%=fuzz-run-%)
 
 fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
 	$(call step,FUZZ,$*) mkdir -p $(BUILD)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
-		-close_fd_mask=2 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=2 \
+		-artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$* >$(BUILD)/$*.log 2>&1 \
+		|| { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@sed -n 's/^Done/  $*: no fault in/p' $(BUILD)/$*.log
 
 $(BUILD)/tests/fuzz/%: private PART_FLAGS = $(APP_FLAGS)
 

@@ -56,6 +56,7 @@ static void bad_y4m_headers_name_their_fault(void **state)
         {"YUV4MPEG2 W4 H4x", "size: H4x"},
         {"YUV4MPEG2 W4 H4 F30", "frame rate: F30"},
         {"YUV4MPEG2 W4 H4 F4294967326:1", "frame rate"},
+        {"YUV4MPEG2 W4 H4 F1:2147483647", "frame rate"},
         {"YUV4MPEG2 W4 H4 C420p11", "colour layout: C420p11"},
         {"YUV4MPEG2 W16385 H1", "16384 pixels a side"},
         {"YUV4MPEG2 W4294967300 H99999999999999999999999", "16384 pixels a side"},
