@@ -64,14 +64,21 @@ static void ask_manager(Display *display, Window window, const char *request, co
                SubstructureRedirectMask | SubstructureNotifyMask, &event);
 }
 
-struct rect desktop_monitor(Display *display)
+struct size desktop_size(Display *display, Window window)
 {
-    Window root = DefaultRootWindow(display), any_window;
-    struct rect pointer = {.width = 1, .height = 1};
-    int any_int;
-    unsigned any_mask;
-    XQueryPointer(display, root, &any_window, &any_window, &pointer.x, &pointer.y, &any_int,
-                  &any_int, &any_mask);
+    XWindowAttributes attributes;
+    if (!XGetWindowAttributes(display, window, &attributes))
+        return (struct size){1, 1};
+    return (struct size){attributes.width, attributes.height};
+}
+
+struct rect desktop_monitor(Display *display, Window window)
+{
+    Window root = DefaultRootWindow(display), child;
+    struct size size = desktop_size(display, window);
+    struct rect middle = {.width = 1, .height = 1};
+    XTranslateCoordinates(display, window, root, size.width / 2, size.height / 2, &middle.x,
+                          &middle.y, &child);
 
     Screen *screen = DefaultScreenOfDisplay(display);
     struct rect chosen = {0, 0, WidthOfScreen(screen), HeightOfScreen(screen)};
@@ -79,7 +86,7 @@ struct rect desktop_monitor(Display *display)
     XRRMonitorInfo *monitors = XRRGetMonitors(display, root, True, &count);
     for (int i = count - 1; monitors && i >= 0; i--) {
         chosen = (struct rect){monitors[i].x, monitors[i].y, monitors[i].width, monitors[i].height};
-        struct rect shared = rect_intersect(chosen, pointer);
+        struct rect shared = rect_intersect(chosen, middle);
         if (shared.width && shared.height)
             break;
     }

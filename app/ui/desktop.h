@@ -7,8 +7,10 @@
 #include <X11/Xlib.h>
 #include <stdbool.h>
 
-/* The monitor that the pointer is on, and the part of it that panels leave free. */
-struct rect desktop_monitor(Display *display);
+struct size desktop_size(Display *display, Window window);
+
+/* The monitor that a window's middle is on, and the part of it that panels leave free. */
+struct rect desktop_monitor(Display *display, Window window);
 struct rect desktop_work_area(Display *display, struct rect monitor);
 
 /* The window with exactly this title, or None. */

@@ -20,7 +20,7 @@ enum side { START, MIDDLE, END };
 
 static struct pen pen_for(struct font *font, const struct image *canvas)
 {
-    return (struct pen){font, canvas, MAX(14, MIN(canvas->width / 54, canvas->height / 36) + 2)};
+    return (struct pen){font, canvas, MAX(14, MIN(canvas->width / 80, canvas->height / 45) + 5)};
 }
 
 static int line_px(const struct pen *pen)
@@ -166,16 +166,19 @@ struct overlay overlay_marks_only(const struct overlay *overlay)
     return marks;
 }
 
-void overlay_draw(const struct overlay *overlay, struct font *font, const struct image *canvas)
+void overlay_draw(const struct overlay *overlay, struct font *font, const struct image *canvas,
+                  bool has_labels)
 {
     struct pen pen = pen_for(font, canvas);
-    struct rect whole = {0, 0, canvas->width, canvas->height}, corner = whole;
+    struct rect whole = {0, 0, canvas->width, canvas->height}, corner = whole, above_labels = whole;
+    if (has_labels)
+        above_labels.height -= line_px(&pen) + 2 * padding_px(&pen);
 
     corner.y += draw_text(&pen, overlay->recording, RED, corner, END, START);
     corner.y += draw_text(&pen, overlay->state, AMBER, corner, END, START);
     draw_text(&pen, overlay->hint ? "h: help" : "", WHITE, corner, END, START);
     draw_text(&pen, overlay->rates, WHITE, whole, START, START);
-    draw_text(&pen, overlay->notice, WHITE, whole, MIDDLE, END);
+    draw_text(&pen, overlay->notice, WHITE, above_labels, MIDDLE, END);
     if (overlay->help)
         draw_help(pen, whole);
     else

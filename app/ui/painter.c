@@ -94,6 +94,6 @@ bool painter_paint(struct painter *painter, struct size size, const struct scene
     for (int i = 0; has_frames && i < panes.count; i++)
         if (!paint_pane(painter, scene, panes, i))
             return out_of_memory();
-    overlay_draw(overlay, painter->font, &painter->canvas.image);
+    overlay_draw(overlay, painter->font, &painter->canvas.image, panes.count > 1);
     return true;
 }

@@ -61,7 +61,7 @@ static void remove_windows(struct windows *windows, int keep)
 
 bool windows_open(struct windows *windows, Display *display)
 {
-    *windows = (struct windows){.display = display, .monitor = desktop_monitor(display)};
+    *windows = (struct windows){.display = display};
     if (!add_window(windows))
         return false;
     await_windows(windows, 0);
@@ -76,14 +76,15 @@ void windows_close(struct windows *windows)
     XSync(windows->display, False);
 }
 
-static void place(struct windows *windows, int index, const struct arrangement *arrangement)
+static void place(struct windows *windows, int index, const struct arrangement *arrangement,
+                  struct rect monitor)
 {
     Display *display = windows->display;
     struct window *window = &windows->list[index];
     if (arrangement->fullscreen) {
-        desktop_fill_monitor(display, window->id, windows->monitor);
+        desktop_fill_monitor(display, window->id, monitor);
     } else {
-        struct rect area = desktop_work_area(display, windows->monitor);
+        struct rect area = desktop_work_area(display, monitor);
         desktop_place(display, window->id,
                       windows->count > 1
                           ? layout_tile(area, windows->borders, index, arrangement->picture)
@@ -92,9 +93,7 @@ static void place(struct windows *windows, int index, const struct arrangement *
     }
 
     /* If a window manager has yet to act, an event will bring the new size. */
-    XWindowAttributes attributes;
-    if (XGetWindowAttributes(display, window->id, &attributes))
-        window->size = (struct size){attributes.width, attributes.height};
+    window->size = desktop_size(display, window->id);
 }
 
 static bool has_focus(const struct windows *windows)
@@ -112,6 +111,7 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
 {
     Display *display = windows->display;
     Window first = windows->list[0].id;
+    struct rect monitor = desktop_monitor(display, first);
     int before = windows->count;
     int wanted = arrangement->view == VIEW_WINDOWS && !arrangement->fullscreen ? MAX_PANES : 1;
 
@@ -130,7 +130,7 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
     }
     remove_windows(windows, wanted);
     for (int i = 0; ok && i < windows->count; i++)
-        place(windows, i, arrangement);
+        place(windows, i, arrangement, monitor);
 
     XUngrabKeyboard(display, CurrentTime);
     windows_pump(windows);

@@ -20,7 +20,6 @@ struct window {
 struct windows {
     Display *display;
     struct keyboard keyboard;
-    struct rect monitor;
     struct borders borders;
     struct window list[MAX_PANES];
     int count;

@@ -137,20 +137,31 @@ need_font() {
     quit_app
 }
 
-@test "Space holds the frame and shows a mark, and keys still refilter it" {
-    start_app --demo -s 480x270 -f mirror,grey,box=3
-    need_font
+@test "Space holds the frame, and keys still refilter it" {
+    start_app --demo -s 480x270
     wait_until has_pixels Source 00ff00 -gt 500
-    xdotool key space
-    wait_until has_pixels Mirrored ffd166 -gt 20 380 0 100 40
     below_marks() { "$TOOLS/xwindow" gray "$(window "$1")" 0 0 40 480 230; }
-    below_marks Greyscale >held.raw
+    is_held_frame() { below_marks Blurred | cmp -s - held.raw; }
+    is_another() { ! is_held_frame; }
+    is_unblurred() { below_marks Greyscale >held.raw && is_held_frame; }
+    xdotool key space Down
+    wait_until is_unblurred
+    xdotool key Up
+    wait_until is_another
     xdotool key Down
-    is_held_frame() { below_marks "$1" | cmp -s - held.raw; }
-    wait_until is_held_frame Blurred
+    wait_until is_held_frame
     xdotool key space
-    has_moved_on() { ! is_held_frame Greyscale; }
-    wait_until has_moved_on
+    wait_until is_another
+    quit_app
+}
+
+@test "a pause shows a mark" {
+    start_on_card
+    need_font
+    xdotool key space
+    wait_until has_pixels Source ffd166 -gt 20 380 0 100 40
+    xdotool key space
+    wait_until has_pixels Source ffd166 -eq 0
     quit_app
 }
 

@@ -78,6 +78,18 @@ check_full_screen() {
     quit_app
 }
 
+@test "the windows keep to one monitor of two, and follow the first window to the other" {
+    need_tools xrandr
+    start_display 1760x540
+    xrandr --setmonitor left 960/250x540/140+0+0 screen
+    xrandr --setmonitor right 800/200x450/110+960+0 none
+    start_app --demo -s 160x90 --view grid
+    wait_until has_geometry Source '0 0 960 540'
+    xdotool windowmove "$(window Source)" 800 0 key v
+    wait_until has_geometry Sobel '1360 225 400 225'
+    quit_app
+}
+
 @test "tall, wide and tiny pictures tile too" {
     start_display
     for size in 90x160 2000x2 1x1; do
