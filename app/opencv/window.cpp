@@ -27,7 +27,11 @@ bool window_open(const char *name)
     // Qt's default toolbar stretches the window, and its Ctrl+S opens a dialog that blocks.
     // With a free ratio it paints no near-white bars: the caller draws black ones.
     const int flags = cv::WINDOW_NORMAL | cv::WINDOW_GUI_NORMAL | cv::WINDOW_FREERATIO;
-    return attempt("open", [&] { cv::namedWindow(name, flags); });
+    return attempt("open", [&] {
+        cv::namedWindow(name, flags);
+        // GTK resizes a window to its first image, so that must come before the window is placed.
+        cv::imshow(name, cv::Mat(180, 320, CV_8UC1, cv::Scalar(0)));
+    });
 }
 
 bool window_set_title(const char *name, const char *title)

@@ -1,6 +1,7 @@
 #include "ui/desktop.h"
 
 #include <X11/Xatom.h>
+#include <X11/Xutil.h>
 #include <X11/extensions/Xrandr.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,8 +9,11 @@
 /* Window managers put a window inside at most this many of their own. */
 enum { MAX_FRAME_DEPTH = 3 };
 
+/* More than the least width of Qt's windows, and less than that of any window as it opens. */
+enum { SMALL_WIDTH = 200 };
+
 /* From the Extended Window Manager Hints. */
-enum { STATE_REMOVE = 0, STATE_ADD = 1, FROM_APPLICATION = 1, WITH_POSITION_AND_SIZE = 0xf << 8 };
+enum { STATE_REMOVE = 0, STATE_ADD = 1, FROM_APPLICATION = 1 };
 
 static Atom atom(Display *display, const char *name)
 {
@@ -41,6 +45,17 @@ bool desktop_has_manager(Display *display)
     return XGetSelectionOwner(display, atom(display, selection)) != None;
 }
 
+bool desktop_has_focus(Display *display, Window window)
+{
+    Window focus, root, parent = None, *children = NULL;
+    int revert_to;
+    unsigned count;
+    XGetInputFocus(display, &focus, &revert_to);
+    XQueryTree(display, focus, &root, &parent, &children, &count); /* GTK focuses a child */
+    XFree(children);
+    return focus == window || parent == window;
+}
+
 static bool manager_supports(Display *display, const char *hint)
 {
     long hints[512];
@@ -51,17 +66,6 @@ static bool manager_supports(Display *display, const char *hint)
         if ((Atom)hints[i] == wanted)
             return desktop_has_manager(display); /* one that crashed leaves its list behind */
     return false;
-}
-
-static void ask_manager(Display *display, Window window, const char *request, const long data[5])
-{
-    XEvent event = {.xclient = {.type = ClientMessage,
-                                .window = window,
-                                .message_type = atom(display, request),
-                                .format = 32}};
-    memcpy(event.xclient.data.l, data, sizeof event.xclient.data.l);
-    XSendEvent(display, DefaultRootWindow(display), False,
-               SubstructureRedirectMask | SubstructureNotifyMask, &event);
 }
 
 struct size desktop_size(Display *display, Window window)
@@ -159,25 +163,44 @@ static bool set_full_screen(Display *display, Window window, long change)
     if (!manager_supports(display, "_NET_WM_STATE_FULLSCREEN"))
         return false;
     long state = (long)atom(display, "_NET_WM_STATE_FULLSCREEN");
-    ask_manager(display, window, "_NET_WM_STATE", (long[5]){change, state, 0, FROM_APPLICATION});
+    XEvent request = {.xclient = {.type = ClientMessage,
+                                  .window = window,
+                                  .message_type = atom(display, "_NET_WM_STATE"),
+                                  .format = 32,
+                                  .data.l = {change, state, 0, FROM_APPLICATION}}};
+    XSendEvent(display, DefaultRootWindow(display), False,
+               SubstructureRedirectMask | SubstructureNotifyMask, &request);
     return true;
 }
 
-void desktop_place(Display *display, Window window, struct rect inside)
+static XSizeHints size_hints(Display *display, Window window)
+{
+    XSizeHints hints = {0};
+    long supplied;
+    XGetWMNormalHints(display, window, &hints, &supplied);
+    return hints;
+}
+
+bool desktop_can_shrink(Display *display, Window window)
+{
+    XSizeHints hints = size_hints(display, window);
+    return !(hints.flags & PMinSize) || hints.min_width < SMALL_WIDTH;
+}
+
+void desktop_place(Display *display, Window window, struct rect inside, struct borders borders)
 {
     set_full_screen(display, window, STATE_REMOVE);
-    /* Static gravity: the position is the window's own, not its title bar's. */
-    long how = StaticGravity | WITH_POSITION_AND_SIZE | FROM_APPLICATION << 12;
-    if (manager_supports(display, "_NET_MOVERESIZE_WINDOW"))
-        ask_manager(display, window, "_NET_MOVERESIZE_WINDOW",
-                    (long[5]){how, inside.x, inside.y, inside.width, inside.height});
-    else
-        XMoveResizeWindow(display, window, inside.x, inside.y, (unsigned)inside.width,
-                          (unsigned)inside.height);
+
+    XSizeHints hints = size_hints(display, window);
+    /* A position is that of the border's corner, unless the toolkit has said otherwise. */
+    if ((hints.flags & PWinGravity) && hints.win_gravity == StaticGravity)
+        borders = (struct borders){0};
+    XMoveResizeWindow(display, window, inside.x - borders.left, inside.y - borders.top,
+                      (unsigned)inside.width, (unsigned)inside.height);
 }
 
 void desktop_fill_monitor(Display *display, Window window, struct rect monitor)
 {
     if (!set_full_screen(display, window, STATE_ADD))
-        desktop_place(display, window, monitor);
+        desktop_place(display, window, monitor, (struct borders){0});
 }

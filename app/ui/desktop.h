@@ -20,10 +20,14 @@ Window desktop_find(Display *display, const char *title);
 bool desktop_is_ready(Display *display, Window window);
 struct borders desktop_borders(Display *display, Window window);
 
+/* False for OpenCV's GTK 3 build, whose windows declare the size they have to be their least. */
+bool desktop_can_shrink(Display *display, Window window);
+
 /* Put the window's inside there, leaving full screen if need be. */
-void desktop_place(Display *display, Window window, struct rect inside);
+void desktop_place(Display *display, Window window, struct rect inside, struct borders borders);
 void desktop_fill_monitor(Display *display, Window window, struct rect monitor);
 
 bool desktop_has_manager(Display *display);
+bool desktop_has_focus(Display *display, Window window);
 
 #endif

@@ -6,10 +6,8 @@
 #include <X11/Xutil.h>
 #include <X11/keysym.h>
 
-void keyboard_listen(Display *display, Window window, long also)
+static void select_keys(Display *display, Window window, long also)
 {
-    /* A held key then sends presses alone, and one release at the end. */
-    XkbSetDetectableAutoRepeat(display, True, NULL);
     XSelectInput(display, window, KeyPressMask | KeyReleaseMask | KeymapStateMask | also);
 
     /* GTK gives the focus to a child. */
@@ -17,8 +15,23 @@ void keyboard_listen(Display *display, Window window, long also)
     unsigned count = 0;
     if (XQueryTree(display, window, &root, &parent, &children, &count))
         for (unsigned i = 0; i < count; i++)
-            keyboard_listen(display, children[i], 0);
+            select_keys(display, children[i], 0);
     XFree(children);
+}
+
+void keyboard_listen(Display *display, Window window, long also)
+{
+    /* A held key then sends presses alone, and one release at the end. */
+    XkbSetDetectableAutoRepeat(display, True, NULL);
+    select_keys(display, window, also);
+
+    /* Keep Ctrl+S from OpenCV's GTK build, which would stop everything for a dialog. */
+    const unsigned optional = ShiftMask | LockMask | Mod2Mask;
+    KeyCode code = XKeysymToKeycode(display, XK_s);
+    for (unsigned extra = 0; code && extra <= optional; extra++)
+        if ((extra & ~optional) == 0)
+            XGrabKey(display, code, ControlMask | extra, window, False, GrabModeAsync,
+                     GrabModeAsync);
 }
 
 static KeySym plain(KeySym key)

@@ -89,7 +89,8 @@ static void place(struct windows *windows, int index, const struct arrangement *
                       windows->count > 1
                           ? layout_tile(area, windows->borders, index, arrangement->picture)
                           : layout_window(area, windows->borders, arrangement->pane_count,
-                                          arrangement->picture));
+                                          arrangement->picture),
+                      windows->borders);
     }
 
     /* If a window manager has yet to act, an event will bring the new size. */
@@ -98,41 +99,47 @@ static void place(struct windows *windows, int index, const struct arrangement *
 
 static bool has_focus(const struct windows *windows)
 {
-    Window focus;
-    int revert_to;
-    XGetInputFocus(windows->display, &focus, &revert_to);
     for (int i = 0; i < windows->count; i++)
-        if (windows->list[i].id == focus)
+        if (desktop_has_focus(windows->display, windows->list[i].id))
             return true;
     return false;
+}
+
+static bool set_window_count(struct windows *windows, int wanted, bool takes_focus)
+{
+    bool was_used = windows->list[0].title[0] != '\0';
+    if (was_used && !desktop_can_shrink(windows->display, windows->list[0].id))
+        remove_windows(windows, 0);
+
+    int kept = windows->count;
+    while (windows->count < wanted)
+        if (!add_window(windows))
+            return false;
+    await_windows(windows, kept);
+    if (takes_focus) {
+        XSetInputFocus(windows->display, windows->list[0].id, RevertToPointerRoot, CurrentTime);
+        XSync(windows->display, False);
+    }
+    remove_windows(windows, wanted);
+    return true;
 }
 
 bool windows_arrange(struct windows *windows, const struct arrangement *arrangement)
 {
     Display *display = windows->display;
-    Window first = windows->list[0].id;
-    struct rect monitor = desktop_monitor(display, first);
-    int before = windows->count;
-    int wanted = arrangement->view == VIEW_WINDOWS && !arrangement->fullscreen ? MAX_PANES : 1;
+    struct rect monitor = desktop_monitor(display, windows->list[0].id);
+    bool is_tiled = arrangement->view == VIEW_WINDOWS && !arrangement->fullscreen;
 
     /* The focus may pass through a window that is closing, or one that is not heard yet. */
     bool keeps_keys = has_focus(windows) || !desktop_has_manager(display);
-    if (keeps_keys && wanted != before)
-        XGrabKeyboard(display, first, False, GrabModeAsync, GrabModeAsync, CurrentTime);
+    if (keeps_keys)
+        XGrabKeyboard(display, DefaultRootWindow(display), False, GrabModeAsync, GrabModeAsync,
+                      CurrentTime);
+    bool ok = set_window_count(windows, is_tiled ? MAX_PANES : 1, keeps_keys);
+    XUngrabKeyboard(display, CurrentTime);
 
-    bool ok = true;
-    while (ok && windows->count < wanted)
-        ok = add_window(windows);
-    await_windows(windows, before);
-    if (keeps_keys) {
-        XSetInputFocus(display, first, RevertToPointerRoot, CurrentTime);
-        XSync(display, False);
-    }
-    remove_windows(windows, wanted);
     for (int i = 0; ok && i < windows->count; i++)
         place(windows, i, arrangement, monitor);
-
-    XUngrabKeyboard(display, CurrentTime);
     windows_pump(windows);
     return ok;
 }

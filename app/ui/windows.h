@@ -36,7 +36,7 @@ struct arrangement {
 
 /* Those that return bool return false after a message. */
 
-/* Open the first window, which stays through every arrangement. Close even after a failure. */
+/* Open the first window. Close even after a failure. */
 bool windows_open(struct windows *windows, Display *display);
 void windows_close(struct windows *windows);
 
