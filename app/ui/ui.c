@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Frames and keys wake the loop. The tick is for notices, and for the close button, which only
  * the toolkit hears. */
@@ -33,8 +34,9 @@ struct ui {
         struct size size;
         struct overlay overlay;
     } painted[MAX_PANES];
-    int64_t hint_until_ns, rates_until_ns;
-    bool quit;
+    int64_t opened_ns; /* when the windows were first painted */
+    int64_t rates_until_ns;
+    bool has_seen_help, quit;
 };
 
 /* ---- Keys ---- */
@@ -53,6 +55,7 @@ static void press_key(struct ui *ui, struct key_press press)
 
     if (reply.text[0])
         message_on_screen("%s", reply.text);
+    ui->has_seen_help |= ui->controls.help;
     ui->rates_until_ns = 0;
 }
 
@@ -88,11 +91,13 @@ static void update_overlay(struct ui *ui, const struct pipeline_status *status)
 {
     struct overlay *overlay = &ui->overlay;
     int64_t now_ns = clock_now_ns();
+    if (!ui->opened_ns)
+        ui->opened_ns = now_ns;
     describe_marks(ui, status);
 
     struct notice notice = message_notice();
     int64_t lifetime_ns = NOTICE_NS + NOTICE_NS_PER_BYTE * (int64_t)strlen(notice.text);
-    bool is_fresh = notice.time_ns && now_ns - notice.time_ns < lifetime_ns;
+    bool is_fresh = notice.time_ns && now_ns - MAX(notice.time_ns, ui->opened_ns) < lifetime_ns;
     snprintf(overlay->notice, sizeof overlay->notice, "%s", is_fresh ? notice.text : "");
 
     /* Figures that changed on every frame could not be read. */
@@ -104,9 +109,7 @@ static void update_overlay(struct ui *ui, const struct pipeline_status *status)
     }
 
     overlay->help = ui->controls.help;
-    if (overlay->help)
-        ui->hint_until_ns = 0;
-    overlay->hint = now_ns < ui->hint_until_ns;
+    overlay->hint = !ui->has_seen_help && now_ns - ui->opened_ns < HINT_NS;
 }
 
 /* ---- The windows ---- */
@@ -205,7 +208,6 @@ static bool run_loop(struct ui *ui)
     /* A first frame that comes soon saves placing the windows twice. */
     poll(&(struct pollfd){.fd = pipeline_wake_fd(ui->pipeline), .events = POLLIN}, 1,
          FIRST_FRAME_WAIT_MS);
-    ui->hint_until_ns = clock_now_ns() + HINT_NS;
 
     for (;;) {
         bool had_keys = false;
