@@ -33,13 +33,13 @@ struct capture_picture {
 struct capture *capture_open(const char *name, bool is_camera, struct capture_mode *mode);
 
 /* Wait for the next frame, for 10 s or more if none comes. */
-bool capture_grab(struct capture *capture);
+bool capture_grab(struct capture *source);
 
 /* Decode the grabbed frame into `picture`, whose data may be NULL. Where the frame does not fit,
  * or videoio prefers its own memory, `picture` is changed to describe that, until the next call. */
-bool capture_retrieve(struct capture *capture, struct capture_picture *picture);
+bool capture_retrieve(struct capture *source, struct capture_picture *picture);
 
-void capture_close(struct capture *capture); /* accepts NULL */
+void capture_close(struct capture *source); /* accepts NULL */
 
 #ifdef __cplusplus
 }

@@ -20,35 +20,39 @@ static void note_concealment(const AVCodecContext *decoder, const char *format)
         atomic_store((atomic_bool *)decoder->opaque, true);
 }
 
-static void note(struct complaints *complaints, void *context, const char *text)
+static void note_size(va_list arguments)
 {
-    unsigned width, height;
-    /* FFmpeg prints negative sizes as unsigned ones, and finds fault with 0x0 too. */
-    if (sscanf(text, "Picture size %10ux%10u", &width, &height) == 2 && width <= INT32_MAX &&
-        height <= INT32_MAX && width && height) {
-        complaints->refused_width = width;
-        complaints->refused_height = height;
+    const int width = (int)va_arg(arguments, unsigned);
+    const int height = (int)va_arg(arguments, unsigned);
+    if (width > 0 && height > 0) { /* else it is too small, not too large */
+        collecting->refused_width = width;
+        collecting->refused_height = height;
     }
-    if (is_a(context, avformat_get_class()) && !complaints->first.text[0]) {
-        AVFormatContext *format = context;
-        fault_set(&complaints->first, "%.*s", (int)strcspn(text, "\n"), text);
-        complaints->first_offset = format->pb ? avio_tell(format->pb) : 0;
-    }
+}
+
+static av_printf_format(2, 0) void note_error(const AVFormatContext *demuxer, const char *format,
+                                              va_list arguments)
+{
+    char *text = collecting->first.text;
+    if (text[0])
+        return;
+    vsnprintf(text, sizeof collecting->first.text, format, arguments);
+    text[strcspn(text, "\n")] = '\0';
+    collecting->first_offset = demuxer->pb ? avio_tell(demuxer->pb) : 0;
 }
 
 static av_printf_format(3, 0) void on_log(void *context, int level, const char *format,
                                           va_list arguments)
 {
+    va_list copy;
+    va_copy(copy, arguments);
     if (is_a(context, avcodec_get_class()))
         note_concealment(context, format);
-    if (collecting && level <= AV_LOG_ERROR) {
-        char text[sizeof collecting->first.text];
-        va_list copy;
-        va_copy(copy, arguments);
-        vsnprintf(text, sizeof text, format, copy);
-        va_end(copy);
-        note(collecting, context, text);
-    }
+    else if (collecting && av_strstart(format, "Picture size %ux%u", NULL))
+        note_size(copy);
+    else if (collecting && level <= AV_LOG_ERROR && is_a(context, avformat_get_class()))
+        note_error(context, format, copy);
+    va_end(copy);
     av_log_default_callback(context, level, format, arguments);
 }
 

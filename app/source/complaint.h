@@ -12,9 +12,9 @@
 
 /* Start with it zeroed. */
 struct complaints {
-    struct fault first;                     /* the demuxer's first error; empty if it logged none */
-    int64_t first_offset;                   /* how far it had read by then */
-    unsigned refused_width, refused_height; /* a size that FFmpeg found too large, or 0 */
+    struct fault first;                /* the demuxer's first error; empty if it logged none */
+    int64_t first_offset;              /* how far it had read by then */
+    int refused_width, refused_height; /* a size that FFmpeg found too large, or 0 */
 };
 
 /* Collect what FFmpeg logs on the calling thread from now on; NULL stops that. */

@@ -99,15 +99,15 @@ static void feed_decoder(struct file *file)
     }
 }
 
-/* Times follow the file's, and step on by one period where those are missing or start afresh. */
+/* Times follow the file's, and step on by one period where those are missing, stuck or reset. */
 static int64_t advance_time(struct file *file, int64_t timestamp)
 {
-    int64_t step_ns = -1;
+    int64_t step_ns = 0;
     if (timestamp != AV_NOPTS_VALUE && file->timestamp != AV_NOPTS_VALUE)
         step_ns = av_rescale_q(av_sat_sub64(timestamp, file->timestamp),
                                file->demux.stream->time_base, (AVRational){1, NS_PER_S});
     const int max_step_s = file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS;
-    if (step_ns < 0 || step_ns > max_step_s * NS_PER_S)
+    if (step_ns <= 0 || step_ns > max_step_s * NS_PER_S)
         step_ns = rate_time_ns(file->source.rate, 1);
     file->timestamp = timestamp;
     file->time_ns = av_sat_add64(file->time_ns, step_ns);

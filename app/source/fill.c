@@ -1,6 +1,7 @@
 #include "source/fill.h"
 
-#include <inttypes.h>
+#include "camsieve_private.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,14 +23,9 @@ enum fill fault_no_memory(struct fault *fault)
 
 bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault)
 {
-    if (width > CAMSIEVE_MAX_SIDE || height > CAMSIEVE_MAX_SIDE)
-        fault_set(fault, "%" PRId64 "x%" PRId64 " is beyond the limit of %d pixels a side", width,
-                  height, CAMSIEVE_MAX_SIDE);
-    else if (width * height > CAMSIEVE_MAX_PIXELS)
-        fault_set(fault, "%" PRId64 "x%" PRId64 " is beyond the limit of %d (2^27) pixels a frame",
-                  width, height, CAMSIEVE_MAX_PIXELS);
-    else
+    if (camsieve_check_size(width, height) != CAMSIEVE_ERROR_LIMIT)
         return true;
+    fault_set(fault, "%s", camsieve_last_error());
     return false;
 }
 

@@ -25,7 +25,7 @@ enum fill fault_set(struct fault *fault, const char *format, ...) PRINTF_LIKE(2)
 /* Returns FILL_FAILED. */
 enum fill fault_no_memory(struct fault *fault);
 
-/* Whether the engine takes frames of this size. If not, the fault names the limit. */
+/* False for a size beyond the limits, and the fault names which. An unknown size of 0 passes. */
 bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault);
 
 /* A frame from the pool. A size beyond the limits is FILL_BROKEN. */

@@ -59,7 +59,7 @@ static void randomise(AVFrame *picture)
 {
     for (int i = 0; picture->buf[i]; i++)
         for (size_t byte = 0; byte < picture->buf[i]->size; byte++)
-            picture->buf[i]->data[byte] = (uint8_t)rand();
+            picture->buf[i]->data[byte] = (uint8_t)random();
     /* Little-endian and big-endian alike, no sample may be wider than its depth. */
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
     const int depth = layout->comp[0].depth;

@@ -60,7 +60,7 @@ static void bad_y4m_headers_name_their_fault(void **state)
         {"YUV4MPEG2 W4 H4 C420p11", "colour layout: C420p11"},
         {"YUV4MPEG2 W16385 H1", "16384 pixels a side"},
         {"YUV4MPEG2 W4294967300 H99999999999999999999999", "16384 pixels a side"},
-        {"YUV4MPEG2 W16384 H8193", "(2^27) pixels a frame"},
+        {"YUV4MPEG2 W16384 H8193", "limit of 2^27"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct fault fault;
@@ -76,7 +76,7 @@ static void bad_y4m_headers_name_their_fault(void **state)
 #define MOTOROLA_TIFF "MM\0*\0\0\0\10\0\2\1\0\0\3\0\0\0\1\0\10\0\0\1\22\0\3\0\0\0\1\0\6"
 #define FILE_OF(text)                                                                              \
     {                                                                                              \
-        text, sizeof text - 1                                                                      \
+        text, sizeof(text) - 1                                                                     \
     }
 
 static void exif_is_found_in_each_format_and_never_read_past_a_cut(void **state)

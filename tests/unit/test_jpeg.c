@@ -70,7 +70,7 @@ static struct file encode(struct recipe recipe)
     for (int y = 0; y < HEIGHT; y++) {
         uint8_t row[WIDTH * 4];
         for (size_t i = 0; i < sizeof row; i++)
-            row[i] = inks ? (uint8_t[]){255, 128, 0, 200}[i % 4] : (uint8_t)rand();
+            row[i] = inks ? (uint8_t[]){255, 128, 0, 200}[i % 4] : (uint8_t)random();
         jpeg_write_scanlines(&jpeg, &(JSAMPROW){row}, 1);
     }
     jpeg_finish_compress(&jpeg);
@@ -138,7 +138,8 @@ static uint8_t *find_marker(struct file *file, uint8_t code)
 static void replace(struct file *file, uint8_t *at, size_t old_bytes, const char *text)
 {
     memmove(at + strlen(text), at + old_bytes, file->data + file->size - at - old_bytes);
-    memcpy(at, text, strlen(text));
+    for (size_t i = 0; text[i]; i++)
+        at[i] = (uint8_t)text[i];
     file->size += strlen(text) - old_bytes;
 }
 
@@ -218,7 +219,7 @@ static void the_limits_hold_before_any_memory_is_taken(void **state)
     memcpy(size, (uint8_t[]){0x00, 0x10, 0x40, 0x01}, 4);
     check_broken(&file, file.size, "16385x16 is beyond the limit of 16384");
     memcpy(size, (uint8_t[]){0x40, 0x00, 0x40, 0x00}, 4);
-    check_broken(&file, file.size, "(2^27) pixels a frame");
+    check_broken(&file, file.size, "limit of 2^27");
 }
 
 static void an_empty_pool_is_no_fault(void **state)

@@ -57,7 +57,7 @@ static void open_clip(struct fixture *fixture, int frames, const char *ffmpeg_op
              "-frames:v %d %s \"$CLIP\"",
              frames, ffmpeg_options);
     assert_int_equal(setenv("CLIP", fixture->path, 1), 0);
-    assert_int_equal(system(command), 0);
+    assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c): the text is all our own */
     source_close(fixture->source);
     fixture->source = source_open(&fixture->config);
     assert_non_null(fixture->source);
@@ -96,7 +96,7 @@ static void an_empty_pool_delays_frames_but_loses_none(void **state)
     struct fixture *fixture = *state;
     for (int kind = 0; kind < KINDS; kind++) {
         open_clip(fixture, FRAMES, kinds_of_clip[kind]);
-        camsieve_frame *held[POOL_FRAMES];
+        camsieve_frame *held[POOL_FRAMES] = {0};
         int held_count = 0, waits = 0;
         for (int number = 0; number < FRAMES;) {
             struct shot shot;
@@ -108,7 +108,8 @@ static void an_empty_pool_delays_frames_but_loses_none(void **state)
             } else {
                 assert_int_equal(event, SOURCE_AGAIN);
                 assert_true(held_count >= POOL_FRAMES - source_frames_held(THREADS));
-                camsieve_frame_release(held[--held_count]);
+                if (held_count > 0)
+                    camsieve_frame_release(held[--held_count]);
                 waits++;
             }
         }
@@ -143,6 +144,15 @@ static void a_variable_rate_keeps_its_times(void **state)
     expect_end(fixture);
 }
 
+static void stuck_times_step_on_at_the_nominal_rate(void **state)
+{
+    struct fixture *fixture = *state;
+    open_clip(fixture, 5, "-f matroska -c:v ffv1 -bsf:v setts=ts=0");
+    const struct rate rate = fixture->source->rate;
+    for (int number = 0; number < 5; number++)
+        expect_frame(fixture, number, 1000 * number * rate.seconds / rate.frames);
+}
+
 static void rate_and_length_are_known_at_open(void **state)
 {
     struct fixture *fixture = *state;
@@ -172,6 +182,7 @@ int main(void)
         TEST(an_empty_pool_delays_frames_but_loses_none),
         TEST(a_loop_keeps_time_going_until_it_is_stopped),
         TEST(a_variable_rate_keeps_its_times),
+        TEST(stuck_times_step_on_at_the_nominal_rate),
         TEST(rate_and_length_are_known_at_open),
         TEST(only_a_single_picture_is_still),
     };
