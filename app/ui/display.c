@@ -4,6 +4,7 @@
 #include "ui/ui.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static Display *connection;
 
 static struct pipeline *guarded;
 static pthread_t guarded_thread;
+static sigjmp_buf failed_start;
 
 static void *open_display(void *unused)
 {
@@ -92,11 +94,6 @@ const char *ui_display_problem(void)
     return problem;
 }
 
-Display *display_connection(void)
-{
-    return connection;
-}
-
 /* Returns only if there is nothing to guard. */
 static void abandon(const char *cause)
 {
@@ -122,11 +119,12 @@ static int on_broken_connection(Display *display)
     return 0;
 }
 
-/* Qt calls abort() when it cannot start, and C lets the handler of that signal do anything. */
+/* Qt calls abort() when it cannot start. */
 static void on_abort_call(int signal_number)
 {
     (void)signal_number;
-    abandon("cannot be used by OpenCV's window toolkit (CAMSIEVE_DEBUG=1 shows why)");
+    if (pthread_equal(pthread_self(), guarded_thread))
+        siglongjmp(failed_start, 1);
 }
 
 /* Any window may vanish between two requests, and Xlib's default is to exit. */
@@ -137,16 +135,35 @@ static int ignore_error(Display *display, XErrorEvent *error)
     return 0;
 }
 
-void display_guard(struct pipeline *pipeline)
+static void install_handlers(void)
 {
-    /* An abort after the toolkit has started is a fault, and must look like one. */
-    bool is_starting = pipeline && !guarded;
-    signal(SIGABRT, is_starting ? on_abort_call : SIG_DFL);
-    guarded_thread = pthread_self();
-    guarded = pipeline;
-    if (!pipeline)
-        return;
     XSetErrorHandler(ignore_error);
     XSetIOErrorHandler(on_broken_connection);
-    atexit(on_exit_call); /* each time, so that it runs before the toolkit's destructors */
+    atexit(on_exit_call);
+}
+
+bool display_begin(struct pipeline *pipeline, struct windows *windows)
+{
+    guarded_thread = pthread_self();
+    guarded = pipeline;
+    install_handlers();
+    if (sigsetjmp(failed_start, 1)) {
+        signal(SIGABRT, SIG_DFL);
+        abandon("cannot be used by OpenCV's window toolkit (CAMSIEVE_DEBUG=1 shows why)");
+    }
+
+    /* An abort after the toolkit has started is a fault, and must look like one. */
+    signal(SIGABRT, on_abort_call);
+    bool ok = windows_open(windows, connection);
+    signal(SIGABRT, SIG_DFL);
+
+    /* The toolkit has replaced our handlers, and its destructors would run before our last. */
+    install_handlers();
+    return ok;
+}
+
+void display_end(struct windows *windows)
+{
+    windows_close(windows);
+    guarded = NULL;
 }

@@ -2,16 +2,12 @@
 #ifndef APP_UI_DISPLAY_H
 #define APP_UI_DISPLAY_H
 
-#include <X11/Xlib.h>
+#include "ui/windows.h"
 
-struct pipeline;
-
-/* The connection that ui_display_problem() has made. It stays open until the process ends. */
-Display *display_connection(void);
-
-/* Until this is called with NULL, whatever way the toolkit takes to end the process leads to one
- * message and pipeline_abandon(). Call it again once the toolkit has started, since that installs
- * handlers of its own. */
-void display_guard(struct pipeline *pipeline);
+/* Open the first window, on the display that ui_display_problem() has accepted. False after a
+ * message; call display_end() in either case. Until then, whatever way the toolkit takes to end the
+ * process leads to one message and pipeline_abandon(). */
+bool display_begin(struct pipeline *pipeline, struct windows *windows);
+void display_end(struct windows *windows);
 
 #endif

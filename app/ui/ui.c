@@ -236,12 +236,8 @@ bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool full
     controls_init(&ui.controls, initial, pipeline_cuda_problem(pipeline));
     ui.controls.fullscreen = fullscreen;
 
-    display_guard(pipeline);
-    bool ok = windows_open(&ui.windows, display_connection());
-    display_guard(pipeline);
-    ok = ok && painter_init(&ui.painter) && run_loop(&ui);
-    windows_close(&ui.windows);
-    display_guard(NULL);
+    bool ok = display_begin(pipeline, &ui.windows) && painter_init(&ui.painter) && run_loop(&ui);
+    display_end(&ui.windows);
 
     scene_release(&ui.scene);
     painter_free(&ui.painter);

@@ -232,6 +232,7 @@ fails_for_display() {
 @test "a toolkit that cannot start is a failure with one message, not an abort" {
     start_display
     ldd "$CAMSIEVE" | grep -q libQt || skip 'OpenCV is not built with Qt'
+    if grep -qa __tsan_init "$CAMSIEVE"; then skip 'ThreadSanitizer sees no locks after an abort in Qt'; fi
     # A broken library that only Qt's X plugin loads.
     : >libxcb-icccm.so.4
     LD_LIBRARY_PATH=$PWD${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} fails_for_display 'window toolkit'
