@@ -150,6 +150,7 @@ void pipeline_abandon(struct pipeline *pipeline)
 {
     pipeline_fail(pipeline);
     pipeline_finish(pipeline);
+    pipeline_destroy(pipeline);
     _exit(EXIT_FAILURE);
 }
 
