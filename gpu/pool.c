@@ -15,6 +15,9 @@
  * many requests. */
 enum { STALE_AFTER_REQUESTS = 64 };
 
+/* Vector code, such as libswscale's, reads a little beyond a frame's last row. */
+enum { SPARE_BYTES = PAGE_BYTES };
+
 struct buffer {
     camsieve_frame frame;
     struct pool *pool;
@@ -173,7 +176,7 @@ camsieve_status pool_acquire(struct pool *pool, camsieve_format format, int widt
     struct image image = {.format = format, .width = width, .height = height};
     struct buffer *buffer = NULL;
     pthread_mutex_lock(&pool->lock);
-    status = take_buffer(pool, image_bytes(&image), &buffer);
+    status = take_buffer(pool, image_bytes(&image) + SPARE_BYTES, &buffer);
     pthread_mutex_unlock(&pool->lock);
     if (status != CAMSIEVE_OK)
         return status;

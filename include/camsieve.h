@@ -173,7 +173,8 @@ typedef enum camsieve_range {
 typedef struct camsieve_frame camsieve_frame;
 
 /* A frame from the engine's pool, with undefined pixels; never blocks on other frames. Where CUDA
- * works it lies in pinned, mapped memory. Planes start on a page, rows on 128 bytes. */
+ * works it lies in pinned, mapped memory. Planes start on a page and rows on 128 bytes, and at
+ * least 128 bytes after the last row may be read. */
 camsieve_status camsieve_frame_acquire(camsieve_engine *engine, camsieve_format format, int width,
                                        int height, camsieve_frame **frame);
 
@@ -205,6 +206,7 @@ size_t camsieve_frame_stride(const camsieve_frame *frame, int plane);
 
 #define CAMSIEVE_STAGE_LAST (-1)
 
+/* Stage 0 of YUV input is BGR, unless asked for as GREY: then it is the luma. */
 typedef struct camsieve_output {
     int stage;              /* 0 for the input, 1 to the chain's length, or CAMSIEVE_STAGE_LAST */
     camsieve_format format; /* AUTO, GREY or BGR; always full range */
