@@ -86,6 +86,28 @@ static bool set_block(struct options *options, const char *name, const char *tex
     return parse_block(name, text, &options->settings.block_width, &options->settings.block_height);
 }
 
+static bool add_control(struct options *options, const char *name, const char *text)
+{
+    struct source_config *source = &options->source;
+    if (*text == '=' || !strchr(text, '=')) {
+        message("--%s: '%s' is not NAME=VALUE; --list-devices shows the names", name, text);
+        return false;
+    }
+    if (source->control_count == MAX_CONTROLS) {
+        message("--%s: %s is one too many; the limit is %d controls", name, text, MAX_CONTROLS);
+        return false;
+    }
+    source->controls[source->control_count++] = text;
+    return true;
+}
+
+static void choose_pixel_format(struct options *options, int choice)
+{
+    static const camsieve_format formats[] = {CAMSIEVE_FORMAT_GREY, CAMSIEVE_FORMAT_YUYV,
+                                              CAMSIEVE_FORMAT_NV12, CAMSIEVE_FORMAT_BGR};
+    options->pixel_format = formats[choice];
+}
+
 static void choose_capture(struct options *options, int choice)
 {
     options->source.capture = choice;
@@ -99,11 +121,13 @@ static void choose_backend(struct options *options, int choice)
 static void choose_transfer(struct options *options, int choice)
 {
     options->settings.transfer = choice;
+    options->transfer_is_given = true;
 }
 
 static void choose_kernel(struct options *options, int choice)
 {
     options->settings.kernel = choice;
+    options->kernel_is_given = true;
 }
 
 static void choose_view(struct options *options, int choice)
@@ -127,12 +151,16 @@ struct option_row {
 static const struct option_row rows[] = {
     {{"filter", 'f', "CHAIN", "stages such as grey,box=3,sobel (default), or a preset"},
      .set = set_filter},
-    {{"output", 'o', "PATH", "write .png .jpg .mkv .mp4 .y4m, or - (Y4M); repeatable"},
+    {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M) or virtual; repeatable"},
      .set = add_output},
     {{"overwrite", 'y', NULL, "replace existing files, but never the input"}, FLAG(overwrite)},
     {{"frames", 'n', "N", "stop after N filtered frames"}, .set = set_frames},
     {{"size", 's', "WxH", "the size to ask of the camera or the demo"}, .set = set_size},
     {{"fps", 'r', "N", "the rate to ask of the camera or the demo"}, .set = set_fps},
+    {{"control", 0, "NAME=VALUE", "set a camera control, named as by v4l2-ctl; repeatable"},
+     .set = add_control},
+    {{"on-demand", 0, NULL, "open the camera only while a program reads the virtual one"},
+     FLAG(source.on_demand)},
     {{"demo", 0, NULL, "play a built-in moving scene"}, FLAG(source.demo)},
     {{"loop", 0, NULL, "repeat a file"}, FLAG(source.loop)},
     {{"capture", 0, "auto|v4l2|opencv", "opencv also takes URLs and GStreamer pipelines"},
@@ -152,10 +180,14 @@ static const struct option_row rows[] = {
     {{"gpu", 0, "N", "which GPU, counted from 0"}, .set = set_gpu},
     {{"threads", 0, "N", "CPU worker threads (default: one a processor)"}, .set = set_threads},
     {{"stats", 0, "FILE", "at exit, write counts, rate and latency as JSON"}, .set = set_stats},
-    {{"list-devices", 0, NULL, "describe the GPUs"}, FLAG(list_devices)},
+    {{"bench", 0, NULL, "measure frame rates; with INPUT, find the bottleneck"}, FLAG(bench)},
+    {{"pixel-format", 0, "grey|yuyv|nv12|bgr", "the benchmark's frames (default: grey)"},
+     .choose = choose_pixel_format},
+    {{"list-devices", 0, NULL, "describe the cameras, virtual cameras and GPUs"},
+     FLAG(list_devices)},
     {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},
     {{"list-presets", 0, NULL, "describe the presets"}, FLAG(list_presets)},
-    {{"json", 0, NULL, "print a list as JSON"}, FLAG(json)},
+    {{"json", 0, NULL, "print a list or the benchmark as JSON"}, FLAG(json)},
     {{"help", 'h', NULL, "show this help"}, FLAG(help)},
     {{"version", 0, NULL, "show the version"}, FLAG(version)},
 };
@@ -223,6 +255,7 @@ bool options_init(struct options *options)
     *options = (struct options){
         .settings = {.block_width = 16, .block_height = 16},
         .save_dir = ".",
+        .pixel_format = CAMSIEVE_FORMAT_GREY,
     };
     return options_apply(options, "filter", preset_at(0)->chain);
 }

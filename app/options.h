@@ -16,9 +16,11 @@ struct options {
     const char *stats_path; /* or NULL */
     int64_t frame_limit;    /* 0 for none */
     int gpu;
-    int threads; /* 0 for one a processor */
-    bool view_is_given, headless, fullscreen, overwrite;
-    bool help, version, list_filters, list_presets, list_devices, json;
+    int threads;                  /* 0 for one a processor */
+    camsieve_format pixel_format; /* of the benchmark's frames */
+    bool view_is_given, transfer_is_given, kernel_is_given;
+    bool headless, fullscreen, overwrite;
+    bool bench, help, version, list_filters, list_presets, list_devices, json;
 };
 
 /* Each of these three returns false after a message. Call options_free() in either case. */

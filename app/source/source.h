@@ -12,6 +12,8 @@ struct rate {
     int frames, seconds; /* 30000, 1001 */
 };
 
+enum { MAX_CONTROLS = 64 };
+
 /* It outlives the source. */
 struct source_config {
     camsieve_engine *engine; /* frames come from its pool */
@@ -19,6 +21,9 @@ struct source_config {
     bool demo;
     bool loop;
     bool luma_only; /* nothing will look at chroma: YUV may be delivered as grey, with its range */
+    bool on_demand; /* keep the camera closed while nothing wants its frames */
+    const char *controls[MAX_CONTROLS]; /* NAME=VALUE, as typed */
+    int control_count;
     enum capture_api capture;
     int width, height; /* to ask of a camera or the demo; 0 for its own choice */
     struct rate rate;  /* likewise */
