@@ -66,7 +66,7 @@ $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,
 # ---- The program and its engine ----
 
 APP_SOURCES := $(wildcard app/*.c app/*/*.c app/*/*.cpp)
-ENGINE_SOURCES := $(wildcard gpu/*.c gpu/ops/*.c gpu/cpu/*.c) $(CUDA_SOURCES)
+ENGINE_SOURCES := $(wildcard gpu/*.c gpu/recipes/*.c gpu/cpu/*.c) $(CUDA_SOURCES)
 
 objects = $(patsubst %,$(BUILD)/%.o,$(1))
 

@@ -1,9 +1,11 @@
 #include "chain.h"
 
+#include "asset.h"
 #include "error.h"
 #include "ops/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool stage_default(const struct stage *stage, int index, int *value)
 {
@@ -14,6 +16,16 @@ bool stage_default(const struct stage *stage, int index, int *value)
     }
     return argument->info.default_value &&
            argument_parse(argument, argument->info.default_value, value);
+}
+
+static void print_escaped(const char *path, FILE *out)
+{
+    for (const char *at = path; *at; at++) {
+        bool outermost = at == path || !at[1];
+        if (strchr("\\,:", *at) || (outermost && strchr(CHAIN_SPACES, *at)))
+            fputc('\\', out);
+        fputc(*at, out);
+    }
 }
 
 /* The first argument is always printed, and later ones up to the last that is not its default. */
@@ -27,7 +39,10 @@ static void print_stage(const struct stage *stage, FILE *out)
     fputs(stage->filter->info.name, out);
     for (int i = 0; i < count; i++) {
         fputc(i ? ':' : '=', out);
-        argument_print(&stage->filter->arguments[i], stage->values[i], out);
+        if (stage->values[i] == VALUE_FILE)
+            print_escaped(stage->asset->path, out);
+        else
+            argument_print(&stage->filter->arguments[i], stage->values[i], out);
     }
 }
 
@@ -65,6 +80,7 @@ camsieve_status chain_create(const struct stage stages[], int length, camsieve_c
     bool complete = made->text;
     for (int i = 0; i < length; i++) {
         made->stages[i] = stages[i];
+        asset_retain(stages[i].asset);
         made->stages[i].text = stages_text(&stages[i], 1);
         complete = complete && made->stages[i].text;
     }
@@ -87,8 +103,10 @@ void camsieve_chain_release(camsieve_chain *chain)
 {
     if (!chain || atomic_fetch_sub(&chain->references, 1) != 1)
         return;
-    for (int i = 0; i < chain->length; i++)
+    for (int i = 0; i < chain->length; i++) {
+        asset_release(chain->stages[i].asset);
         free(chain->stages[i].text);
+    }
     free(chain->text);
     free(chain);
 }

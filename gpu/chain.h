@@ -5,6 +5,9 @@
 
 #include <stdatomic.h>
 
+/* Ignored around names and arguments. */
+#define CHAIN_SPACES " \t\r\n"
+
 struct camsieve_chain {
     atomic_int references;
     int length;
@@ -12,7 +15,7 @@ struct camsieve_chain {
     char *text;
 };
 
-/* A new chain of these stages, whose texts it makes itself. */
+/* A new chain of these stages, whose texts it makes itself, and whose assets it retains. */
 camsieve_status chain_create(const struct stage stages[], int length, camsieve_chain **chain);
 
 /* The value that an argument takes when it is left out, given those before it.

@@ -154,6 +154,11 @@ int camsieve_engine_threads(const camsieve_engine *engine)
     return cpu_threads(engine->cpu);
 }
 
+int camsieve_engine_passes(const camsieve_engine *engine)
+{
+    return engine->plan ? engine->plan->pass_count : 0;
+}
+
 size_t camsieve_engine_allocations(const camsieve_engine *engine)
 {
     return pool_allocations(engine->pool) + cpu_allocations(engine->cpu) +

@@ -13,14 +13,15 @@ struct filter {
     camsieve_filter info; /* first, so that the public pointer is also ours */
     struct argument arguments[MAX_ARGUMENTS];
     bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
-    void (*plan)(struct planner *planner, const struct stage *stage);
+    void (*recipe)(struct planner *planner, const struct stage *stage);
 };
 
 /* A filter with the values of its arguments. */
 struct stage {
     const struct filter *filter;
     int values[MAX_ARGUMENTS];
-    char *text; /* canonical */
+    struct asset *asset; /* the file that an argument names, or NULL */
+    char *text;          /* canonical */
 };
 
 int filter_argument_count(const struct filter *filter);

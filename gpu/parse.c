@@ -1,12 +1,11 @@
 /* Chain text: stages between commas, arguments after `=` and between colons, `\` to escape. */
+#include "asset.h"
 #include "chain.h"
 #include "error.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define SPACES " \t\r\n"
 
 struct scanner {
     const char *text;
@@ -19,7 +18,7 @@ struct scanner {
 static void read_word(struct scanner *scanner, const char *separators)
 {
     const char *at = scanner->text + scanner->next;
-    at += strspn(at, SPACES);
+    at += strspn(at, CHAIN_SPACES);
     scanner->start = (size_t)(at - scanner->text);
     size_t length = 0;
     size_t kept = 0;
@@ -27,7 +26,7 @@ static void read_word(struct scanner *scanner, const char *separators)
         bool escaped = *at == '\\' && at[1];
         at += escaped;
         scanner->word[length++] = *at;
-        if (escaped || !strchr(SPACES, *at))
+        if (escaped || !strchr(CHAIN_SPACES, *at))
             kept = length;
     }
     scanner->word[kept] = '\0';
@@ -51,6 +50,13 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
         if (!argument_parse(argument, scanner->word, &stage->values[given]))
             return FAIL(CAMSIEVE_ERROR_CHAIN, "%s: %s must be %s, not '%.80s'", info->usage,
                         argument->info.name, argument->info.range, scanner->word);
+        if (stage->values[given] != VALUE_FILE)
+            continue;
+        camsieve_status status = argument->kind == ARGUMENT_CUBE
+                                     ? asset_load_cube(scanner->word, &stage->asset)
+                                     : asset_load_picture(scanner->word, &stage->asset);
+        if (status != CAMSIEVE_OK)
+            return status;
     }
     for (; given < count; given++)
         if (!stage_default(stage, given, &stage->values[given]))
@@ -104,6 +110,8 @@ camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, s
         status = chain_create(stages, length, chain);
     else if (error_offset)
         *error_offset = scanner.start;
+    for (int i = 0; i < length; i++)
+        asset_release(stages[i].asset);
     free(scanner.word);
     return status;
 }

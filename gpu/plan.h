@@ -8,7 +8,7 @@
 
 enum {
     MAX_OUTPUTS = CAMSIEVE_MAX_STAGES + 1,
-    MAX_PASSES_PER_STAGE = 8,
+    MAX_PASSES_PER_STAGE = 14,
     MAX_PASSES = CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE + 2 * MAX_OUTPUTS,
     MAX_PICTURES = MAX_PASSES + 1,
     INPUT_PICTURE = 0,
@@ -35,7 +35,7 @@ struct picture {
 
 struct pass {
     enum pass_kind kind;
-    int in, out[MAX_PASS_OUTPUTS];
+    int in, mask, out[MAX_PASS_OUTPUTS];
     union pass_parameters with;
 };
 
@@ -45,6 +45,9 @@ struct plan {
     struct pass passes[MAX_PASSES];
     struct picture pictures[MAX_PICTURES];
     int results[MAX_OUTPUTS]; /* the picture for each of the job's outputs */
+    uint8_t *constants;
+    size_t constant_bytes;
+    uint64_t serial; /* no other plan has the same */
 };
 
 camsieve_status plan_create(const struct job *job, struct plan **plan);
@@ -61,7 +64,8 @@ static inline bool picture_is_used(const struct picture *picture)
 /* How many of the input's planes the passes read: only the first, if they need only luma. */
 int plan_input_planes(const struct plan *plan);
 
-/* A pass with its memory, given where each picture lies. */
-struct task plan_task(const struct pass *pass, const struct image images[]);
+/* A pass with its memory, given where each picture and the constants lie. */
+struct task plan_task(const struct pass *pass, const struct image images[],
+                      const uint8_t *constants);
 
 #endif

@@ -1,6 +1,10 @@
 #include "planner.h"
 
+#include "error.h"
 #include "format.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static struct image current_shape(const struct planner *planner)
 {
@@ -17,6 +21,7 @@ static void add_pass(struct planner *planner, struct pass pass, int output, stru
 {
     struct plan *plan = planner->plan;
     pass.in = planner->current;
+    pass.mask = NO_PICTURE;
     planner->current = plan->picture_count++;
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
         pass.out[i] = i == output ? planner->current : NO_PICTURE;
@@ -64,6 +69,29 @@ struct image planner_pixels(struct planner *planner)
 {
     bool grey = current_shape(planner).format == CAMSIEVE_FORMAT_GREY;
     return grey ? planner_grey(planner) : planner_colour(planner);
+}
+
+void planner_point(struct planner *planner, struct point_step step, int mask)
+{
+    struct image shape = step.colour ? planner_colour(planner) : planner_pixels(planner);
+    step.colour = shape.format == CAMSIEVE_FORMAT_BGR;
+    planner_add(planner, PASS_POINT, (union pass_parameters){.point = {1, {step}}}, shape);
+    planner->plan->passes[planner->plan->pass_count - 1].mask = mask;
+}
+
+void *planner_constants(struct planner *planner, size_t bytes, size_t *offset)
+{
+    struct plan *plan = planner->plan;
+    bytes = round_up(bytes, _Alignof(max_align_t));
+    uint8_t *grown = realloc(plan->constants, plan->constant_bytes + bytes);
+    if (!grown) {
+        planner->status = FAIL_MEMORY();
+        return NULL;
+    }
+    plan->constants = grown;
+    *offset = plan->constant_bytes;
+    plan->constant_bytes += bytes;
+    return memset(grown + *offset, 0, bytes);
 }
 
 void planner_box(struct planner *planner, struct box box)

@@ -52,6 +52,7 @@ typedef struct camsieve_filter {
     const char *title; /* what its result is called: "Blurred" */
     const char *usage; /* "box=W[:H]" */
     const char *help;  /* one line */
+    const char *kind;  /* the group that it is listed under: "Neighbourhood" */
 } camsieve_filter;
 
 typedef struct camsieve_argument {

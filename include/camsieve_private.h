@@ -52,6 +52,14 @@ int camsieve_format_planes(camsieve_format format);
 size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width);
 int camsieve_format_rows(camsieve_format format, int plane, int height);
 
+/* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
+ * set a reader. That returns a frame of any format, or NULL with the cause in `problem`. */
+typedef camsieve_frame *(*camsieve_picture_reader)(const char *path, char *problem, size_t size);
+void camsieve_set_picture_reader(camsieve_picture_reader reader);
+
+/* How many passes over the picture the last run took. */
+int camsieve_engine_passes(const camsieve_engine *engine);
+
 /* How many typing slips turn one name into the other, ignoring case: for "did you mean". */
 int camsieve_name_distance(const char *typed, const char *known);
 

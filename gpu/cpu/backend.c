@@ -74,9 +74,10 @@ static void run_band(void *user, int index)
 }
 
 static camsieve_status run_pass(struct cpu_backend *cpu, const struct pass *pass,
-                                const struct image images[])
+                                const struct image images[], const uint8_t *constants)
 {
-    struct banded_task work = {.task = plan_task(pass, images), .loop = cpu->loops[pass->kind]};
+    struct banded_task work = {.task = plan_task(pass, images, constants),
+                               .loop = cpu->loops[pass->kind]};
     const struct image *out = pass->kind == PASS_EDGES ? &work.task.in : &work.task.out[0];
     work.height = out->height;
     work.band_count = clamp_int(out->width * out->height / MIN_BAND_PIXELS, 1,
@@ -99,7 +100,7 @@ camsieve_status cpu_run(struct cpu_backend *cpu, const struct plan *plan,
         images[i] = frames[i] ? frames[i]->image : plan->pictures[i].shape;
     camsieve_status status = scratch_place(cpu->pictures, &cpu->allocator, plan, images);
     for (int i = 0; status == CAMSIEVE_OK && i < plan->pass_count; i++)
-        status = run_pass(cpu, &plan->passes[i], images);
+        status = run_pass(cpu, &plan->passes[i], images, plan->constants);
     return status;
 }
 

@@ -8,6 +8,8 @@
 
 #include "ops/pass.h"
 
+#include <string.h>
+
 enum { BAND_ROWS = 16, BAND_MARGIN_PIXELS = 256 };
 
 /* The rows of the result that one thread makes, and its private row buffers. */
@@ -26,6 +28,21 @@ static inline size_t band_row_bytes(int width)
 static inline void *band_row(const struct band *band, int index)
 {
     return band->rows + (size_t)index * band->row_bytes;
+}
+
+/* Copy row y into a row buffer, with its outermost pixels repeated `reach` times on each side, so
+ * that a loop needs no special case for them. Returns where the row's first pixel lies. */
+static inline const uint8_t *padded_row(const struct image *in, int y, int reach, uint8_t *buffer)
+{
+    ptrdiff_t channels = image_channels(in);
+    ptrdiff_t samples = in->width * channels;
+    uint8_t *row = buffer + 3 * (ptrdiff_t)BAND_MARGIN_PIXELS;
+    memcpy(row, image_row(in, y), (size_t)samples);
+    for (ptrdiff_t i = 0; i < reach * channels; i++) {
+        row[-1 - i] = row[channels - 1 - i];
+        row[samples + i] = row[samples - channels + i];
+    }
+    return row;
 }
 
 typedef void (*band_loop)(const struct task *task, const struct band *band);

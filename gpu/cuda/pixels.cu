@@ -1,6 +1,5 @@
 /* The passes that need no teamwork between threads: each thread makes one pixel of the result.
- * Their byte-wide accesses are cheap in the GPU's own memory, which is where the fast path runs
- * them.
+ * Their byte-wide accesses are cheap in the GPU's own memory, where the fast path runs them.
  */
 #include "cuda/kernels.h"
 #include "cuda/load.cuh"
@@ -11,14 +10,96 @@ static __device__ void colour_pixel(const task &job, int x, int y)
               unpack_colour(job.in.format, job.with.yuv, source_rows_at(&job.in, y), x));
 }
 
-static __device__ void remap_pixel(const task &job, int x, int y)
+template <int CHANNELS> static __device__ uint8_t *result_at(const task &job, int x, int y)
 {
-    const uint8_t *source = remap_source(&job.with.remap, &job.in, x, y);
-    uint8_t *row = image_row(&job.out[0], y);
-    if (image_channels(&job.in) == 1)
-        row[x] = *source;
+    return image_row(&job.out[0], y) + x * CHANNELS;
+}
+
+template <int CHANNELS> static __device__ void remap_pixel(const task &job, int x, int y)
+{
+    uint8_t pixel[CHANNELS];
+    memcpy(pixel, remap_source(&job.with.remap, &job.in, x, y), CHANNELS);
+    memcpy(result_at<CHANNELS>(job, x, y), pixel, CHANNELS);
+}
+
+template <int CHANNELS> static __device__ void resampled_pixel(const task &job, int x, int y)
+{
+    const resample &axis = job.with.resample;
+    const uint8_t *origin =
+        axis.vertical ? job.in.planes[0] + x * CHANNELS : image_row(&job.in, axis.first_row + y);
+    resample_pixel(resample_run(&axis, job.constants, axis.vertical ? y : x), axis.taps, origin,
+                   axis.vertical ? job.in.strides[0] : CHANNELS, CHANNELS,
+                   result_at<CHANNELS>(job, x, y));
+}
+
+template <int CHANNELS> static __device__ void point_pixel(const task &job, int x, int y)
+{
+    const uint8_t *row = image_row(&job.in, y);
+    bgr pixel = CHANNELS == 3 ? load_bgr(row, x) : make_bgr(row[x], row[x], row[x]);
+    point_context at = {nullptr, image_row(&job.mask, y), job.in.width, job.in.height, y};
+    // Unrolled, the steps are read in place among the kernel's parameters and not copied first.
+#pragma unroll
+    for (int i = 0; i < MAX_POINT_STEPS; i++) {
+        if (i == job.with.point.count)
+            break;
+        const point_step &step = job.with.point.steps[i];
+        at.constants = job.constants + step.constants;
+        pixel = point_apply(step.kind, &step, at, x, pixel);
+    }
+    if (image_channels(&job.out[0]) == 3)
+        store_bgr(image_row(&job.out[0], y), x, pixel);
     else
-        store_bgr(row, x, load_bgr(source, 0));
+        image_row(&job.out[0], y)[x] = pixel.b;
+}
+
+template <int CHANNELS>
+static __device__ const uint8_t *nearest_pixel(const image &in, int x, int y)
+{
+    return image_row(&in, clamp_int(y, 0, in.height - 1)) +
+           clamp_int(x, 0, in.width - 1) * CHANNELS;
+}
+
+template <int CHANNELS, stencil_kind KIND>
+static __device__ void stencil_pixel(const task &job, int x, int y)
+{
+    const int side = stencil_side(KIND);
+    uint8_t pixel[CHANNELS];
+#pragma unroll
+    for (int c = 0; c < CHANNELS; c++) {
+        uint8_t window[MAX_STENCIL_SIDE * MAX_STENCIL_SIDE];
+#pragma unroll
+        for (int k = 0; k < side * side; k++)
+            window[k] = nearest_pixel<CHANNELS>(job.in, x + k % side - side / 2,
+                                                y + k / side - side / 2)[c];
+        pixel[c] = stencil_apply(KIND, &job.with.stencil, window);
+    }
+    memcpy(result_at<CHANNELS>(job, x, y), pixel, CHANNELS);
+}
+
+template <int CHANNELS, line_kind KIND>
+static __device__ void line_pixel(const task &job, int x, int y)
+{
+    const line &window = job.with.line;
+    const uint8_t *middle = image_row(&job.in, y) + x * CHANNELS;
+    const int step = window.vertical ? (int)job.in.strides[0] : CHANNELS;
+    const int room_before = window.vertical ? y : x;
+    const int room_after = (window.vertical ? job.in.height : job.in.width) - 1 - room_before;
+
+    uint8_t centre[CHANNELS];
+    line_sum sums[CHANNELS];
+    for (int c = 0; c < CHANNELS; c++) {
+        centre[c] = middle[c];
+        sums[c] = line_start(KIND, centre[c], line_setting(KIND, &window, job.constants, 0));
+    }
+    for (int distance = 1; distance <= window.reach; distance++) {
+        const uint8_t *a = middle - (ptrdiff_t)min(distance, room_before) * step;
+        const uint8_t *b = middle + (ptrdiff_t)min(distance, room_after) * step;
+        uint16_t setting = line_setting(KIND, &window, job.constants, distance);
+        for (int c = 0; c < CHANNELS; c++)
+            sums[c] = line_add(KIND, sums[c], centre[c], a[c], b[c], setting);
+    }
+    for (int c = 0; c < CHANNELS; c++)
+        result_at<CHANNELS>(job, x, y)[c] = line_finish(KIND, sums[c], centre[c], window.reach);
 }
 
 template <void (*MAKE_PIXEL)(const task &, int, int)> static __global__ void pixel_kernel(task job)
@@ -29,30 +110,42 @@ template <void (*MAKE_PIXEL)(const task &, int, int)> static __global__ void pix
         MAKE_PIXEL(job, x, y);
 }
 
-static auto kernel_for(int kind) -> void (*)(task)
-{
-    switch (kind) {
-    case PASS_COLOUR:
-        return pixel_kernel<colour_pixel>;
-    case PASS_REMAP:
-        return pixel_kernel<remap_pixel>;
-    default:
-        return nullptr;
-    }
-}
+constexpr int MAX_VARIANTS = 4;
+
+/* For input of so many channels, by enum pass_kind and then by that pass's own kind. */
+template <int CHANNELS>
+static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
+    {}, // edges.cu
+    {pixel_kernel<colour_pixel>},
+    {}, // box.cu
+    {pixel_kernel<remap_pixel<CHANNELS>>},
+    {pixel_kernel<resampled_pixel<CHANNELS>>},
+    {pixel_kernel<point_pixel<CHANNELS>>},
+    {pixel_kernel<stencil_pixel<CHANNELS, STENCIL_CONVOLVE>>,
+     pixel_kernel<stencil_pixel<CHANNELS, STENCIL_MEDIAN_3>>,
+     pixel_kernel<stencil_pixel<CHANNELS, STENCIL_MEDIAN_5>>},
+    {pixel_kernel<line_pixel<CHANNELS, LINE_GAUSS>>,
+     pixel_kernel<line_pixel<CHANNELS, LINE_SMOOTH>>,
+     pixel_kernel<line_pixel<CHANNELS, LINE_MINIMUM>>,
+     pixel_kernel<line_pixel<CHANNELS, LINE_MAXIMUM>>},
+};
 
 void launch_pixels(pass_kind kind, const task *job, cudaStream_t stream)
 {
+    int variant = kind == PASS_STENCIL ? (int)job->with.stencil.kind
+                  : kind == PASS_LINE  ? (int)job->with.line.kind
+                                       : 0;
+    auto kernel = (image_channels(&job->in) == 1 ? kernels<1> : kernels<3>)[kind][variant];
     const dim3 block(32, 8);
     dim3 grid(divide_up(job->out[0].width, block.x), divide_up(job->out[0].height, block.y));
-    kernel_for(kind)<<<grid, block, 0, stream>>>(*job);
+    kernel<<<grid, block, 0, stream>>>(*job);
 }
 
 cudaError_t load_pixels_kernels(void)
 {
     cudaError_t error = cudaSuccess;
-    for (int kind = 0; !error && kind < PASS_KIND_COUNT; kind++)
-        if (kernel_for(kind))
-            error = load_kernels(kernel_for(kind));
+    for (int kind = 0; kind < PASS_KIND_COUNT; kind++)
+        for (int i = 0; !error && i < MAX_VARIANTS && kernels<1>[kind][i]; i++)
+            error = load_kernels(kernels<1>[kind][i], kernels<3>[kind][i]);
     return error;
 }

@@ -130,6 +130,21 @@ static cudaError_t transfer(const struct gpu_run *run, int picture)
     return error;
 }
 
+/* A plan's tables go to the GPU once, before its first run. */
+static camsieve_status upload_constants(struct cuda_backend *cuda, const struct plan *plan)
+{
+    if (!plan->constant_bytes || cuda->constants_serial == plan->serial)
+        return CAMSIEVE_OK;
+    camsieve_status status = scratch_reserve(&cuda->constants, &cuda->device, plan->constant_bytes);
+    if (status == CAMSIEVE_OK)
+        status = device_check(cudaMemcpyAsync(cuda->constants.memory, plan->constants,
+                                              plan->constant_bytes, cudaMemcpyHostToDevice,
+                                              cuda->stream),
+                              "copying a filter's tables to the GPU");
+    cuda->constants_serial = status == CAMSIEVE_OK ? plan->serial : 0;
+    return status;
+}
+
 /* ---- Launch shapes ---- */
 
 /* The shape for a kernel with this traffic. While it is being tuned, the launch that follows is
@@ -176,7 +191,7 @@ static void queue_edges(const struct gpu_run *run, const struct pass *pass, cons
 static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *pass)
 {
     struct cuda_backend *cuda = run->cuda;
-    struct task task = plan_task(pass, run->images);
+    struct task task = plan_task(pass, run->images, cuda->constants.memory);
     if (run->plan->job.textbook && (pass->kind == PASS_EDGES || pass->kind == PASS_BOX)) {
         launch_textbook(pass->kind, &task, run->settings->block_width, run->settings->block_height,
                         cuda->stream);
@@ -201,6 +216,8 @@ static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *
 static camsieve_status queue_plan(struct gpu_run *run)
 {
     camsieve_status status = place_pictures(run);
+    if (status == CAMSIEVE_OK)
+        status = upload_constants(run->cuda, run->plan);
     if (status == CAMSIEVE_OK)
         status = device_check(transfer(run, INPUT_PICTURE), "copying a frame to the GPU");
     for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count; i++)

@@ -19,6 +19,8 @@ struct cuda_backend {
     struct allocator device, mapped;
     struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
     struct scratch box_sums;
+    struct scratch constants;
+    uint64_t constants_serial; /* of the plan that they belong to */
 };
 
 #endif

@@ -12,6 +12,15 @@
 #define OP static inline __attribute__((always_inline))
 #endif
 
+/* Before a loop whose array should dissolve into registers. nvcc's host pass knows neither form. */
+#if defined(__CUDA_ARCH__)
+#define UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 32")
+#endif
+
 enum { MAX_PLANES = 3 };
 
 /* Rows that the engine lays out start on a multiple of this: one PCIe request, two cache lines. */
@@ -47,6 +56,34 @@ OP int clamp_int(int value, int low, int high)
 OP uint8_t clamp_byte(int value)
 {
     return (uint8_t)clamp_int(value, 0, 255);
+}
+
+/* a * b / 65536, rounded down: one instruction on 16-bit vectors. */
+OP int16_t multiply_high(int16_t a, int16_t b)
+{
+    return (int16_t)((a * b) >> 16);
+}
+
+/* clamp_byte() for compilers that would otherwise widen their vectors to 32 bits. */
+OP uint8_t byte_from_short(int16_t value)
+{
+    value = (int16_t)(value < 0 ? 0 : value);
+    return (uint8_t)(value > 255 ? 255 : value);
+}
+
+OP uint8_t byte_from_sixteenths(int16_t value)
+{
+    return byte_from_short((int16_t)(value >> 4));
+}
+
+OP uint8_t min_byte(uint8_t a, uint8_t b)
+{
+    return a < b ? a : b;
+}
+
+OP uint8_t max_byte(uint8_t a, uint8_t b)
+{
+    return a > b ? a : b;
 }
 
 OP int divide_up(int value, int divisor)

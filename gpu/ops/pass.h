@@ -3,8 +3,12 @@
 #define GPU_OPS_PASS_H
 
 #include "ops/box.h"
+#include "ops/line.h"
+#include "ops/point.h"
 #include "ops/remap.h"
+#include "ops/resample.h"
 #include "ops/sobel.h"
+#include "ops/stencil.h"
 #include "ops/unpack.h"
 
 enum pass_kind {
@@ -12,6 +16,10 @@ enum pass_kind {
     PASS_COLOUR, /* any format but BGR to BGR */
     PASS_BOX,
     PASS_REMAP,
+    PASS_RESAMPLE,
+    PASS_POINT,
+    PASS_STENCIL,
+    PASS_LINE,
     PASS_KIND_COUNT,
 };
 
@@ -28,11 +36,17 @@ union pass_parameters {
     struct yuv_weights yuv;
     struct box box;
     struct remap remap;
+    struct resample resample;
+    struct point point;
+    struct stencil stencil;
+    struct line line;
 };
 
 /* A pass with the memory that it works on. An output that nobody wants has no planes. */
 struct task {
     struct image in, out[MAX_PASS_OUTPUTS];
+    struct image mask;        /* a second, grey input of the same size, for some point steps */
+    const uint8_t *constants; /* the plan's tables; parameters hold offsets into them */
     union pass_parameters with;
 };
 

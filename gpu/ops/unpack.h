@@ -34,19 +34,6 @@ OP struct yuv make_yuv(uint8_t y, uint8_t u, uint8_t v)
     return pixel;
 }
 
-/* a * b / 65536, rounded down: one instruction on 16-bit vectors. */
-OP int16_t multiply_high(int16_t a, int16_t b)
-{
-    return (int16_t)((a * b) >> 16);
-}
-
-OP uint8_t byte_from_sixteenths(int16_t value)
-{
-    int16_t whole = (int16_t)(value >> 4);
-    whole = (int16_t)(whole < 0 ? 0 : whole);
-    return (uint8_t)(whole > 255 ? 255 : whole);
-}
-
 /* In sixteenths of a level, so that every step fits 16 bits. */
 OP struct bgr colour_from_yuv(struct yuv_weights weights, struct yuv pixel)
 {

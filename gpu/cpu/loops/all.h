@@ -5,13 +5,16 @@
 #include "cpu/loops/box.h"
 #include "cpu/loops/colour.h"
 #include "cpu/loops/edges.h"
+#include "cpu/loops/line.h"
+#include "cpu/loops/point.h"
 #include "cpu/loops/remap.h"
+#include "cpu/loops/resample.h"
+#include "cpu/loops/stencil.h"
 
 static const band_loop all_loops[PASS_KIND_COUNT] = {
-    [PASS_EDGES] = edges_band,
-    [PASS_COLOUR] = colour_band,
-    [PASS_BOX] = box_band,
-    [PASS_REMAP] = remap_band,
+    [PASS_EDGES] = edges_band,     [PASS_COLOUR] = colour_band,     [PASS_BOX] = box_band,
+    [PASS_REMAP] = remap_band,     [PASS_RESAMPLE] = resample_band, [PASS_POINT] = point_band,
+    [PASS_STENCIL] = stencil_band, [PASS_LINE] = line_band,
 };
 
 #endif

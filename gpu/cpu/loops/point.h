@@ -1,0 +1,126 @@
+/* PASS_POINT. A row is split into a plane for each channel, where every step vectorises and the row
+ * stays in the nearest cache, and is joined again after the last step.
+ */
+#ifndef GPU_CPU_LOOPS_POINT_H
+#define GPU_CPU_LOOPS_POINT_H
+
+#include "cpu/loops.h"
+
+static void split_row(const uint8_t *row, uint8_t *restrict b, uint8_t *restrict g,
+                      uint8_t *restrict r, int width)
+{
+    for (ptrdiff_t x = 0; x < width; x++)
+        b[x] = row[3 * x], g[x] = row[3 * x + 1], r[x] = row[3 * x + 2];
+}
+
+static void join_row(const uint8_t *b, const uint8_t *g, const uint8_t *r, uint8_t *restrict row,
+                     int width)
+{
+    for (ptrdiff_t x = 0; x < width; x++)
+        store_bgr(row, x, make_bgr(b[x], g[x], r[x]));
+}
+
+/* The step is a copy, so that the compiler knows that no store changes it. */
+OP void colour_step(enum step_kind kind, struct point_step step, struct point_context at,
+                    uint8_t *restrict b, uint8_t *restrict g, uint8_t *restrict r)
+{
+    for (int x = 0; x < at.width; x++) {
+        struct bgr pixel = point_apply(kind, &step, at, x, make_bgr(b[x], g[x], r[x]));
+        b[x] = pixel.b, g[x] = pixel.g, r[x] = pixel.r;
+    }
+}
+
+OP void any_step(enum step_kind kind, struct point_step step, struct point_context at,
+                 uint8_t *restrict b, uint8_t *restrict g, uint8_t *restrict r)
+{
+    if (step.colour)
+        colour_step(kind, step, at, b, g, r);
+    else
+        for (int x = 0; x < at.width; x++)
+            b[x] = point_apply(kind, &step, at, x, make_bgr(b[x], b[x], b[x])).b;
+}
+
+/* Grey lies in the first plane. */
+static __attribute__((noinline)) void run_point_step(const struct point_step *step,
+                                                     struct point_context at, uint8_t *restrict b,
+                                                     uint8_t *restrict g, uint8_t *restrict r)
+{
+    switch (step->kind) {
+    case STEP_GREY:
+        colour_step(STEP_GREY, *step, at, b, g, r);
+        break;
+    case STEP_TABLE:
+        any_step(STEP_TABLE, *step, at, b, g, r);
+        break;
+    case STEP_MATRIX:
+        colour_step(STEP_MATRIX, *step, at, b, g, r);
+        break;
+    case STEP_VIGNETTE:
+        any_step(STEP_VIGNETTE, *step, at, b, g, r);
+        break;
+    case STEP_CUBE:
+        colour_step(STEP_CUBE, *step, at, b, g, r);
+        break;
+    case STEP_KEY:
+        colour_step(STEP_KEY, *step, at, b, g, r);
+        break;
+    case STEP_KEY_PICTURE:
+        colour_step(STEP_KEY_PICTURE, *step, at, b, g, r);
+        break;
+    case STEP_MULTIPLY:
+        any_step(STEP_MULTIPLY, *step, at, b, g, r);
+        break;
+    case STEP_DIVIDE:
+        any_step(STEP_DIVIDE, *step, at, b, g, r);
+        break;
+    }
+}
+
+/* Looking up does not vectorise, so a table alone gains nothing from planes. */
+static void table_row(const uint8_t *tables, const uint8_t *in, uint8_t *restrict out, int width)
+{
+    for (ptrdiff_t x = 0; x < width; x++)
+        store_bgr(out, x, look_up(tables, load_bgr(in, x)));
+}
+
+static void point_row(const struct task *task, const struct band *band, int y)
+{
+    const struct point *point = &task->with.point;
+    const uint8_t *in = image_row(&task->in, y);
+    uint8_t *out = image_row(&task->out[0], y);
+    struct point_context at = {.width = task->in.width, .height = task->in.height, .y = y};
+    at.mask = task->mask.planes[0] ? image_row(&task->mask, y) : NULL;
+    bool colour = image_channels(&task->in) == 3;
+    if (colour && point->count == 1 && point->steps[0].kind == STEP_TABLE) {
+        table_row(task->constants + point->steps[0].constants, in, out, at.width);
+        return;
+    }
+
+    bool ends_grey = image_channels(&task->out[0]) == 1;
+    uint8_t *b = ends_grey ? out : band_row(band, 0);
+    uint8_t *g = band_row(band, 1);
+    uint8_t *r = band_row(band, 2);
+    if (colour)
+        split_row(in, b, g, r, at.width);
+    else
+        memcpy(b, in, (size_t)at.width);
+    for (const struct point_step *step = point->steps; step < point->steps + point->count; step++) {
+        if (!colour && (step->colour || step->kind == STEP_GREY)) {
+            memcpy(g, b, (size_t)at.width);
+            memcpy(r, b, (size_t)at.width);
+        }
+        at.constants = task->constants ? task->constants + step->constants : NULL;
+        run_point_step(step, at, b, g, r);
+        colour = step->colour;
+    }
+    if (!ends_grey)
+        join_row(b, colour ? g : b, colour ? r : b, out, at.width);
+}
+
+static void point_band(const struct task *task, const struct band *band)
+{
+    for (int y = band->top; y < band->bottom; y++)
+        point_row(task, band, y);
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* Filters on a line of samples of one channel, along a row or down a column; one of each makes a
+ * square window. Edge pixels are repeated. Samples come in pairs, at the same distance on each
+ * side.
+ */
+#ifndef GPU_OPS_LINE_H
+#define GPU_OPS_LINE_H
+
+#include "ops/image.h"
+
+enum line_kind { LINE_GAUSS, LINE_SMOOTH, LINE_MINIMUM, LINE_MAXIMUM };
+
+/* The last two keep the sums of LINE_SMOOTH within 16 bits. */
+enum { MAX_LINE_REACH = 112, MAX_SMOOTH_REACH = 12, MAX_SMOOTH_LIMIT = 72 };
+
+struct line {
+    enum line_kind kind;
+    bool vertical;
+    int reach;
+    int limit;      /* LINE_SMOOTH: a sample this far from the centre's value counts for nothing */
+    size_t weights; /* LINE_GAUSS, in the constants: a uint16_t, of 65536, for each distance; the
+                       first is half the centre's, which is taken as a pair */
+};
+
+struct line_sum {
+    uint16_t value, weight;
+};
+
+/* What line_add() needs to know for samples at this distance. */
+OP uint16_t line_setting(enum line_kind kind, const struct line *line, const uint8_t *constants,
+                         int distance)
+{
+    if (kind == LINE_GAUSS)
+        return ((const uint16_t *)(constants + line->weights))[distance];
+    return (uint16_t)line->limit;
+}
+
+/* In 1/128 of a level. */
+OP uint16_t gauss_share(uint8_t a, uint8_t b, uint16_t weight)
+{
+    return (uint16_t)(((uint32_t)(uint16_t)((a + b) * 128) * weight) >> 16);
+}
+
+/* A sample counts the less, the more it differs from the centre, so edges do not bleed. */
+OP struct line_sum smooth_add(struct line_sum sum, uint8_t centre, uint8_t sample, uint8_t limit)
+{
+    uint8_t apart = (uint8_t)(max_byte(sample, centre) - min_byte(sample, centre));
+    uint8_t weight = (uint8_t)(limit - min_byte(apart, limit));
+    sum.value = (uint16_t)(sum.value + weight * (sample - centre));
+    sum.weight = (uint16_t)(sum.weight + weight);
+    return sum;
+}
+
+OP struct line_sum line_start(enum line_kind kind, uint8_t centre, uint16_t setting)
+{
+    struct line_sum sum = {centre, setting};
+    if (kind == LINE_GAUSS)
+        sum.value = gauss_share(centre, centre, setting);
+    if (kind == LINE_SMOOTH)
+        sum.value = 0;
+    return sum;
+}
+
+OP struct line_sum line_add(enum line_kind kind, struct line_sum sum, uint8_t centre, uint8_t a,
+                            uint8_t b, uint16_t setting)
+{
+    if (kind == LINE_SMOOTH)
+        return smooth_add(smooth_add(sum, centre, a, (uint8_t)setting), centre, b,
+                          (uint8_t)setting);
+    if (kind == LINE_GAUSS)
+        sum.value = (uint16_t)(sum.value + gauss_share(a, b, setting));
+    else if (kind == LINE_MINIMUM)
+        sum.value = min_byte((uint8_t)sum.value, min_byte(a, b));
+    else
+        sum.value = max_byte((uint8_t)sum.value, max_byte(a, b));
+    return sum;
+}
+
+OP uint8_t line_finish(enum line_kind kind, struct line_sum sum, uint8_t centre, int reach)
+{
+    if (kind == LINE_GAUSS) /* a half, and the half unit that each share lost on average */
+        return (uint8_t)((uint16_t)(sum.value + 64 + reach / 2) >> 7);
+    if (kind == LINE_SMOOTH) /* a float quotient is the same everywhere; a product need not be */
+        return (uint8_t)(int)((float)(int16_t)sum.value / (float)sum.weight +
+                              ((float)centre + 0.5F));
+    return (uint8_t)sum.value;
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* Point steps: a pixel's result depends on that pixel and its place alone, so any run of them takes
+ * one pass. A grey pixel travels as three equal channels.
+ */
+#ifndef GPU_OPS_POINT_H
+#define GPU_OPS_POINT_H
+
+#include "ops/cube.h"
+#include "ops/key.h"
+#include "ops/unpack.h"
+
+enum step_kind {
+    STEP_GREY,
+    STEP_TABLE, /* constants: a table of LEVELS bytes each for B, G and R */
+    STEP_MATRIX,
+    STEP_VIGNETTE,
+    STEP_CUBE,        /* constants: a struct cube_axes, then the grid */
+    STEP_KEY,         /* onto a colour */
+    STEP_KEY_PICTURE, /* constants: a BGR picture of the frame's size, without padding */
+    STEP_MULTIPLY,    /* by the mask */
+    STEP_DIVIDE,      /* likewise */
+};
+
+enum { LEVELS = 256, TABLE_BYTES = 3 * LEVELS, MATRIX_ONE = 8192, MAX_POINT_STEPS = 6 };
+
+enum { VIGNETTE_EDGE = 1024, VIGNETTE_ONE = 4096 };
+
+struct vignette {
+    int x_scale, y_scale; /* VIGNETTE_EDGE * 65536 / size */
+    int amount;           /* how much the corners lose, of VIGNETTE_ONE */
+};
+
+struct point_step {
+    enum step_kind kind;
+    bool colour; /* whether the result has three channels */
+    size_t constants;
+    union {
+        int16_t matrix[3][3]; /* the shares of B, G, R in each of B, G, R; of MATRIX_ONE */
+        struct vignette vignette;
+        int cube_size;
+        struct key key;
+    } with;
+};
+
+struct point {
+    int count;
+    struct point_step steps[MAX_POINT_STEPS];
+};
+
+/* A pixel's place, and what else a step may look at. */
+struct point_context {
+    const uint8_t *constants; /* the step's own */
+    const uint8_t *mask;      /* this row of it */
+    int width, height, y;
+};
+
+OP struct bgr look_up(const uint8_t *tables, struct bgr pixel)
+{
+    return make_bgr(tables[pixel.b], tables[LEVELS + pixel.g], tables[2 * LEVELS + pixel.r]);
+}
+
+OP uint8_t mix_channels(const int16_t shares[3], struct bgr pixel)
+{
+    return byte_from_sixteenths((int16_t)(multiply_high((int16_t)(pixel.b * 128), shares[0]) +
+                                          multiply_high((int16_t)(pixel.g * 128), shares[1]) +
+                                          multiply_high((int16_t)(pixel.r * 128), shares[2]) + 9));
+}
+
+/* The square of a position's distance from the middle, where the edge is at VIGNETTE_EDGE. */
+OP int vignette_square(int at, int size, int scale)
+{
+    int offset = 2 * at + 1 - size;
+    int distance = ((offset < 0 ? -offset : offset) * scale) >> 16;
+    return distance * distance;
+}
+
+OP struct bgr darken_corners(struct vignette vignette, struct point_context at, int x, struct bgr p)
+{
+    int square = (vignette_square(x, at.width, vignette.x_scale) +
+                  vignette_square(at.y, at.height, vignette.y_scale)) >>
+                 9; /* of VIGNETTE_ONE */
+    int16_t gain = (int16_t)(2 * (VIGNETTE_ONE - ((square * vignette.amount) >> 12)));
+    return make_bgr(byte_from_sixteenths((int16_t)(multiply_high((int16_t)(p.b * 128), gain) + 8)),
+                    byte_from_sixteenths((int16_t)(multiply_high((int16_t)(p.g * 128), gain) + 8)),
+                    byte_from_sixteenths((int16_t)(multiply_high((int16_t)(p.r * 128), gain) + 8)));
+}
+
+OP uint8_t multiply_bytes(uint8_t value, uint8_t mask)
+{
+    return (uint8_t)((uint16_t)(value * mask + 127) / 255);
+}
+
+/* 255 where the value is at least the mask. The lift keeps noise in the shadows from exploding. */
+OP uint8_t divide_bytes(uint8_t value, uint8_t mask)
+{
+    const int lift = 24;
+    return clamp_byte((int)((float)(255 * (value + lift)) / (float)(mask + lift)));
+}
+
+/* Loops pass a constant kind where they can, which leaves one case of the switch. */
+OP struct bgr point_apply(enum step_kind kind, const struct point_step *step,
+                          struct point_context at, int x, struct bgr p)
+{
+    switch (kind) {
+    case STEP_GREY: {
+        uint8_t grey = grey_from_colour(p.b, p.g, p.r);
+        return make_bgr(grey, grey, grey);
+    }
+    case STEP_TABLE:
+        return look_up(at.constants, p);
+    case STEP_MATRIX:
+        return make_bgr(mix_channels(step->with.matrix[0], p),
+                        mix_channels(step->with.matrix[1], p),
+                        mix_channels(step->with.matrix[2], p));
+    case STEP_VIGNETTE:
+        return darken_corners(step->with.vignette, at, x, p);
+    case STEP_CUBE:
+        return cube_look_up(at.constants, step->with.cube_size, p);
+    case STEP_KEY:
+        return key_out(&step->with.key, p, step->with.key.behind);
+    case STEP_KEY_PICTURE:
+        return key_out(&step->with.key, p,
+                       load_bgr(at.constants + (ptrdiff_t)3 * at.width * at.y, x));
+    case STEP_MULTIPLY:
+        return make_bgr(multiply_bytes(p.b, at.mask[x]), multiply_bytes(p.g, at.mask[x]),
+                        multiply_bytes(p.r, at.mask[x]));
+    case STEP_DIVIDE:
+        return make_bgr(divide_bytes(p.b, at.mask[x]), divide_bytes(p.g, at.mask[x]),
+                        divide_bytes(p.r, at.mask[x]));
+    }
+    return p;
+}
+
+#endif
