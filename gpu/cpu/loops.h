@@ -30,8 +30,9 @@ static inline void *band_row(const struct band *band, int index)
     return band->rows + (size_t)index * band->row_bytes;
 }
 
-/* Copy row y into a row buffer, with its outermost pixels repeated `reach` times on each side, so
- * that a loop needs no special case for them. Returns where the row's first pixel lies. */
+/* Copy row y into a row buffer, with its outermost pixels repeated `reach` times on each side (up
+ * to BAND_MARGIN_PIXELS), so that a loop needs no special case for them. Returns where the row's
+ * first pixel lies. */
 static inline const uint8_t *padded_row(const struct image *in, int y, int reach, uint8_t *buffer)
 {
     ptrdiff_t channels = image_channels(in);

@@ -35,6 +35,7 @@ void launch_box(const struct task *task, void *scratch, cudaStream_t stream);
 
 /* ---- pixels.cu: the other passes, with a thread for each pixel ---- */
 
+/* The output must have the engine's own layout, and may lie in mapped memory. */
 void launch_pixels(enum pass_kind kind, const struct task *task, cudaStream_t stream);
 
 /* ---- textbook.cu: PASS_BOX, or a single step of PASS_EDGES ---- */

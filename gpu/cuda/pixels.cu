@@ -1,38 +1,33 @@
 /* The passes that need no teamwork between threads: each thread makes one pixel of the result.
- * Their byte-wide accesses are cheap in the GPU's own memory, where the fast path runs them.
+ * Their byte-wide reads are cheap in the GPU's own memory, where the fast path keeps their input.
+ * A block gathers its results and writes whole lines, so those may go straight across the bus.
  */
 #include "cuda/kernels.h"
 #include "cuda/load.cuh"
 
-static __device__ void colour_pixel(const task &job, int x, int y)
+static __device__ void colour_pixel(const task &job, int x, int y, uint8_t *out)
 {
-    store_bgr(image_row(&job.out[0], y), x,
-              unpack_colour(job.in.format, job.with.yuv, source_rows_at(&job.in, y), x));
+    store_bgr(out, 0, unpack_colour(job.in.format, job.with.yuv, source_rows_at(&job.in, y), x));
 }
 
-template <int CHANNELS> static __device__ uint8_t *result_at(const task &job, int x, int y)
+template <int CHANNELS>
+static __device__ void remap_pixel(const task &job, int x, int y, uint8_t *out)
 {
-    return image_row(&job.out[0], y) + x * CHANNELS;
+    memcpy(out, remap_source(&job.with.remap, &job.in, x, y), CHANNELS);
 }
 
-template <int CHANNELS> static __device__ void remap_pixel(const task &job, int x, int y)
-{
-    uint8_t pixel[CHANNELS];
-    memcpy(pixel, remap_source(&job.with.remap, &job.in, x, y), CHANNELS);
-    memcpy(result_at<CHANNELS>(job, x, y), pixel, CHANNELS);
-}
-
-template <int CHANNELS> static __device__ void resampled_pixel(const task &job, int x, int y)
+template <int CHANNELS>
+static __device__ void resampled_pixel(const task &job, int x, int y, uint8_t *out)
 {
     const resample &axis = job.with.resample;
     const uint8_t *origin =
         axis.vertical ? job.in.planes[0] + x * CHANNELS : image_row(&job.in, axis.first_row + y);
     resample_pixel(resample_run(&axis, job.constants, axis.vertical ? y : x), axis.taps, origin,
-                   axis.vertical ? job.in.strides[0] : CHANNELS, CHANNELS,
-                   result_at<CHANNELS>(job, x, y));
+                   axis.vertical ? job.in.strides[0] : CHANNELS, CHANNELS, out);
 }
 
-template <int CHANNELS> static __device__ void point_pixel(const task &job, int x, int y)
+template <int CHANNELS>
+static __device__ void point_pixel(const task &job, int x, int y, uint8_t *out)
 {
     const uint8_t *row = image_row(&job.in, y);
     bgr pixel = CHANNELS == 3 ? load_bgr(row, x) : make_bgr(row[x], row[x], row[x]);
@@ -47,9 +42,9 @@ template <int CHANNELS> static __device__ void point_pixel(const task &job, int 
         pixel = point_apply(step.kind, &step, at, x, pixel);
     }
     if (image_channels(&job.out[0]) == 3)
-        store_bgr(image_row(&job.out[0], y), x, pixel);
+        store_bgr(out, 0, pixel);
     else
-        image_row(&job.out[0], y)[x] = pixel.b;
+        *out = pixel.b;
 }
 
 template <int CHANNELS>
@@ -60,7 +55,7 @@ static __device__ const uint8_t *nearest_pixel(const image &in, int x, int y)
 }
 
 template <int CHANNELS, stencil_kind KIND>
-static __device__ void stencil_pixel(const task &job, int x, int y)
+static __device__ void stencil_pixel(const task &job, int x, int y, uint8_t *out)
 {
     const int side = stencil_side(KIND);
     uint8_t pixel[CHANNELS];
@@ -73,41 +68,61 @@ static __device__ void stencil_pixel(const task &job, int x, int y)
                                                 y + k / side - side / 2)[c];
         pixel[c] = stencil_apply(KIND, &job.with.stencil, window);
     }
-    memcpy(result_at<CHANNELS>(job, x, y), pixel, CHANNELS);
+    memcpy(out, pixel, CHANNELS);
 }
 
 template <int CHANNELS, line_kind KIND>
-static __device__ void line_pixel(const task &job, int x, int y)
+static __device__ void line_pixel(const task &job, int x, int y, uint8_t *out)
 {
     const line &window = job.with.line;
-    const uint8_t *middle = image_row(&job.in, y) + x * CHANNELS;
-    const int step = window.vertical ? (int)job.in.strides[0] : CHANNELS;
-    const int room_before = window.vertical ? y : x;
-    const int room_after = (window.vertical ? job.in.height : job.in.width) - 1 - room_before;
+    const uint8_t *start =
+        window.vertical ? job.in.planes[0] + x * CHANNELS : image_row(&job.in, y);
+    const unsigned step = window.vertical ? job.in.strides[0] : CHANNELS;
+    const int last = (window.vertical ? job.in.height : job.in.width) - 1;
+    const int middle = (window.vertical ? y : x) - window.grow;
+    auto sample = [&](int distance) {
+        return start +
+               (size_t)(unsigned)clamp_int(middle + distance * window.spacing, 0, last) * step;
+    };
 
     uint8_t centre[CHANNELS];
     line_sum sums[CHANNELS];
     for (int c = 0; c < CHANNELS; c++) {
-        centre[c] = middle[c];
+        centre[c] = sample(0)[c];
         sums[c] = line_start(KIND, centre[c], line_setting(KIND, &window, job.constants, 0));
     }
     for (int distance = 1; distance <= window.reach; distance++) {
-        const uint8_t *a = middle - (ptrdiff_t)min(distance, room_before) * step;
-        const uint8_t *b = middle + (ptrdiff_t)min(distance, room_after) * step;
+        const uint8_t *a = sample(-distance);
+        const uint8_t *b = sample(distance);
         uint16_t setting = line_setting(KIND, &window, job.constants, distance);
         for (int c = 0; c < CHANNELS; c++)
             sums[c] = line_add(KIND, sums[c], centre[c], a[c], b[c], setting);
     }
     for (int c = 0; c < CHANNELS; c++)
-        result_at<CHANNELS>(job, x, y)[c] = line_finish(KIND, sums[c], centre[c], window.reach);
+        out[c] = line_finish(KIND, sums[c], centre[c], window.reach);
 }
 
-template <void (*MAKE_PIXEL)(const task &, int, int)> static __global__ void pixel_kernel(task job)
+constexpr int BLOCK_WIDTH = ROW_ALIGNMENT, BLOCK_HEIGHT = 2;
+
+template <void (*MAKE_PIXEL)(const task &, int, int, uint8_t *)>
+static __global__ void pixel_kernel(task job)
 {
-    int x = blockIdx.x * blockDim.x + threadIdx.x;
-    int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x < job.out[0].width && y < job.out[0].height)
-        MAKE_PIXEL(job, x, y);
+    __shared__ uint4 results[BLOCK_HEIGHT][3 * BLOCK_WIDTH / CHUNK_BYTES];
+    const image &out = job.out[0];
+    const int channels = image_channels(&out);
+    const int left = blockIdx.x * BLOCK_WIDTH;
+    const int x = left + threadIdx.x;
+    const int y = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
+
+    // Threads beyond the picture repeat its edge, which fills the row's padding.
+    uint4 *row = results[threadIdx.y];
+    MAKE_PIXEL(job, min(x, out.width - 1), min(y, out.height - 1),
+               reinterpret_cast<uint8_t *>(row) + threadIdx.x * channels);
+    __syncthreads();
+
+    const int offset = left * channels + threadIdx.x * CHUNK_BYTES;
+    if (y < out.height && offset < min((left + BLOCK_WIDTH) * channels, (int)out.strides[0]))
+        *reinterpret_cast<uint4 *>(image_row(&out, y) + offset) = row[threadIdx.x];
 }
 
 constexpr int MAX_VARIANTS = 4;
@@ -136,7 +151,7 @@ void launch_pixels(pass_kind kind, const task *job, cudaStream_t stream)
                   : kind == PASS_LINE  ? (int)job->with.line.kind
                                        : 0;
     auto kernel = (image_channels(&job->in) == 1 ? kernels<1> : kernels<3>)[kind][variant];
-    const dim3 block(32, 8);
+    const dim3 block(BLOCK_WIDTH, BLOCK_HEIGHT);
     dim3 grid(divide_up(job->out[0].width, block.x), divide_up(job->out[0].height, block.y));
     kernel<<<grid, block, 0, stream>>>(*job);
 }

@@ -64,13 +64,15 @@ static bool is_in_place(const struct gpu_run *run, int picture)
            run->images[picture].planes[0] == run->mapped[picture].planes[0];
 }
 
-/* The fused kernel takes a frame in place unless another pass would cross the bus for it again. */
-static void place_for_fused_kernel(struct gpu_run *run, const struct pass *pass)
+/* A kernel that is fit for the bus takes a frame in place, unless another pass would then cross it
+ * for the same bytes again. Only the fused kernel reads that well; all but the box write so. */
+static void place_for_pass(struct gpu_run *run, const struct pass *pass)
 {
     const struct picture *pictures = run->plan->pictures;
-    if (pass->in == INPUT_PICTURE && pictures[INPUT_PICTURE].readers == 1)
+    if (pass->kind == PASS_EDGES && pass->in == INPUT_PICTURE &&
+        pictures[INPUT_PICTURE].readers == 1)
         use_in_place(run, INPUT_PICTURE);
-    for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
+    for (int i = 0; i < MAX_PASS_OUTPUTS && pass->kind != PASS_BOX; i++)
         if (pass->out[i] != NO_PICTURE && !pictures[pass->out[i]].readers)
             use_in_place(run, pass->out[i]);
 }
@@ -94,8 +96,7 @@ static camsieve_status place_pictures(struct gpu_run *run)
         return scratch_place(cuda->mapped_pictures, &cuda->mapped, plan, run->images);
     }
     for (int i = 0; i < plan->pass_count; i++)
-        if (plan->passes[i].kind == PASS_EDGES)
-            place_for_fused_kernel(run, &plan->passes[i]);
+        place_for_pass(run, &plan->passes[i]);
     return scratch_place(cuda->device_pictures, &cuda->device, plan, run->images);
 }
 

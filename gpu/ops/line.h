@@ -10,12 +10,14 @@
 enum line_kind { LINE_GAUSS, LINE_SMOOTH, LINE_MINIMUM, LINE_MAXIMUM };
 
 /* The last two keep the sums of LINE_SMOOTH within 16 bits. */
-enum { MAX_LINE_REACH = 112, MAX_SMOOTH_REACH = 12, MAX_SMOOTH_LIMIT = 72 };
+enum { MAX_LINE_REACH = 31, MAX_SMOOTH_REACH = 12, MAX_SMOOTH_LIMIT = 72 };
 
 struct line {
     enum line_kind kind;
     bool vertical;
-    int reach;
+    int reach;      /* pairs of samples */
+    int spacing;    /* pixels from one sample to the next */
+    int grow;       /* how far the result extends beyond each end of the source; may be negative */
     int limit;      /* LINE_SMOOTH: a sample this far from the centre's value counts for nothing */
     size_t weights; /* LINE_GAUSS, in the constants: a uint16_t, of 65536, for each distance; the
                        first is half the centre's, which is taken as a pair */
@@ -23,6 +25,7 @@ struct line {
 
 struct line_sum {
     uint16_t value, weight;
+    uint8_t extreme; /* for LINE_MINIMUM and LINE_MAXIMUM */
 };
 
 /* What line_add() needs to know for samples at this distance. */
@@ -52,11 +55,10 @@ OP struct line_sum smooth_add(struct line_sum sum, uint8_t centre, uint8_t sampl
 
 OP struct line_sum line_start(enum line_kind kind, uint8_t centre, uint16_t setting)
 {
-    struct line_sum sum = {centre, setting};
+    struct line_sum sum = {0, setting, centre};
     if (kind == LINE_GAUSS)
         sum.value = gauss_share(centre, centre, setting);
-    if (kind == LINE_SMOOTH)
-        sum.value = 0;
+
     return sum;
 }
 
@@ -69,9 +71,9 @@ OP struct line_sum line_add(enum line_kind kind, struct line_sum sum, uint8_t ce
     if (kind == LINE_GAUSS)
         sum.value = (uint16_t)(sum.value + gauss_share(a, b, setting));
     else if (kind == LINE_MINIMUM)
-        sum.value = min_byte((uint8_t)sum.value, min_byte(a, b));
+        sum.extreme = min_byte(sum.extreme, min_byte(a, b));
     else
-        sum.value = max_byte((uint8_t)sum.value, max_byte(a, b));
+        sum.extreme = max_byte(sum.extreme, max_byte(a, b));
     return sum;
 }
 
@@ -82,7 +84,7 @@ OP uint8_t line_finish(enum line_kind kind, struct line_sum sum, uint8_t centre,
     if (kind == LINE_SMOOTH) /* a float quotient is the same everywhere; a product need not be */
         return (uint8_t)(int)((float)(int16_t)sum.value / (float)sum.weight +
                               ((float)centre + 0.5F));
-    return (uint8_t)sum.value;
+    return sum.extreme;
 }
 
 #endif

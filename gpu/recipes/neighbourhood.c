@@ -20,6 +20,7 @@ static void add_lines(struct planner *planner, struct line line)
     struct image shape = planner_pixels(planner);
     for (int i = 0; i < 2 && line.reach; i++) {
         line.vertical = i;
+        *(line.vertical ? &shape.height : &shape.width) += 2 * line.grow;
         planner_add(planner, PASS_LINE, (union pass_parameters){.line = line}, shape);
     }
 }
@@ -29,10 +30,17 @@ static double bell(int distance, double sigma)
     return exp(-distance * distance / (2 * sigma * sigma));
 }
 
-void add_gauss(struct planner *planner, double sigma)
+/* What lies beyond 3.5 sigma is worth an eighth of a level. */
+static int bell_reach(double sigma)
 {
-    /* What lies beyond 3.5 sigma is worth an eighth of a level. */
-    struct line line = {.kind = LINE_GAUSS, .reach = (int)lround(3.5 * sigma)};
+    return (int)lround(3.5 * sigma);
+}
+
+/* Sigma counts in samples, which lie `spacing` pixels apart. */
+static void add_bell(struct planner *planner, double sigma, int spacing, int grow)
+{
+    struct line line = {
+        .kind = LINE_GAUSS, .reach = bell_reach(sigma), .spacing = spacing, .grow = grow};
     uint16_t *weights =
         planner_constants(planner, (size_t)(line.reach + 1) * sizeof *weights, &line.weights);
     if (!weights)
@@ -48,14 +56,29 @@ void add_gauss(struct planner *planner, double sigma)
     add_lines(planner, line);
 }
 
+/* Two Gaussians in a row make a wider one. After a narrow one, a wide one can skip most pixels, so
+ * the cost grows only with the root of sigma. The picture between them is larger by the narrow
+ * one's reach, which keeps the rule that the source's own edge pixels are repeated. */
 void recipe_gauss(struct planner *planner, const struct stage *stage)
 {
-    add_gauss(planner, decimal_value(stage, 0));
+    const double widest_plain = 6;
+    const double sigma_per_spacing = 0.6; /* leaves 0.1% of what the spacing would alias */
+    double sigma = decimal_value(stage, 0);
+    if (sigma <= widest_plain) {
+        add_bell(planner, sigma, 1, 0);
+        return;
+    }
+    int spacing = (int)lround(sqrt(sigma / sigma_per_spacing));
+    double narrow = sigma_per_spacing * spacing;
+    add_bell(planner, narrow, 1, bell_reach(narrow));
+    add_bell(planner, sqrt(sigma * sigma - narrow * narrow) / spacing, spacing,
+             -bell_reach(narrow));
 }
 
 void add_smooth(struct planner *planner, int reach, int limit)
 {
-    add_lines(planner, (struct line){.kind = LINE_SMOOTH, .reach = reach, .limit = limit});
+    add_lines(planner,
+              (struct line){.kind = LINE_SMOOTH, .reach = reach, .spacing = 1, .limit = limit});
 }
 
 void recipe_smooth(struct planner *planner, const struct stage *stage)
@@ -65,12 +88,14 @@ void recipe_smooth(struct planner *planner, const struct stage *stage)
 
 void recipe_erode(struct planner *planner, const struct stage *stage)
 {
-    add_lines(planner, (struct line){.kind = LINE_MINIMUM, .reach = stage->values[0] / 2});
+    add_lines(planner,
+              (struct line){.kind = LINE_MINIMUM, .reach = stage->values[0] / 2, .spacing = 1});
 }
 
 void recipe_dilate(struct planner *planner, const struct stage *stage)
 {
-    add_lines(planner, (struct line){.kind = LINE_MAXIMUM, .reach = stage->values[0] / 2});
+    add_lines(planner,
+              (struct line){.kind = LINE_MAXIMUM, .reach = stage->values[0] / 2, .spacing = 1});
 }
 
 static void add_stencil(struct planner *planner, struct stencil stencil)

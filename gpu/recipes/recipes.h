@@ -64,7 +64,7 @@ void add_colour_curves(struct planner *planner,
 
 double gamma_curve(double level, double gamma);
 void add_saturation(struct planner *planner, double factor);
-void add_gauss(struct planner *planner, double sigma);
+
 void add_smooth(struct planner *planner, int reach, int limit);
 
 #endif

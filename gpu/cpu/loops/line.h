@@ -6,11 +6,9 @@
 
 #include "cpu/loops.h"
 
-_Static_assert((int)MAX_LINE_REACH <= (int)BAND_MARGIN_PIXELS, "a padded row must fit its buffer");
-
-/* By distance; at 0 both are the centre. */
+/* For a whole row of results. The centre is at MAX_LINE_REACH. */
 struct line_rows {
-    const uint8_t *before[MAX_LINE_REACH + 1], *after[MAX_LINE_REACH + 1];
+    const uint8_t *samples[2 * MAX_LINE_REACH + 1];
 };
 
 /* So many samples are summed at a time, which keeps their sums in the nearest cache. */
@@ -20,26 +18,28 @@ OP void line_block(enum line_kind kind, const struct task *task, const struct li
                    ptrdiff_t start, ptrdiff_t count, uint8_t *restrict out)
 {
     const struct line line = task->with.line;
-    const uint8_t *centre = rows->before[0] + start;
+    const uint8_t *centre = rows->samples[MAX_LINE_REACH] + start;
     uint16_t values[LINE_BLOCK];
     uint16_t weights[LINE_BLOCK];
+    uint8_t extremes[LINE_BLOCK];
     uint16_t setting = line_setting(kind, &line, task->constants, 0);
     for (ptrdiff_t i = 0; i < count; i++) {
         struct line_sum sum = line_start(kind, centre[i], setting);
-        values[i] = sum.value, weights[i] = sum.weight;
+        values[i] = sum.value, weights[i] = sum.weight, extremes[i] = sum.extreme;
     }
     for (int distance = 1; distance <= line.reach; distance++) {
-        const uint8_t *a = rows->before[distance] + start;
-        const uint8_t *b = rows->after[distance] + start;
+        const uint8_t *a = rows->samples[MAX_LINE_REACH - distance] + start;
+        const uint8_t *b = rows->samples[MAX_LINE_REACH + distance] + start;
         setting = line_setting(kind, &line, task->constants, distance);
         for (ptrdiff_t i = 0; i < count; i++) {
-            struct line_sum sum = {values[i], weights[i]};
+            struct line_sum sum = {values[i], weights[i], extremes[i]};
             sum = line_add(kind, sum, centre[i], a[i], b[i], setting);
-            values[i] = sum.value, weights[i] = sum.weight;
+            values[i] = sum.value, weights[i] = sum.weight, extremes[i] = sum.extreme;
         }
     }
     for (ptrdiff_t i = 0; i < count; i++)
-        out[i] = line_finish(kind, (struct line_sum){values[i], weights[i]}, centre[i], line.reach);
+        out[i] = line_finish(kind, (struct line_sum){values[i], weights[i], extremes[i]}, centre[i],
+                             line.reach);
 }
 
 static void line_row(const struct task *task, const struct line_rows *rows, uint8_t *out,
@@ -67,17 +67,20 @@ static void line_row(const struct task *task, const struct line_rows *rows, uint
 static void line_band(const struct task *task, const struct band *band)
 {
     const struct image *in = &task->in;
+    const struct image *out = &task->out[0];
     const struct line *line = &task->with.line;
     ptrdiff_t channels = image_channels(in);
+    int margin = line->reach * line->spacing + max_int(line->grow, 0);
     struct line_rows rows = {0};
     for (int y = band->top; y < band->bottom; y++) {
-        const uint8_t *padded = line->vertical ? NULL : padded_row(in, y, line->reach, band->rows);
-        for (int d = 0; d <= line->reach; d++) {
-            rows.before[d] = padded ? padded - d * channels : image_row(in, max_int(y - d, 0));
-            rows.after[d] =
-                padded ? padded + d * channels : image_row(in, min_int(y + d, in->height - 1));
+        const uint8_t *padded = line->vertical ? NULL : padded_row(in, y, margin, band->rows);
+        for (int d = -line->reach; d <= line->reach; d++) {
+            int offset = d * line->spacing - line->grow;
+            rows.samples[MAX_LINE_REACH + d] =
+                padded ? padded + offset * channels
+                       : image_row(in, clamp_int(y + offset, 0, in->height - 1));
         }
-        line_row(task, &rows, image_row(&task->out[0], y), in->width * (int)channels);
+        line_row(task, &rows, image_row(out, y), out->width * (int)channels);
     }
 }
 
