@@ -6,11 +6,15 @@
 
 static const struct preset presets[] = {
     {"edges", "grey,box=3,sobel", "Edges, lightly smoothed"},
-    {"outline", "grey,box=7,sobel", "The main outlines alone"},
-    {"detail", "grey,sobel", "Every edge, noise included"},
-    {"mono", "grey", "Black and white"},
-    {"frosted", "box=41", "As through frosted glass"},
-    {"selfie", "mirror", "As in a mirror"},
+    {"studio", "gamma=1.15,contrast=1.08,saturation=1.1,temperature=8,smooth=24",
+     "For calls: brighter, with calmer skin"},
+    {"golden", "saturation=1.15,gamma=1.08,vignette=45,temperature=35", "Warm evening light"},
+    {"noir", "grey,vignette=70,contrast=1.35", "Black and white film"},
+    {"comic", "cartoon", "Paint and ink"},
+    {"pencil", "sketch", "A drawing"},
+    {"glow", "neon=5", "Neon outlines"},
+    {"thermal", "grey,gauss=1.5,colormap=thermal", "As a thermal camera would look"},
+    {"privacy", "pixelate=24", "Present, but not recognisable"},
 };
 
 int preset_count(void)

@@ -121,7 +121,7 @@ static const struct filter filters[] = {
      .arguments = {{WHOLE("INK", 1, 10, "4"), .step = 1}},
      .recipe = recipe_cartoon},
     {.info = {"sketch", "Sketch", "sketch=PRESSURE", "A pencil drawing", LOOKS},
-     .arguments = {{WHOLE("PRESSURE", 1, 12, "4"), .step = 1}},
+     .arguments = {{WHOLE("PRESSURE", 1, 12, "6"), .step = 1}},
      .recipe = recipe_sketch},
     {.info = {"neon", "Neon", "neon=GLOW", "Edges that glow in the source's colours", LOOKS},
      .arguments = {{WHOLE("GLOW", 1, 10, "4"), .step = 1}},

@@ -21,6 +21,14 @@
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
+/* For numbers that fit 16 bits. That is what the CPU's vectors are fastest on, whereas the GPU
+ * would spend instructions on narrowing them. */
+#ifdef __CUDA_ARCH__
+typedef int small_int;
+#else
+typedef int16_t small_int;
+#endif
+
 enum { MAX_PLANES = 3 };
 
 /* Rows that the engine lays out start on a multiple of this: one PCIe request, two cache lines. */

@@ -24,7 +24,7 @@ struct line {
 };
 
 struct line_sum {
-    uint16_t value, weight;
+    small_int value, weight;
     uint8_t extreme; /* for LINE_MINIMUM and LINE_MAXIMUM */
 };
 
@@ -38,24 +38,26 @@ OP uint16_t line_setting(enum line_kind kind, const struct line *line, const uin
 }
 
 /* In 1/128 of a level. */
-OP uint16_t gauss_share(uint8_t a, uint8_t b, uint16_t weight)
+OP small_int gauss_share(uint8_t a, uint8_t b, uint16_t weight)
 {
-    return (uint16_t)(((uint32_t)(uint16_t)((a + b) * 128) * weight) >> 16);
+    return (small_int)(((uint32_t)(uint16_t)((a + b) * 128) * weight) >> 16);
 }
 
 /* A sample counts the less, the more it differs from the centre, so edges do not bleed. */
-OP struct line_sum smooth_add(struct line_sum sum, uint8_t centre, uint8_t sample, uint8_t limit)
+OP struct line_sum smooth_add(struct line_sum sum, uint8_t centre, uint8_t sample, small_int limit)
 {
-    uint8_t apart = (uint8_t)(max_byte(sample, centre) - min_byte(sample, centre));
-    uint8_t weight = (uint8_t)(limit - min_byte(apart, limit));
-    sum.value = (uint16_t)(sum.value + weight * (sample - centre));
-    sum.weight = (uint16_t)(sum.weight + weight);
+    small_int difference = (small_int)(sample - centre);
+    small_int apart = (small_int)(difference < 0 ? -difference : difference);
+    small_int weight = (small_int)(limit - apart);
+    weight = (small_int)(weight < 0 ? 0 : weight);
+    sum.value = (small_int)(sum.value + weight * difference);
+    sum.weight = (small_int)(sum.weight + weight);
     return sum;
 }
 
 OP struct line_sum line_start(enum line_kind kind, uint8_t centre, uint16_t setting)
 {
-    struct line_sum sum = {0, setting, centre};
+    struct line_sum sum = {0, (small_int)setting, centre};
     if (kind == LINE_GAUSS)
         sum.value = gauss_share(centre, centre, setting);
 
@@ -66,10 +68,10 @@ OP struct line_sum line_add(enum line_kind kind, struct line_sum sum, uint8_t ce
                             uint8_t b, uint16_t setting)
 {
     if (kind == LINE_SMOOTH)
-        return smooth_add(smooth_add(sum, centre, a, (uint8_t)setting), centre, b,
-                          (uint8_t)setting);
+        return smooth_add(smooth_add(sum, centre, a, (small_int)setting), centre, b,
+                          (small_int)setting);
     if (kind == LINE_GAUSS)
-        sum.value = (uint16_t)(sum.value + gauss_share(a, b, setting));
+        sum.value = (small_int)(sum.value + gauss_share(a, b, setting));
     else if (kind == LINE_MINIMUM)
         sum.extreme = min_byte(sum.extreme, min_byte(a, b));
     else
@@ -82,8 +84,7 @@ OP uint8_t line_finish(enum line_kind kind, struct line_sum sum, uint8_t centre,
     if (kind == LINE_GAUSS) /* a half, and the half unit that each share lost on average */
         return (uint8_t)((uint16_t)(sum.value + 64 + reach / 2) >> 7);
     if (kind == LINE_SMOOTH) /* a float quotient is the same everywhere; a product need not be */
-        return (uint8_t)(int)((float)(int16_t)sum.value / (float)sum.weight +
-                              ((float)centre + 0.5F));
+        return (uint8_t)(int)((float)sum.value / (float)sum.weight + ((float)centre + 0.5F));
     return sum.extreme;
 }
 

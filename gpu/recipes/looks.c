@@ -10,38 +10,42 @@ static double ease(double level, double from, double to)
     return t * t * (3 - 2 * t);
 }
 
-/* Edges, with less of the camera's noise than Sobel alone would show. */
-static void add_calm_edges(struct planner *planner)
+/* How bright each pixel is beside its surroundings: 255 unless it is darker. That marks the dark
+ * side of an edge, as a pen would, and in dim light as well as in bright. */
+static void add_darkness(struct planner *planner, int reach)
 {
     planner_grey(planner);
-    planner_box(planner, (struct box){1, 1});
-    planner_sobel(planner);
+    int grey = planner->current;
+    planner_box(planner, (struct box){reach, reach});
+    int surroundings = planner->current;
+    planner->current = grey;
+    planner_point(planner, (struct point_step){.kind = STEP_DIVIDE}, surroundings);
 }
 
-static double ink_curve(double edge, double amount)
+static double ink_curve(double brightness, double amount)
 {
-    double start = 180 / (amount + 1);
-    return 255 - 235 * ease(edge, start, 2.6 * start);
+    double start = 25 / (amount + 1);
+    return 255 - 235 * ease(255 - brightness, start, 4.5 * start);
 }
 
 /* Soft steps: flat areas of paint, whose borders do not flicker with noise. */
 static double paint_curve(double level, double step)
 {
-    double lifted = gamma_curve(level, 1.15);
+    double lifted = gamma_curve(level, 1.25);
     double below = floor(lifted / step) * step;
-    return 0.45 * lifted + 0.55 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
+    return 0.6 * lifted + 0.4 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
 }
 
 void recipe_cartoon(struct planner *planner, const struct stage *stage)
 {
-    add_smooth(planner, 5, 56);
+    add_smooth(planner, 3, 44);
     int flat = planner->current;
-    add_calm_edges(planner);
+    add_darkness(planner, 3);
     add_curve(planner, ink_curve, stage->values[0]);
     int ink = planner->current;
 
     planner->current = flat;
-    add_saturation(planner, 1.4);
+    add_saturation(planner, 1.25);
     add_curve(planner, paint_curve, 255.0 / 6);
     planner_point(planner, (struct point_step){.kind = STEP_MULTIPLY}, ink);
 }
@@ -52,28 +56,23 @@ static double pencil_curve(double level, double pressure)
     return 255 * pow(fmin(level / 250, 1), pressure);
 }
 
-/* A pixel is drawn by how much darker it is than its surroundings. */
 void recipe_sketch(struct planner *planner, const struct stage *stage)
 {
-    planner_grey(planner);
-    int grey = planner->current;
-    planner_box(planner, (struct box){6, 6});
-    int surroundings = planner->current;
-
-    planner->current = grey;
-    planner_point(planner, (struct point_step){.kind = STEP_DIVIDE}, surroundings);
+    add_darkness(planner, 6);
     add_curve(planner, pencil_curve, stage->values[0]);
 }
 
 static double glow_curve(double edge, double amount)
 {
-    return 255 * ease(edge, 8, 8 + 360 / (amount + 1));
+    return 255 * pow(fmin(fmax(edge - 8, 0) * (amount + 1) / 800, 1), 1.1);
 }
 
 void recipe_neon(struct planner *planner, const struct stage *stage)
 {
     int source = planner->current;
-    add_calm_edges(planner);
+    planner_grey(planner);
+    planner_box(planner, (struct box){1, 1}); /* or the camera's noise would glow too */
+    planner_sobel(planner);
     add_curve(planner, glow_curve, stage->values[0]);
     int glow = planner->current;
 

@@ -19,8 +19,8 @@ OP void line_block(enum line_kind kind, const struct task *task, const struct li
 {
     const struct line line = task->with.line;
     const uint8_t *centre = rows->samples[MAX_LINE_REACH] + start;
-    uint16_t values[LINE_BLOCK];
-    uint16_t weights[LINE_BLOCK];
+    small_int values[LINE_BLOCK];
+    small_int weights[LINE_BLOCK];
     uint8_t extremes[LINE_BLOCK];
     uint16_t setting = line_setting(kind, &line, task->constants, 0);
     for (ptrdiff_t i = 0; i < count; i++) {
