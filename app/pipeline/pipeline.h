@@ -25,6 +25,9 @@ struct scene {
     } panes[MAX_PANES];
 };
 
+/* Fill in the panes' count and stages, for the scene's view and a chain of this length. */
+void scene_choose_stages(struct scene *scene, int length);
+
 struct pipeline_status {
     double source_fps, filter_fps; /* over the last second or so */
     double filter_ms, latency_ms;  /* likewise */

@@ -36,7 +36,7 @@ void renderer_configure(struct renderer *renderer, const struct settings *settin
                       "kernels");
 }
 
-static void choose_stages(struct scene *scene, int length)
+void scene_choose_stages(struct scene *scene, int length)
 {
     scene->pane_count = scene->view == VIEW_SINGLE ? 1 : scene->view == VIEW_SPLIT ? 2 : MAX_PANES;
     int last = scene->pane_count - 1;
@@ -51,7 +51,7 @@ static camsieve_status run_chain(struct renderer *renderer, camsieve_chain *chai
 {
     const struct pipeline_config *config = renderer->config;
     *scene = (struct scene){.view = config->has_windows ? renderer->settings.view : VIEW_SINGLE};
-    choose_stages(scene, camsieve_chain_length(chain));
+    scene_choose_stages(scene, camsieve_chain_length(chain));
     camsieve_output outputs[MAX_PANES];
     camsieve_frame *results[MAX_PANES];
     for (int i = 0; i < scene->pane_count; i++)

@@ -71,7 +71,7 @@ void image_stencil(const struct image *image, int x, int y, const struct image *
         const uint8_t *cover = image_at(mask, x < 0 ? -x : 0, row + (y < 0 ? -y : 0));
         uint8_t *pixel = image_at(&to, 0, row);
         for (int column = 0; column < to.width; column++)
-            for (int c = 0; c < to.channels; c++, pixel++)
+            for (int c = 0; c < (to.channels == 1 ? 1 : 3); c++, pixel++)
                 *pixel = (uint8_t)(*pixel + (ink[c] - *pixel) * cover[column] / 255);
     }
 }

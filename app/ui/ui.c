@@ -130,14 +130,8 @@ static struct scene scene_to_show(const struct ui *ui)
     if (ui->scene.chain)
         return ui->scene;
     const struct settings *settings = &ui->controls.settings;
-    int length = camsieve_chain_length(settings->chain);
     struct scene scene = {.chain = settings->chain, .view = settings->view};
-    scene.pane_count = scene.view == VIEW_SINGLE ? 1 : scene.view == VIEW_SPLIT ? 2 : MAX_PANES;
-    for (int i = 0; i < scene.pane_count; i++) {
-        int from_end = scene.pane_count - 1 - i;
-        int stage = length >= scene.pane_count ? length - from_end : i < length ? i : length;
-        scene.panes[i].stage = i == 0 && from_end > 0 ? 0 : stage;
-    }
+    scene_choose_stages(&scene, camsieve_chain_length(settings->chain));
     return scene;
 }
 

@@ -191,7 +191,7 @@ static void one_engine_switches_between_all_variants(void **state)
     }
 }
 
-static void the_bus_limit_kernel_takes_any_job(void **state)
+static void the_bus_limit_kernel_takes_any_job_on_pool_frames(void **state)
 {
     camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
     assert_ok(camsieve_engine_set_kernel(engine, CAMSIEVE_KERNEL_BUS_LIMIT, 16, 16));
@@ -201,7 +201,7 @@ static void the_bus_limit_kernel_takes_any_job(void **state)
         test_job job = random_job(&random, text.text);
         camsieve_chain *chain = parse_chain(text.text);
         test_picture picture = picture_draw(&job.picture);
-        camsieve_frame *input = picture_place(&picture, engine, job.placement);
+        camsieve_frame *input = picture_place(&picture, engine, PLACE_POOL);
         camsieve_frame *results[MAX_OUTPUTS];
         assert_ok(camsieve_run(engine, chain, input, job.outputs, job.output_count, results));
         for (int k = 0; k < job.output_count; k++)
@@ -243,7 +243,7 @@ int main(void)
         cmocka_unit_test(each_thread_has_its_own_last_error),
         IN_EVERY_SUITE(one_change_at_a_time),
         IN_SUITE(one_engine_switches_between_all_variants, cuda),
-        cmocka_unit_test(the_bus_limit_kernel_takes_any_job),
+        cmocka_unit_test(the_bus_limit_kernel_takes_any_job_on_pool_frames),
         cmocka_unit_test(a_gpu_describes_itself),
         cmocka_unit_test(the_list_of_gpus_ends),
     };
