@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-enum { HELP_COLUMN = 24 };
-
 static const char introduction[] =
     "Usage: camsieve [OPTION]... [INPUT]\n"
     "Filter a camera or a video in real time, on CUDA or on the CPU.\n"
@@ -22,8 +20,7 @@ static const char examples[] =
     "\n"
     "Exit status: 0 done, 1 failed while running, 2 wrong usage.\n";
 
-/* Finish a line of which `used` columns are filled, or start another if they are too many. */
-static void print_description(int used, const char *text)
+void help_describe(int used, const char *text)
 {
     if (used > HELP_COLUMN - 2) {
         putchar('\n');
@@ -38,7 +35,7 @@ static void print_option(const struct option_info *option)
     used += printf("--%s", option->name);
     if (option->argument)
         used += printf(" %s", option->argument);
-    print_description(used, option->help);
+    help_describe(used, option->help);
 }
 
 void help_print(void)
@@ -48,6 +45,6 @@ void help_print(void)
         print_option(option_at(i));
     printf("\nKeys:\n");
     for (int i = 0; ui_key_help(i); i++)
-        print_description(printf("  %s", ui_key_help(i)->keys), ui_key_help(i)->action);
+        help_describe(printf("  %s", ui_key_help(i)->keys), ui_key_help(i)->action);
     printf("\n%s", examples);
 }

@@ -39,3 +39,13 @@ char *json_to_text(json_t *root)
     json_decref(root);
     return text;
 }
+
+bool json_print(json_t *root)
+{
+    char *text = json_to_text(root);
+    if (!text)
+        return false;
+    fputs(text, stdout);
+    free(text);
+    return true;
+}

@@ -3,6 +3,7 @@
 #define APP_JSON_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* A JSON string from any bytes. A file name need not be UTF-8, but JSON must: in such text every
  * byte beyond ASCII becomes '?'. NULL if memory ran out. */
@@ -15,5 +16,8 @@ void json_append(json_t **array, json_t *item);
 /* The document as text that ends in a newline, for the caller to free. It takes over `root`, which
  * may be NULL. NULL after a message. */
 char *json_to_text(json_t *root);
+
+/* Print that text on standard output. False after a message. */
+bool json_print(json_t *root);
 
 #endif

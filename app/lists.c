@@ -2,92 +2,10 @@
 
 #include "camsieve.h"
 #include "json.h"
-#include "presets.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { PRESET_KEYS = 9, KIB = 1024, MIB = 1024 * 1024 };
-
-static bool print_json(json_t *root)
-{
-    char *text = json_to_text(root);
-    if (!text)
-        return false;
-    fputs(text, stdout);
-    free(text);
-    return true;
-}
-
-/* ---- Filters ---- */
-
-static json_t *filter_json(const camsieve_filter *filter)
-{
-    json_t *arguments = json_array();
-    const camsieve_argument *argument;
-    for (int i = 0; (argument = camsieve_filter_argument(filter, i)); i++)
-        json_append(&arguments, json_pack("{s:s, s:s, s:s?}", "name", argument->name, "range",
-                                          argument->range, "default", argument->default_value));
-    return json_pack("{s:s, s:s, s:s, s:s, s:o}", "name", filter->name, "title", filter->title,
-                     "usage", filter->usage, "help", filter->help, "arguments", arguments);
-}
-
-static void print_filter(const camsieve_filter *filter)
-{
-    printf("%-20s %s\n", filter->usage, filter->help);
-    const camsieve_argument *argument;
-    for (int i = 0; (argument = camsieve_filter_argument(filter, i)); i++) {
-        printf("%-20s   %s: %s", "", argument->name, argument->range);
-        if (argument->default_value)
-            printf(", default %s", argument->default_value);
-        putchar('\n');
-    }
-}
-
-bool list_filters(bool as_json)
-{
-    if (!as_json) {
-        for (int i = 0; camsieve_filter_at(i); i++)
-            print_filter(camsieve_filter_at(i));
-        return true;
-    }
-    json_t *filters = json_array();
-    for (int i = 0; camsieve_filter_at(i); i++)
-        json_append(&filters, filter_json(camsieve_filter_at(i)));
-    return print_json(filters);
-}
-
-/* ---- Presets ---- */
-
-static json_t *preset_json(int index)
-{
-    const struct preset *preset = preset_at(index);
-    return json_pack("{s:o, s:o, s:o, s:o}", "name", json_from_text(preset->name), "chain",
-                     json_from_text(preset->chain), "help", json_from_text(preset->help), "key",
-                     index < PRESET_KEYS ? json_sprintf("%d", index + 1) : json_null());
-}
-
-static void print_preset(int index)
-{
-    const struct preset *preset = preset_at(index);
-    printf("%c  %-12s %-28s %s\n", index < PRESET_KEYS ? '1' + index : ' ', preset->name,
-           preset->chain, preset->help);
-}
-
-bool list_presets(bool as_json)
-{
-    if (!as_json) {
-        for (int i = 0; i < preset_count(); i++)
-            print_preset(i);
-        return true;
-    }
-    json_t *presets = json_array();
-    for (int i = 0; i < preset_count(); i++)
-        json_append(&presets, preset_json(i));
-    return print_json(presets);
-}
-
-/* ---- Devices ---- */
+enum { KIB = 1024, MIB = 1024 * 1024 };
 
 static json_t *gpu_json(int index, const camsieve_gpu *gpu)
 {
@@ -144,7 +62,7 @@ static void print_gpus(void)
 bool list_devices(bool as_json)
 {
     if (as_json)
-        return print_json(json_pack("{s:o}", "gpus", gpus_json()));
+        return json_print(json_pack("{s:o}", "gpus", gpus_json()));
     print_gpus();
     return true;
 }

@@ -1,11 +1,9 @@
-/* The --list options. Each prints on standard output, and returns false after a message. */
+/* --list-devices. It prints on standard output, and returns false after a message. */
 #ifndef APP_LISTS_H
 #define APP_LISTS_H
 
 #include <stdbool.h>
 
-bool list_filters(bool as_json);
-bool list_presets(bool as_json);
 bool list_devices(bool as_json);
 
 #endif

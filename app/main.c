@@ -1,3 +1,4 @@
+#include "catalogue.h"
 #include "help.h"
 #include "lists.h"
 #include "message.h"
