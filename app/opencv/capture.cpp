@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <opencv2/videoio.hpp>
+#include <opencv2/videoio/registry.hpp>
 
 struct capture {
     cv::VideoCapture video;
@@ -35,10 +36,19 @@ static capture_mode granted(const cv::VideoCapture &video)
     return mode;
 }
 
+// As CAP_ANY, but without gPhoto2, which answers a mistyped URL by searching the USB bus.
+static bool open_stream(cv::VideoCapture &video, const char *name)
+{
+    for (const cv::VideoCaptureAPIs backend : cv::videoio_registry::getStreamBackends())
+        if (backend != cv::CAP_GPHOTO2 && video.open(name, backend))
+            return true;
+    return false;
+}
+
 capture *capture_open(const char *name, bool is_camera, capture_mode *mode)
 try {
     auto opened = std::make_unique<capture>();
-    if (!opened->video.open(name, is_camera ? cv::CAP_V4L2 : cv::CAP_ANY))
+    if (is_camera ? !opened->video.open(name, cv::CAP_V4L2) : !open_stream(opened->video, name))
         return nullptr;
     if (is_camera)
         ask_for(opened->video, *mode);
