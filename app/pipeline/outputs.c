@@ -24,7 +24,7 @@ static void end_run(void *outputs)
 }
 
 static struct sink_worker *start_worker(struct outputs *outputs, const char *folder,
-                                        const char *path)
+                                        const char *path, atomic_bool *is_unread)
 {
     const struct pipeline_config *config = outputs->config;
     struct sink_config sink = {
@@ -33,6 +33,8 @@ static struct sink_worker *start_worker(struct outputs *outputs, const char *fol
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
+        .placeholder = outputs->placeholder,
+        .is_unread = is_unread,
         .on_early_end = folder ? outputs->wake : end_run,
         .user = folder ? outputs->user : outputs,
     };
@@ -53,12 +55,24 @@ bool outputs_start(struct outputs *outputs)
 {
     const struct pipeline_config *config = outputs->config;
     for (int i = 0; i < config->output_count; i++) {
-        outputs->named[i].driver = sink_driver_for(config->output_paths[i]);
-        outputs->named[i].worker = start_worker(outputs, NULL, config->output_paths[i]);
-        if (!outputs->named[i].worker)
+        struct named_output *output = &outputs->named[i];
+        output->driver = sink_driver_for(config->output_paths[i]);
+        output->worker = start_worker(outputs, NULL, config->output_paths[i], &output->is_unread);
+        if (!output->worker)
             return false;
+        /* Browsers list a virtual camera only while it sends. */
+        if (output->driver->is_device && outputs->placeholder)
+            sink_worker_send(output->worker, outputs->placeholder, 0);
     }
     return true;
+}
+
+bool outputs_are_wanted(struct outputs *outputs)
+{
+    for (int i = 0; i < outputs->config->output_count; i++)
+        if (!outputs->named[i].is_unread)
+            return true;
+    return outputs->config->output_count == 0 || outputs->recording;
 }
 
 static void record(struct outputs *outputs, const struct delivery *delivery)
@@ -105,7 +119,7 @@ static struct sink_worker *start_keyed(struct outputs *outputs, struct sink_work
         join_worker(outputs, &places[i]);
         char name[64];
         stamp_name(name, sizeof name, extension);
-        return places[i] = start_worker(outputs, outputs->config->save_dir, name);
+        return places[i] = start_worker(outputs, outputs->config->save_dir, name, NULL);
     }
     message_on_screen("the last %d files are still being saved; try again in a moment", count);
     return NULL;
@@ -161,5 +175,6 @@ bool outputs_finish(struct outputs *outputs)
         join_worker(outputs, &outputs->recordings[i]);
     for (int i = 0; i < MAX_SNAPSHOTS; i++)
         join_worker(outputs, &outputs->snapshots[i]);
+    camsieve_frame_release(outputs->placeholder);
     return !outputs->has_failed;
 }

@@ -20,14 +20,16 @@ struct outputs {
     struct named_output {
         const struct sink_driver *driver;
         struct sink_worker *worker;
+        atomic_bool is_unread;       /* a virtual camera on demand that no program reads */
         struct sink_outcome outcome; /* after outputs_finish() */
     } named[MAX_OUTPUTS];
+    camsieve_frame *placeholder; /* what such a camera shows; NULL unless on demand */
     struct sink_worker *snapshots[MAX_SNAPSHOTS];
     struct sink_worker *recordings[MAX_RECORDINGS];
-    struct sink_worker *recording; /* the one of those that is running, or NULL */
-    int64_t recording_since_ns;    /* when it began */
-    int64_t recorded_until_ns;     /* the time of its newest frame, on the outputs' clock */
-    int64_t named_since_ns;        /* when a recording by -o began; 0 without one */
+    struct sink_worker *_Atomic recording; /* the one of those that is running, or NULL */
+    int64_t recording_since_ns;            /* when it began */
+    int64_t recorded_until_ns;             /* the time of its newest frame, on the outputs' clock */
+    int64_t named_since_ns;                /* when a recording by -o began; 0 without one */
     bool has_failed;
 };
 
@@ -43,6 +45,11 @@ int outputs_frames_held(const struct pipeline_config *config);
 
 /* Start from the first three members. False after a message. Call outputs_finish() either way. */
 bool outputs_start(struct outputs *outputs);
+
+/* Whether a frame would reach anyone: false while a run on demand has only virtual cameras, and no
+ * program reads them. Windows do not count. From any thread, after outputs_start(); never blocks.
+ */
+bool outputs_are_wanted(struct outputs *outputs);
 
 /* Forget a recording that has failed. */
 void outputs_notice_failure(struct outputs *outputs);

@@ -5,7 +5,7 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-enum { MAX_PLANES = 3, UNITY = 1 << 16 };
+enum { MAX_PLANES = 3, UNITY = 1 << 16, LIMITED_BLACK = 16 };
 
 static enum AVPixelFormat pixel_format_of(const camsieve_frame *frame)
 {
@@ -26,6 +26,12 @@ static enum AVPixelFormat pixel_format_of(const camsieve_frame *frame)
 static bool is_full_range(enum AVPixelFormat format)
 {
     return format == AV_PIX_FMT_GRAY8 || (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB);
+}
+
+enum AVColorRange fit_range(const struct fit_target *target)
+{
+    bool is_full = target->is_full_range || is_full_range(target->format);
+    return is_full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
 }
 
 static int padded(const struct fit_target *target, int side)
@@ -66,9 +72,8 @@ static AVFrame *allocate_canvas(const struct fit_target *target)
     if (!canvas)
         return NULL;
     ptrdiff_t strides[4] = {canvas->linesize[0], canvas->linesize[1], canvas->linesize[2]};
-    av_image_fill_black(canvas->data, strides, target->format,
-                        is_full_range(target->format) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG,
-                        canvas->width, canvas->height);
+    av_image_fill_black(canvas->data, strides, target->format, fit_range(target), canvas->width,
+                        canvas->height);
     return canvas;
 }
 
@@ -79,7 +84,8 @@ static bool create_scaler(struct fit *fit)
     struct SwsContext *scaler = fit->scaler = sws_alloc_context();
     if (!scaler)
         return false;
-    bool from_full = is_full_range(fit->source_format), to_full = is_full_range(fit->target.format);
+    bool from_full = is_full_range(fit->source_format);
+    bool to_full = fit_range(&fit->target) == AVCOL_RANGE_JPEG;
     av_opt_set_int(scaler, "srcw", fit->source_width, 0);
     av_opt_set_int(scaler, "srch", fit->source_height, 0);
     av_opt_set_int(scaler, "src_format", fit->source_format, 0);
@@ -118,6 +124,21 @@ static bool prepare(struct fit *fit, enum AVPixelFormat format, int width, int h
         return true;
     fit->scaled = allocate_picture(target->format, fit->place.width, fit->place.height);
     return fit->scaled && create_scaler(fit);
+}
+
+/* Where two pixels share four bytes, a picture of odd width has brought along a second luma sample
+ * that belongs to the bar. */
+static void blacken_column(AVFrame *canvas, const struct fit_target *target, int x)
+{
+    const AVComponentDescriptor *luma = &av_pix_fmt_desc_get(canvas->format)->comp[0];
+    uint8_t *sample = canvas->data[0] + (ptrdiff_t)x * luma->step + luma->offset;
+    for (int y = 0; y < canvas->height; y++, sample += canvas->linesize[0])
+        *sample = fit_range(target) == AVCOL_RANGE_JPEG ? 0 : LIMITED_BLACK;
+}
+
+static bool packs_pairs(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->log2_chroma_w && av_pix_fmt_count_planes(format) == 1;
 }
 
 /* libswscale writes past the end of a row, so it may not draw on the canvas itself. */
@@ -170,6 +191,8 @@ AVFrame *fit_frame(struct fit *fit, const camsieve_frame *frame)
     if (av_frame_make_writable(fit->canvas) < 0)
         return NULL;
     paste(fit->canvas, picture, fit->place.x, fit->place.y);
+    if (picture->width % 2 && packs_pairs(picture->format))
+        blacken_column(fit->canvas, &fit->target, fit->place.x + picture->width);
     return fit->canvas;
 }
 

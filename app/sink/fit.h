@@ -9,10 +9,11 @@
 #include <libavutil/frame.h>
 
 struct fit_target {
-    enum AVPixelFormat format; /* GRAY8, RGB24, YUV420P, YUYV422...; YUV is limited range */
+    enum AVPixelFormat format; /* GRAY8, RGB24, YUV420P, YUYV422... */
     int width, height;
-    bool is_bt709;     /* otherwise YUV is BT.601 */
-    bool pads_to_even; /* an odd side gets a black row or column more */
+    bool is_bt709;      /* otherwise YUV is BT.601 */
+    bool is_full_range; /* otherwise YUV is limited range; grey and RGB are always full */
+    bool pads_to_even;  /* an odd side gets a black row or column more */
 };
 
 struct fit_place {
@@ -34,6 +35,8 @@ struct fit {
  * with the target's matrix and range. One that is right already is not copied, so the picture is
  * valid only while the frame is, and until the next call. Its pixels are read-only. */
 AVFrame *fit_frame(struct fit *fit, const camsieve_frame *frame);
+
+enum AVColorRange fit_range(const struct fit_target *target);
 
 void fit_free(struct fit *fit);
 

@@ -1,11 +1,14 @@
 /* Where results go. Each kind of output is a driver in a file of its own, and a row in the table in
- * sink.c. A driver is called only on its sink's own thread (worker.h), so it may block.
+ * sink.c. But for open(), a driver is called only on its sink's own thread (worker.h), so it may
+ * block.
  */
 #ifndef APP_SINK_SINK_H
 #define APP_SINK_SINK_H
 
 #include "sink/output_file.h"
 #include "source/source.h"
+
+#include <stdatomic.h>
 
 enum { MAX_OUTPUTS = 16, MAX_SINK_QUEUE = 8 };
 
@@ -16,6 +19,11 @@ struct sink_config {
     bool is_conversion;   /* there is no hurry: wait for the sink rather than drop a frame */
     bool may_turn_colour; /* keys can change the chain, so a grey result need not stay grey */
     const char *encoder;  /* libavcodec's name for the video encoder to try first; NULL for x264 */
+
+    /* For a device that is fed on demand: what it shows while no program reads, and where it says
+     * whether that is so. Both outlive the sink. Otherwise the first is NULL. */
+    const camsieve_frame *placeholder;
+    atomic_bool *is_unread;
 
     /* Called on the sink's thread once it has given up early. May be NULL. */
     void (*on_early_end)(void *user);
@@ -41,6 +49,9 @@ struct sink_driver {
     bool is_device;   /* no file, and watched as it runs: a file input plays at its own rate */
     bool takes_yuv;   /* given an unfiltered limited BT.601 4:2:0 input as it is, not as BGR */
 
+    /* May be NULL. Called before the thread starts; if it fails, not even finish() follows. */
+    bool (*open)(struct sink *sink);
+
     /* The frame is full-range grey or BGR, and may differ from the last in size and format.
      * A driver may retain one frame. */
     bool (*write)(struct sink *sink, camsieve_frame *frame, int64_t time_ns);
@@ -54,6 +65,7 @@ const struct sink_driver *sink_driver_for(const char *path);
 /* Whether `path` will do for -o, as far as the command line shows. False after a message. */
 bool sink_check_name(const char *path);
 
-extern const struct sink_driver png_sink, jpeg_sink, y4m_sink, matroska_sink, mp4_sink;
+extern const struct sink_driver png_sink, jpeg_sink, y4m_sink, matroska_sink, mp4_sink,
+    virtual_sink;
 
 #endif

@@ -143,7 +143,13 @@ static void free_worker(struct sink_worker *worker)
     free(worker);
 }
 
-static int launch(struct sink_worker *worker, const struct sink_config *config)
+static bool refuse_start(const char *path, int error)
+{
+    message_on_screen("%s: cannot start writing: %s", path, strerror(error));
+    return false;
+}
+
+static bool prepare(struct sink_worker *worker, const struct sink_config *config)
 {
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -160,24 +166,32 @@ static int launch(struct sink_worker *worker, const struct sink_config *config)
     worker->config.target.path = worker->path;
     worker->sink = calloc(1, worker->driver->size);
     if (!worker->sink)
-        return ENOMEM;
+        return refuse_start(worker->path, ENOMEM);
     worker->sink->config = &worker->config;
-    return pthread_create(&worker->thread, NULL, work, worker);
+    return !worker->driver->open || worker->driver->open(worker->sink);
+}
+
+static bool launch(struct sink_worker *worker)
+{
+    int error = pthread_create(&worker->thread, NULL, work, worker);
+    if (!error)
+        return true;
+    worker->driver->finish(worker->sink);
+    return refuse_start(worker->path, error);
 }
 
 struct sink_worker *sink_worker_start(const struct sink_driver *driver,
                                       const struct sink_config *config)
 {
     struct sink_worker *worker = calloc(1, sizeof *worker);
-    int error = ENOMEM;
-    if (worker) {
-        worker->driver = driver;
-        error = launch(worker, config);
-        if (!error)
-            return worker;
-        free_worker(worker);
+    if (!worker) {
+        refuse_start(config->target.path, ENOMEM);
+        return NULL;
     }
-    message_on_screen("%s: cannot start writing: %s", config->target.path, strerror(error));
+    worker->driver = driver;
+    if (prepare(worker, config) && launch(worker))
+        return worker;
+    free_worker(worker);
     return NULL;
 }
 
