@@ -1,0 +1,166 @@
+#include "bench/breakdown.h"
+
+#include "bench/sample.h"
+#include "clock.h"
+#include "message.h"
+#include "pipeline/render.h"
+#include "ui/display.h"
+#include "ui/painter.h"
+#include "ui/windows.h"
+
+#include <stdio.h>
+
+#define STEP_NS (500 * NS_PER_MS)
+
+enum { SPARE_FRAMES = 32 };
+
+/* ---- Filtering, by the renderer of a real run ---- */
+
+struct filtering {
+    struct lane lane;
+    struct renderer renderer;
+    const struct sample *sample;
+    unsigned steps;
+    struct scene scene; /* the newest */
+};
+
+static bool filter_frame(struct lane *lane)
+{
+    struct filtering *filtering = (struct filtering *)lane;
+    const struct sample *sample = filtering->sample;
+    camsieve_frame *input = sample->kept[filtering->steps++ % sample->kept_count];
+    scene_release(&filtering->scene);
+    return renderer_run(&filtering->renderer, input, &filtering->scene) == CAMSIEVE_OK ||
+           lane_fail(lane, "%s", camsieve_last_error());
+}
+
+static bool is_tuning(const struct lane *lane)
+{
+    return camsieve_engine_is_tuning(((const struct filtering *)lane)->renderer.config->engine);
+}
+
+/* ---- Display, in the view's own windows ---- */
+
+struct showing {
+    struct lane lane;
+    const struct scene *scene;
+    struct windows windows;
+    struct painter painter;
+};
+
+static bool show_frame(struct lane *lane)
+{
+    struct showing *showing = (struct showing *)lane;
+    struct windows *windows = &showing->windows;
+    for (struct key_press press; windows_next_key(windows, &press);)
+        continue;
+    for (int i = 0; i < windows->count; i++) {
+        struct pane_range panes = {i, windows->count > 1 ? 1 : showing->scene->pane_count};
+        if (!painter_paint(&showing->painter, windows->list[i].size, showing->scene, panes,
+                           &(struct overlay){0}) ||
+            !windows_show(windows, i, &showing->painter.canvas.image, "camsieve benchmark"))
+            return lane_fail(lane, "painting failed");
+    }
+    windows_pump(windows);
+    return !windows->was_closed || lane_fail(lane, "a window was closed");
+}
+
+/* ---- The steps in turn ---- */
+
+static void note_step(struct report *report, enum step step, double frame_ms, const char *skipped)
+{
+    struct step_cost *cost = &report->breakdown.steps[step];
+    pthread_mutex_lock(&report->lock);
+    cost->frame_ms = frame_ms;
+    snprintf(cost->skipped, sizeof cost->skipped, "%s", skipped);
+    pthread_mutex_unlock(&report->lock);
+}
+
+static bool time_step(struct report *report, enum step step, struct lane *lane)
+{
+    race(&lane, 1, STEP_NS, clock_now_ns() + 2 * STEP_NS);
+    note_step(report, step, lane->timing.p50_ms, lane->problem);
+    return !lane->problem[0];
+}
+
+static bool time_display(struct report *report, const struct scene *scene, bool fullscreen)
+{
+    struct showing showing = {.lane.step = show_frame, .scene = scene};
+    struct size picture = {report->breakdown.width, report->breakdown.height};
+    struct arrangement arrangement = {scene->view, fullscreen, scene->pane_count, picture};
+    bool ok = display_begin(NULL, &showing.windows) && painter_init(&showing.painter) &&
+              windows_arrange(&showing.windows, &arrangement);
+    if (ok)
+        time_step(report, STEP_DISPLAY, &showing.lane);
+    display_end(&showing.windows);
+    painter_free(&showing.painter);
+    return ok;
+}
+
+static void note_sample(struct report *report, const struct sample *sample,
+                        camsieve_backend backend)
+{
+    struct breakdown *breakdown = &report->breakdown;
+    pthread_mutex_lock(&report->lock);
+    breakdown->width = camsieve_frame_width(sample->kept[0]);
+    breakdown->height = camsieve_frame_height(sample->kept[0]);
+    breakdown->frames = sample->frame_count;
+    breakdown->backend = backend;
+    pthread_mutex_unlock(&report->lock);
+    note_step(report, STEP_CAPTURE, sample->capture_ms, "");
+    note_step(report, STEP_DECODING, sample->decoding_ms, "");
+}
+
+static bool time_steps(struct report *report, const struct options *options,
+                       const struct pipeline_config *config, const char *display_problem)
+{
+    struct source_config source = options->source;
+    source.engine = config->engine;
+    source.threads = config->threads;
+    source.loop = false;
+    source.luma_only = !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
+
+    struct sample sample;
+    struct filtering filtering = {.lane = {.step = filter_frame, .is_settling = is_tuning},
+                                  .renderer.config = config,
+                                  .sample = &sample};
+    renderer_configure(&filtering.renderer, &config->settings);
+    bool ok = sample_take(&sample, source);
+    if (ok)
+        note_sample(report, &sample, config->settings.backend);
+    ok = ok && time_step(report, STEP_FILTERING, &filtering.lane);
+    if (ok && display_problem)
+        note_step(report, STEP_DISPLAY, 0, display_problem);
+    else if (ok && config->has_windows)
+        ok = time_display(report, &filtering.scene, options->fullscreen);
+
+    scene_release(&filtering.scene);
+    renderer_free(&filtering.renderer);
+    frames_release(sample.kept, sample.kept_count);
+    return ok;
+}
+
+bool breakdown_measure(struct report *report, const struct options *options,
+                       const char *display_problem)
+{
+    struct pipeline_config config = {
+        .run_chain = camsieve_run,
+        .settings = options->settings,
+        .threads = options->threads ? options->threads : report->host.processors,
+        .has_windows = report->breakdown.step_count > STEP_DISPLAY,
+    };
+    camsieve_options wanted = CAMSIEVE_OPTIONS_INIT;
+    wanted.backend = options->settings.backend;
+    wanted.cpu_only = wanted.backend == CAMSIEVE_BACKEND_CPU;
+    wanted.gpu = options->gpu;
+    wanted.threads = config.threads;
+    wanted.max_frames = source_frames_held(config.threads) + SPARE_FRAMES;
+    if (camsieve_engine_create(&wanted, &config.engine) != CAMSIEVE_OK) {
+        message("cannot start the filters: %s; try -b cpu", camsieve_last_error());
+        return false;
+    }
+    config.settings.backend = camsieve_engine_backend(config.engine);
+    bool ok = time_steps(report, options, &config, display_problem);
+    camsieve_engine_destroy(config.engine);
+    return ok;
+}

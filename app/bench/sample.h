@@ -1,0 +1,18 @@
+/* Reads an input for a moment, as fast as it delivers. */
+#ifndef APP_BENCH_SAMPLE_H
+#define APP_BENCH_SAMPLE_H
+
+#include "bench/workload.h"
+#include "source/source.h"
+
+struct sample {
+    int frame_count;
+    double capture_ms, decoding_ms; /* for a frame */
+    int kept_count;                 /* at least 1 */
+    camsieve_frame *kept[MAX_ROTATION];
+};
+
+/* The config's stop_fd is ignored. False after a message; release `kept` in either case. */
+bool sample_take(struct sample *sample, struct source_config config);
+
+#endif

@@ -1,0 +1,41 @@
+/* A job, the frames to run it on, and the pixels that it must give. */
+#ifndef APP_BENCH_WORKLOAD_H
+#define APP_BENCH_WORKLOAD_H
+
+#include "bench/rig.h"
+
+enum { MAX_ROTATION = 8, MAX_JOB_OUTPUTS = 4 };
+
+struct job {
+    camsieve_chain *chain; /* borrowed */
+    camsieve_format format;
+    int width, height;
+    int output_count;
+    camsieve_output outputs[MAX_JOB_OUTPUTS];
+};
+
+/* The inputs are noise, the same on every run. There are several, so that none stays cached. */
+struct workload {
+    struct job job;
+    int rotation;
+    camsieve_frame *pageable[MAX_ROTATION];
+    camsieve_frame *pinned[MAX_ROTATION];      /* the same pictures, if the rig has CUDA */
+    camsieve_frame *expected[MAX_JOB_OUTPUTS]; /* from the first of them */
+};
+
+/* Make the inputs. Free the workload even after a failure. */
+camsieve_status workload_create(struct workload *workload, const struct rig *rig,
+                                const struct job *job);
+
+/* Fill in `expected`, afresh if the job's chain has been changed. */
+camsieve_status workload_expect(struct workload *workload, const struct rig *rig);
+
+void workload_free(struct workload *workload);
+
+/* How many sets of frames like these to rotate through: fewer where they are large. */
+int rotation_for(camsieve_frame *const frames[], int count);
+
+/* Release the frames, the last first, and leave NULL. */
+void frames_release(camsieve_frame *frames[], int count);
+
+#endif
