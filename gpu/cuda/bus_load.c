@@ -11,34 +11,29 @@ static int plane_chunks(const struct image *image, int plane)
     return (int)(round_up(bytes, CHUNK_BYTES) / CHUNK_BYTES);
 }
 
-static void add_runs(const struct image *image, int plane, int length, struct run runs[],
-                     int *count)
-{
-    int chunks = plane_chunks(image, plane);
-    for (int at = 0; at < chunks; at += length)
-        runs[(*count)++] = (struct run){image->planes[plane] + (size_t)at * CHUNK_BYTES,
-                                        min_int(length, chunks - at)};
-}
-
 camsieve_status bus_load_describe(const struct plan *plan, camsieve_frame *const frames[],
                                   struct bus_load *load)
 {
-    /* A run is as long as the largest grey frame, so that no frame needs more than three. */
-    *load = (struct bus_load){0};
-    for (int i = 0; i < plan->picture_count; i++) {
+    /* A step for each chunk of a grey frame, so that no format needs more runs than there are. */
+    const struct image *input = &frames[INPUT_PICTURE]->image;
+    int lines = divide_up(input->width * input->height, ROW_ALIGNMENT);
+    *load = (struct bus_load){.length = lines * (ROW_ALIGNMENT / CHUNK_BYTES)};
+    bool all_pinned = frames[INPUT_PICTURE]->mapped;
+
+    for (int plane = 0; plane < plan_input_planes(plan); plane++) {
+        int chunks = plane_chunks(input, plane);
+        for (int at = 0; at < chunks; at += load->length)
+            load->reads[load->read_count++] =
+                (struct run){input->planes[plane] + (size_t)at * CHUNK_BYTES,
+                             min_int(load->length, chunks - at)};
+    }
+    for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++) {
         if (!frames[i])
             continue;
-        const struct image *image = &frames[i]->image;
-        if (!frames[i]->mapped)
-            return FAIL(CAMSIEVE_ERROR_ARGUMENT, "the bus-limit kernel needs pinned frames");
-        int lines = divide_up(image->width * image->height, ROW_ALIGNMENT);
-        load->length = max_int(load->length, lines * (ROW_ALIGNMENT / CHUNK_BYTES));
+        all_pinned = all_pinned && frames[i]->mapped;
+        load->writes[load->write_count++] =
+            (struct run){frames[i]->image.planes[0], plane_chunks(&frames[i]->image, 0)};
     }
-    for (int plane = 0; plane < plan_input_planes(plan); plane++)
-        add_runs(&frames[INPUT_PICTURE]->image, plane, load->length, load->reads,
-                 &load->read_count);
-    for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++)
-        if (frames[i])
-            add_runs(&frames[i]->image, 0, load->length, load->writes, &load->write_count);
-    return CAMSIEVE_OK;
+    return all_pinned ? CAMSIEVE_OK
+                      : FAIL(CAMSIEVE_ERROR_ARGUMENT, "the bus-limit kernel needs pinned frames");
 }

@@ -56,16 +56,17 @@ struct plane_move {
 /* `to` must have the engine's own layout; `from` may have any alignment. */
 void launch_move(const struct plane_move *move, int blocks, cudaStream_t stream);
 
-enum { MAX_READ_RUNS = 4, MAX_WRITE_RUNS = 3 * MAX_OUTPUTS };
+enum { MAX_READ_RUNS = 4 };
 
-/* Memory to read and to write, in runs of at most `length` chunks. */
+/* Memory to read and to write. The kernel takes `length` steps, each of which reads a chunk of
+ * every read run, none of them longer, and writes its share of every write run. */
 struct bus_load {
     int length;
     int read_count, write_count;
     struct run {
         uint8_t *start;
         int chunks;
-    } reads[MAX_READ_RUNS], writes[MAX_WRITE_RUNS];
+    } reads[MAX_READ_RUNS], writes[MAX_OUTPUTS];
 };
 
 void launch_bus_limit(const struct bus_load *load, int blocks, cudaStream_t stream);

@@ -52,8 +52,8 @@ static __global__ void bus_limit_kernel(bus_load load)
         for (const uint4 &chunk : read)
             mix = make_uint4(mix.x ^ chunk.x, mix.y ^ chunk.y, mix.z ^ chunk.z, mix.w ^ chunk.w);
         for (int k = 0; k < load.write_count; k++)
-            if (i < load.writes[k].chunks)
-                reinterpret_cast<uint4 *>(load.writes[k].start)[i] = mix;
+            for (int at = i; at < load.writes[k].chunks; at += load.length)
+                reinterpret_cast<uint4 *>(load.writes[k].start)[at] = mix;
     }
 }
 

@@ -1,8 +1,8 @@
 /* One run on the GPU: decide where each picture lies, queue the passes, and wait.
  *
- * In zero-copy mode the fused kernel reads the input and writes its results in mapped memory. All
- * that lies between passes stays on the GPU, and a kernel that only moves bytes does the crossing
- * for passes that would be wasteful on the bus. In copy mode cudaMemcpy does every crossing.
+ * In zero-copy mode kernels read the input and write the results in mapped memory. All that lies
+ * between passes stays on the GPU, and a kernel that only moves bytes does the crossing for passes
+ * that would be wasteful on the bus. In copy mode cudaMemcpy does every crossing.
  */
 #include "cuda/bus_load.h"
 #include "cuda/device.h"
@@ -15,8 +15,8 @@ struct gpu_run {
     const struct cuda_settings *settings;
     const struct plan *plan;
     camsieve_frame *const *frames;
-    struct image mapped[MAX_PICTURES]; /* a frame as kernels see it; no planes if they cannot */
-    struct image images[MAX_PICTURES]; /* what the passes work on: that, or scratch */
+    struct image *mapped; /* a frame as kernels see it; no planes if they cannot */
+    struct image *images; /* what the passes work on: that, or scratch */
 };
 
 /* ---- Where pictures lie ---- */
@@ -232,8 +232,9 @@ static camsieve_status queue_bus_limit(const struct gpu_run *run)
     camsieve_status status = bus_load_describe(run->plan, run->frames, &load);
     if (status != CAMSIEVE_OK)
         return status;
-    struct traffic traffic = {run->plan->job.width, run->plan->job.height, load.read_count,
-                              load.write_count, -1};
+    struct traffic traffic = {run->plan->job.width, run->plan->job.height, load.read_count, 0, -1};
+    for (int i = 0; i < load.write_count; i++)
+        traffic.written_planes += divide_up(load.writes[i].chunks, load.length);
     bool timed = false;
     struct launch_shape shape = begin_trial(run->cuda, traffic, &timed);
     /* One of its blocks asks for as much at a time as two rows of the fused kernel. */
@@ -262,11 +263,7 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
     if (status != CAMSIEVE_OK)
         return status;
 
-    struct gpu_run run; /* large, so only the part in use is filled in */
-    run.cuda = cuda;
-    run.settings = settings;
-    run.plan = plan;
-    run.frames = frames;
+    struct gpu_run run = {cuda, settings, plan, frames, cuda->mapped_views, cuda->images};
     status =
         settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT ? queue_bus_limit(&run) : queue_plan(&run);
     if (status == CAMSIEVE_OK)

@@ -16,6 +16,8 @@ struct cuda_backend {
     struct trial *trial; /* the one that the last run was timed for, or NULL */
     cudaEvent_t trial_start, trial_end;
 
+    struct image mapped_views[MAX_PICTURES], images[MAX_PICTURES]; /* for the run in progress */
+
     struct allocator device, mapped;
     struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
     struct scratch box_sums;
