@@ -1,29 +1,15 @@
 #include "lists.h"
 
+#include "camera/list.h"
 #include "camsieve.h"
+#include "gpus.h"
 #include "json.h"
+#include "sink/loopback.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { KIB = 1024, MIB = 1024 * 1024 };
-
-static json_t *gpu_json(int index, const camsieve_gpu *gpu)
-{
-    /* clang-format off */
-    return json_pack("{s:i, s:o, s:o, s:i, s:i, s:i, s:I, s:I, s:I, s:b, s:b}",
-        "index", index,
-        "name", json_from_text(gpu->name),
-        "compute_capability", json_sprintf("%d.%d", gpu->compute_major, gpu->compute_minor),
-        "clock_mhz", gpu->clock_khz / 1000,
-        "multiprocessors", gpu->multiprocessors,
-        "max_threads_per_block", gpu->max_threads_per_block,
-        "global_memory_bytes", (json_int_t)gpu->global_bytes,
-        "shared_memory_bytes_per_block", (json_int_t)gpu->shared_bytes_per_block,
-        "constant_memory_bytes", (json_int_t)gpu->constant_bytes,
-        "integrated", gpu->integrated,
-        "can_map_host_memory", gpu->can_map_host_memory);
-    /* clang-format on */
-}
 
 static void print_gpu(int index, const camsieve_gpu *gpu)
 {
@@ -39,15 +25,6 @@ static void print_gpu(int index, const camsieve_gpu *gpu)
     printf("     can map host memory  %s\n", gpu->can_map_host_memory ? "yes" : "no");
 }
 
-static json_t *gpus_json(void)
-{
-    json_t *gpus = json_array();
-    camsieve_gpu gpu = {.size = sizeof gpu};
-    for (int i = 0; camsieve_gpu_describe(i, &gpu) == CAMSIEVE_OK; i++)
-        json_append(&gpus, gpu_json(i, &gpu));
-    return gpus;
-}
-
 static void print_gpus(void)
 {
     printf("GPUs:\n");
@@ -59,10 +36,51 @@ static void print_gpus(void)
         printf("  none: %s\n", camsieve_last_error());
 }
 
+static json_t *virtual_cameras_json(void)
+{
+    struct loopback list[MAX_LOOPBACKS];
+    json_t *cameras = json_array();
+    for (int i = 0, count = loopback_list(list); i < count; i++) {
+        const struct loopback *device = &list[i];
+        /* clang-format off */
+        json_append(&cameras, json_pack("{s:s, s:o, s:b, s:o, s:s?}",
+            "path", device->path,
+            "name", json_from_text(device->name),
+            "in_use", device->is_in_use,
+            "producer", device->producer[0] ? json_from_text(device->producer) : json_null(),
+            "problem", device->error ? strerror(device->error) : NULL));
+        /* clang-format on */
+    }
+    return cameras;
+}
+
+static void print_virtual_cameras(void)
+{
+    printf("Virtual cameras:\n");
+    struct loopback list[MAX_LOOPBACKS];
+    const int count = loopback_list(list);
+    for (int i = 0; i < count; i++) {
+        const struct loopback *device = &list[i];
+        printf("  %s: %s; ", device->path, device->name);
+        if (device->error)
+            printf("cannot be used: %s\n", strerror(device->error));
+        else if (device->is_in_use)
+            printf("fed by %s\n", device->producer[0] ? device->producer : "another program");
+        else
+            printf("free\n");
+    }
+    if (count == 0)
+        printf("  none: `camsieve -o virtual` says how to make one\n");
+}
+
 bool list_devices(bool as_json)
 {
     if (as_json)
-        return json_print(json_pack("{s:o}", "gpus", gpus_json()));
+        return json_print(json_pack("{s:o, s:o, s:o}", "cameras", camera_list_json(),
+                                    "virtual_cameras", virtual_cameras_json(), "gpus",
+                                    gpus_json()));
+    camera_list_print();
+    print_virtual_cameras();
     print_gpus();
     return true;
 }

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "camera/camera.h"
 #include "message.h"
 #include "pipeline/control.h"
 #include "progress.h"
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
+enum { TRIAL_SECONDS = 3, EXIT_USAGE = 2, EXIT_SIGNAL_BASE = 128 };
 
 struct run {
     const struct options *options;
@@ -21,6 +22,7 @@ struct run {
     struct source_config source;
     struct pipeline_config pipeline;
     const char *display_problem;
+    bool was_misused;
     bool is_trial; /* no camera and no display: a short demo shows that the program works */
 };
 
@@ -82,6 +84,7 @@ static bool settle_mode(struct run *run)
     struct pipeline_config *config = &run->pipeline;
     const struct source *source = config->source;
     bool is_live = source->kind == SOURCE_LIVE;
+    bool is_camera = source->driver == &camera_source;
     bool has_device = has_device_output(options);
 
     run->is_trial = source->is_fallback && run->display_problem;
@@ -97,6 +100,11 @@ static bool settle_mode(struct run *run)
     }
     if (!is_live && (options->source.width || options->source.rate.frames))
         message("--size and --fps apply to a camera or the demo; this input keeps its own");
+    if (!is_camera && options->source.control_count)
+        message("--control applies to a camera; this input has no controls");
+    config->on_demand = is_camera && run->source.on_demand;
+    if (options->source.on_demand && !config->on_demand)
+        message("--on-demand needs a camera and -o virtual; this run goes without it");
 
     config->has_windows = config->has_windows && wants_windows(options, is_live);
     config->is_conversion = !is_live && !config->has_windows && !has_device;
@@ -135,6 +143,8 @@ static bool open_source(struct run *run)
     run->source = run->options->source;
     run->source.engine = config->engine;
     run->source.threads = config->threads;
+    run->source.was_misused = &run->was_misused;
+    run->source.on_demand &= has_device_output(run->options);
     run->source.stop_fd = run->stop.fd;
     run->source.luma_only =
         !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
@@ -219,6 +229,8 @@ int run_camsieve(const struct options *options)
     int status = EXIT_FAILURE;
     if (create_engine(&run) && open_source(&run) && settle_mode(&run))
         status = run_pipeline(&run);
+    else if (run.was_misused)
+        status = EXIT_USAGE;
     else if (stop_signal())
         status = EXIT_SIGNAL_BASE + stop_signal();
 

@@ -30,9 +30,7 @@ static capture_mode granted(const cv::VideoCapture &video)
     mode.height = cv::saturate_cast<int>(video.get(cv::CAP_PROP_FRAME_HEIGHT));
     mode.fps = video.get(cv::CAP_PROP_FPS);
     mode.frame_count = video.get(cv::CAP_PROP_FRAME_COUNT);
-    const unsigned fourcc = cv::saturate_cast<unsigned>(video.get(cv::CAP_PROP_FOURCC));
-    for (int i = 0; i < 4; i++)
-        mode.fourcc[i] = static_cast<char>(fourcc >> 8 * i);
+    mode.fourcc = cv::saturate_cast<unsigned>(video.get(cv::CAP_PROP_FOURCC));
     return mode;
 }
 

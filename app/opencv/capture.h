@@ -17,7 +17,7 @@ struct capture_mode {
     int width, height;
     double fps;
     double frame_count;
-    char fourcc[5];
+    uint32_t fourcc;
 };
 
 /* Rows of BGR pixels, or of grey ones. */

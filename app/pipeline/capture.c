@@ -27,6 +27,23 @@ static bool wait_while_paused(struct pipeline *pipeline)
     return goes_on;
 }
 
+/* Tell a camera what is asked of it, and the windows how it is doing. False at the end. */
+static bool steer(struct pipeline *pipeline)
+{
+    struct source *source = pipeline->config->source;
+    struct steering steering = {.is_unwanted = !outputs_are_wanted(&pipeline->outputs)};
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->source_state = source->state;
+    steering.is_paused = pipeline_is_paused(pipeline);
+    steering.camera_switches = pipeline->camera_switches;
+    pipeline->camera_switches = 0;
+    bool goes_on = !pipeline->is_stopping;
+    pthread_mutex_unlock(&pipeline->lock);
+    if (goes_on)
+        source->driver->steer(source, &steering);
+    return goes_on;
+}
+
 static void wait_until_due(struct capture *capture, struct shot *shot)
 {
     int64_t now_ns = clock_now_ns();
@@ -49,6 +66,7 @@ static void post(struct capture *capture, struct shot shot)
     if (!pipeline->is_stopping) {
         unwanted = pipeline->slot.frame;
         pipeline->slot = shot;
+        pipeline->source_state = pipeline->config->source->state;
         pipeline->measured.summary.dropped += unwanted != NULL;
         recent_add(&pipeline->measured.arrivals, shot.arrival_ns, 0);
     }
@@ -71,7 +89,7 @@ static enum source_event capture_one(struct capture *capture)
     /* What lies beyond --frames is not read, so damage there does not fail the run. */
     if (!capture->is_live && config->frame_limit && capture->frames_read == config->frame_limit)
         return SOURCE_END;
-    if (!wait_while_paused(capture->pipeline))
+    if (!(config->source->driver->steer ? steer : wait_while_paused)(capture->pipeline))
         return SOURCE_END;
 
     struct shot shot;

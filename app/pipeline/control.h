@@ -24,6 +24,7 @@ struct pipeline_config {
     int threads;         /* for decoding and for encoding; at least 1 */
 
     bool has_windows;
+    bool on_demand;        /* the camera is closed while no program reads a virtual one */
     bool is_conversion;    /* full speed, and no output may drop a frame */
     bool holds_last_frame; /* the end of the input does not end the run */
 
@@ -41,7 +42,8 @@ struct percentiles {
 /* The run so far. */
 struct summary {
     camsieve_backend backend;
-    int width, height; /* of the newest result */
+    const char *capture_method; /* NULL unless a camera has streamed */
+    int width, height;          /* of the newest result */
     int source_width, source_height;
     uint64_t frames_out, dropped; /* every frame that came in is one or the other */
     uint64_t frames_shown;

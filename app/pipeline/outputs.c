@@ -4,9 +4,13 @@
 #include "message.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* A recording whose newest frame is older than this at its end gets that frame once more. */
 #define STANDSTILL_NS (250 * NS_PER_MS)
+
+/* For a live source that cannot tell its size before it runs. */
+enum { ASSUMED_WIDTH = 1280, ASSUMED_HEIGHT = 720 };
 
 int outputs_frames_held(const struct pipeline_config *config)
 {
@@ -51,9 +55,44 @@ static struct sink_outcome join_worker(struct outputs *outputs, struct sink_work
     return outcome;
 }
 
+static camsieve_status acquire_black(camsieve_engine *engine, int width, int height,
+                                     camsieve_frame **frame)
+{
+    camsieve_status status =
+        camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY, width, height, frame);
+    if (status == CAMSIEVE_OK)
+        memset(camsieve_frame_plane(*frame, 0), 0,
+               camsieve_frame_stride(*frame, 0) * (size_t)height);
+    return status;
+}
+
+/* A virtual camera keeps the size of its first frame, so this one must have that of the results to
+ * come. A chain may crop or turn the picture: a trial run tells. */
+static bool make_placeholder(struct outputs *outputs)
+{
+    const struct pipeline_config *config = outputs->config;
+    const struct source *source = config->source;
+    const camsieve_output last = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
+    camsieve_frame *input = NULL, *result = NULL;
+    bool ok =
+        acquire_black(config->engine, source->width ? source->width : ASSUMED_WIDTH,
+                      source->height ? source->height : ASSUMED_HEIGHT, &input) == CAMSIEVE_OK &&
+        config->run_chain(config->engine, config->settings.chain, input, &last, 1, &result) ==
+            CAMSIEVE_OK &&
+        acquire_black(config->engine, camsieve_frame_width(result), camsieve_frame_height(result),
+                      &outputs->placeholder) == CAMSIEVE_OK;
+    if (!ok)
+        message("cannot filter the camera's frames: %s", camsieve_last_error());
+    camsieve_frame_release(input);
+    camsieve_frame_release(result);
+    return ok;
+}
+
 bool outputs_start(struct outputs *outputs)
 {
     const struct pipeline_config *config = outputs->config;
+    if (config->on_demand && config->source->kind == SOURCE_LIVE && !make_placeholder(outputs))
+        return false;
     for (int i = 0; i < config->output_count; i++) {
         struct named_output *output = &outputs->named[i];
         output->driver = sink_driver_for(config->output_paths[i]);

@@ -167,6 +167,7 @@ struct summary pipeline_summary(struct pipeline *pipeline)
     pthread_mutex_lock(&pipeline->lock);
     const struct measurements *measured = &pipeline->measured;
     struct summary summary = measured->summary;
+    summary.capture_method = pipeline->source_state.capture_method;
     summary.filter_ms = percentiles_of(&measured->filter_times);
     summary.latency_ms = percentiles_of(&measured->latencies);
     summary.seconds = (double)(measured->last_result_ns - measured->first_arrival_ns) / NS_PER_S;
@@ -190,6 +191,7 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
     status.filter_fps = recent_rate(&measured->recent_filter_times, now_ns);
     status.filter_ms = recent_mean_ms(&measured->recent_filter_times);
     status.latency_ms = recent_mean_ms(&measured->recent_latencies);
+    status.trouble = pipeline->source_state.trouble;
     status.dropped = measured->summary.dropped;
     status.recording_ns = pipeline->recording_since_ns ? now_ns - pipeline->recording_since_ns : -1;
     pthread_mutex_unlock(&pipeline->lock);
@@ -255,6 +257,18 @@ void pipeline_apply(struct pipeline *pipeline, const struct settings *settings)
 const char *pipeline_cuda_problem(const struct pipeline *pipeline)
 {
     return camsieve_engine_cuda_problem(pipeline->config->engine);
+}
+
+void pipeline_next_camera(struct pipeline *pipeline)
+{
+    if (!pipeline->config->source->driver->steer) {
+        message_on_screen(
+            "the input is not a camera; start camsieve on one to switch between them");
+        return;
+    }
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->camera_switches++;
+    pthread_mutex_unlock(&pipeline->lock);
 }
 
 void pipeline_snapshot(struct pipeline *pipeline)

@@ -32,6 +32,7 @@ struct pipeline_status {
     double source_fps, filter_fps; /* over the last second or so */
     double filter_ms, latency_ms;  /* likewise */
     uint64_t dropped;
+    const char *trouble;  /* why the camera sends nothing; else NULL. It lasts for ever */
     int64_t recording_ns; /* how long a recording has run; negative without one */
     bool finished;        /* a signal, a failure or --frames has ended the run: close the windows */
 };
@@ -55,6 +56,9 @@ const char *pipeline_cuda_problem(const struct pipeline *pipeline);
 /* Save the current result as a PNG; start or stop a recording. Both say on screen how it went. */
 void pipeline_snapshot(struct pipeline *pipeline);
 void pipeline_toggle_recording(struct pipeline *pipeline);
+
+/* Go on to the next camera, or say on screen why not. */
+void pipeline_next_camera(struct pipeline *pipeline);
 
 /* Tell the pipeline that the display has shown a scene, for the statistics. */
 void pipeline_count_shown(struct pipeline *pipeline);

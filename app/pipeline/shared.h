@@ -39,6 +39,8 @@ struct pipeline {
     struct scene scene;       /* the newest, until the display takes it */
     struct settings settings; /* as last asked for */
     struct requests requests;
+    int camera_switches; /* asked for, and not yet passed to the source */
+    struct source_state source_state;
     int64_t paused_since_ns, paused_total_ns;
     int64_t recording_since_ns;
     bool source_has_ended, is_stopping, has_failed;

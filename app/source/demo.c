@@ -95,4 +95,4 @@ static enum source_event demo_read(struct source *source, struct shot *shot)
     return SOURCE_FRAME;
 }
 
-const struct source_driver demo_source = {demo_open, demo_read, demo_close};
+const struct source_driver demo_source = {demo_open, demo_read, .close = demo_close};

@@ -1,4 +1,4 @@
-/* The drivers that source.c chooses among, besides the demo. */
+/* The drivers that source.c chooses among, besides the demo and cameras. */
 #ifndef APP_SOURCE_DRIVERS_H
 #define APP_SOURCE_DRIVERS_H
 
@@ -7,10 +7,9 @@
 
 #include <libavutil/mathematics.h>
 
-extern const struct source_driver camera_source; /* a V4L2 camera, through videoio */
-extern const struct source_driver url_source;    /* whatever else videoio takes */
-extern const struct source_driver y4m_source;    /* Y4M, from a file or a pipe */
-extern const struct source_driver file_source;   /* any other video or picture file */
+extern const struct source_driver url_source;  /* whatever videoio takes */
+extern const struct source_driver y4m_source;  /* Y4M, from a file or a pipe */
+extern const struct source_driver file_source; /* any other video or picture file */
 
 /* For an input that states no rate, or none that can be believed. It is FFmpeg's choice too. */
 #define DEFAULT_RATE ((struct rate){25, 1})

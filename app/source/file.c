@@ -220,4 +220,4 @@ static struct source *file_open(const struct source_config *config)
     return &file->source;
 }
 
-const struct source_driver file_source = {file_open, file_read, file_close};
+const struct source_driver file_source = {file_open, file_read, .close = file_close};

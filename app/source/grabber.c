@@ -1,7 +1,9 @@
 #include "source/grabber.h"
 
 #include "clock.h"
+#include "source/drivers.h"
 
+#include <libavutil/rational.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -23,6 +25,7 @@ struct grabber {
 
     struct capture *capture;
     struct capture_mode mode;
+    struct capture_picture shape; /* the size and kind that the next frame probably has */
     bool is_camera;
     char name[];
 };
@@ -63,7 +66,7 @@ static void *run(void *argument)
     return NULL;
 }
 
-struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode wish)
+static struct grabber *begin_to_open(const char *name, bool is_camera, struct capture_mode wish)
 {
     struct grabber *grabber = calloc(1, sizeof *grabber + strlen(name) + 1);
     if (!grabber)
@@ -78,6 +81,42 @@ struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mo
         return grabber;
     destroy(grabber);
     return NULL;
+}
+
+struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
+                             int stop_fd, struct fault *fault)
+{
+    struct grabber *grabber = begin_to_open(name, is_camera, *mode);
+    if (!grabber) {
+        fault_no_memory(fault);
+        return NULL;
+    }
+    enum grab grab = GRAB_PENDING;
+    while (grab == GRAB_PENDING)
+        grab = grabber_wait(grabber, stop_fd, -1);
+    if (grab != GRAB_DONE) {
+        fault_set(
+            fault, "%s",
+            grab == GRAB_STOPPED ? "stopped while waiting for it"
+            : is_camera
+                ? "OpenCV's videoio finds no format in it that it can use; try another camera"
+                : "OpenCV's videoio cannot read it; check the address or the pipeline, or set "
+                  "CAMSIEVE_DEBUG=1 to see why");
+    } else if (fill_size_allowed(grabber->mode.width, grabber->mode.height, fault)) {
+        *mode = grabber->mode;
+        grabber->shape = (struct capture_picture){.width = mode->width, .height = mode->height};
+        return grabber;
+    }
+    grabber_close(grabber);
+    return NULL;
+}
+
+struct rate grabber_rate(const struct capture_mode *mode)
+{
+    if (!(mode->fps >= 0.01 && mode->fps < 1000))
+        return DEFAULT_RATE;
+    const AVRational rate = av_d2q(mode->fps, 240000);
+    return (struct rate){rate.num, rate.den};
 }
 
 void grabber_grab(struct grabber *grabber)
@@ -96,14 +135,50 @@ enum grab grabber_wait(struct grabber *grabber, int stop_fd, int timeout_ms)
     return atomic_load(&grabber->succeeded) ? GRAB_DONE : GRAB_FAILED;
 }
 
-struct capture *grabber_capture(const struct grabber *grabber)
+static enum fill acquire(const struct capture_picture *shape, camsieve_engine *engine,
+                         camsieve_frame **frame, struct fault *fault)
 {
-    return grabber->capture;
+    return fill_acquire(engine, shape->is_grey ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR,
+                        shape->width, shape->height, frame, fault);
 }
 
-struct capture_mode grabber_mode(const struct grabber *grabber)
+/* videoio decodes straight into a frame of the expected shape, or else into memory of its own. */
+static enum fill retrieve(struct grabber *grabber, camsieve_engine *engine, camsieve_frame **frame,
+                          struct fault *fault)
 {
-    return grabber->mode;
+    struct capture_picture picture = grabber->shape;
+    picture.data = NULL;
+    if (picture.width > 0 && picture.height > 0) {
+        const enum fill fill = acquire(&grabber->shape, engine, frame, fault);
+        if (fill != FILL_DONE)
+            return fill;
+        picture.data = camsieve_frame_plane(*frame, 0);
+        picture.stride = camsieve_frame_stride(*frame, 0);
+    }
+    const uint8_t *offered = picture.data;
+    if (!capture_retrieve(grabber->capture, &picture))
+        return fault_set(fault, "videoio cannot decode a frame to 8-bit grey or BGR");
+    if (picture.data == offered)
+        return FILL_DONE;
+
+    camsieve_frame_release(*frame);
+    grabber->shape = picture;
+    const enum fill fill = acquire(&grabber->shape, engine, frame, fault);
+    if (fill == FILL_DONE)
+        fill_copy(fill_plane(*frame, 0), picture.data, (ptrdiff_t)picture.stride);
+    return fill;
+}
+
+enum fill grabber_retrieve(struct grabber *grabber, camsieve_engine *engine, camsieve_frame **frame,
+                           struct fault *fault)
+{
+    *frame = NULL;
+    const enum fill fill = retrieve(grabber, engine, frame, fault);
+    if (fill != FILL_DONE) {
+        camsieve_frame_release(*frame);
+        *frame = NULL;
+    }
+    return fill;
 }
 
 void grabber_close(struct grabber *grabber)

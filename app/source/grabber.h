@@ -5,23 +5,29 @@
 #define APP_SOURCE_GRABBER_H
 
 #include "opencv/capture.h"
+#include "source/fill.h"
+#include "source/source.h"
 
 struct grabber;
 
 enum grab { GRAB_DONE, GRAB_FAILED, GRAB_PENDING, GRAB_STOPPED };
 
-/* Begin to open `name`; grabber_wait() tells how that went. NULL without memory or threads. */
-struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode wish);
+/* As capture_open(), but it gives up once stop_fd is readable. NULL with a fault. */
+struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
+                             int stop_fd, struct fault *fault);
 
-/* Begin to grab a frame. Only after the last step has ended, and the first one well. */
+/* The mode's rate, or a default where that cannot be believed. */
+struct rate grabber_rate(const struct capture_mode *mode);
+
+/* Begin to grab a frame. Only after the last grab has ended. */
 void grabber_grab(struct grabber *grabber);
 
-/* Wait for the step that was begun. A negative timeout is none. */
+/* Wait for the grab that was begun. A negative timeout is none. */
 enum grab grabber_wait(struct grabber *grabber, int stop_fd, int timeout_ms);
 
-/* For use between steps. */
-struct capture *grabber_capture(const struct grabber *grabber);
-struct capture_mode grabber_mode(const struct grabber *grabber);
+/* Decode the frame that was grabbed. *frame is NULL unless the result is FILL_DONE. */
+enum fill grabber_retrieve(struct grabber *grabber, camsieve_engine *engine, camsieve_frame **frame,
+                           struct fault *fault);
 
 /* Returns within half a second, whatever videoio is doing. Accepts NULL. */
 void grabber_close(struct grabber *grabber);

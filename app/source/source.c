@@ -1,25 +1,20 @@
 #include "source/source.h"
 
+#include "camera/camera.h"
 #include "message.h"
 #include "source/decoder.h"
-#include "source/discover.h"
 #include "source/drivers.h"
 #include "source/y4m_header.h"
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static bool wants_demo(const struct source_config *config)
 {
     return config->demo;
-}
-
-static bool is_camera(const struct source_config *config)
-{
-    char path[CAMERA_PATH_BYTES];
-    return config->input ? camera_named(config->input, path) : camera_find_first(path);
 }
 
 static bool has_no_input(const struct source_config *config)
@@ -80,7 +75,7 @@ static const struct {
     bool (*claims)(const struct source_config *config);
     const struct source_driver *driver;
 } drivers[] = {
-    {wants_demo, &demo_source},       {is_camera, &camera_source},
+    {wants_demo, &demo_source},       {camera_claims, &camera_source},
     {has_no_input, &fallback_source}, {is_standard_input, &y4m_source},
     {wants_videoio, &url_source},     {is_pipe, &y4m_source},
     {is_y4m_file, &y4m_source},       {is_anything, &file_source},
@@ -89,7 +84,7 @@ static const struct {
 int source_frames_held(int threads)
 {
     /* Besides those being decoded: one before it is turned upright, and one after. */
-    return jpeg_queue_length(threads) + 2;
+    return MAX(jpeg_queue_length(threads) + 2, camera_frames_held());
 }
 
 struct source *source_open(const struct source_config *config)

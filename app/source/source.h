@@ -24,6 +24,12 @@ struct source_config {
     bool on_demand; /* keep the camera closed while nothing wants its frames */
     const char *controls[MAX_CONTROLS]; /* NAME=VALUE, as typed */
     int control_count;
+    /* Saved controls for the camera with this name, serial number (or "") and path, in the same
+     * form; those above override them. It returns their count, on any thread. May be NULL. */
+    int (*camera_controls)(const void *user, const char *name, const char *serial, const char *path,
+                           const char *controls[], int room);
+    const void *camera_controls_user;
+    bool *was_misused; /* unless NULL: set where opening fails through the command line's fault */
     enum capture_api capture;
     int width, height; /* to ask of a camera or the demo; 0 for its own choice */
     struct rate rate;  /* likewise */
@@ -52,19 +58,37 @@ enum source_event {
     SOURCE_FAILED,  /* it is over, and a message has said what was wrong: the run exits 1 */
 };
 
-/* Drivers embed this as their first member. The fields do not change after open. */
+/* How a camera is doing. The texts last for ever, and are NULL for any other input. */
+struct source_state {
+    const char *trouble;        /* why no frames come, for the windows; NULL while they do */
+    const char *capture_method; /* "userptr", "mmap" or "videoio", once it has streamed */
+};
+
+/* What a camera is told before each read. */
+struct steering {
+    bool is_paused;      /* deliver nothing */
+    bool is_unwanted;    /* close the device until this ends */
+    int camera_switches; /* since the last time: go on to the next camera */
+};
+
+/* Drivers embed this as their first member. Only `state` changes after open, and on the reader's
+ * thread. */
 struct source {
     const struct source_driver *driver;
     enum source_kind kind;
+    int width, height;   /* of a camera's frames at first; 0 for any other input */
     struct rate rate;    /* nominal; always positive */
     int64_t duration_ns; /* 0 if unknown or endless */
     bool is_fallback;    /* the demo, standing in because there is no camera */
+    struct source_state state;
 };
 
 struct source_driver {
     struct source *(*open)(const struct source_config *config); /* NULL after a message */
     enum source_event (*read)(struct source *source, struct shot *shot);
     void (*close)(struct source *source);
+    /* A source that has this is read even in a pause, and no read of it waits for long. */
+    void (*steer)(struct source *source, const struct steering *steering);
 };
 
 /* The most frames from the pool that a source holds at once. */

@@ -273,4 +273,4 @@ static struct source *y4m_open(const struct source_config *config)
     return &y4m->source;
 }
 
-const struct source_driver y4m_source = {y4m_open, y4m_read, y4m_close};
+const struct source_driver y4m_source = {y4m_open, y4m_read, .close = y4m_close};

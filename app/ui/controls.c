@@ -208,6 +208,7 @@ static const struct binding {
     {{"x", "Send black"}, {XK_x}, .act = toggle_black},
     {{"p", "Snapshot"}, {XK_p}, .effect = EFFECT_SNAPSHOT},
     {{"r", "Start or stop recording"}, {XK_r}, .effect = EFFECT_RECORDING},
+    {{"n", "Next camera"}, {XK_n}, .effect = EFFECT_NEXT_CAMERA},
     {{"Esc q", "Quit"}, {XK_Escape, XK_q}, .effect = EFFECT_QUIT},
     {{"v", "Next view"}, {XK_v}, .act = next_view},
     {{"f", "Full screen"}, {XK_f}, .flag = offsetof(struct controls, fullscreen)},

@@ -21,6 +21,7 @@ enum effect {
     EFFECT_SETTINGS, /* pass them to the pipeline */
     EFFECT_SNAPSHOT,
     EFFECT_RECORDING,
+    EFFECT_NEXT_CAMERA,
     EFFECT_QUIT,
 };
 

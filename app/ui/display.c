@@ -9,12 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { CONNECT_LIMIT_S = 5 };
 
 /* It is never closed: a server whose last client leaves resets, and turns the next one away. */
 static Display *connection;
 
+static bool is_guarding;
 static struct pipeline *guarded;
 static pthread_t guarded_thread;
 static sigjmp_buf failed_start;
@@ -97,13 +99,14 @@ const char *ui_display_problem(void)
 /* Returns only if there is nothing to guard. */
 static void abandon(const char *cause)
 {
-    if (!pthread_equal(pthread_self(), guarded_thread) || !guarded)
+    if (!pthread_equal(pthread_self(), guarded_thread) || !is_guarding)
         return;
-    struct pipeline *pipeline = guarded;
-    guarded = NULL;
+    is_guarding = false;
     message("the display %s %s; use --headless to run without it", DisplayString(connection),
             cause);
-    pipeline_abandon(pipeline);
+    if (guarded)
+        pipeline_abandon(guarded);
+    _exit(EXIT_FAILURE);
 }
 
 /* Qt calls exit() when its connection breaks. */
@@ -146,6 +149,7 @@ bool display_begin(struct pipeline *pipeline, struct windows *windows)
 {
     guarded_thread = pthread_self();
     guarded = pipeline;
+    is_guarding = true;
     install_handlers();
     if (sigsetjmp(failed_start, 1)) {
         signal(SIGABRT, SIG_DFL);
@@ -165,5 +169,5 @@ bool display_begin(struct pipeline *pipeline, struct windows *windows)
 void display_end(struct windows *windows)
 {
     windows_close(windows);
-    guarded = NULL;
+    is_guarding = false;
 }

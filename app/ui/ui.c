@@ -50,6 +50,8 @@ static void press_key(struct ui *ui, struct key_press press)
         pipeline_snapshot(ui->pipeline);
     else if (reply.effect == EFFECT_RECORDING)
         pipeline_toggle_recording(ui->pipeline);
+    else if (reply.effect == EFFECT_NEXT_CAMERA)
+        pipeline_next_camera(ui->pipeline);
     else if (reply.effect == EFFECT_QUIT)
         ui->quit = true;
 
@@ -83,8 +85,9 @@ static void describe_marks(struct ui *ui, const struct pipeline_status *status)
                  seconds % 60);
     snprintf(overlay->state, sizeof overlay->state, "%s%s", settings->paused ? "PAUSED\n" : "",
              settings->black ? "SENDING BLACK" : "");
+    const char *waiting = ui->scene.chain ? "" : "Waiting for the first frame…";
     snprintf(overlay->waiting, sizeof overlay->waiting, "%s",
-             ui->scene.chain ? "" : "Waiting for the first frame…");
+             status->trouble ? status->trouble : waiting);
 }
 
 static void update_overlay(struct ui *ui, const struct pipeline_status *status)
