@@ -123,7 +123,8 @@ typedef struct camsieve_options {
     }
 
 /* Runs chains and owns a pool of frames. One thread at a time may use an engine, except that any
- * thread may call camsieve_frame_acquire() and camsieve_engine_cuda_problem() meanwhile. */
+ * thread may call camsieve_frame_acquire() and camsieve_engine_cuda_problem() meanwhile.
+ * Calls that use CUDA make the engine's GPU the calling thread's current device. */
 typedef struct camsieve_engine camsieve_engine;
 
 /* `options` may be NULL. Frames may outlive their engine. */

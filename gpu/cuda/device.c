@@ -17,6 +17,12 @@ camsieve_status device_check(cudaError_t error, const char *doing)
     return FAIL(CAMSIEVE_ERROR_CUDA, "CUDA failed while %s: %s", doing, cudaGetErrorString(error));
 }
 
+cudaError_t device_select(int gpu)
+{
+    cudaGetLastError(); /* the program shares the runtime, and may have left an error of its own */
+    return cudaSetDevice(gpu);
+}
+
 static camsieve_status explain(cudaError_t error)
 {
     int driver = 0;
@@ -76,7 +82,7 @@ camsieve_status device_start(int gpu, int *multiprocessors)
     if (!properties.canMapHostMemory || !properties.unifiedAddressing)
         return FAIL(CAMSIEVE_ERROR_NO_CUDA, "%s cannot map host memory", properties.name);
     *multiprocessors = properties.multiProcessorCount;
-    cudaError_t error = cudaSetDevice(gpu);
+    cudaError_t error = device_select(gpu);
     if (!error)
         error = load_and_try_kernels();
     return error ? explain(error) : CAMSIEVE_OK;

@@ -10,6 +10,9 @@
  * CAMSIEVE_ERROR_NO_CUDA, with the cause and the cure, if any of it fails. */
 camsieve_status device_start(int gpu, int *multiprocessors);
 
+/* Make `gpu` the calling thread's device, with no error pending. */
+cudaError_t device_select(int gpu);
+
 /* CAMSIEVE_OK for cudaSuccess; otherwise CAMSIEVE_ERROR_CUDA, with text on what was `doing`. */
 camsieve_status device_check(cudaError_t error, const char *doing);
 

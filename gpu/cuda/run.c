@@ -259,7 +259,7 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
     cuda->trial = NULL;
     if (!plan->pass_count)
         return CAMSIEVE_OK;
-    camsieve_status status = device_check(cudaSetDevice(cuda->gpu), "choosing the GPU");
+    camsieve_status status = device_check(device_select(cuda->gpu), "choosing the GPU");
     if (status != CAMSIEVE_OK)
         return status;
 
