@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PRESET_KEYS = 9 };
+enum { PRESET_KEYS = 9, LINE_COLUMNS = 80 };
 
 /* ---- Filters ---- */
 
@@ -29,9 +29,15 @@ static void print_filter(const camsieve_filter *filter)
     help_describe(printf("  %s", filter->usage), filter->help);
     const camsieve_argument *argument;
     for (int i = 0; (argument = camsieve_filter_argument(filter, i)); i++) {
-        printf("%*s  %s: %s", HELP_COLUMN, "", argument->name, argument->range);
-        if (argument->default_value)
-            printf(", default %s", argument->default_value);
+        int used = printf("%*s  %s: %s", HELP_COLUMN, "", argument->name, argument->range);
+        if (argument->default_value) {
+            char usual[LINE_COLUMNS];
+            if (used + snprintf(usual, sizeof usual, ", default %s", argument->default_value) >
+                LINE_COLUMNS)
+                printf(",\n%*s   %s", HELP_COLUMN, "", usual + 1);
+            else
+                fputs(usual, stdout);
+        }
         putchar('\n');
     }
 }

@@ -12,6 +12,10 @@ static const char introduction[] =
     "INPUT is a camera (0, /dev/video2), a video file, a picture, or - for Y4M on\n"
     "standard input. Without it: the first camera, or the demo if there is none.\n";
 
+static const char settings[] =
+    "~/.config/camsieve/config.ini holds defaults, camera controls and your presets.\n"
+    "Put no- before an option's name, as in --no-loop, to set its default aside.\n";
+
 static const char examples[] =
     "Examples:\n"
     "  camsieve                                 the camera, in four live windows\n"
@@ -43,7 +47,7 @@ void help_print(void)
     printf("%s\nOptions:\n", introduction);
     for (int i = 0; option_at(i); i++)
         print_option(option_at(i));
-    printf("\nKeys:\n");
+    printf("\n%s\nKeys:\n", settings);
     for (int i = 0; ui_key_help(i); i++)
         help_describe(printf("  %s", ui_key_help(i)->keys), ui_key_help(i)->action);
     printf("\n%s", examples);

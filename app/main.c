@@ -1,8 +1,12 @@
+#include "bench/bench.h"
 #include "catalogue.h"
+#include "config.h"
+#include "config_paths.h"
 #include "help.h"
 #include "lists.h"
 #include "message.h"
 #include "options.h"
+#include "picture_reader.h"
 #include "run.h"
 
 #include <errno.h>
@@ -32,10 +36,17 @@ static int act(const struct options *options)
         printf("camsieve %s\n", camsieve_version());
         return finish_printing(true);
     }
-    if (options->list_devices + options->list_filters + options->list_presets > 1) {
-        message("there is more than one --list option; ask for one list at a time");
+    if (options->list_devices + options->list_filters + options->list_presets + options->bench >
+        1) {
+        message("ask for one list at a time, or for --bench alone");
         return EXIT_USAGE;
     }
+    if (!options->bench && options_were_given(options, "pixel-format")) {
+        message("--pixel-format goes with --bench; a run takes its input's own format");
+        return EXIT_USAGE;
+    }
+    if (options->bench)
+        return bench_run(options);
     if (options->list_devices)
         return finish_printing(list_devices(options->json));
     if (options->list_filters)
@@ -43,10 +54,33 @@ static int act(const struct options *options)
     if (options->list_presets)
         return finish_printing(list_presets(options->json));
     if (options->json) {
-        message("--json goes with a --list option; for a run's figures as JSON, use --stats FILE");
+        message("--json goes with --bench or a --list option; for a run's figures as JSON, use "
+                "--stats FILE");
         return EXIT_USAGE;
     }
     return run_camsieve(options);
+}
+
+/* The file's presets come before the command line, which may name one, and its defaults after. */
+static bool understand(struct options *options, struct config *config, const char *config_path,
+                       int argc, char *argv[])
+{
+    struct held_message held;
+    message_hold(&held);
+    bool is_loaded = !config_path || config_load(config, config_path);
+    message_release(&held);
+    if (!is_loaded) {
+        /* Whoever has broken the file may need the help most. */
+        options->help = options_mention(argc, argv, "help");
+        options->version = options_mention(argc, argv, "version");
+        if (!options->help && !options->version)
+            message("%s", held.text);
+        return options->help || options->version;
+    }
+    if (!options_parse(options, argc, argv))
+        return false;
+    return options->help || options->version || options->bench ||
+           config_apply_defaults(config, options);
 }
 
 int main(int argc, char *argv[])
@@ -55,10 +89,16 @@ int main(int argc, char *argv[])
     /* A closed pipe and a file size limit should fail the write, not kill the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    camsieve_set_picture_reader(picture_read);
 
+    char *config_path = options_mention(argc, argv, "no-config") ? NULL : config_default_path();
+    struct config config = {0};
     struct options options;
-    bool is_understood = options_init(&options) && options_parse(&options, argc, argv);
+    bool is_understood =
+        options_init(&options) && understand(&options, &config, config_path, argc, argv);
     int status = is_understood ? act(&options) : EXIT_USAGE;
     options_free(&options);
+    config_free(&config);
+    free(config_path);
     return status;
 }

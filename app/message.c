@@ -19,6 +19,8 @@ static bool progress_is_showing;
 static pthread_mutex_t notice_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct notice newest_notice;
 
+static _Thread_local struct held_message *holder;
+
 /* The next file that we open would take a closed stream's number, and receive its text.
  * The stand-in is read-only, so that writing to it still fails. */
 static void fill_closed_streams(void)
@@ -71,6 +73,10 @@ static void print_line(const char *text)
 __attribute__((format(printf, 2, 0))) static void say(bool on_screen, const char *format,
                                                       va_list arguments)
 {
+    if (holder) {
+        vsnprintf(holder->text, sizeof holder->text, format, arguments);
+        return;
+    }
     char *text;
     if (vasprintf(&text, format, arguments) < 0) {
         print_line("out of memory");
@@ -97,6 +103,18 @@ void message_on_screen(const char *format, ...)
     va_start(arguments, format);
     say(true, format, arguments);
     va_end(arguments);
+}
+
+void message_hold(struct held_message *held)
+{
+    held->text[0] = '\0';
+    held->outer = holder;
+    holder = held;
+}
+
+void message_release(const struct held_message *held)
+{
+    holder = held->outer;
 }
 
 int message_descriptor(void)

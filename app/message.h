@@ -25,6 +25,18 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* The same, and show it in the windows for a few seconds. */
 void message_on_screen(const char *format, ...) PRINTF_LIKE(1);
 
+enum { MESSAGE_HELD_BYTES = 2048 };
+
+struct held_message {
+    char text[MESSAGE_HELD_BYTES]; /* the last one; empty if there was none */
+    struct held_message *outer;
+};
+
+/* Between these two, the calling thread's messages go to `held` instead of to the user: for a
+ * caller that has to say where the failure came from. Pairs may nest. */
+void message_hold(struct held_message *held);
+void message_release(const struct held_message *held);
+
 /* The descriptor of the real standard error. */
 int message_descriptor(void);
 

@@ -188,11 +188,13 @@ static const struct option_row rows[] = {
     {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},
     {{"list-presets", 0, NULL, "describe the presets"}, FLAG(list_presets)},
     {{"json", 0, NULL, "print a list or the benchmark as JSON"}, FLAG(json)},
+    {{"no-config", 0, NULL, "do not read config.ini"}, FLAG(no_config)},
     {{"help", 'h', NULL, "show this help"}, FLAG(help)},
     {{"version", 0, NULL, "show the version"}, FLAG(version)},
 };
 
 enum { ROW_COUNT = sizeof rows / sizeof *rows };
+_Static_assert(ROW_COUNT <= 64, "options.given has a bit for each row");
 
 const struct option_info *option_at(int index)
 {
@@ -202,12 +204,10 @@ const struct option_info *option_at(int index)
 static bool apply_row(struct options *options, const struct option_row *row, const char *value)
 {
     const struct option_info *info = &row->info;
-    int choice = 1;
     if (!info->argument) {
-        if (value && !parse_choice(info->name, value, "false|true", &choice))
-            return false;
-        *(bool *)((char *)options + row->flag_offset) = choice;
-        return true;
+        bool *flag = (bool *)((char *)options + row->flag_offset);
+        *flag = true;
+        return !value || parse_flag(info->name, value, flag);
     }
     if (!value || !*value) {
         message("--%s needs a value: --%s %s", info->name, info->name, info->argument);
@@ -215,6 +215,7 @@ static bool apply_row(struct options *options, const struct option_row *row, con
     }
     if (row->set)
         return row->set(options, info->name, value);
+    int choice;
     if (!parse_choice(info->name, value, info->argument, &choice))
         return false;
     row->choose(options, choice);
@@ -267,6 +268,9 @@ void options_free(struct options *options)
 
 /* ---- The command line ---- */
 
+/* Added to a row's code for --no-NAME, which clears a flag and sets aside config.ini's default. */
+enum { NEGATED = 1 << 16 };
+
 /* What getopt_long returns for a row: its letter, or a number that is no letter. */
 static int row_code(int index)
 {
@@ -276,30 +280,35 @@ static int row_code(int index)
 static const struct option_row *row_for_code(int code)
 {
     for (int i = 0; i < ROW_COUNT; i++)
-        if (row_code(i) == code)
+        if (row_code(i) == (code & ~NEGATED))
             return &rows[i];
     return NULL;
 }
 
 struct getopt_tables {
-    char letters[2 * ROW_COUNT + 2];
-    struct option names[ROW_COUNT + 1];
+    char letters[2 * ROW_COUNT + 3];
+    char negations[ROW_COUNT][32];
+    struct option names[2 * ROW_COUNT + 1];
 };
 
-static struct getopt_tables make_getopt_tables(void)
+/* `mode` starts getopt's letters. With its ':', getopt stays silent, and we explain. */
+static void start_getopt(struct getopt_tables *tables, const char *mode)
 {
-    struct getopt_tables tables = {.letters = ":"}; /* getopt stays silent, and we explain */
-    char *end = tables.letters + 1;
+    *tables = (struct getopt_tables){0};
+    char *end = stpcpy(tables->letters, mode);
     for (int i = 0; i < ROW_COUNT; i++) {
         const struct option_info *info = &rows[i].info;
-        tables.names[i] = (struct option){
+        tables->names[i] = (struct option){
             info->name, info->argument ? required_argument : no_argument, NULL, row_code(i)};
+        snprintf(tables->negations[i], sizeof *tables->negations, "no-%s", info->name);
+        tables->names[ROW_COUNT + i] =
+            (struct option){tables->negations[i], no_argument, NULL, row_code(i) | NEGATED};
         if (info->letter)
             *end++ = info->letter;
         if (info->letter && info->argument)
             *end++ = ':';
     }
-    return tables;
+    optind = 0;
 }
 
 /* Explain getopt_long's '?'. `word` is the last argument that it stepped past. */
@@ -307,7 +316,8 @@ static void refuse_word(const char *word)
 {
     const struct option_row *row = row_for_code(optopt);
     if (row) {
-        message("--%s takes no value; leave out the '=' and what follows", row->info.name);
+        message("--%s%s takes no value; leave out the '=' and what follows",
+                optopt & NEGATED ? "no-" : "", row->info.name);
     } else if (optopt) {
         message("unknown option -%c; see --help, or put -- before a file name that begins with -",
                 optopt);
@@ -333,10 +343,40 @@ static bool take_input(struct options *options, int count, char *const words[])
     return true;
 }
 
+static bool take_option(struct options *options, int code, const char *value)
+{
+    const struct option_row *row = row_for_code(code);
+    options->given |= UINT64_C(1) << (row - rows);
+    if (code & NEGATED)
+        return row->info.argument || apply_row(options, row, "false");
+    return apply_row(options, row, value);
+}
+
+bool options_were_given(const struct options *options, const char *name)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (strcmp(name, rows[i].info.name) == 0)
+            return options->given >> i & 1;
+    return false;
+}
+
+bool options_mention(int argc, char *argv[], const char *name)
+{
+    struct getopt_tables tables;
+    start_getopt(&tables, "-:"); /* '-' leaves the arguments in their order */
+    int code;
+    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+        const struct option_row *row = row_for_code(code);
+        if (row && !(code & NEGATED) && strcmp(name, row->info.name) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool options_parse(struct options *options, int argc, char *argv[])
 {
-    struct getopt_tables tables = make_getopt_tables();
-    optind = 0;
+    struct getopt_tables tables;
+    start_getopt(&tables, ":");
     int code;
     while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
         if (code == '?') {
@@ -344,9 +384,9 @@ bool options_parse(struct options *options, int argc, char *argv[])
             return false;
         }
         bool lacks_value = code == ':';
-        if (!apply_row(options, row_for_code(lacks_value ? optopt : code),
-                       lacks_value ? NULL : optarg))
+        if (!take_option(options, lacks_value ? optopt : code, lacks_value ? NULL : optarg))
             return false;
     }
+    options->fullscreen_is_given = options->fullscreen;
     return take_input(options, argc - optind, argv + optind);
 }

@@ -18,17 +18,24 @@ struct options {
     int gpu;
     int threads;                  /* 0 for one a processor */
     camsieve_format pixel_format; /* of the benchmark's frames */
-    bool view_is_given, transfer_is_given, kernel_is_given;
+    uint64_t given;               /* a bit for each option that the command line names */
+    bool view_is_given, fullscreen_is_given, transfer_is_given, kernel_is_given;
     bool headless, fullscreen, overwrite;
-    bool bench, help, version, list_filters, list_presets, list_devices, json;
+    bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;
 };
 
 /* Each of these three returns false after a message. Call options_free() in either case. */
 bool options_init(struct options *options);
 bool options_parse(struct options *options, int argc, char *argv[]);
 
-/* Set one option by its long name. One that takes no value accepts NULL, "true" or "false". */
+/* Set one option by its long name. One that takes no value accepts NULL, or a truth value. */
 bool options_apply(struct options *options, const char *name, const char *value);
+
+/* Whether options_parse() met --NAME or --no-NAME. */
+bool options_were_given(const struct options *options, const char *name);
+
+/* Whether the command line has --NAME, for what must be known before it is parsed. Silent. */
+bool options_mention(int argc, char *argv[], const char *name);
 
 void options_free(struct options *options);
 

@@ -6,6 +6,10 @@ struct preset {
     const char *name, *chain, *help;
 };
 
+/* The user's presets follow the built-in ones. They stay the caller's. Call it before any thread
+ * starts. */
+void presets_set_own(const struct preset *list, int count);
+
 int preset_count(void);
 const struct preset *preset_at(int index);
 

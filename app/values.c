@@ -115,6 +115,15 @@ bool parse_choice(const char *option, const char *text, const char *choices, int
     return false;
 }
 
+bool parse_flag(const char *option, const char *text, bool *value)
+{
+    int choice;
+    if (!parse_choice(option, text, "false|true|no|yes|off|on|0|1", &choice))
+        return false;
+    *value = choice % 2;
+    return true;
+}
+
 /* The engine suggests filters itself, but it knows no presets. */
 static bool suggest_preset(const char *option, const char *text)
 {

@@ -20,6 +20,9 @@ bool parse_rate(const char *option, const char *text, struct rate *rate);
 /* One of `choices`, such as "auto|cuda|cpu", in any letter case. *index counts from 0. */
 bool parse_choice(const char *option, const char *text, const char *choices, int *index);
 
+/* true, yes, on or 1; false, no, off or 0. */
+bool parse_flag(const char *option, const char *text, bool *value);
+
 /* A chain, or a preset's name. The caller releases *chain. */
 bool parse_chain(const char *option, const char *text, camsieve_chain **chain);
 

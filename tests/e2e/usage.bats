@@ -26,7 +26,7 @@ setup() {
 @test "a misspelt name gets the nearest one suggested" {
     refuses 2 "did you mean --filter?" --filtre=grey
     refuses 2 "did you mean 'sobel'?" -f grey,sobl
-    refuses 2 "did you mean 'outline'?" -f outlnie
+    refuses 2 "did you mean 'studio'?" -f stuido
     refuses 2 "did you mean 'grid'?" --view gird
     refuses 2 "did you mean '.png'?" -o a.pgn
     refuses 2 "ambiguous*--list-filters" --list
@@ -53,6 +53,9 @@ setup() {
     refuses 2 "does not tell the format" --demo -o folder.png/name
     refuses 2 "--stats" --demo --json
     refuses 2 "one list at a time" --list-filters --list-presets
+    refuses 2 "--bench alone" --bench --list-filters
+    refuses 2 "--pixel-format goes with --bench" --demo --pixel-format bgr
+    refuses 2 "--no-loop takes no value" --no-loop=1
     refuses 2 "limit is 16 outputs" --demo -o{1..17}.png
 }
 

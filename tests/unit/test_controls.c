@@ -127,8 +127,7 @@ static void presets_go_round_from_the_one_in_use(void **state)
     expect_chain(XK_Right, preset_at(0)->chain);
     expect_chain(XK_0, "none");
     expect_chain(XK_Left, last);
-    for (int digit = preset_count() + 1; digit <= 9; digit++)
-        expect_refusal(XK_0 + (unsigned long)digit, "no preset");
+    expect_chain(XK_9, preset_at(8)->chain);
 }
 
 static void every_preset_is_canonical_and_found_by_name(void **state)

@@ -1,0 +1,94 @@
+/* Which controls config.ini gives a camera, and that no default asks for windows. The rest of the
+ * file is in tests/e2e/settings.bats. */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define LONG_NAME "Integrated Camera: Integrated C [front], with a name beyond 49 bytes"
+
+static struct config config;
+static struct options options;
+
+static void start(const char *text, char *option)
+{
+    static char path[32];
+    snprintf(path, sizeof path, "/tmp/camsieve-config-XXXXXX");
+    int fd = mkstemp(path);
+    assert_int_equal(write(fd, text, strlen(text)), strlen(text));
+    close(fd);
+    bool is_loaded = config_load(&config, path);
+    unlink(path);
+    assert_true(is_loaded && options_init(&options));
+    assert_true(options_parse(&options, option ? 2 : 1, (char *[]){"camsieve", option, NULL}));
+    assert_true(config_apply_defaults(&config, &options));
+}
+
+static int finish(void **state)
+{
+    options_free(&options);
+    config_free(&config);
+    return 0;
+}
+
+static void expect_controls(const char *name, const char *serial, const char *path,
+                            const char *expected)
+{
+    const char *controls[4];
+    int count = config_camera_controls(&config, name, serial, path, controls, 4);
+    char all[256] = "";
+    for (int i = 0; i < count; i++)
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s ", controls[i]);
+    assert_string_equal(all, expected);
+}
+
+static void the_most_exact_section_counts(void **state)
+{
+    start("control = gain=0\n"
+          "[camera AB12]\nGain = 3\n"
+          "[camera /dev/../dev/null]\ngain = 2\nhue = 2\n"
+          "[Camera " LONG_NAME "]\ngain = 1\nhue = 1\nauto_exposure = Manual Mode\n",
+          NULL);
+    expect_controls("Other", "", "/dev/zero", "gain=0 ");
+    expect_controls(LONG_NAME, "", "/dev/zero", "gain=1 hue=1 auto_exposure=Manual Mode ");
+    expect_controls(LONG_NAME, "", "/dev/null", "gain=2 hue=2 auto_exposure=Manual Mode ");
+    expect_controls(LONG_NAME, "ab12", "/dev/null", "gain=3 hue=2 auto_exposure=Manual Mode ");
+}
+
+static void a_control_option_replaces_the_defaults_only(void **state)
+{
+    start("control = gain=0\n[camera A]\nhue = 1", "--control=zoom=2");
+    expect_controls("A", "", "/dev/null", "hue=1 ");
+    assert_int_equal(options.source.control_count, 1);
+}
+
+static void controls_stop_at_the_room(void **state)
+{
+    start("[camera A]\na=1\nb=2\nc=3\nd=4\ne=5", NULL);
+    expect_controls("A", "", "/dev/null", "a=1 b=2 c=3 d=4 ");
+}
+
+static void defaults_shape_windows_without_asking_for_them(void **state)
+{
+    start("view = grid\nfullscreen = true", NULL);
+    assert_true(options.settings.view == VIEW_GRID && options.fullscreen);
+    assert_false(options.view_is_given || options.fullscreen_is_given);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(the_most_exact_section_counts, finish),
+        cmocka_unit_test_teardown(a_control_option_replaces_the_defaults_only, finish),
+        cmocka_unit_test_teardown(controls_stop_at_the_room, finish),
+        cmocka_unit_test_teardown(defaults_shape_windows_without_asking_for_them, finish),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
