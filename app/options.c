@@ -206,8 +206,7 @@ static bool apply_row(struct options *options, const struct option_row *row, con
     const struct option_info *info = &row->info;
     if (!info->argument) {
         bool *flag = (bool *)((char *)options + row->flag_offset);
-        *flag = true;
-        return !value || parse_flag(info->name, value, flag);
+        return parse_flag(info->name, value ? value : "true", flag);
     }
     if (!value || !*value) {
         message("--%s needs a value: --%s %s", info->name, info->name, info->argument);
