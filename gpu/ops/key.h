@@ -11,7 +11,8 @@ struct key {
     int16_t along[2], across[2]; /* shares of B - G and R - G, of 8192 */
     int16_t spill[3];            /* what one of keyness takes from B, G, R, of 8192 */
     int16_t opaque, ramp;        /* the pixel fades from this keyness on, over this much more */
-    uint16_t ramp_scale;         /* 256 * 128 / ramp, rounded up */
+    uint16_t ramp_gain;          /* stretches the ramp as far as 16 bits allow */
+    uint16_t ramp_scale;         /* of 65536: takes the stretched ramp's end to exactly 256 */
     struct bgr behind;
 };
 
@@ -37,8 +38,8 @@ OP struct bgr key_out(const struct key *key, struct bgr pixel, struct bgr behind
     int16_t into_ramp = (int16_t)(keyness - key->opaque);
     into_ramp = (int16_t)(into_ramp < 0 ? 0 : into_ramp);
     into_ramp = (int16_t)(into_ramp > key->ramp ? key->ramp : into_ramp);
-    uint16_t fade = (uint16_t)((uint16_t)(into_ramp * key->ramp_scale) >> 7);
-    fade = (uint16_t)(fade > 256 ? 256 : fade);
+    uint16_t stretched = (uint16_t)(into_ramp * key->ramp_gain);
+    uint16_t fade = (uint16_t)(((uint32_t)stretched * key->ramp_scale) >> 16);
 
     return make_bgr(key_channel(pixel.b, keyness, key->spill[0], behind.b, fade),
                     key_channel(pixel.g, keyness, key->spill[1], behind.g, fade),

@@ -48,7 +48,8 @@ static struct key key_settings(const int values[], struct chroma chroma)
     int clear = max_int((int)lround((100 - values[TOLERANCE]) * percent) - 4, 1);
     key.ramp = (int16_t)clamp_int((int)lround(values[SOFTNESS] * percent), 1, clear);
     key.opaque = (int16_t)(clear - key.ramp);
-    key.ramp_scale = (uint16_t)divide_up(256 * 128, key.ramp);
+    key.ramp_gain = (uint16_t)(UINT16_MAX / key.ramp);
+    key.ramp_scale = (uint16_t)divide_up(256 << 16, key.ramp * key.ramp_gain);
     return key;
 }
 
