@@ -17,8 +17,9 @@ static uint8_t *frame_row(const camsieve_frame *frame, int y)
     return camsieve_frame_plane(frame, 0) + y * camsieve_frame_stride(frame, 0);
 }
 
-/* Says how a frame differs from an image, if by more than `tolerance`. */
-static bool frame_matches(const camsieve_frame *frame, const ref_image *image, int tolerance)
+/* Says how a frame differs from an image, if by more than `tolerance` and any `slack`. */
+static bool frame_matches(const camsieve_frame *frame, const ref_image *image, int tolerance,
+                          const uint8_t *slack)
 {
     camsieve_format format = image->channels == 1 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR;
     if (camsieve_frame_format(frame) != format || camsieve_frame_width(frame) != image->width ||
@@ -40,7 +41,8 @@ static bool frame_matches(const camsieve_frame *frame, const ref_image *image, i
         if (memcmp(got, expected, row_bytes) == 0)
             continue;
         for (int i = 0; i < row_bytes; i++)
-            if (abs(got[i] - expected[i]) > tolerance && wrong++ < 4)
+            if (abs(got[i] - expected[i]) > tolerance + (slack ? slack[y * row_bytes + i] : 0) &&
+                wrong++ < 4)
                 print_error("x %d, y %d, channel %d: got %d, expected %d\n", i / image->channels, y,
                             i % image->channels, got[i], expected[i]);
     }
@@ -60,51 +62,119 @@ static void poison(const camsieve_frame *frame, const ref_image *image)
     }
 }
 
-/* Stage 0: the picture as grey or BGR. */
-static ref_image input_image(const test_suite *suite, const test_job *job,
-                             const test_picture *picture)
+static ref_image frame_image(const camsieve_frame *frame)
 {
-    ref_image image = ref_source_image(&picture->source);
-    if (picture->source.format->model != REF_YUV)
-        return image;
-
-    camsieve_chain *none = parse_chain("none");
-    camsieve_frame *input = picture_place(picture, suite->plainest, PLACE_POOL);
-    camsieve_frame *colour;
-    const camsieve_output output = {0, CAMSIEVE_FORMAT_BGR};
-    assert_ok(camsieve_run(suite->plainest, none, input, &output, 1, &colour));
-    if (!frame_matches(colour, &image, 1)) {
-        print_job(job);
-        fail_test("YUV to colour is more than 1 from the exact formula");
-    }
+    int channels = camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3;
+    ref_image image =
+        ref_image_new(camsieve_frame_width(frame), camsieve_frame_height(frame), channels);
     for (int y = 0; y < image.height; y++)
-        memcpy(ref_pixel(&image, 0, y), frame_row(colour, y), (size_t)image.width * 3);
-    camsieve_frame_release(colour);
-    camsieve_frame_release(input);
-    camsieve_chain_release(none);
+        memcpy(ref_pixel(&image, 0, y), frame_row(frame, y), (size_t)image.width * channels);
     return image;
+}
+
+camsieve_frame *image_frame(const ref_image *image)
+{
+    camsieve_frame *frame;
+    const size_t stride = (size_t)image->width * image->channels;
+    assert_ok(camsieve_frame_wrap(image->channels == 1 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR,
+                                  image->width, image->height, &image->pixels, &stride, NULL, NULL,
+                                  &frame));
+    return frame;
+}
+
+ref_image filter_image(camsieve_engine *engine, const char *text, const ref_image *image)
+{
+    const camsieve_output output = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
+    camsieve_chain *chain = parse_chain(text);
+    camsieve_frame *input = image_frame(image);
+    camsieve_frame *frame;
+    assert_ok(camsieve_run(engine, chain, input, &output, 1, &frame));
+    ref_image result = frame_image(frame);
+    camsieve_frame_release(frame);
+    camsieve_frame_release(input);
+    camsieve_chain_release(chain);
+    return result;
+}
+
+/* A look has no reference, but must give in a chain what it gives alone. */
+static bool stage_is_right(const test_suite *suite, const char *text, const ref_image *input,
+                           const camsieve_frame *result)
+{
+    ref_stage stage;
+    bool has_rule = ref_stage_parse(text, &stage);
+    ref_image expected =
+        has_rule ? ref_stage_run(&stage, input) : filter_image(suite->plainest, text, input);
+    ref_image slack = has_rule ? ref_stage_slack(&stage, input) : (ref_image){0};
+    bool right =
+        frame_matches(result, &expected, has_rule ? stage.filter->tolerance : 0, slack.pixels);
+    ref_image_free(&expected);
+    ref_image_free(&slack);
+    return right;
+}
+
+/* Stage 0 is the picture as grey or BGR. */
+static bool input_is_right(const ref_source *source, const camsieve_frame *result)
+{
+    ref_image expected = ref_source_image(source);
+    bool right = frame_matches(result, &expected, source->format->model == REF_YUV ? 1 : 0, NULL);
+    ref_image_free(&expected);
+    return right;
+}
+
+static bool starts_from_luma(const camsieve_chain *chain, const ref_source *source)
+{
+    const ref_filter *first = ref_filter_named(camsieve_chain_stage_filter(chain, 1)->name);
+    return source->format->model == REF_YUV && first && first->reads_luma;
+}
+
+/* Every stage as the plainest engine makes it, once it has been checked. Returns the last's number.
+ */
+static int checked_stages(const test_suite *suite, const test_job *job, const test_picture *picture,
+                          ref_image stages[MAX_OUTPUTS])
+{
+    test_job all = *job;
+    watch_stages(&all, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
+    camsieve_chain *chain = parse_chain(job->chain.text);
+    camsieve_frame *input = picture_place(picture, suite->plainest, PLACE_POOL);
+    camsieve_frame *results[MAX_OUTPUTS];
+    if (camsieve_run(suite->plainest, chain, input, all.outputs, all.output_count, results)) {
+        print_job(job);
+        fail_test("camsieve_run: %s", camsieve_last_error());
+    }
+    const ref_source *source = &picture->source;
+    int length = camsieve_chain_length(chain);
+    for (int i = 0; i <= length; i++) {
+        const char *text = i ? camsieve_chain_stage_text(chain, i) : "the input";
+        ref_image luma =
+            i == 1 && starts_from_luma(chain, source) ? ref_source_luma(source) : (ref_image){0};
+        if (i == 0
+                ? !input_is_right(source, results[i])
+                : !stage_is_right(suite, text, luma.pixels ? &luma : &stages[i - 1], results[i])) {
+            print_job(job);
+            fail_test("stage %d, %s, breaks its rule for pattern %d", i, text,
+                      picture->spec.pattern);
+        }
+        ref_image_free(&luma);
+        stages[i] = frame_image(results[i]);
+        camsieve_frame_release(results[i]);
+    }
+    camsieve_frame_release(input);
+    camsieve_chain_release(chain);
+    return length;
 }
 
 static void prepare_trial(const test_suite *suite, const test_job *job, const picture_spec *spec,
                           test_trial *trial)
 {
-    ref_chain chain;
-    if (!ref_chain_parse(job->chain.text, &chain))
-        fail_test("the reference cannot read '%s'", job->chain.text);
     trial->picture = picture_draw(spec);
     const ref_source *source = &trial->picture.source;
-
-    ref_image shown = input_image(suite, job, &trial->picture);
     ref_image stages[MAX_OUTPUTS];
-    stages[0] = ref_chain_reads_luma(&chain, source) ? ref_source_luma(source)
-                                                     : ref_image_convert(&shown, shown.channels);
-    for (int i = 0; i < chain.length; i++)
-        stages[i + 1] = chain.stages[i].filter->apply(&stages[i], &chain.stages[i].arguments);
+    int length = checked_stages(suite, job, &trial->picture, stages);
 
     for (int i = 0; i < job->output_count; i++) {
         camsieve_output output = job->outputs[i];
-        int stage = output.stage == CAMSIEVE_STAGE_LAST ? chain.length : output.stage;
-        const ref_image *image = stage == 0 ? &shown : &stages[stage];
+        int stage = output.stage == CAMSIEVE_STAGE_LAST ? length : output.stage;
+        const ref_image *image = &stages[stage];
         if (output.format == CAMSIEVE_FORMAT_AUTO)
             trial->expected[i] = ref_image_convert(image, image->channels);
         else if (output.format == CAMSIEVE_FORMAT_BGR)
@@ -114,9 +184,8 @@ static void prepare_trial(const test_suite *suite, const test_job *job, const pi
         else
             trial->expected[i] = ref_image_convert(image, 1);
     }
-    for (int i = 0; i <= chain.length; i++)
+    for (int i = 0; i <= length; i++)
         ref_image_free(&stages[i]);
-    ref_image_free(&shown);
 }
 
 static void free_trial(const test_job *job, test_trial *trial)
@@ -137,7 +206,7 @@ static bool run_trial(camsieve_engine *engine, camsieve_chain *chain, const test
         return false;
     }
     for (int i = 0; i < job->output_count; i++) {
-        if (!frame_matches(results[i], &trial->expected[i], 0)) {
+        if (!frame_matches(results[i], &trial->expected[i], 0, NULL)) {
             print_error("in output %d, for pattern %d\n", i, trial->picture.spec.pattern);
             return false;
         }

@@ -5,15 +5,23 @@
 #include "job.h"
 #include "variants.h"
 
-/* Fails the test unless every variant of the suite gives the reference's bytes.
+/* Fails the test unless the job follows the rules, with the same bytes on every variant of the
+ * suite.
  *
- * YUV becomes colour within 1 of the exact formula, and by the same bytes everywhere. So that one
- * step is taken from the plainest engine and checked within 1; all that follows must be exact.
+ * The plainest engine runs the chain with every stage watched. Each stage is held against the
+ * reference's result for the engine's own previous stage, so that tolerances do not add up. Every
+ * variant must then give exactly those bytes, although it may fuse the stages that are not watched.
  *
  * The job runs on its own picture and then on noise, and each result is overwritten with the
  * opposite of the right answer before it returns to the pool. A pixel that the engine does not
  * write, in a result or in its scratch memory, is then wrong.
  */
 void check_job(const test_suite *suite, const test_job *job);
+
+/* A frame around the image's own pixels. */
+camsieve_frame *image_frame(const ref_image *image);
+
+/* The chain's result, unchecked. */
+ref_image filter_image(camsieve_engine *engine, const char *text, const ref_image *image);
 
 #endif

@@ -2,85 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-
-/* ---- Chains ---- */
-
-static int random_box_side(rng *random)
-{
-    static const int limits[] = {5, 5, 9, 33, 255};
-    return rng_between(random, 1, rng_pick(random, limits));
-}
-
-static void box_arguments(rng *random, FILE *text)
-{
-    fprintf(text, "=%d", random_box_side(random));
-    if (rng_one_in(random, 3))
-        fprintf(text, ":%d", random_box_side(random));
-}
-
-/* A filter that takes arguments has a row here. The others are found in the engine's own list. */
-static const struct {
-    const char *name;
-    void (*write)(rng *random, FILE *text);
-} argument_writers[] = {
-    {"box", box_arguments},
-};
-
-static void write_random_stage(rng *random, FILE *text)
-{
-    int filters = 0;
-    while (camsieve_filter_at(filters))
-        filters++;
-    const char *name;
-    do
-        name = camsieve_filter_at(rng_between(random, 0, filters - 1))->name;
-    while (strcmp(name, "none") == 0);
-
-    fputs(name, text);
-    for (int i = 0; i < LENGTH(argument_writers); i++)
-        if (strcmp(argument_writers[i].name, name) == 0)
-            argument_writers[i].write(random, text);
-}
-
-chain_text random_chain(rng *random, int length)
-{
-    chain_text chain = {"none"};
-    if (length == 0)
-        return chain;
-    FILE *text = fmemopen(chain.text, sizeof chain.text, "w");
-    assert_non_null(text);
-    for (int i = 0; i < length; i++) {
-        if (i > 0)
-            fputc(',', text);
-        write_random_stage(random, text);
-    }
-    assert_int_equal(fclose(text), 0);
-    return chain;
-}
-
-chain_text random_short_chain(rng *random)
-{
-    static const chain_text fused[] = {
-        {"grey,box=3,sobel"},
-        {"grey,box=3,sobel"},
-        {"grey,box=3,sobel"},
-        {"grey,box=5,sobel"},
-        {"grey,box=1,sobel"},
-        {"grey,box=7:3,sobel"},
-        {"box=3,sobel"},
-        {"grey,box=3"},
-        {"grey,sobel"},
-        {"sobel"},
-        {"grey"},
-        {"mirror,grey,box=3,sobel"},
-    };
-    if (rng_one_in(random, 2))
-        return rng_pick(random, fused);
-    return random_chain(random, rng_between(random, 0, 4));
-}
-
-/* ---- Jobs ---- */
 
 /* Tiny, next to a multiple of some vector's or tile's size, or anything. */
 static int random_side(rng *random, int most)
@@ -157,7 +78,7 @@ test_job random_sized_job(rng *random, const char *chain, int width, int height)
     job.picture.format = rng_between(random, FIRST_FORMAT, LAST_FORMAT);
     job.picture.matrix = rng_between(random, 0, LAST_MATRIX);
     job.picture.range = rng_one_in(random, 2) ? CAMSIEVE_RANGE_FULL : CAMSIEVE_RANGE_LIMITED;
-    job.picture.pattern = rng_between(random, PATTERN_NOISE, PATTERN_EDGE_VALUES);
+    job.picture.pattern = rng_between(random, PATTERN_NOISE, PATTERN_COMB);
     job.picture.seed = rng_next(random);
     job.placement =
         rng_one_in(random, 4) ? PLACE_POOL : rng_between(random, 0, PLACEMENT_COUNT - 1);
@@ -166,19 +87,38 @@ test_job random_sized_job(rng *random, const char *chain, int width, int height)
     return job;
 }
 
-test_job random_job(rng *random, const char *chain)
+frame_size random_size(rng *random)
 {
     int width = random_side(random, 260);
-    return random_sized_job(random, chain, width, random_side(random, 64));
+    return (frame_size){width, random_side(random, 64)};
+}
+
+test_job random_job(rng *random, const char *chain)
+{
+    frame_size size = random_size(random);
+    return random_sized_job(random, chain, size.width, size.height);
+}
+
+test_job random_short_job(rng *random, frame_size size)
+{
+    return random_sized_job(random, random_short_chain(random, size).text, size.width, size.height);
+}
+
+test_job random_chain_job(rng *random, int length)
+{
+    frame_size size = random_size(random);
+    return random_sized_job(random, random_chain(random, length, size).text, size.width,
+                            size.height);
 }
 
 void print_job(const test_job *job)
 {
     static const char *const formats[] = {"auto", "grey", "bgr"};
     const picture_spec *picture = &job->picture;
-    print_error("job: %s on %dx%d %s (matrix %d, %s range) in %s\n", job->chain.text,
-                picture->width, picture->height, reference_format(picture->format)->name,
-                picture->matrix, picture->range == CAMSIEVE_RANGE_FULL ? "full" : "limited",
+    fprintf(stderr, "job: %s\n", job->chain.text); /* cmocka would cut a long one short */
+    print_error("     on %dx%d %s (matrix %d, %s range) in %s\n", picture->width, picture->height,
+                reference_format(picture->format)->name, picture->matrix,
+                picture->range == CAMSIEVE_RANGE_FULL ? "full" : "limited",
                 placement_name(job->placement));
     print_error("     pattern %d, seed %" PRIu64 ", blocks of %dx%d, outputs", picture->pattern,
                 picture->seed, job->block_width, job->block_height);

@@ -3,16 +3,12 @@
 #ifndef JOB_H
 #define JOB_H
 
-#include "picture.h"
+#include "stages.h"
 
 #define MAX_OUTPUTS (CAMSIEVE_MAX_STAGES + 1)
 
-typedef struct chain_text {
-    char text[1024];
-} chain_text;
-
 typedef struct test_job {
-    chain_text chain; /* canonical, for the reference to read */
+    chain_text chain;
     picture_spec picture;
     placement placement;
     camsieve_output outputs[MAX_OUTPUTS];
@@ -21,17 +17,18 @@ typedef struct test_job {
     bool until_tuned;              /* repeat it for as long as the engine tries launch shapes */
 } test_job;
 
-/* Any stages, with any arguments. */
-chain_text random_chain(rng *random, int length);
-
-/* As often as not, some form of the grey, box, Sobel chain, which the back ends fuse. */
-chain_text random_short_chain(rng *random);
+/* Small, and often next to a multiple of some vector's size. */
+frame_size random_size(rng *random);
 
 /* A small picture of any kind, in any kind of memory, with any of the stages watched. */
 test_job random_job(rng *random, const char *chain);
 
 /* The same at a given size. */
 test_job random_sized_job(rng *random, const char *chain, int width, int height);
+
+/* The same with random_short_chain(), and with random_chain(). */
+test_job random_short_job(rng *random, frame_size size);
+test_job random_chain_job(rng *random, int length);
 
 /* Watch the stages whose bits are set, stage 0 being the lowest. */
 void watch_stages(test_job *job, uint64_t stages, camsieve_format format);

@@ -47,7 +47,34 @@ static uint8_t counted_sample(const picture_spec *spec, int plane, size_t index)
     return (uint8_t)(colour >> (8 * (planar ? (size_t)plane : index % 3)));
 }
 
-static void draw_plane(const picture_spec *spec, int plane, uint8_t *samples, size_t count)
+/* Two levels, laid out by position. */
+static void draw_shapes(const picture_spec *spec, uint8_t *samples, size_t row_bytes, int rows)
+{
+    rng random = {spec->seed};
+    uint8_t ground = rng_one_in(&random, 2) ? 255 : 0;
+    int axes = rng_between(&random, 1, 3); /* a bit for across, and one for down */
+    int edge_x = rng_between(&random, 0, spec->width - 1);
+    int edge_y = rng_between(&random, 0, rows - 1);
+    int period = rng_between(&random, 2, 2 << rng_between(&random, 0, 6));
+    int tooth = rng_one_in(&random, 2) ? period / 2 : 1;
+    for (int y = 0; y < rows; y++) {
+        for (size_t i = 0; i < row_bytes; i++) {
+            int x = (int)(i * spec->width / row_bytes);
+            bool across = axes & 1, down = axes & 2, marked;
+            if (spec->pattern == PATTERN_BORDER)
+                marked = (across && (x == 0 || x == spec->width - 1)) ||
+                         (down && (y == 0 || y == rows - 1));
+            else if (spec->pattern == PATTERN_STEP)
+                marked = (!across || x < edge_x) && (!down || y < edge_y);
+            else
+                marked = (across && (x + edge_x) % period < tooth) !=
+                         (down && (y + edge_y) % period < tooth);
+            samples[y * row_bytes + i] = marked ? 255 - ground : ground;
+        }
+    }
+}
+
+static void draw_samples(const picture_spec *spec, int plane, uint8_t *samples, size_t count)
 {
     static const uint8_t edge_values[] = {0, 1, 15, 16, 17, 127, 128, 234, 235, 236, 240, 254, 255};
     rng random = {spec->seed + plane};
@@ -77,7 +104,7 @@ static void draw_plane(const picture_spec *spec, int plane, uint8_t *samples, si
         case PATTERN_EDGE_VALUES:
             samples[i] = rng_pick(&random, edge_values);
             break;
-        case PATTERN_COUNTING:
+        default:
             samples[i] = counted_sample(spec, plane, i);
             break;
         }
@@ -96,10 +123,14 @@ test_picture picture_draw(const picture_spec *spec)
     };
     for (int p = 0; p < camsieve_format_planes(spec->format); p++) {
         size_t row_bytes = ref_row_bytes(drawn.source.format, p, spec->width);
-        size_t bytes = row_bytes * ref_rows(drawn.source.format, p, spec->height);
+        int rows = ref_rows(drawn.source.format, p, spec->height);
+        size_t bytes = row_bytes * rows;
         drawn.source.planes[p] = drawn.planes[p] = ref_allocate(bytes, 1);
         drawn.source.strides[p] = row_bytes;
-        draw_plane(spec, p, drawn.planes[p], bytes);
+        if (spec->pattern >= PATTERN_BORDER && spec->pattern <= PATTERN_COMB)
+            draw_shapes(spec, drawn.planes[p], row_bytes, rows);
+        else
+            draw_samples(spec, p, drawn.planes[p], bytes);
     }
     return drawn;
 }

@@ -17,6 +17,9 @@ typedef enum pattern {
     PATTERN_FLAT,        /* means that are whole numbers */
     PATTERN_NEARLY_FLAT, /* means just below whole numbers, where inexact division rounds up */
     PATTERN_EDGE_VALUES, /* the ends of limited range, and their neighbours */
+    PATTERN_BORDER,      /* lines on the very edge, which weigh most where edges are repeated */
+    PATTERN_STEP,        /* one corner of the frame against the rest */
+    PATTERN_COMB,        /* stripes or checks of any period */
     PATTERN_COUNTING,    /* pixel i holds colour seed + i of a shuffle of all 2^24 */
 } pattern;
 

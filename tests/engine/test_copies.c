@@ -51,10 +51,9 @@ COUNT_QUEUED(cudaMemcpyToArrayAsync)
 COUNT_QUEUED(cudaMemcpyToSymbolAsync)
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static int copies_made_by(camsieve_engine *engine, const test_job *job)
+static int copies_in_run(camsieve_engine *engine, camsieve_chain *chain, const test_job *job)
 {
     int before = copies;
-    camsieve_chain *chain = parse_chain(job->chain.text);
     test_picture picture = picture_draw(&job->picture);
     camsieve_frame *input = picture_place(&picture, engine, job->placement);
     camsieve_frame *results[MAX_OUTPUTS];
@@ -63,8 +62,18 @@ static int copies_made_by(camsieve_engine *engine, const test_job *job)
         camsieve_frame_release(results[i]);
     camsieve_frame_release(input);
     picture_free(&picture);
-    camsieve_chain_release(chain);
     return copies - before;
+}
+
+/* The copies for each frame. The first run may make one more, of the plan's tables. */
+static int copies_made_by(camsieve_engine *engine, const test_job *job)
+{
+    camsieve_chain *chain = parse_chain(job->chain.text);
+    int at_first = copies_in_run(engine, chain, job);
+    int later = copies_in_run(engine, chain, job);
+    camsieve_chain_release(chain);
+    assert_in_range(at_first, later, later + 1);
+    return later;
 }
 
 static void zero_copy_copies_nothing(void **state)
@@ -72,9 +81,9 @@ static void zero_copy_copies_nothing(void **state)
     static const placement pinned[] = {PLACE_POOL, PLACE_PINNED_ALIGNED, PLACE_PINNED_RAGGED};
     camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(400); i++) {
-        chain_text chain = random_short_chain(&random);
-        test_job job = random_job(&random, chain.text);
+    for (int i = 0; i < scaled(300); i++) {
+        test_job job = i % 8 ? random_short_job(&random, random_size(&random))
+                             : random_chain_job(&random, rng_between(&random, 5, 12));
         job.placement = rng_pick(&random, pinned);
         camsieve_kernel kernel = i % 4 == 3 ? CAMSIEVE_KERNEL_TEXTBOOK : CAMSIEVE_KERNEL_FAST;
         assert_ok(camsieve_engine_set_kernel(engine, kernel, job.block_width, job.block_height));

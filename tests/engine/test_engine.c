@@ -197,9 +197,8 @@ static void the_bus_limit_kernel_takes_any_job_on_pool_frames(void **state)
     assert_ok(camsieve_engine_set_kernel(engine, CAMSIEVE_KERNEL_BUS_LIMIT, 16, 16));
     rng random = rng_named(__func__);
     for (int i = 0; i < scaled(100); i++) {
-        chain_text text = random_short_chain(&random);
-        test_job job = random_job(&random, text.text);
-        camsieve_chain *chain = parse_chain(text.text);
+        test_job job = random_short_job(&random, random_size(&random));
+        camsieve_chain *chain = parse_chain(job.chain.text);
         test_picture picture = picture_draw(&job.picture);
         camsieve_frame *input = picture_place(&picture, engine, PLACE_POOL);
         camsieve_frame *results[MAX_OUTPUTS];

@@ -1,146 +1,134 @@
-/* Chains and their outputs, on every variant. */
+/* Each filter by itself against the reference, on every variant. */
 #include "check.h"
 
 #include <stdio.h>
 
-static void short_chains(void **state)
+/* Grey or colour at full range, so that the pattern reaches the filter as it was drawn. */
+static test_job plain_job(rng *random, const char *chain, frame_size size, bool colour,
+                          pattern drawn)
+{
+    test_job job = random_sized_job(random, chain, size.width, size.height);
+    job.picture.format = colour ? CAMSIEVE_FORMAT_BGR : CAMSIEVE_FORMAT_GREY;
+    job.picture.range = CAMSIEVE_RANGE_FULL;
+    job.picture.pattern = drawn;
+    watch_stages(&job, 1 << 1, CAMSIEVE_FORMAT_AUTO);
+    return job;
+}
+
+static void check_filter(test_suite *suite, rng *random, const camsieve_filter *filter,
+                         extent where, frame_size size, bool colour)
+{
+    chain_text chain = {""};
+    frame_size result = size;
+    append_stage(random, filter, where, &result, &chain);
+    pattern drawn = rng_between(random, PATTERN_NOISE, PATTERN_COMB);
+    test_job job = plain_job(random, chain.text, size, colour, drawn);
+    check_job(suite, &job);
+}
+
+static void every_filter_at_both_ends_of_its_ranges(void **state)
+{
+    static const frame_size sizes[] = {{67, 35}, {1, 1}, {1, 9}, {9, 1}, {2, 2}};
+    test_suite *suite = suite_open(state);
+    const camsieve_filter *filter;
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        rng random = rng_named(filter->name);
+        for (int i = 0; i < 4 * scaled(LENGTH(sizes)); i++)
+            check_filter(suite, &random, filter, i % 2 ? AT_HIGHEST : AT_LOWEST,
+                         sizes[i / 4 % LENGTH(sizes)], i / 2 % 2);
+    }
+}
+
+static void every_filter_with_any_arguments(void **state)
+{
+    test_suite *suite = suite_open(state);
+    const camsieve_filter *filter;
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        rng random = rng_named(filter->name);
+        for (int i = 0; i < scaled(20); i++)
+            check_filter(suite, &random, filter, ANYWHERE, random_size(&random), i % 2 == 0);
+    }
+}
+
+/* Large enough to be cut into bands, whose seams must not show. */
+static void every_filter_shared_between_threads(void **state)
+{
+    test_suite *suite = suite_open(state);
+    const camsieve_filter *filter;
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        rng random = rng_named(filter->name);
+        frame_size size = {rng_between(&random, 260, 300), rng_between(&random, 250, 280)};
+        check_filter(suite, &random, filter, ANYWHERE, size, rng_one_in(&random, 2));
+    }
+}
+
+/* A wide Gaussian is only approximated, and these patterns show an approximation's faults best. */
+static void gauss_on_lines_steps_and_combs(void **state)
 {
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(1000); i++) {
-        chain_text chain = random_short_chain(&random);
-        test_job job = random_job(&random, chain.text);
+    for (int i = 0; i < scaled(240); i++) {
+        double sigma = rng_between(&random, 100, i % 4 ? 12000 : 32000) / 1000.0;
+        char chain[32];
+        snprintf(chain, sizeof chain, "gauss=%g", sigma);
+        frame_size size = {rng_between(&random, 1, 8 + (int)(6 * sigma)),
+                           rng_between(&random, 1, 8 + (int)(4 * sigma))};
+        test_job job = plain_job(&random, chain, size, false, PATTERN_BORDER + i % 3);
         check_job(suite, &job);
     }
 }
 
-static void long_chains(void **state)
+/* Weights are coarsest, and sums largest, where one pixel stands for thousands. */
+static void geometry_at_the_limits(void **state)
 {
+    static const struct {
+        const char *chain;
+        frame_size size;
+    } cases[] = {
+        {"scale=1:1", {CAMSIEVE_MAX_SIDE, 2}},
+        {"scale=1:1", {2, CAMSIEVE_MAX_SIDE}},
+        {"scale=16384:2", {3, 1}},
+        {"scale=2:16384", {1, 3}},
+        {"scale=7:3", {5003, 2}},
+        {"scale=3:7", {2, 5003}},
+        {"scale=1", {700, 300}},
+        {"scale=2999:1", {3000, 2}},
+        {"scale=3001:1", {3000, 2}},
+        {"zoom=1.001:100:0", {4001, 2}},
+        {"zoom=15.999:33:67", {2, 4001}},
+        {"crop=1:1:16383:0", {CAMSIEVE_MAX_SIDE, 1}},
+        {"crop=1:16384", {2, CAMSIEVE_MAX_SIDE}},
+        {"rotate=270", {CAMSIEVE_MAX_SIDE, 2}},
+        {"vignette=100", {CAMSIEVE_MAX_SIDE, 2}},
+        {"vignette=100", {2, CAMSIEVE_MAX_SIDE}},
+        {"pixelate=256", {515, 258}},
+        {"pixelate=251", {515, 258}},
+    };
+    static const pattern patterns[] = {PATTERN_STEP, PATTERN_WHITE, PATTERN_COMB};
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(30); i++) {
-        int length = i % 5 == 0 ? CAMSIEVE_MAX_STAGES : rng_between(&random, 5, 12);
-        chain_text chain = random_chain(&random, length);
-        test_job job = random_job(&random, chain.text);
-        if (i % 2 == 0)
-            watch_stages(&job, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &job);
-    }
-}
-
-static void check_every_subset_of_stages(test_suite *suite, rng *random, camsieve_format input,
-                                         camsieve_format output)
-{
-    for (uint64_t stages = 1; stages < 16; stages++) {
-        if (stages > 1 && !rng_within_scale(random))
-            continue;
-        test_job job = random_job(random, "grey,box=3,sobel");
-        job.picture.format = input;
-        watch_stages(&job, stages, output);
-        check_job(suite, &job);
-    }
-}
-
-static void every_subset_of_the_default_chain(void **state)
-{
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (camsieve_format input = FIRST_FORMAT; input <= LAST_FORMAT; input++) {
-        check_every_subset_of_stages(suite, &random, input, CAMSIEVE_FORMAT_AUTO);
-        check_every_subset_of_stages(suite, &random, input, CAMSIEVE_FORMAT_GREY);
-        check_every_subset_of_stages(suite, &random, input, CAMSIEVE_FORMAT_BGR);
-    }
-}
-
-static void every_format_in_every_kind_of_memory(void **state)
-{
-    static const char *const chains[] = {"none", "grey,box=3,sobel", "box=5", "mirror"};
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (camsieve_format format = FIRST_FORMAT; format <= LAST_FORMAT; format++) {
-        for (placement where = 0; where < PLACEMENT_COUNT; where++) {
-            for (int i = 0; i < LENGTH(chains); i++) {
-                test_job job = random_job(&random, chains[i]);
-                job.picture.format = format;
-                job.placement = where;
-                watch_stages(&job, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
-                check_job(suite, &job);
-            }
+    for (int i = 0; i < LENGTH(cases); i++) {
+        for (int k = 0; k < scaled(LENGTH(patterns)); k++) {
+            test_job job = plain_job(&random, cases[i].chain, cases[i].size, k == 2,
+                                     patterns[k % LENGTH(patterns)]);
+            check_job(suite, &job);
         }
     }
 }
 
-/* The frame is a little longer than the window one way, so every divisor at its ends turns up. */
-static void boxes_of_every_width_and_height(void **state)
+static void chromakey_with_anything_behind(void **state)
 {
+    static const char *const chains[] = {
+        "chromakey=green:80:10:100:bgr-64x48",  "chromakey=green:0:95:0:white",
+        "chromakey=blue:99:0:0:grey-200x10",    "chromakey=00b140:50:100:50:bgr-3x500",
+        "chromakey=red:0:0:100:white",          "chromakey=magenta:60:1:100:123456",
+        "chromakey=6a8c6a:70:20:100:bgr-96x64",
+    };
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int side = 255; side >= 1; side--) {
-        if (side < 255 && !rng_within_scale(&random))
-            continue;
-        int other = rng_between(&random, 1, 7);
-        int along = side + rng_between(&random, 0, 40);
-        int across = rng_between(&random, 1, 12);
-        char chain[64];
-        snprintf(chain, sizeof chain, "box=%d:%d", side, other);
-        test_job wide = random_sized_job(&random, chain, along, across);
-        watch_stages(&wide, 1 << 1, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &wide);
-
-        snprintf(chain, sizeof chain, "grey,box=%d:%d,sobel", other, side);
-        test_job tall = random_sized_job(&random, chain, across, along);
-        watch_stages(&tall, 1 << 2 | 1 << 3, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &tall);
-    }
-}
-
-/* Sums outgrow 16 bits at a window of 17 by 17, and reach 255^3. */
-static void whole_windows_of_large_boxes(void **state)
-{
-    static const int sides[] = {255, 17, 15, 19, 31, 63, 127, 181};
-    static const pattern patterns[] = {PATTERN_WHITE, PATTERN_NEARLY_FLAT};
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(LENGTH(sides) * LENGTH(patterns)); i++) {
-        int side = sides[i / LENGTH(patterns) % LENGTH(sides)];
-        char chain[64];
-        snprintf(chain, sizeof chain, "box=%d", side);
-        test_job job = random_sized_job(&random, chain, side + 9, side + 4);
-        job.picture.format = side < 100 && i % 4 < 2 ? CAMSIEVE_FORMAT_BGR : CAMSIEVE_FORMAT_GREY;
-        job.picture.range = CAMSIEVE_RANGE_FULL;
-        job.picture.pattern = patterns[i % LENGTH(patterns)];
-        watch_stages(&job, 1 << 1, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &job);
-    }
-}
-
-/* An inexact square root is wrong for only a few gradients, so this takes millions of them. */
-static void sobel_below_saturation(void **state)
-{
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(24); i++) {
-        test_job job = random_sized_job(&random, i % 4 ? "sobel" : "box=3,sobel", 512, 160);
-        job.picture.format = CAMSIEVE_FORMAT_GREY;
-        job.picture.range = CAMSIEVE_RANGE_FULL;
-        job.picture.pattern = PATTERN_GENTLE;
-        watch_stages(&job, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &job);
-    }
-}
-
-static void every_launch_shape_tried_while_tuning(void **state)
-{
-    static const int sizes[][2] = {{640, 480}, {1283, 131}, {1920, 270}, {96, 1081}};
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(18); i++) {
-        const int *size = sizes[i % LENGTH(sizes)];
-        test_job job = random_sized_job(&random, "grey,box=3,sobel", size[0], size[1]);
-        job.picture.format = FIRST_FORMAT + i % (LAST_FORMAT - FIRST_FORMAT + 1);
-        job.placement = i % 5 == 4 ? PLACE_PINNED_RAGGED : PLACE_POOL;
-        job.until_tuned = true;
-        watch_stages(&job, i % 2 ? UINT64_MAX : 1 << 3, CAMSIEVE_FORMAT_AUTO);
+    offer_pictures();
+    for (int i = 0; i < LENGTH(chains); i++) {
+        test_job job = plain_job(&random, chains[i], (frame_size){96, 64}, true, PATTERN_EXTREMES);
         check_job(suite, &job);
     }
 }
@@ -148,14 +136,12 @@ static void every_launch_shape_tried_while_tuning(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_EVERY_SUITE(short_chains),
-        IN_EVERY_SUITE(long_chains),
-        IN_EVERY_SUITE(every_subset_of_the_default_chain),
-        IN_EVERY_SUITE(every_format_in_every_kind_of_memory),
-        IN_EVERY_SUITE(boxes_of_every_width_and_height),
-        IN_EVERY_SUITE(whole_windows_of_large_boxes),
-        IN_EVERY_SUITE(sobel_below_saturation),
-        IN_SUITE(every_launch_shape_tried_while_tuning, cuda),
+        IN_EVERY_SUITE(every_filter_at_both_ends_of_its_ranges),
+        IN_EVERY_SUITE(every_filter_with_any_arguments),
+        IN_EVERY_SUITE(every_filter_shared_between_threads),
+        IN_EVERY_SUITE(gauss_on_lines_steps_and_combs),
+        IN_EVERY_SUITE(geometry_at_the_limits),
+        IN_EVERY_SUITE(chromakey_with_anything_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

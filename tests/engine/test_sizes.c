@@ -8,8 +8,7 @@ static void check_size(test_suite *suite, rng *random, int width, int height)
     watch_stages(&fused, rng_next(random) | 1 << 3, CAMSIEVE_FORMAT_AUTO);
     check_job(suite, &fused);
 
-    chain_text chain = random_short_chain(random);
-    test_job other = random_sized_job(random, chain.text, width, height);
+    test_job other = random_short_job(random, (frame_size){width, height});
     check_job(suite, &other);
 }
 

@@ -1,103 +1,47 @@
-/* The filters: one function and one row each. */
-#include "reference.h"
+/* The filters, one row each, and their arguments. */
+#include "rules.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int argument(const ref_arguments *arguments, int index, int fallback)
-{
-    return index < arguments->count ? (int)arguments->values[index] : fallback;
-}
-
-/* The positions within `reach` of `centre` that lie between 0 and size - 1. */
-typedef struct span {
-    int first, last;
-} span;
-
-static span span_around(int centre, int reach, int size)
-{
-    return (span){centre - reach < 0 ? 0 : centre - reach,
-                  centre + reach >= size ? size - 1 : centre + reach};
-}
-
-static ref_image grey(const ref_image *input, const ref_arguments *arguments)
-{
-    (void)arguments;
-    return ref_image_convert(input, 1);
-}
-
-static ref_image mirror(const ref_image *input, const ref_arguments *arguments)
-{
-    (void)arguments;
-    ref_image result = ref_image_new(input->width, input->height, input->channels);
-    for (int y = 0; y < input->height; y++)
-        for (int x = 0; x < input->width; x++)
-            memcpy(ref_pixel(&result, x, y), ref_pixel(input, input->width - 1 - x, y),
-                   input->channels);
-    return result;
-}
-
-/* Each row's window is summed column by column, or a box of 255 would take minutes. */
-static ref_image box(const ref_image *input, const ref_arguments *arguments)
-{
-    int box_width = argument(arguments, 0, 3);
-    int box_height = argument(arguments, 1, box_width);
-    ref_image result = ref_image_new(input->width, input->height, input->channels);
-    int *column_sums = ref_allocate(input->width, sizeof *column_sums);
-    for (int c = 0; c < input->channels; c++) {
-        for (int y = 0; y < input->height; y++) {
-            span rows = span_around(y, box_height / 2, input->height);
-            for (int x = 0; x < input->width; x++) {
-                column_sums[x] = 0;
-                for (int row = rows.first; row <= rows.last; row++)
-                    column_sums[x] += ref_pixel(input, x, row)[c];
-            }
-            for (int x = 0; x < input->width; x++) {
-                span columns = span_around(x, box_width / 2, input->width);
-                int sum = 0;
-                for (int column = columns.first; column <= columns.last; column++)
-                    sum += column_sums[column];
-                int count = (rows.last - rows.first + 1) * (columns.last - columns.first + 1);
-                ref_pixel(&result, x, y)[c] = (uint8_t)(sum / count);
-            }
-        }
-    }
-    free(column_sums);
-    return result;
-}
-
-static int convolve_3x3(const ref_image *image, int x, int y, const int weights[3][3])
-{
-    int sum = 0;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            sum += weights[row][column] * *ref_pixel(image, x + column - 1, y + row - 1);
-    return sum;
-}
-
-static ref_image sobel(const ref_image *input, const ref_arguments *arguments)
-{
-    static const int across[3][3] = {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}};
-    static const int down[3][3] = {{-1, -2, -1}, {0, 0, 0}, {1, 2, 1}};
-    ref_image luma = grey(input, arguments);
-    ref_image result = ref_image_new(input->width, input->height, 1);
-    for (int y = 1; y < input->height - 1; y++) {
-        for (int x = 1; x < input->width - 1; x++) {
-            int gx = convolve_3x3(&luma, x, y, across);
-            int gy = convolve_3x3(&luma, x, y, down);
-            *ref_pixel(&result, x, y) = (uint8_t)fmin(255, floor(sqrt(gx * gx + gy * gy)));
-        }
-    }
-    ref_image_free(&luma);
-    return result;
-}
+#define ON_GREY .channels = 1
+#define IN_COLOUR .channels = 3
 
 static const ref_filter filters[] = {
-    {.name = "grey", .apply = grey, .reads_luma = true},
-    {.name = "mirror", .apply = mirror},
-    {.name = "box", .apply = box},
-    {.name = "sobel", .apply = sobel, .reads_luma = true},
+    {"mirror", .apply = ref_mirror},
+    {"flip", .apply = ref_flip},
+    {"rotate", ref_rotate, .defaults = "90"},
+    {"crop", ref_crop, .defaults = "::auto:auto"},
+    {"scale", ref_scale, "640:auto", .tolerance = 1},
+    {"zoom", ref_zoom, "1.5:50:50", .tolerance = 1},
+    {"grey", ref_unchanged, ON_GREY, .reads_luma = true},
+    {"brightness", ref_brightness, .defaults = "25"},
+    {"contrast", ref_contrast, .defaults = "1.3"},
+    {"gamma", ref_gamma, .defaults = "1.4"},
+    {"saturation", ref_saturation, "1.4", .tolerance = 1},
+    {"hue", ref_hue, "60", .tolerance = 1},
+    {"temperature", ref_temperature, "30", IN_COLOUR},
+    {"invert", .apply = ref_invert},
+    {"sepia", ref_sepia, "100", IN_COLOUR, .tolerance = 1},
+    {"posterize", ref_posterize, .defaults = "4"},
+    {"threshold", ref_threshold, "128", ON_GREY, .reads_luma = true},
+    {"colormap", ref_colormap, "thermal", ON_GREY},
+    {"vignette", ref_vignette, "60", .tolerance = 1},
+    {"lut", ref_lut, IN_COLOUR, .tolerance = 1},
+    {"box", ref_box, .defaults = "3:auto"},
+    {"gauss", ref_gauss, "2", .tolerance = 2},
+    {"median", ref_median, .defaults = "3"},
+    {"smooth", ref_smooth, .defaults = "32:3"},
+    {"sharpen", ref_sharpen, .defaults = "6"},
+    {"sobel", ref_sobel, ON_GREY, .reads_luma = true},
+    {"laplace", ref_laplace, "3", ON_GREY},
+    {"emboss", ref_emboss, "1", ON_GREY},
+    {"erode", ref_erode, .defaults = "3"},
+    {"dilate", ref_dilate, .defaults = "3"},
+    {"pixelate", ref_pixelate, "16", .tolerance = 1},
+    {"chromakey", ref_chromakey, "green:80:10:100:black", IN_COLOUR, .tolerance = 2,
+     .slack = ref_chromakey_slack},
 };
 
 const ref_filter *ref_filter_named(const char *name)
@@ -106,4 +50,30 @@ const ref_filter *ref_filter_named(const char *name)
         if (strcmp(filters[i].name, name) == 0)
             return &filters[i];
     return NULL;
+}
+
+void ref_give_up(const char *thing, const char *problem)
+{
+    fprintf(stderr, "reference: '%s': %s\n", thing, problem);
+    exit(1);
+}
+
+double ref_decimal(const ref_arguments *arguments, int index)
+{
+    const char *word = arguments->words[index];
+    char *end;
+    double number = strtod(word, &end);
+    if (end == word || *end)
+        ref_give_up(word, "not a number");
+    return number;
+}
+
+int ref_whole(const ref_arguments *arguments, int index)
+{
+    return (int)ref_decimal(arguments, index);
+}
+
+int ref_whole_or(const ref_arguments *arguments, int index, int if_auto)
+{
+    return strcmp(arguments->words[index], "auto") == 0 ? if_auto : ref_whole(arguments, index);
 }

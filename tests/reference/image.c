@@ -33,11 +33,6 @@ size_t ref_image_bytes(const ref_image *image)
     return (size_t)image->width * image->height * image->channels;
 }
 
-uint8_t *ref_pixel(const ref_image *image, int x, int y)
-{
-    return image->pixels + ((size_t)y * image->width + x) * image->channels;
-}
-
 ref_image ref_image_convert(const ref_image *image, int channels)
 {
     ref_image result = ref_image_new(image->width, image->height, channels);

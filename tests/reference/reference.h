@@ -12,7 +12,8 @@
 
 #define REF_MAX_PLANES 3
 #define REF_MAX_STAGES 32
-#define REF_MAX_ARGUMENTS 8
+#define REF_MAX_ARGUMENTS 5
+#define REF_MAX_WORD_BYTES 512
 
 /* ---- Images: grey (1 channel) or BGR (3), full range, without padding ---- */
 
@@ -28,7 +29,11 @@ void *ref_allocate(size_t count, size_t size);
 ref_image ref_image_new(int width, int height, int channels);
 void ref_image_free(ref_image *image);
 size_t ref_image_bytes(const ref_image *image);
-uint8_t *ref_pixel(const ref_image *image, int x, int y);
+
+static inline uint8_t *ref_pixel(const ref_image *image, int x, int y)
+{
+    return image->pixels + ((size_t)y * image->width + x) * image->channels;
+}
 
 /* The same picture as grey or as BGR. */
 ref_image ref_image_convert(const ref_image *image, int channels);
@@ -78,15 +83,21 @@ ref_image ref_source_luma(const ref_source *source);
 
 /* ---- Filters and chains ---- */
 
+/* As typed, or else the filter's defaults. */
 typedef struct ref_arguments {
-    int count;
-    double values[REF_MAX_ARGUMENTS];
+    char words[REF_MAX_ARGUMENTS][REF_MAX_WORD_BYTES];
 } ref_arguments;
+
+typedef ref_image ref_rule(const ref_image *input, const ref_arguments *arguments);
 
 typedef struct ref_filter {
     const char *name;
+    ref_rule *apply;
+    const char *defaults; /* between colons; "auto" for one that the rule works out */
+    int channels;         /* what its input is converted to first; 0 to take either */
+    int tolerance;        /* levels by which a result may differ */
+    ref_rule *slack;      /* further levels for each byte of the result; NULL for none */
     bool reads_luma; /* as a chain's first stage, it takes the luma of YUV instead of its colour */
-    ref_image (*apply)(const ref_image *input, const ref_arguments *arguments);
 } ref_filter;
 
 typedef struct ref_stage {
@@ -99,17 +110,21 @@ typedef struct ref_chain {
     ref_stage stages[REF_MAX_STAGES];
 } ref_chain;
 
-/* NULL for an unknown name. */
+/* NULL for an unknown name, and for the looks, which have properties instead of a rule. */
 const ref_filter *ref_filter_named(const char *name);
 
-/* Reads canonical text only, and does not check the ranges of arguments. */
+/* Where chromakey gets a picture from. Without a reader it takes only colours. */
+void ref_set_picture_reader(ref_image (*reader)(const char *name));
+
+/* These read lower-case text without spaces or escapes, and do not check the arguments. */
+bool ref_stage_parse(const char *text, ref_stage *stage);
 bool ref_chain_parse(const char *text, ref_chain *chain);
 
-/* Whether the chain starts from the luma of this source instead of its image. */
-bool ref_chain_reads_luma(const ref_chain *chain, const ref_source *source);
+/* The stage's exact result, rounded. */
+ref_image ref_stage_run(const ref_stage *stage, const ref_image *input);
 
-/* What the chain's first stage is given. */
-ref_image ref_chain_input(const ref_chain *chain, const ref_source *source);
+/* Its filter's slack for that result. The pixels are NULL if there is none. */
+ref_image ref_stage_slack(const ref_stage *stage, const ref_image *input);
 
 /* The result of the chain's last stage. */
 ref_image ref_chain_run(const ref_chain *chain, const ref_source *source);
