@@ -35,7 +35,8 @@ static bool check_destinations(const struct options *options)
             paths[count++] = options->outputs[i];
     if (options->stats_path)
         paths[count++] = options->stats_path;
-    return destinations_check(paths, count, options->source.input, options->overwrite);
+    return destinations_check(paths, count, options->source.input, options->overwrite) &&
+           destination_check_folder(options->save_dir);
 }
 
 static bool has_device_output(const struct options *options)

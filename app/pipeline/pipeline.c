@@ -154,6 +154,16 @@ void pipeline_abandon(struct pipeline *pipeline)
     _exit(EXIT_FAILURE);
 }
 
+int pipeline_interrupt_fd(const struct pipeline *pipeline)
+{
+    return pipeline->config->stop->hurry_fd;
+}
+
+void pipeline_exit(struct pipeline *pipeline)
+{
+    _exit(pipeline_finish(pipeline) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
 /* ---- Figures ---- */
 
 static struct percentiles percentiles_of(const struct histogram *histogram)

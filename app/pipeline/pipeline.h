@@ -67,4 +67,11 @@ void pipeline_count_shown(struct pipeline *pipeline);
  * display has died and the GUI library will not let the main thread return. */
 _Noreturn void pipeline_abandon(struct pipeline *pipeline);
 
+/* Readable once a signal or a failure has interrupted the run. For poll(). */
+int pipeline_interrupt_fd(const struct pipeline *pipeline);
+
+/* Finish every output and exit the process with the run's status. It frees nothing, so another
+ * thread may call it while the main thread is stuck. */
+_Noreturn void pipeline_exit(struct pipeline *pipeline);
+
 #endif

@@ -126,7 +126,10 @@ camsieve_status renderer_run(struct renderer *renderer, camsieve_frame *input, s
         return status;
 
     if (status == CAMSIEVE_ERROR_CUDA)
-        message("CUDA failed: %s; run again, or use -b cpu", camsieve_last_error());
+        message("%s; run again, or use -b cpu", camsieve_last_error());
+    else if (status == CAMSIEVE_ERROR_MEMORY)
+        message("%s; use a smaller size or, if the GPU is short of it, -b cpu",
+                camsieve_last_error());
     else if (status != CAMSIEVE_ERROR_POOL_EMPTY)
         message("cannot filter the frame: %s", camsieve_last_error());
     scene_release(scene);

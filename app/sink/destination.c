@@ -128,3 +128,12 @@ bool destinations_check(const char *const paths[], int count, const char *input,
             return false;
     return true;
 }
+
+bool destination_check_folder(const char *path)
+{
+    struct stat folder;
+    if (stat(path, &folder) != 0 || S_ISDIR(folder.st_mode))
+        return true;
+    message("%s: not a folder; give --save-dir one, or a new name", path);
+    return false;
+}

@@ -9,6 +9,9 @@
  * cannot be written, or that is named twice. `input` may be NULL. False after a message. */
 bool destinations_check(const char *const paths[], int count, const char *input, bool overwrite);
 
+/* Refuse a folder for snapshots that is there but is no folder. False after a message. */
+bool destination_check_folder(const char *path);
+
 /* Whether `file` is none that the process has open for reading. False after a message. */
 bool destination_is_not_being_read(const char *name, const struct stat *file);
 

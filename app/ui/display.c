@@ -1,17 +1,21 @@
 #include "ui/display.h"
 
+#include "clock.h"
 #include "message.h"
 #include "ui/ui.h"
+#include "wait.h"
 
+#include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CONNECT_LIMIT_S = 5 };
+enum { CONNECT_LIMIT_S = 5, CLOSE_LIMIT_S = 3 };
 
 /* It is never closed: a server whose last client leaves resets, and turns the next one away. */
 static Display *connection;
@@ -20,6 +24,9 @@ static bool is_guarding;
 static struct pipeline *guarded;
 static pthread_t guarded_thread;
 static sigjmp_buf failed_start;
+
+static pthread_t watchdog;
+static int closed_fd = -1; /* tells the watchdog that the windows are gone; -1 without one */
 
 static void *open_display(void *unused)
 {
@@ -96,10 +103,48 @@ const char *ui_display_problem(void)
     return problem;
 }
 
+/* A frozen server blocks the windows' thread inside Xlib, where no signal can reach it. */
+static void *watch_for_freeze(void *unused)
+{
+    (void)unused;
+    struct pollfd fds[] = {{closed_fd, POLLIN, 0}, {pipeline_interrupt_fd(guarded), POLLIN, 0}};
+    while (poll(fds, 2, -1) < 0)
+        continue;
+    if (wait_until_ns(closed_fd, clock_now_ns() + CLOSE_LIMIT_S * NS_PER_S)) {
+        message("the display %s does not answer, so the windows are left as they are",
+                DisplayString(connection));
+        pipeline_exit(guarded);
+    }
+    return NULL;
+}
+
+static void start_watchdog(void)
+{
+    closed_fd = eventfd(0, EFD_CLOEXEC);
+    if (closed_fd >= 0 && pthread_create(&watchdog, NULL, watch_for_freeze, NULL) != 0) {
+        close(closed_fd);
+        closed_fd = -1;
+    }
+}
+
+/* Never returns if the watchdog is already ending the process. */
+static void stop_watchdog(void)
+{
+    if (closed_fd < 0)
+        return;
+    eventfd_write(closed_fd, 1);
+    pthread_join(watchdog, NULL);
+    close(closed_fd);
+    closed_fd = -1;
+}
+
 /* Returns only if there is nothing to guard. */
 static void abandon(const char *cause)
 {
-    if (!pthread_equal(pthread_self(), guarded_thread) || !is_guarding)
+    if (!pthread_equal(pthread_self(), guarded_thread))
+        return;
+    stop_watchdog();
+    if (!is_guarding)
         return;
     is_guarding = false;
     message("the display %s %s; use --headless to run without it", DisplayString(connection),
@@ -150,6 +195,8 @@ bool display_begin(struct pipeline *pipeline, struct windows *windows)
     guarded_thread = pthread_self();
     guarded = pipeline;
     is_guarding = true;
+    if (pipeline)
+        start_watchdog();
     install_handlers();
     if (sigsetjmp(failed_start, 1)) {
         signal(SIGABRT, SIG_DFL);
@@ -169,5 +216,6 @@ bool display_begin(struct pipeline *pipeline, struct windows *windows)
 void display_end(struct windows *windows)
 {
     windows_close(windows);
+    stop_watchdog();
     is_guarding = false;
 }

@@ -6,7 +6,8 @@
 
 /* Open the first window, on the display that ui_display_problem() has accepted. False after a
  * message; call display_end() in either case. Until then, whatever way the toolkit takes to end the
- * process leads to one message and pipeline_abandon(), or without a pipeline to exit status 1. */
+ * process leads to one message and pipeline_abandon(), or without a pipeline to exit status 1.
+ * A display that freezes delays the end of an interrupted run by a few seconds at most. */
 bool display_begin(struct pipeline *pipeline, struct windows *windows);
 void display_end(struct windows *windows);
 

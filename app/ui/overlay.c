@@ -177,7 +177,7 @@ void overlay_draw(const struct overlay *overlay, struct font *font, const struct
     corner.y += draw_text(&pen, overlay->recording, RED, corner, END, START);
     corner.y += draw_text(&pen, overlay->state, AMBER, corner, END, START);
     draw_text(&pen, overlay->hint ? "h: help" : "", WHITE, corner, END, START);
-    draw_text(&pen, overlay->rates, WHITE, whole, START, START);
+    draw_text(&pen, overlay->help ? "" : overlay->rates, WHITE, whole, START, START);
     draw_text(&pen, overlay->notice, WHITE, above_labels, MIDDLE, END);
     if (overlay->help)
         draw_help(pen, whole);

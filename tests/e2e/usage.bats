@@ -128,3 +128,9 @@ setup() {
     sieve --demo -s 64x48 -r 1000 -n 40 --headless --stats /dev/stderr 2>log
     sed '/^camsieve: /d' log | jq -e '.frames_out == 40 and .frames_in == 40 + .dropped'
 }
+
+@test "a --save-dir that is a file is refused before the run" {
+    touch plain
+    run -1 "$CAMSIEVE" --demo --headless -n 1 -b cpu --save-dir plain
+    [[ $output == 'camsieve: plain: not a folder;'* ]]
+}

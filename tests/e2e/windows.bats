@@ -209,6 +209,18 @@ fails_for_display() {
     fails_for_display "$DISPLAY does not answer"
 }
 
+@test "a signal finishes the outputs although the display is frozen" {
+    start_display
+    start_app --demo -s 64x36 -o last.png --stats stats.json
+    xdotool key p
+    wait_until compgen -G 'camsieve-*.png' # a frame has been filtered
+    kill -STOP "$XVFB_PID"
+    kill -TERM "$APP_PID"
+    app_exits_with 0
+    has_said "the display $DISPLAY does not answer"
+    [[ -s last.png && -s stats.json ]]
+}
+
 @test "when the display dies the outputs are finished, and the status is 1" {
     start_display
     start_app --demo -s 160x90 --view windows -o last.png --stats stats.json
