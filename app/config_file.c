@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BLANKS " \t"
 
 enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 2048 };
@@ -39,6 +40,7 @@ bool config_refuse(const struct config_file *file, int line, const char *format,
 static bool refuse_line(struct reader *reader, const char *cause)
 {
     reader->failed = true;
+    reader->line_is_taken = false;
     return config_refuse(reader->file, reader->line_number, "%s", cause);
 }
 
@@ -142,13 +144,22 @@ static void cut_line(struct reader *reader)
     reader->line_is_taken = is_blank_or_comment(reader->line);
 }
 
+/* Text from a web page has them, and no other message would let them be seen. */
+static bool has_no_break_space(const char *line)
+{
+    const char *found = strstr(line, NO_BREAK_SPACE);
+    return found && found < line + strcspn(line, "\"';#");
+}
+
 /* inih's fgets. It ends the file at the first fault, so that there is one message. */
 static char *next_setting(char *buffer, int size, void *context)
 {
     struct reader *reader = context;
     while (reader->line_is_taken && *reader->rest) {
         cut_line(reader);
-        if (*reader->line == '[') {
+        if (has_no_break_space(reader->line)) {
+            refuse_line(reader, "the line has a no-break space (U+00A0); type a plain one, or put a file name that has one in quotation marks");
+        } else if (*reader->line == '[') {
             take_section(reader);
         } else if (!reader->line_is_taken) {
             snprintf(buffer, (size_t)size, "%.*s\n", size - 3, reader->line);

@@ -98,7 +98,7 @@ result() {
 @test "stepping through every preset during a live recording neither stalls nor leaks" {
     mkdir -p "$XDG_CONFIG_HOME/camsieve"
     make_card 16 8
-    printf '[presets]\nown = scale=80,chromakey=green:80:10:100:%s\n' "$PWD/card.png" \
+    printf '[presets]\nown = scale=80:44,chromakey=green:80:10:100:%s\n' "$PWD/card.png" \
         >"$XDG_CONFIG_HOME/camsieve/config.ini"
     sieve --list-presets --json | jq -r '.[].chain' >chains
     start_display
@@ -120,5 +120,5 @@ result() {
     quit_app
     has_said_about chain "$(cat chains chains chains | paste -sd '|')"
     plays_cleanly take.mkv
-    [[ $(probe take.mkv stream=width,height) == 160,90 ]]
+    [[ $(probe take.mkv stream=width,height) == 80,44 ]] # it keeps its first size
 }

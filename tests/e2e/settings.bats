@@ -140,6 +140,7 @@ TEXTS
 @test "so does a line that is malformed, ambiguous or repeated" {
     fault 'fps = 30\nfullscreen\nloop' 2 'not KEY = VALUE'
     fault 'filter = grey,\n    sobel' 2 'one line'
+    fault '# a\xc2\xa0b\nfps =\xc2\xa030' 2 'no-break space'
     fault '= 3' 1 'not KEY = VALUE'
     fault '[defaults' 1 'between'
     fault 'fps = ; none' 1 'no value'
