@@ -241,9 +241,10 @@ static bool is_overruled(const struct config *config, const struct config_entry 
     return false;
 }
 
-int config_camera_controls(const struct config *config, const char *name, const char *serial,
-                           const char *path, const char *controls[], int room)
+int config_camera_controls(const void *user, const char *name, const char *serial, const char *path,
+                           const char *controls[], int room)
 {
+    const struct config *config = user;
     const struct identity camera = {config->uses_default_controls, name, serial, path};
     int count = 0;
     for (int i = 0; i < config->file.count; i++) {

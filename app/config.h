@@ -27,9 +27,9 @@ void config_free(struct config *config);
 bool config_apply_defaults(struct config *config, struct options *options);
 
 /* Put up to `room` NAME=VALUE strings for this camera in `controls`, in the file's order, and
- * return their number. Any thread may call it. */
-int config_camera_controls(const struct config *config, const char *name, const char *serial,
-                           const char *path, const char *controls[], int room);
+ * return their number. Any thread may call it. `user` is the config. */
+int config_camera_controls(const void *user, const char *name, const char *serial, const char *path,
+                           const char *controls[], int room);
 
 /* ---- For config_defaults.c ---- */
 

@@ -158,7 +158,8 @@ static char *next_setting(char *buffer, int size, void *context)
     while (reader->line_is_taken && *reader->rest) {
         cut_line(reader);
         if (has_no_break_space(reader->line)) {
-            refuse_line(reader, "the line has a no-break space (U+00A0); type a plain one, or put a file name that has one in quotation marks");
+            refuse_line(reader, "the line has a no-break space (U+00A0); type a plain one, or put "
+                                "a file name that has one in quotation marks");
         } else if (*reader->line == '[') {
             take_section(reader);
         } else if (!reader->line_is_taken) {

@@ -15,8 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2 };
-
 /* What was printed may still lie in stdio's buffer, and may yet fail to be written. */
 static int finish_printing(bool printed)
 {
@@ -79,8 +77,11 @@ static bool understand(struct options *options, struct config *config, const cha
     }
     if (!options_parse(options, argc, argv))
         return false;
-    return options->help || options->version || options->bench ||
-           config_apply_defaults(config, options);
+    if (options->help || options->version || options->bench)
+        return true;
+    options->source.camera_controls = config_camera_controls;
+    options->source.camera_controls_user = config;
+    return config_apply_defaults(config, options);
 }
 
 int main(int argc, char *argv[])

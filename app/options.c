@@ -159,7 +159,7 @@ static const struct option_row rows[] = {
     {{"fps", 'r', "N", "the rate to ask of the camera or the demo"}, .set = set_fps},
     {{"control", 0, "NAME=VALUE", "set a camera control, named as by v4l2-ctl; repeatable"},
      .set = add_control},
-    {{"on-demand", 0, NULL, "open the camera only while a program reads the virtual one"},
+    {{"on-demand", 0, NULL, "open the camera only while the virtual one is read"},
      FLAG(source.on_demand)},
     {{"demo", 0, NULL, "play a built-in moving scene"}, FLAG(source.demo)},
     {{"loop", 0, NULL, "repeat a file"}, FLAG(source.loop)},

@@ -6,6 +6,8 @@
 #include "sink/sink.h"
 #include "source/source.h"
 
+enum { EXIT_USAGE = 2 };
+
 /* The strings are the caller's, and must outlive this. */
 struct options {
     struct settings settings;

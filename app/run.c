@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TRIAL_SECONDS = 3, EXIT_USAGE = 2, EXIT_SIGNAL_BASE = 128 };
+enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
 
 struct run {
     const struct options *options;

@@ -21,8 +21,6 @@
 
 #define NO_TIME "the benchmark's time ran out"
 
-enum { EXIT_USAGE = 2 };
-
 struct bench {
     const struct options *options;
     int64_t start_ns;
