@@ -138,7 +138,8 @@ static void report_broken(struct camera *camera, const struct fault *fault)
 
 static void watch_silence(struct camera *camera)
 {
-    const struct rate rate = camera->link.feed->mode.rate;
+    const struct feed *feed = camera->link.feed;
+    const struct rate rate = feed->mode.rate;
     const int64_t allowed_ns = rate.frames ? rate_time_ns(rate, STALL_PERIODS) : 0;
     const int64_t silence_ns = clock_now_ns() - MAX(camera->last_frame_ns, camera->started_ns);
     if (silence_ns > MAX(STALL_NS, allowed_ns) && enter(camera, STALLED)) {
@@ -150,7 +151,8 @@ static void watch_silence(struct camera *camera)
         else
             message_on_screen("camera %s has sent nothing for %d s; still waiting", path_of(camera),
                               seconds);
-    } else if (silence_ns > MAX(RESTART_NS, 2 * allowed_ns)) {
+    } else if (silence_ns > MAX(RESTART_NS, 2 * allowed_ns) &&
+               !feed->driver->cannot_be_interrupted) {
         link_close(&camera->link);
     }
 }

@@ -215,7 +215,7 @@ static void set_rate(struct direct_feed *direct, bool is_virtual)
 struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
                               bool *is_exotic, struct fault *fault)
 {
-    static const struct feed_driver driver = {direct_start, direct_read, direct_close};
+    static const struct feed_driver driver = {direct_start, direct_read, .close = direct_close};
     struct direct_feed *direct = malloc(sizeof *direct);
     if (!direct) {
         fault_no_memory(fault);

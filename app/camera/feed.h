@@ -40,6 +40,8 @@ struct feed_driver {
     /* The newest frame. With `discards`, whatever comes is thrown away as cheaply as can be. */
     enum feed_event (*read)(struct feed *feed, bool discards, struct take *take);
     void (*close)(struct feed *feed); /* frames outlive it */
+    /* It keeps a silent camera busy even if closed, until it gives up by itself. */
+    bool cannot_be_interrupted;
 };
 
 /* Each sets the mode, and returns NULL with a fault if it cannot. The node outlives the feed.

@@ -41,16 +41,18 @@ bool link_adopt(struct link *link, const struct node *node)
 bool link_is_present(struct link *link)
 {
     struct identity now;
+    /* The roster lists only /dev/videoN, and a device file may be called anything. */
     return roster_update(&link->company, &link->identity) ||
-           /* A device file need not be called /dev/videoN. */
-           (identity_read(link->node.path, &now) && now.instance == link->identity.instance);
+           (identity_read(link->node.path, &now) && identity_is_same(&now, &link->identity));
 }
 
 bool link_find(struct link *link)
 {
     struct identity same;
-    if (identity_read(link->node.path, &same) && identity_is_same(&same, &link->identity))
+    if (identity_read(link->node.path, &same) && identity_is_same(&same, &link->identity)) {
+        roster_update(&link->company, &link->identity);
         return true;
+    }
 
     struct roster now = {0};
     roster_update(&now, NULL);

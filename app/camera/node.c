@@ -57,6 +57,9 @@ void node_describe(const char *path, struct node *node)
     struct v4l2_capability about = {0};
     node->error = node_ioctl(fd, VIDIOC_QUERYCAP, &about);
     memcpy(node->name, about.card, sizeof about.card);
+    /* Some names end in blanks, which nobody would type. */
+    for (size_t length = strlen(node->name); length && node->name[length - 1] == ' '; length--)
+        node->name[length - 1] = '\0';
     memcpy(node->driver, about.driver, sizeof about.driver);
     memcpy(node->bus, about.bus_info, sizeof about.bus_info);
     /* `capabilities` covers every node of the device. */

@@ -52,7 +52,8 @@ static void videoio_close(struct feed *feed)
 struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
                                struct fault *fault)
 {
-    static const struct feed_driver driver = {videoio_start, videoio_read, videoio_close};
+    static const struct feed_driver driver = {videoio_start, videoio_read, videoio_close,
+                                              .cannot_be_interrupted = true};
     struct videoio_feed *videoio = malloc(sizeof *videoio);
     if (!videoio) {
         fault_no_memory(fault);

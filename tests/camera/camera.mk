@@ -6,12 +6,21 @@ ALL_TESTS := $(filter-out $(CAMERA_TESTS),$(ALL_TESTS))
 CAMERA_PROGRAMS := $(call programs,tests/camera/*.c)
 CAMERA_LIMIT_S ?= 3600
 
-$(BUILD)/tests/camera/usb-camera: %: %.c.o
-	$(call link,$(CC),)
+$(BUILD)/tests/camera/%: private PART_FLAGS = $(APP_FLAGS)
+
+# A program starts slowly in the guest for each library that it loads, so each takes what it calls.
+$(CAMERA_PROGRAMS): %: %.c.o $(BUILD)/tests/camera/libapp.a $(BUILD)/libcamsieve.a
+	$(call link,$(CXX),-Wl$(COMMA)--as-needed $(APP_LIBS) $(ENGINE_LIBS))
+
+$(BUILD)/tests/camera/libapp.a: $(call objects,$(filter-out app/main.c,$(APP_SOURCES)))
+	$(call step,AR,$@) rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/camera/clips/quirks.mjpeg: tests/camera/make-clips $(BUILD)/tests/tools/reference
+	$(call step,CLIPS,$(@D)) $< $(@D) $(BUILD)/tests/tools/reference
 
 .PHONY: test-cameras camera-programs
 
-camera-programs: bats-programs $(CAMERA_PROGRAMS)
+camera-programs: bats-programs $(CAMERA_PROGRAMS) $(BUILD)/tests/camera/clips/quirks.mjpeg
 
 test-cameras:
 	@$(PACKAGES) install build test

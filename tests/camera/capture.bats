@@ -1,0 +1,193 @@
+# Cameras that behave: finding them, their modes, formats and controls, and fresh frames.
+
+load camera
+
+setup() {
+    camera_setup
+}
+
+teardown() {
+    camera_teardown
+}
+
+# reads_right FOURCC FORMAT MATRIX RANGE [VIVID_CONTROLS]: with padded lines, both ways.
+reads_right() {
+    local size=width=320,height=180,pixelformat=$1
+    vivid -c "osd_text_mode=2${5:+,$5}" -v "$size,bytesperline=0" -p 60 --stream-mmap \
+        --stream-count=1 --stream-to=raw &>/dev/null
+    "$TOOLS/reference" none "$2" 320 180 "$3" "$4" <raw >expected
+    vivid -v "$size,bytesperline=1024"
+    "$RIG/grab" /dev/video0 userptr >lent 2>said
+    "$RIG/grab" /dev/video0 mmap >copied 2>>said
+    "$TOOLS/compare" expected lent 1
+    cmp lent copied
+    [[ $(paste -sd , said) == '5 in place,0 in place' ]]
+}
+
+@test "every raw format, matrix and range is read right, in place and by a copy" {
+    reads_right YUYV yuyv422 bt601 limited
+    reads_right BGR3 bgr24 bt601 full
+    reads_right RGB3 rgb24 bt601 full
+    reads_right 422P yuv422p bt709 limited colorspace=1
+    reads_right UYVY uyvy422 bt709 full quantization=1
+    reads_right NV12 nv12 bt2020 limited colorspace=4,quantization=2
+    reads_right YU12 yuv420p bt601 full y_cbcr_encoding=1,quantization=1
+    reads_right GREY gray bt601 limited quantization=2
+}
+
+@test "without INPUT a colour camera comes before an infrared one, in the format that holds 30 fps" {
+    vivid_unplug
+    plug b -n 'Integrated IR Camera'
+    usb_plug -p 1 -y 5 128 64 30 a.yuyv a.mjpeg
+    watch '3 a.luma'
+    sees a.luma
+    says 'camera /dev/video2 (Pretend Camera): 128x64 MJPG at 30 fps, by mmap$'
+    finish a.luma
+}
+
+@test "--list-devices gives cameras, their modes and controls, and virtual cameras" {
+    plug a -s 'S 1' -n 'Desk "%s" cam' -y 5
+    "$CAMSIEVE" --list-devices --json >stats.json
+    stats '[.cameras[].path] == ["/dev/video0", "/dev/video2"]'
+    stats '.virtual_cameras[0].path == "/dev/video10"'
+    stats '.cameras[0].modes[] | select(.default) | [.format, .width, .fps] == ["YUYV", 640, 30]'
+    stats '.cameras[1] | .name == "Desk \"%s\" cam" and .serial == "S 1" and .controls == [] and
+        [.modes[] | [.format, .fps]] == [["YUYV", 5], ["MJPG", 10]]'
+    jq -r '.cameras[0].controls[].name' stats.json >names
+    vivid -l | awk '$3 ~ /^\((int|int64|bool|menu|intmenu|bitmask|button)\)/ && !/dims=/ { print $1 }' |
+        diff - names
+
+    "$CAMSIEVE" --list-devices >list
+    grep -q '^ *MJPG *128x64 *10\* fps$' list
+    grep -q '^ *brightness *128 of 0 to 255$' list
+    grep -q '^  /dev/video10: .*; free$' list
+}
+
+@test "a wrong control's name lists the right ones, and nothing is set" {
+    refuses 2 "camera /dev/video0 has no control 'britness' .* 'brightness'? It has: .*contrast" \
+        "$CAMSIEVE" 0 --control contrast=3 --control britness=5
+    [[ $(vivid -C contrast) == 'contrast: 128' ]]
+}
+
+@test "a wrong control's value lists the right ones" {
+    run -2 "$CAMSIEVE" 0 --headless --control osd_text_mode=some --control brightness=256
+    [[ ${lines[0]} == *"be 'some'; it takes 0 (all), 1 (counters_only), 2 (none)" ]]
+    [[ ${lines[1]} == *"brightness of camera /dev/video0 cannot be '256'; it takes 0 to 255" ]]
+}
+
+@test "a manual value under an automatic mode is reported, and the mode left alone" {
+    run -0 "$CAMSIEVE" 0 --headless -n 1 --control gain=9
+    [[ $output == *'control gain of camera /dev/video0 has no effect'*gain_automatic* ]]
+    [[ $output == *'640x360 YUYV at 30 fps'* ]]
+    [[ $(vivid -C gain_automatic) == 'gain_automatic: 1' ]]
+}
+
+# stays_fresh FOURCC [OPTION]...
+stays_fresh() {
+    usb_plug -c count "${@:2}" 128 64 5 count.yuyv count.mjpeg
+    "$RIG/slow-consumer" "$USB_DEVICE" count 5 >ages 2>app.log
+    cat ages
+    grep -q "$1 at 5 fps" app.log
+    [[ $(grep -c '^[012]$' ages) == 5 ]]
+    (($(sed -n 's/^dropped //p' ages) >= 4 * 8))
+}
+
+@test "a consumer ten times slower than the camera gets frames at most two periods old" {
+    stays_fresh YUYV
+}
+
+@test "and so it does from MJPEG" {
+    stays_fresh MJPG -y 1
+}
+
+is_capturing() {
+    v4l2-ctl -d /dev/video10 -V &>/dev/null
+}
+
+@test "another program's virtual camera is read by MMAP, or by videoio if its format is exotic" {
+    local format file
+    python3 -c 'import sys
+sys.stdout.buffer.write(bytes(b for v in open("a.grey", "rb").read() for b in (0, v)))' >a.y16
+    for format in 'YUYV a.yuyv mmap' 'Y16 a.y16 videoio'; do
+        read -r format file method <<<"$format"
+        reload v4l2loopback
+        "$RIG/feed" /dev/video10 "$format" 128 64 "$file" 3>&- &
+        local feeder=$!
+        wait_until is_capturing
+        rm -f frames stats.json
+        watch '0 a.grey' /dev/video10
+        sees a.grey
+        finish a.grey
+        stats ".capture == \"$method\""
+        kill "$feeder"
+    done
+}
+
+holds_camera() {
+    [[ $(readlink "/proc/$APP_PID/fd"/*) == *"$USB_DEVICE"* ]]
+}
+
+@test "on demand the camera streams only while a program reads, even if it was replugged meanwhile" {
+    reload v4l2loopback
+    plug a -c count
+    "$CAMSIEVE" -b cpu -f grey "$USB_DEVICE" -o virtual --on-demand 2>app.log 3>&- &
+    APP_PID=$!
+    says 'is off until a program reads'
+    wait_until is_capturing
+    [[ ! -s count ]]
+    local round
+    for round in 1 2; do
+        run ! holds_camera
+        v4l2-ctl -d /dev/video10 --stream-mmap &>/dev/null 3>&- &
+        says 'is on: 128x64 YUYV' "$round"
+        holds_camera
+        kill $!
+        says 'is off until' $((round + 1))
+        usb_unplug
+        plug a -p "$round"
+    done
+    kill "$APP_PID"
+    app_exits_with 0
+}
+
+# The overlay's text is the only pure white in a dimmed picture.
+has_caption() {
+    has_pixels '' ffffff "$1" 0 0 120 640 80
+}
+
+@test "the windows say what is wrong and answer to keys, and n goes round the cameras" {
+    vivid_unplug
+    head -c $((128 * 64 * 2)) /dev/zero | tr '\0' '\200' >mid.yuyv
+    head -c $((128 * 64 * 2)) /dev/zero | tr '\0' '\020' >dark.yuyv
+    usb_plug 128 64 2 mid.yuyv a.mjpeg
+    start_display 640x320
+    start_app -b cpu -f grey --view single --fullscreen
+    wait_until has_pixels '' 828282 -gt 100000
+    xdotool key n
+    says 'there is no other camera'
+
+    usb_unplug
+    wait_until has_caption -gt
+    "$TOOLS/xwindow" gray "$(window '')" >"$KEEP/unplugged.gray"
+    xdotool key m
+    says 'chain: mirror,grey'
+    usb_plug 128 64 2 mid.yuyv a.mjpeg
+    wait_until has_caption -eq
+
+    # An unplug in a pause is seen, and frees the number.
+    xdotool key space
+    says paused
+    usb_unplug
+    says 'was unplugged' 2
+    usb_plug 128 64 2 mid.yuyv a.mjpeg
+    says 'camera /dev/video0 (.*) is back' 2
+    xdotool key space
+
+    usb_plug -p 1 -n Second 128 64 2 dark.yuyv a.mjpeg
+    xdotool key n
+    says 'camera /dev/video2 (Second): 128x64'
+    wait_until has_pixels '' 000000 -gt 100000
+    xdotool key n
+    wait_until has_pixels '' 828282 -gt 100000
+    quit_app
+}
