@@ -51,7 +51,7 @@ static bool has_device_output(const struct options *options)
 
 static bool asks_for_windows(const struct options *options)
 {
-    return !options->headless && (options->view_is_given || options->fullscreen);
+    return !options->headless && (options->view_is_given || options->fullscreen_is_given);
 }
 
 static bool wants_windows(const struct options *options, bool input_is_live)

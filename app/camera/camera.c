@@ -191,7 +191,7 @@ static struct shot accept_frame(struct camera *camera, const struct take *take)
     else
         camera->origin_ns = take->captured_ns;
     camera->last_frame_ns = take->arrival_ns;
-    return (struct shot){take->frame, camera->last_time_ns, take->arrival_ns};
+    return (struct shot){take->frame, camera->last_time_ns, .arrival_ns = take->arrival_ns};
 }
 
 static enum source_event read_feed(struct camera *camera, struct shot *shot)

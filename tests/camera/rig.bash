@@ -51,3 +51,16 @@ reload() {
     [[ ! -d /sys/module/$1 ]] || wait_until rmmod "$1"
     modprobe "$@"
 }
+
+# As in common.bash, but a new process is dear in the guest: ask less often, and sleep without one.
+wait_until() {
+    local deadline=$((SECONDS + ${WAIT_LIMIT_S:-60})) silence=$BATS_RUN_TMPDIR/silence
+    [[ -p $silence ]] || mkfifo "$silence"
+    until "$@"; do
+        if ((SECONDS > deadline)); then
+            echo "still not true: $*" >&2
+            return 1
+        fi
+        read -rt 0.3 <>"$silence" || true
+    done
+}
