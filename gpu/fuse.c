@@ -140,9 +140,11 @@ void fuse_passes(struct plan *plan)
     count_readers_and_drop_unused(plan);
     for (int i = 1; i < plan->pass_count && !plan->job.textbook;) {
         struct pass *next = &plan->passes[i];
-        if (fuse_edges(plan, next - 1, next) || fuse_points(plan, next - 1, next))
+        if (fuse_edges(plan, next - 1, next) || fuse_points(plan, next - 1, next)) {
             remove_pass(plan, i);
-        else
+            i = max_int(i - 1, 1); /* the joined pass may now fit the one before it */
+        } else {
             i++;
+        }
     }
 }
