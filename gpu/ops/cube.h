@@ -4,7 +4,8 @@
 
 #include "ops/image.h"
 
-enum { CUBE_CELL = 1024, CUBE_LEVEL = 16 };
+/* A cell has steps enough to stay within a level where its corners are -8 and 8. */
+enum { CUBE_CELL = 8192, CUBE_LEVEL = 16, CUBE_SHIFT = 13 + 4, CUBE_LARGEST = 8 };
 
 struct __attribute__((aligned(4))) cube_place {
     int16_t cell;     /* never the last grid point */
@@ -25,7 +26,7 @@ struct __attribute__((aligned(8))) cube_point {
 OP uint8_t cube_blend(const int weights[4], int first, int second, int third, int fourth)
 {
     int sum = weights[0] * first + weights[1] * second + weights[2] * third + weights[3] * fourth;
-    return clamp_byte((sum + CUBE_CELL * CUBE_LEVEL / 2) >> 14);
+    return clamp_byte((sum + CUBE_CELL * CUBE_LEVEL / 2) >> CUBE_SHIFT);
 }
 
 /* The tetrahedron that holds a colour runs from its cell's first corner to its last, a step along
@@ -47,7 +48,7 @@ OP struct bgr cube_look_up(const uint8_t *constants, int size, struct bgr pixel)
     int by_r = r.fraction << stride_bits | 1;
     int most = max_int(by_b, max_int(by_g, by_r));
     int least = min_int(by_b, min_int(by_g, by_r));
-    int middle = by_b + by_g + by_r - most - least;
+    int middle = by_b ^ by_g ^ by_r ^ most ^ least;
 
     struct cube_point p0 = *corner;
     struct cube_point p1 = corner[most & stride_mask];
