@@ -252,3 +252,13 @@ void check_job(const test_suite *suite, const test_job *job)
     free_trial(job, &trials[0]);
     free_trial(job, &trials[1]);
 }
+
+void check_size(const test_suite *suite, rng *random, int width, int height)
+{
+    test_job fused = random_sized_job(random, "grey,box=3,sobel", width, height);
+    watch_stages(&fused, rng_next(random) | 1 << 3, CAMSIEVE_FORMAT_AUTO);
+    check_job(suite, &fused);
+
+    test_job other = random_short_job(random, (frame_size){width, height});
+    check_job(suite, &other);
+}

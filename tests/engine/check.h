@@ -18,6 +18,9 @@
  */
 void check_job(const test_suite *suite, const test_job *job);
 
+/* Checks the default chain at this size, since it has the most code of its own, and some other. */
+void check_size(const test_suite *suite, rng *random, int width, int height);
+
 /* A frame around the image's own pixels. */
 camsieve_frame *image_frame(const ref_image *image);
 

@@ -77,6 +77,35 @@ camsieve_chain *parse_chain(const char *text)
     return chain;
 }
 
+void assert_prints_as(const char *typed, const char *canonical)
+{
+    camsieve_chain *chain = parse_chain(typed);
+    assert_string_equal(camsieve_chain_text(chain), canonical);
+    camsieve_chain_release(chain);
+}
+
+void assert_refused(const char *text, size_t offset, const char *mention)
+{
+    camsieve_chain *chain = NULL;
+    size_t at = SIZE_MAX;
+    camsieve_status status = camsieve_chain_parse(text, &chain, &at);
+    if (status != CAMSIEVE_ERROR_CHAIN || at != offset)
+        fail_test("'%s' gave status %d at offset %zu, not an error at %zu", text, status, at,
+                  offset);
+    assert_null(chain);
+    assert_contains(camsieve_last_error(), mention);
+    assert_int_not_equal(strlen(camsieve_last_error()), 0);
+}
+
+const camsieve_filter *filter_named(const char *name)
+{
+    const camsieve_filter *filter;
+    for (int i = 0; (filter = camsieve_filter_at(i)); i++)
+        if (strcmp(filter->name, name) == 0)
+            return filter;
+    fail_test("no filter is called '%s'", name);
+}
+
 static long scale_pct(void)
 {
     return setting("CAMSIEVE_TEST_SCALE", 100);

@@ -38,6 +38,12 @@ camsieve_engine *cpu_engine(camsieve_options options);
 #define DEFAULT_OPTIONS ((camsieve_options)CAMSIEVE_OPTIONS_INIT)
 
 camsieve_chain *parse_chain(const char *text);
+void assert_prints_as(const char *typed, const char *canonical);
+
+/* The text must fail to parse, with its fault at `offset` and `mention` in the message. */
+void assert_refused(const char *text, size_t offset, const char *mention);
+
+const camsieve_filter *filter_named(const char *name);
 
 /* `count` cases at the scale asked for, and at least one. */
 int scaled(int count);

@@ -111,6 +111,16 @@ test_job random_chain_job(rng *random, int length)
                             size.height);
 }
 
+test_job plain_job(rng *random, const char *chain, frame_size size, bool colour, pattern drawn)
+{
+    test_job job = random_sized_job(random, chain, size.width, size.height);
+    job.picture.format = colour ? CAMSIEVE_FORMAT_BGR : CAMSIEVE_FORMAT_GREY;
+    job.picture.range = CAMSIEVE_RANGE_FULL;
+    job.picture.pattern = drawn;
+    watch_stages(&job, 1 << 1, CAMSIEVE_FORMAT_AUTO);
+    return job;
+}
+
 void print_job(const test_job *job)
 {
     static const char *const formats[] = {"auto", "grey", "bgr"};

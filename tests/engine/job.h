@@ -30,6 +30,9 @@ test_job random_sized_job(rng *random, const char *chain, int width, int height)
 test_job random_short_job(rng *random, frame_size size);
 test_job random_chain_job(rng *random, int length);
 
+/* One stage on grey or colour at full range, so that the pattern reaches it as it was drawn. */
+test_job plain_job(rng *random, const char *chain, frame_size size, bool colour, pattern drawn);
+
 /* Watch the stages whose bits are set, stage 0 being the lowest. */
 void watch_stages(test_job *job, uint64_t stages, camsieve_format format);
 

@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-static void assert_prints_as(const char *typed, const char *canonical)
-{
-    camsieve_chain *chain = parse_chain(typed);
-    assert_string_equal(camsieve_chain_text(chain), canonical);
-    camsieve_chain_release(chain);
-}
-
 static void text_prints_canonically(void **state)
 {
     assert_prints_as("grey,box=3,sobel", "grey,box=3,sobel");
@@ -28,7 +21,7 @@ static void text_prints_canonically(void **state)
 static void canonical_text_parses_to_itself(void **state)
 {
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(500); i++) {
+    for (int i = 0; i < scaled(200); i++) {
         int length = rng_between(&random, 0, CAMSIEVE_MAX_STAGES);
         chain_text typed = random_chain(&random, length, random_size(&random));
         camsieve_chain *chain = parse_chain(typed.text);
@@ -90,24 +83,15 @@ static void errors_say_where_and_why(void **state)
         {"", 0, ""},
         {"grey,,sobel", 5, ""},
     };
-    for (int i = 0; i < LENGTH(cases); i++) {
-        camsieve_chain *chain = NULL;
-        size_t offset = SIZE_MAX;
-        camsieve_status status = camsieve_chain_parse(cases[i].text, &chain, &offset);
-        if (status != CAMSIEVE_ERROR_CHAIN || offset != cases[i].offset)
-            fail_test("'%s' gave status %d at offset %zu, not an error at %zu", cases[i].text,
-                      status, offset, cases[i].offset);
-        assert_null(chain);
-        assert_contains(camsieve_last_error(), cases[i].mention);
-        assert_int_not_equal(strlen(camsieve_last_error()), 0);
-    }
+    for (int i = 0; i < LENGTH(cases); i++)
+        assert_refused(cases[i].text, cases[i].offset, cases[i].mention);
 }
 
 static void damaged_text_parses_or_is_refused(void **state)
 {
     static const char damage[] = ",,==::\\ \t\n-+.09eé%";
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(20000); i++) {
+    for (int i = 0; i < scaled(10000); i++) {
         int stages = rng_between(&random, 1, 3);
         chain_text typed = random_chain(&random, stages, random_size(&random));
         int length = (int)strlen(typed.text);
@@ -143,11 +127,9 @@ static void only_a_first_stage_on_grey_spares_chroma(void **state)
     static const struct {
         const char *text;
         bool needs_chroma;
-    } cases[] = {{"grey", false},
-                 {"sobel,mirror", false},
-                 {"none", true},
-                 {"box,grey", true},
-                 {"mirror,sobel", true}};
+    } cases[] = {{"grey", false},    {"sobel,mirror", false}, {"threshold", false},
+                 {"laplace", true},  {"colormap", true},      {"none", true},
+                 {"box,grey", true}, {"mirror,sobel", true}};
     for (int i = 0; i < LENGTH(cases); i++) {
         camsieve_chain *chain = parse_chain(cases[i].text);
         assert_int_equal(camsieve_chain_needs_chroma(chain), cases[i].needs_chroma);

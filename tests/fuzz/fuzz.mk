@@ -23,6 +23,8 @@ fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
 
 $(BUILD)/tests/fuzz/%: private PART_FLAGS = $(APP_FLAGS)
 
+$(BUILD)/tests/fuzz/fuzz_chain: private PART_LIBS = -Wl,--wrap=cube_file_read
+
 # From an archive, each target takes only the code that it calls.
 $(BUILD)/libapp.a: $(call objects,$(filter-out app/main.c %.cpp,$(APP_SOURCES)))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^

@@ -1,7 +1,33 @@
 /* Chain text: a fault lies within the text, and canonical text parses to itself. */
 #include "fuzz.h"
 
-#include "camsieve.h"
+#include "camsieve_private.h"
+
+#include <stdio.h>
+
+/* No file is ever opened: the linker puts this in place of the .cube reader (see fuzz.mk). */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the name. */
+camsieve_status __wrap_cube_file_read(const char *path, void *file);
+camsieve_status __wrap_cube_file_read(const char *path, void *file)
+{
+    (void)path;
+    (void)file;
+    return CAMSIEVE_OK;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* Any name with a dot in it is a picture of one pixel. */
+static camsieve_frame *read_picture(const char *path, char *problem, size_t size)
+{
+    static uint8_t pixel[3];
+    camsieve_frame *frame = NULL;
+    if (strchr(path, '.'))
+        camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel}, (size_t[]){3}, NULL,
+                            NULL, &frame);
+    else
+        snprintf(problem, size, "no such picture");
+    return frame;
+}
 
 static void check_round_trip(const camsieve_chain *chain)
 {
@@ -18,6 +44,7 @@ static void check_round_trip(const camsieve_chain *chain)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    camsieve_set_picture_reader(read_picture);
     char *text = fuzz_text(data, size);
     camsieve_chain *chain, *adjusted;
     size_t error_offset = SIZE_MAX;

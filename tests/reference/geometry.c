@@ -61,20 +61,20 @@ ref_image ref_crop(const ref_image *input, const ref_arguments *arguments)
 }
 
 /* The axis's parameter is the size of one pixel of the result, in pixels of the input. */
-static void area_weights(const ref_axis *axis, int position, double weights[])
+static void area_weights(const ref_axis *axis, int position, ref_weights *weights)
 {
     double start = position * axis->parameter;
     double end = start + axis->parameter;
     for (int i = (int)start; i < end && i < axis->from; i++)
-        weights[i] = fmin(end, i + 1) - fmax(start, i);
+        ref_add_weight(weights, i, fmin(end, i + 1) - fmax(start, i));
 }
 
-static void linear_weights(const ref_axis *axis, int position, double weights[])
+static void linear_weights(const ref_axis *axis, int position, ref_weights *weights)
 {
     double centre = axis->origin + (position + 0.5) * axis->parameter - 0.5;
     int before = (int)floor(centre);
-    weights[ref_clamp(before, 0, axis->from - 1)] += before + 1 - centre;
-    weights[ref_clamp(before + 1, 0, axis->from - 1)] += centre - before;
+    ref_add_weight(weights, before, before + 1 - centre);
+    ref_add_weight(weights, before + 1, centre - before);
 }
 
 static ref_axis resized_axis(int from, int to)

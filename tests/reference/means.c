@@ -2,30 +2,34 @@
 #include "rules.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+void ref_add_weight(ref_weights *weights, int position, double weight)
+{
+    position = ref_clamp(position, 0, weights->size - 1);
+    weights->values[position] += weight;
+    weights->total += weight;
+    weights->first = position < weights->first ? position : weights->first;
+    weights->last = position > weights->last ? position : weights->last;
+}
 
 /* `samples` holds `groups` of axis->from runs, each of `run` numbers. It is freed. */
 static double *along_axis(double *samples, const ref_axis *axis, size_t groups, size_t run)
 {
     double *means = ref_allocate(groups * axis->to * run, sizeof *means);
-    double *weights = ref_allocate(axis->from, sizeof *weights);
+    double *values = ref_allocate(axis->from, sizeof *values);
     for (int position = 0; position < axis->to; position++) {
-        memset(weights, 0, axis->from * sizeof *weights);
-        axis->weigh(axis, position, weights);
-        double total = 0;
-        for (int i = 0; i < axis->from; i++)
-            total += weights[i];
-        for (int i = 0; i < axis->from; i++) {
-            if (weights[i] == 0)
-                continue;
-            double share = weights[i] / total;
+        ref_weights weights = {values, axis->from, .first = axis->from};
+        axis->weigh(axis, position, &weights);
+        for (int i = weights.first; i <= weights.last; i++) {
+            double share = values[i] / weights.total;
+            values[i] = 0;
             for (size_t group = 0; group < groups; group++)
                 for (size_t k = 0; k < run; k++)
                     means[(group * axis->to + position) * run + k] +=
                         share * samples[(group * axis->from + i) * run + k];
         }
     }
-    free(weights);
+    free(values);
     free(samples);
     return means;
 }

@@ -222,12 +222,12 @@ ref_image ref_dilate(const ref_image *input, const ref_arguments *arguments)
 /* ---- Weighted means ---- */
 
 /* Beyond six sigmas lies less than a millionth of a level. */
-static void gaussian_weights(const ref_axis *axis, int position, double weights[])
+static void gaussian_weights(const ref_axis *axis, int position, ref_weights *weights)
 {
     double sigma = axis->parameter;
     int reach = (int)ceil(6 * sigma);
     for (int i = -reach; i <= reach; i++)
-        weights[ref_clamp(position + i, 0, axis->from - 1)] += exp(-i * i / (2 * sigma * sigma));
+        ref_add_weight(weights, position + i, exp(-i * i / (2 * sigma * sigma)));
 }
 
 ref_image ref_gauss(const ref_image *input, const ref_arguments *arguments)
@@ -238,12 +238,12 @@ ref_image ref_gauss(const ref_image *input, const ref_arguments *arguments)
     return ref_weighted_means(input, &across, &down);
 }
 
-static void block_weights(const ref_axis *axis, int position, double weights[])
+static void block_weights(const ref_axis *axis, int position, ref_weights *weights)
 {
     int size = (int)axis->parameter;
     int first = position / size * size;
     for (int i = first; i < first + size && i < axis->from; i++)
-        weights[i] = 1;
+        ref_add_weight(weights, i, 1);
 }
 
 ref_image ref_pixelate(const ref_image *input, const ref_arguments *arguments)

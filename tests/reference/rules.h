@@ -47,10 +47,20 @@ typedef struct ref_ycc {
 ref_ycc ref_to_ycc(const uint8_t bgr[3]);
 void ref_from_ycc(ref_ycc colour, double bgr[3]);
 
+/* What one position of a result takes from each position of the input. */
+typedef struct ref_weights {
+    double *values;
+    int size;
+    int first, last; /* all others are 0 */
+    double total;    /* need not be 1 */
+} ref_weights;
+
+/* A position beyond an end counts as that end. */
+void ref_add_weight(ref_weights *weights, int position, double weight);
+
 /* How `to` positions of a result are made from `from` positions of its input. */
 typedef struct ref_axis {
-    /* Adds to weights[0] to weights[from - 1], which start as 0. They need not sum to 1. */
-    void (*weigh)(const struct ref_axis *axis, int position, double weights[]);
+    void (*weigh)(const struct ref_axis *axis, int position, ref_weights *weights);
     int from, to;
     double parameter, origin;
 } ref_axis;

@@ -1,30 +1,7 @@
-/* Chains and their outputs, on every variant. */
+/* Box, Sobel and the default chain, which have the most code of their own, on every variant. */
 #include "check.h"
 
 #include <stdio.h>
-
-static void short_chains(void **state)
-{
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(1000); i++) {
-        test_job job = random_short_job(&random, random_size(&random));
-        check_job(suite, &job);
-    }
-}
-
-static void long_chains(void **state)
-{
-    test_suite *suite = suite_open(state);
-    rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(30); i++) {
-        int length = i % 5 == 0 ? CAMSIEVE_MAX_STAGES : rng_between(&random, 5, 12);
-        test_job job = random_chain_job(&random, length);
-        if (i % 2 == 0)
-            watch_stages(&job, UINT64_MAX, CAMSIEVE_FORMAT_AUTO);
-        check_job(suite, &job);
-    }
-}
 
 static void check_every_subset_of_stages(test_suite *suite, rng *random, camsieve_format input,
                                          camsieve_format output)
@@ -146,8 +123,6 @@ static void every_launch_shape_tried_while_tuning(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_EVERY_SUITE(short_chains),
-        IN_EVERY_SUITE(long_chains),
         IN_EVERY_SUITE(every_subset_of_the_default_chain),
         IN_EVERY_SUITE(every_format_in_every_kind_of_memory),
         IN_EVERY_SUITE(boxes_of_every_width_and_height),
