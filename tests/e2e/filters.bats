@@ -15,6 +15,7 @@ teardown() {
 
 # A name as a chain takes it.
 escaped() {
+    # shellcheck disable=SC2001 # an & in a substitution needs bash 5.2
     sed 's/[\\,:]/\\&/g' <<<"$1"
 }
 

@@ -3,6 +3,8 @@
 
 def max_spread_pct: 10;
 
+def without_folders: gsub("[^=:,]*/"; "");
+
 def is_sound: .verified == true and .spread_pct != null and .spread_pct <= max_spread_pct;
 
 def half($backend; $machine):
@@ -11,7 +13,8 @@ def half($backend; $machine):
   | if any(is_sound) then . else error("the report has no steady, verified \($backend) result") end
   | {machine: $machine,
      costs: (reduce .[] as $row ({}; .[$row.name][$row.kind] =
-       {chain: $row.chain, ms: (if $row | is_sound then $row.frame_ms.p50 else null end)}))};
+       {chain: ($row.chain | without_folders),
+        ms: (if $row | is_sound then $row.frame_ms.p50 else null end)}))};
 
 . + ([($cpu[] | {cpu: half("cpu"; .host.cpu)}),
       ($cuda[] | {cuda: half("cuda"; .gpus[.gpu // 0].name)})] | add)
