@@ -9,7 +9,7 @@ LINT_SCRIPTS = $(sort $(filter %.bash %.bats %.sh,$(FILES)) \
 	$(shell grep -lE '^.!/.*[ /](ba)?sh$$' $(filter-out $(LINT_CODE),$(FILES)) /dev/null))
 
 # Headers are checked where they are included. What calls CUDA needs the toolkit's headers.
-LINT_UNITS := $(filter %.c %.cpp,$(LINT_CODE))
+LINT_UNITS := $(filter-out $(UNTIDIED),$(filter %.c %.cpp,$(LINT_CODE)))
 ifndef NVCC_PATH
 LINT_UNITS := $(filter-out $(filter-out $(CUDA_SOURCES),$(wildcard gpu/cuda/*)),$(LINT_UNITS))
 endif

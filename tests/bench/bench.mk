@@ -1,0 +1,96 @@
+# make bench-peers    race camsieve against other libraries and programs; PARTS='cpu gpu' picks some
+# make bench-filters  time every filter and preset
+# make bench-kit      only build the programs, in $(BUILD)/bench, to run here or on another machine
+#
+# NPP_DIR is where NPP lies, if not with the CUDA toolkit. docs/benchmark.md has the rest.
+
+KIT := $(BUILD)/bench
+PEERS := tests/bench/peers
+HALIDE_INCLUDE ?= /usr/include/halide14
+HALIDE_LIBS ?= -lHalide14
+
+$(BUILD)/tests/bench/suite/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
+$(BUILD)/$(PEERS)/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS) -fPIC \
+	$(call system_headers,$(CUDA_INCLUDES) -I$(HALIDE_INCLUDE) $(addprefix -I,$(NPP_INCLUDE)) \
+	$(call pkg_config,--cflags libavfilter))
+
+# As an archive, the program gives the suite only what that uses.
+$(BUILD)/tests/bench/app.a: $(call objects,$(APP_SOURCES))
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
+
+$(KIT)/suite: $(call objects,$(wildcard tests/bench/suite/*.c)) $(BUILD)/tests/bench/app.a \
+		$(BUILD)/libcamsieve.a
+	$(call link,$(CXX),-Xlinker --as-needed $(APP_LIBS) $(ENGINE_LIBS) -ldl)
+
+$(KIT)/camsieve: $(BUILD)/camsieve
+	$(call step,COPY,$@) cp -f $< $@
+
+# ---- The peers. One that cannot be built here is left out, and the suite skips its rows. ----
+
+KIT_FILES := suite camsieve opencv.so
+# Not for clang-tidy: what lacks its headers here, and Halide.h, which would take it minutes.
+UNTIDIED := $(PEERS)/halide_generate.cpp
+
+$(KIT)/opencv.so: $(call objects,$(PEERS)/opencv.cpp)
+	$(call link,$(CXX),-shared -Xlinker --as-needed $(OPENCV_LIBS))
+
+ifneq ($(call pkg_config,--libs libavfilter),)
+KIT_FILES += ffmpeg.so
+else
+UNTIDIED += $(PEERS)/ffmpeg.c
+endif
+$(KIT)/ffmpeg.so: $(call objects,$(PEERS)/ffmpeg.c)
+	$(call link,$(CC),-shared $(call pkg_config,--libs libavfilter libavutil))
+
+ifneq ($(and $(wildcard $(HALIDE_INCLUDE)/Halide.h),$(filter x86_64,$(shell uname -m))),)
+KIT_FILES += halide.so
+else
+UNTIDIED += $(PEERS)/halide.cpp
+endif
+SCHEDULES := $(BUILD)/$(PEERS)/schedules
+$(call objects,$(PEERS)/halide_generate.cpp): private CXX_FLAGS += -O0 -g0
+$(BUILD)/$(PEERS)/halide_generate: $(call objects,$(PEERS)/halide_generate.cpp)
+	$(call link,$(CXX),$(HALIDE_LIBS))
+$(SCHEDULES)/runtime.o: $(BUILD)/$(PEERS)/halide_generate
+	$(call step,HALIDE,$(@D)) rm -f $(@D)/*.o && $< $(@D)
+$(KIT)/halide.so: $(call objects,$(PEERS)/halide.cpp) $(SCHEDULES)/runtime.o
+	$(call link,$(CXX),-shared $(SCHEDULES)/edges_*.o -pthread -ldl)
+
+ifdef NVCC_PATH
+KIT_FILES += copy.so textbook
+NPP_FOLDERS := $(if $(NPP_DIR),$(NPP_DIR)/include $(NPP_DIR)/targets/*/include,$(CUDA_INCLUDES:-I%=%) \
+	/usr/include)
+NPP_INCLUDE := $(patsubst %/nppcore.h,%,$(firstword $(wildcard $(NPP_FOLDERS:%=%/nppcore.h))))
+endif
+$(KIT)/copy.so: $(call objects,$(PEERS)/copy.cu)
+	$(call link,$(CXX),-shared $(CUDA_LIBS) -pthread)
+$(call objects,$(PEERS)/textbook.cu): private NVCC_FLAGS += $(call system_headers,$(OPENCV_FLAGS)) \
+	-diag-suppress 611
+$(KIT)/textbook: $(call objects,$(PEERS)/textbook.cu)
+	$(call link,$(CXX),-Xlinker --as-needed $(OPENCV_LIBS) $(CUDA_LIBS) -pthread)
+
+ifdef NPP_INCLUDE
+KIT_FILES += npp.so
+NPP_LIB := $(realpath $(firstword $(wildcard $(NPP_INCLUDE)/../lib64 $(NPP_INCLUDE)/../lib)))
+else
+UNTIDIED += $(PEERS)/npp.c
+endif
+$(KIT)/npp.so: $(call objects,$(PEERS)/npp.c)
+	$(call link,$(CC),-shared -L$(NPP_LIB) -Xlinker -rpath=$(NPP_LIB) -lnppif -lnppidei -lnppc \
+		$(CUDA_LIBS) -pthread)
+
+# ---- Commands ----
+
+.PHONY: bench-peers bench-filters bench-kit bench-programs
+
+bench-programs: $(BUILD)/settings/app $(addprefix $(KIT)/,$(KIT_FILES))
+
+bench-kit:
+	@$(PACKAGES) install build bench
+	@$(MAKE) $(JOBS) bench-programs >&2
+
+bench-peers: bench-kit
+	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process gpu gpu-process live)
+
+bench-filters: bench-kit
+	@$(KIT)/suite --json $(KIT)/filters.json $(or $(PARTS),filters-cpu filters-gpu)

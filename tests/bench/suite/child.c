@@ -1,0 +1,121 @@
+#include "child.h"
+
+#include "clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MESSAGES_FILE "messages"
+
+/* It returns an errno value. */
+static int spawn(const char *program, const char *const words[], int output_fd, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    if (posix_spawn_file_actions_init(&actions) ||
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
+        posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO) ||
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, MESSAGES_FILE,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600))
+        die("out of memory");
+    int error = posix_spawnp(child, program, &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static int explain_failure(struct suite *suite, const char *program)
+{
+    char last_line[256] = "no message";
+    FILE *file = fopen(MESSAGES_FILE, "re");
+    while (file && fscanf(file, " %255[^\n]", last_line) == 1)
+        continue;
+    if (file)
+        fclose(file);
+    return ledger_fault(suite, "FAILED: %s: %s", program, last_line);
+}
+
+static double number_in(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static void read_stats(struct outcome *outcome)
+{
+    json_t *stats = json_load_file(STATS_FILE, 0, NULL);
+    outcome->frames_in = number_in(stats, "frames_in");
+    outcome->frames_out = number_in(stats, "frames_out");
+    outcome->frames_shown = number_in(stats, "frames_shown");
+    outcome->seconds = number_in(stats, "seconds");
+    outcome->latency_p99_ms = number_in(json_object_get(stats, "latency_ms"), "p99");
+    json_decref(stats);
+    unlink(STATS_FILE);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+struct outcome child_run(struct suite *suite, const char *output, const char *const words[])
+{
+    char in_kit[PATH_MAX];
+    snprintf(in_kit, sizeof in_kit, "%s/%s", suite->kit, words[0]);
+    int output_fd = open(output, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (output_fd < 0)
+        die("%s: %s", output, strerror(errno));
+
+    pid_t child;
+    int64_t start_ns = clock_now_ns();
+    int error = spawn(words[0][0] == '.' ? in_kit : words[0], words, output_fd, &child);
+    close(output_fd);
+    struct outcome outcome = {0};
+    int status;
+    struct rusage usage;
+    if (error) {
+        outcome.skipped = ledger_note(suite, "cannot start %s: %s", words[0], strerror(error));
+    } else if (wait4(child, &status, 0, &usage) < 0 || status != 0) {
+        outcome.skipped = explain_failure(suite, words[0]);
+    } else {
+        outcome.wall_s = (double)(clock_now_ns() - start_ns) / NS_PER_S;
+        outcome.cpu_s = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    }
+    read_stats(&outcome);
+    return outcome;
+}
+
+int screen_start(struct suite *suite, pid_t *server)
+{
+    const char *const words[] = {"Xvfb",         "-displayfd", "1",   "-screen",  "0",
+                                 "1920x1080x24", "-nolisten",  "tcp", "-noreset", NULL};
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        die("cannot make a pipe: %s", strerror(errno));
+    int error = spawn(words[0], words, ends[1], server);
+    close(ends[1]);
+    FILE *pipe = fdopen(ends[0], "r");
+    char display[16] = ":";
+    bool is_ready = pipe && fgets(display + 1, sizeof display - 1, pipe);
+    display[strcspn(display, "\n")] = '\0';
+    if (pipe)
+        fclose(pipe);
+    if (error) {
+        *server = 0;
+        return ledger_note(suite, "cannot start Xvfb: %s", strerror(error));
+    }
+    setenv("DISPLAY", display, true);
+    unsetenv("WAYLAND_DISPLAY");
+    return is_ready ? 0 : explain_failure(suite, words[0]);
+}
+
+void screen_stop(pid_t server)
+{
+    if (server && kill(server, SIGTERM) == 0)
+        waitpid(server, NULL, 0);
+}

@@ -1,0 +1,180 @@
+/* The whole program against whole programs. They take turns, and each keeps its best run. */
+#include "child.h"
+#include "clips.h"
+
+#include <unistd.h>
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define DISCARD "/dev/null"
+
+enum { CLIP_FRAMES = 600, CPU_ROUNDS = 3, GPU_ROUNDS = 2 };
+
+static struct clip clip_named(const struct suite *suite, const char *path)
+{
+    return (struct clip){path, 1920 / suite->shrink, 1080 / suite->shrink,
+                         CLIP_FRAMES / suite->shrink};
+}
+
+/* Start from a figure of zeros. */
+static void keep_best(struct figure *best_ms, const struct outcome *outcome, double seconds,
+                      const struct clip *clip)
+{
+    double frame_ms = 1000 * seconds / clip->frames;
+    if (outcome->skipped)
+        best_ms->skipped = outcome->skipped;
+    else if (best_ms->value == 0 || frame_ms < best_ms->value)
+        best_ms->value = frame_ms;
+}
+
+static struct outcome convert(struct suite *suite, const struct clip *clip, const char *output,
+                              const char *const words[])
+{
+    struct outcome outcome = child_run(suite, output, words);
+    if (!outcome.skipped && outcome.frames_out != clip->frames)
+        outcome.skipped = ledger_fault(suite, "FAILED: %s filtered %.0f of %d frames", words[0],
+                                       outcome.frames_out, clip->frames);
+    return outcome;
+}
+
+static void record_pair(struct suite *suite, struct check check)
+{
+    ledger_result(suite, check.where, "camsieve", check.ours);
+    ledger_result(suite, check.where, check.against, check.theirs);
+    ledger_check(suite, check);
+}
+
+/* ---- Against FFmpeg ---- */
+
+static void race_ffmpeg(struct suite *suite, const struct clip *clip, const char *where,
+                        double target)
+{
+    struct check check = {where, "FFmpeg", .measure = SPEED_AT_LEAST, .target = target};
+    for (int round = 0; round < CPU_ROUNDS; round++) {
+        struct outcome ours = convert(suite, clip, DISCARD,
+                                      WORDS("./camsieve", "-b", "cpu", "--threads", "1", clip->path,
+                                            "-o", "-", "--stats", STATS_FILE));
+        struct outcome theirs =
+            child_run(suite, DISCARD,
+                      WORDS("ffmpeg", "-v", "error", "-xerror", "-threads", "1", "-filter_threads",
+                            "1", "-i", clip->path, "-vf", "format=gray,avgblur=1,sobel", "-threads",
+                            "1", "-f", "yuv4mpegpipe", "-"));
+        keep_best(&check.ours, &ours, ours.cpu_s, clip);
+        keep_best(&check.theirs, &theirs, theirs.cpu_s, clip);
+    }
+    record_pair(suite, check);
+    unlink(clip->path);
+}
+
+void part_process(struct suite *suite)
+{
+    struct clip mjpeg = clip_named(suite, "clip.avi"), grey = clip_named(suite, "clip.y4m");
+    clip_write_mjpeg(&mjpeg);
+    race_ffmpeg(suite, &mjpeg, "Whole process, CPU time, from MJPEG", 3.5);
+    clip_write_grey_y4m(&grey);
+    race_ffmpeg(suite, &grey, "Whole process, CPU time, from grey Y4M", 8);
+    ledger_note(suite, "FFmpeg (format=gray,avgblur=1,sobel): it has its own JPEG decoder, and "
+                       "fills the border from neighbouring pixels. Its output is not compared");
+}
+
+/* ---- Against the textbook program ---- */
+
+static int cuda_note(struct suite *suite)
+{
+    return suite->rig.pinned ? 0 : ledger_note(suite, "%s", suite->rig.cuda_problem);
+}
+
+void part_gpu_process(struct suite *suite)
+{
+    struct figure start = {.skipped = cuda_note(suite)};
+    struct check rate = {"Whole process on CUDA, from MJPEG, first frame to last",
+                         "the textbook program",
+                         start,
+                         start,
+                         SPEED_AT_LEAST,
+                         8};
+    struct check whole = rate;
+    whole.where = "Whole process on CUDA, from MJPEG, start-up included";
+    whole.target = NO_TARGET;
+
+    struct clip clip = clip_named(suite, "clip.avi");
+    if (!start.skipped)
+        clip_write_mjpeg(&clip);
+    for (int round = 0; !start.skipped && round < GPU_ROUNDS; round++) {
+        struct outcome ours = convert(
+            suite, &clip, DISCARD,
+            WORDS("./camsieve", "-b", "cuda", "--headless", clip.path, "--stats", STATS_FILE));
+        struct outcome theirs = convert(suite, &clip, STATS_FILE, WORDS("./textbook", clip.path));
+        keep_best(&rate.ours, &ours, ours.seconds, &clip);
+        keep_best(&rate.theirs, &theirs, theirs.seconds, &clip);
+        keep_best(&whole.ours, &ours, ours.wall_s, &clip);
+        keep_best(&whole.theirs, &theirs, theirs.wall_s, &clip);
+    }
+    record_pair(suite, rate);
+    record_pair(suite, whole);
+}
+
+/* ---- Live ---- */
+
+static struct outcome play_demo(struct suite *suite, const char *view, const char *fps, int frames)
+{
+    char size[24], count[16];
+    snprintf(size, sizeof size, "%dx%d", 1920 / suite->shrink, 1080 / suite->shrink);
+    snprintf(count, sizeof count, "%d", frames / suite->shrink);
+    return child_run(suite, DISCARD,
+                     WORDS("./camsieve", "-b", suite->rig.pinned ? "cuda" : "cpu", "--demo", "-s",
+                           size, "-r", fps, "-n", count, view, "--stats", STATS_FILE));
+}
+
+static void check_1080p60(struct suite *suite, int screen_note)
+{
+    enum { FRAMES = 360 };
+    struct outcome run = {.skipped = screen_note};
+    if (!screen_note)
+        run = play_demo(suite, "--view=windows", "60", FRAMES);
+    bool is_cuda = suite->rig.pinned; /* the targets are for a machine with a GPU */
+    const char *where =
+        is_cuda ? "Live 1080p60, four windows, CUDA" : "Live 1080p60, four windows, CPU";
+    const struct {
+        const char *what;
+        double value, at_most;
+    } rows[] = {
+        {"frames not filtered", run.frames_in - run.frames_out, 0},
+        {"frames not shown", run.frames_in - run.frames_shown, 0},
+        {"p99 latency, ms", run.latency_p99_ms, 2},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        ledger_check(suite, (struct check){where,
+                                           rows[i].what,
+                                           {rows[i].value, run.skipped},
+                                           .measure = VALUE_AT_MOST,
+                                           is_cuda ? rows[i].at_most : NO_TARGET});
+}
+
+/* The difference between two runs leaves out the start-up. */
+static void check_cpu_use(struct suite *suite, const char *where, const char *view, int skipped)
+{
+    enum { FEW_FRAMES = 12, MANY_FRAMES = 102 };
+    struct figure percent = {.skipped = skipped};
+    if (!skipped) {
+        struct outcome few = play_demo(suite, view, "30", FEW_FRAMES);
+        struct outcome many = play_demo(suite, view, "30", MANY_FRAMES);
+        percent.skipped = few.skipped ? few.skipped : many.skipped;
+        if (!percent.skipped)
+            percent.value = 100 * (many.cpu_s - few.cpu_s) / (many.seconds - few.seconds);
+    }
+    ledger_check(suite, (struct check){where, "percent of one core, the demo's drawing included",
+                                       percent, .measure = VALUE_AT_MOST, NO_TARGET});
+}
+
+void part_live(struct suite *suite)
+{
+    pid_t server;
+    int screen_note = screen_start(suite, &server);
+    /* This goes first, and so takes the cold start of the window toolkit. */
+    if (!screen_note)
+        play_demo(suite, "--view=windows", "30", 2 * suite->shrink);
+    check_1080p60(suite, screen_note);
+    check_cpu_use(suite, "Live 1080p30, four windows", "--view=windows", screen_note);
+    screen_stop(server);
+    check_cpu_use(suite, "Live 1080p30, no windows", "--headless", 0);
+}
