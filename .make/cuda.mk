@@ -3,7 +3,7 @@
 CUDA_FOLDERS ?= /usr/local/cuda /opt/cuda
 
 # Machine code for one card of a generation runs on its later ones too, Jetsons (87) excepted.
-COMMON_ARCHS := 61 75 80 90 120 $(if $(filter aarch64,$(shell uname -m)),87)
+COMMON_ARCHS := 50 61 75 80 90 120 $(if $(filter aarch64,$(shell uname -m)),87)
 
 nvcc_version = $(shell $(1) --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\).*/\1/p')
 if_recent = $(if $(filter-out 7.% 8.% 9.% 10.% 11.%,$(call nvcc_version,$(1))),$(1))

@@ -23,7 +23,7 @@ $(BUILD)/tests/camera/clips/quirks.mjpeg: tests/camera/make-clips $(BUILD)/tests
 camera-programs: bats-programs $(CAMERA_PROGRAMS) $(BUILD)/tests/camera/clips/quirks.mjpeg
 
 test-cameras:
-	@$(PACKAGES) install build test
+	@$(PACKAGES) install build test camera
 	@$(MAKE) $(JOBS) camera-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve ONLY=$(call quote,$(value ONLY)) \
 		LIMIT_S=$(CAMERA_LIMIT_S) tests/camera/run $(abspath $(or $(TESTS),$(CAMERA_TESTS)))

@@ -61,7 +61,7 @@ codes_built() {
 @test "it builds for the common cards that this nvcc knows, plus PTX" {
     install_nvcc bin 12.0
     run -0 world_make
-    [[ $(codes_built) == "sm_61 sm_75 sm_80 sm_90 compute_61" ]]
+    [[ $(codes_built) == "sm_50 sm_61 sm_75 sm_80 sm_90 compute_50" ]]
 
     install_nvcc bin 13.0
     run -0 world_make

@@ -68,6 +68,12 @@ load world
     never_called '^(apt-get|sudo)'
 }
 
+@test "an old bats is named before any test runs" {
+    echo 1.2.1 >"$WORLD/bats.version"
+    run -2 world_make test
+    [[ $output == *"bats 1.7 or newer, and this is Bats 1.2.1"* && $output != *"the tests ran"* ]]
+}
+
 @test "a failed install stops the build" {
     touch "$WORLD/offline"
     lack jansson libjansson-dev

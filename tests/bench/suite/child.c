@@ -1,6 +1,7 @@
 #include "child.h"
 
 #include "clock.h"
+#include "wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,7 +64,46 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-struct outcome child_run(struct suite *suite, const char *output, const char *const words[])
+static bool has_ended(pid_t child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+/* User and system time are the 14th and 15th fields. */
+static double cpu_so_far_s(pid_t child)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)child);
+    FILE *file = fopen(path, "re");
+    double user, system;
+    if (!file || fscanf(file, "%*s (%*[^)]) %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lf %lf",
+                        &user, &system) != 2)
+        die("cannot read %s", path);
+    fclose(file);
+    return (user + system) / (double)sysconf(_SC_CLK_TCK);
+}
+
+/* Only the end is known to be a fixed time from the steady work, so the window is counted back from
+ * there: from 3.5 seconds before it to 1 second before it. */
+static double watch_cpu_pct(pid_t child)
+{
+    enum { PERIOD_MS = 100, KEPT = 36, LAST_USED = 25 };
+    struct reading {
+        double cpu_s;
+        int64_t time_ns;
+    } readings[KEPT] = {{0}};
+    while (!has_ended(child)) {
+        memmove(readings, readings + 1, sizeof readings - sizeof *readings);
+        readings[KEPT - 1] = (struct reading){cpu_so_far_s(child), clock_now_ns()};
+        wait_until_ns(-1, clock_now_ns() + PERIOD_MS * NS_PER_MS);
+    }
+    return 100 * (readings[LAST_USED].cpu_s - readings[0].cpu_s) * NS_PER_S /
+           (double)(readings[LAST_USED].time_ns - readings[0].time_ns);
+}
+
+static struct outcome run(struct suite *suite, const char *output, const char *const words[],
+                          bool is_watched)
 {
     char in_kit[PATH_MAX];
     snprintf(in_kit, sizeof in_kit, "%s/%s", suite->kit, words[0]);
@@ -75,7 +115,7 @@ struct outcome child_run(struct suite *suite, const char *output, const char *co
     int64_t start_ns = clock_now_ns();
     int error = spawn(words[0][0] == '.' ? in_kit : words[0], words, output_fd, &child);
     close(output_fd);
-    struct outcome outcome = {0};
+    struct outcome outcome = {.steady_cpu_pct = is_watched && !error ? watch_cpu_pct(child) : 0};
     int status;
     struct rusage usage;
     if (error) {
@@ -88,6 +128,16 @@ struct outcome child_run(struct suite *suite, const char *output, const char *co
     }
     read_stats(&outcome);
     return outcome;
+}
+
+struct outcome child_run(struct suite *suite, const char *output, const char *const words[])
+{
+    return run(suite, output, words, false);
+}
+
+struct outcome child_watch(struct suite *suite, const char *const words[])
+{
+    return run(suite, "/dev/null", words, true);
 }
 
 int screen_start(struct suite *suite, pid_t *server)

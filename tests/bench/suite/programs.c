@@ -119,10 +119,10 @@ static struct outcome play_demo(struct suite *suite, const char *view, const cha
 {
     char size[24], count[16];
     snprintf(size, sizeof size, "%dx%d", 1920 / suite->shrink, 1080 / suite->shrink);
-    snprintf(count, sizeof count, "%d", frames / suite->shrink);
-    return child_run(suite, DISCARD,
-                     WORDS("./camsieve", "-b", suite->rig.pinned ? "cuda" : "cpu", "--demo", "-s",
-                           size, "-r", fps, "-n", count, view, "--stats", STATS_FILE));
+    snprintf(count, sizeof count, "%d", frames);
+    return child_watch(suite,
+                       WORDS("./camsieve", "-b", suite->rig.pinned ? "cuda" : "cpu", "--demo", "-s",
+                             size, "-r", fps, "-n", count, view, "--stats", STATS_FILE));
 }
 
 static void check_1080p60(struct suite *suite, int screen_note)
@@ -150,18 +150,12 @@ static void check_1080p60(struct suite *suite, int screen_note)
                                            is_cuda ? rows[i].at_most : NO_TARGET});
 }
 
-/* The difference between two runs leaves out the start-up. */
 static void check_cpu_use(struct suite *suite, const char *where, const char *view, int skipped)
 {
-    enum { FEW_FRAMES = 12, MANY_FRAMES = 102 };
-    struct figure percent = {.skipped = skipped};
-    if (!skipped) {
-        struct outcome few = play_demo(suite, view, "30", FEW_FRAMES);
-        struct outcome many = play_demo(suite, view, "30", MANY_FRAMES);
-        percent.skipped = few.skipped ? few.skipped : many.skipped;
-        if (!percent.skipped)
-            percent.value = 100 * (many.cpu_s - few.cpu_s) / (many.seconds - few.seconds);
-    }
+    struct outcome run = {.skipped = skipped};
+    if (!skipped)
+        run = play_demo(suite, view, "30", 30 * STEADY_SECONDS);
+    struct figure percent = {run.steady_cpu_pct, run.skipped};
     ledger_check(suite, (struct check){where, "percent of one core, the demo's drawing included",
                                        percent, .measure = VALUE_AT_MOST, NO_TARGET});
 }
@@ -171,10 +165,8 @@ void part_live(struct suite *suite)
     pid_t server;
     int screen_note = screen_start(suite, &server);
     /* This goes first, and so takes the cold start of the window toolkit. */
-    if (!screen_note)
-        play_demo(suite, "--view=windows", "30", 2 * suite->shrink);
-    check_1080p60(suite, screen_note);
     check_cpu_use(suite, "Live 1080p30, four windows", "--view=windows", screen_note);
+    check_1080p60(suite, screen_note);
     screen_stop(server);
     check_cpu_use(suite, "Live 1080p30, no windows", "--headless", 0);
 }
