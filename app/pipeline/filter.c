@@ -147,7 +147,8 @@ static camsieve_frame *unfiltered_yuv(const struct filter *filter)
 static struct delivery delivery_at_arrival(const struct filter *filter)
 {
     return (struct delivery){filter->result, unfiltered_yuv(filter),
-                             .time_ns = filter->held.time_ns};
+                             .chain = filter->renderer.good_chain, .time_ns = filter->held.time_ns,
+                             .duration_ns = filter->held.duration_ns};
 }
 
 static struct delivery delivery_now(const struct filter *filter)

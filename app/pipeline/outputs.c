@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "message.h"
 
+#include <libavutil/avstring.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,25 +23,54 @@ int outputs_frames_held(const struct pipeline_config *config)
     return count;
 }
 
-static void end_run(void *outputs)
+static void on_named_end(void *user, const struct output_file *file)
 {
-    stop_interrupt(((struct outputs *)outputs)->config->stop);
+    struct outputs *outputs = user;
+    const struct pipeline_config *config = outputs->config;
+    if (!file->reader_has_left ||
+        (++outputs->readers_gone == config->output_count && !outputs->recording))
+        stop_interrupt(config->stop);
+    else if (!stop_is_requested(config->stop))
+        message_on_screen("%s: its reader has left; the other outputs go on", file->name);
 }
 
-static struct sink_worker *start_worker(struct outputs *outputs, const char *folder,
-                                        const char *path, atomic_bool *is_unread)
+static void on_keyed_end(void *user, const struct output_file *file)
+{
+    (void)file;
+    struct outputs *outputs = user;
+    outputs->wake(outputs->user);
+}
+
+/* A quarter turn swaps a pixel's sides. Whoever scales to both a width and a height has chosen the
+ * picture's shape, so then pixels are square. */
+static struct display_tags tags_after(const camsieve_chain *chain, struct display_tags tags)
+{
+    for (int stage = 1; tags.pixel_ratio.num && stage <= camsieve_chain_length(chain); stage++) {
+        const char *text = camsieve_chain_stage_text(chain, stage);
+        if (strcmp(text, "rotate=90") == 0 || strcmp(text, "rotate=270") == 0)
+            tags.pixel_ratio = av_inv_q(tags.pixel_ratio);
+        else if (av_strstart(text, "scale=", NULL) && strchr(text, ':'))
+            tags.pixel_ratio = (AVRational){1, 1};
+    }
+    return tags;
+}
+
+static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_chain *chain,
+                                        const char *folder, const char *path,
+                                        atomic_bool *is_unread)
 {
     const struct pipeline_config *config = outputs->config;
     struct sink_config sink = {
         .target = {path, config->overwrite, folder, config->stop},
         .rate = config->source->rate,
+        .tags = tags_after(chain, config->source->tags),
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
         .placeholder = outputs->placeholder,
         .is_unread = is_unread,
-        .on_early_end = folder ? outputs->wake : end_run,
-        .user = folder ? outputs->user : outputs,
+        .on_early_end = folder ? on_keyed_end : on_named_end,
+        .user = outputs,
     };
     return sink_worker_start(sink_driver_for(path), &sink);
 }
@@ -96,12 +126,13 @@ bool outputs_start(struct outputs *outputs)
     for (int i = 0; i < config->output_count; i++) {
         struct named_output *output = &outputs->named[i];
         output->driver = sink_driver_for(config->output_paths[i]);
-        output->worker = start_worker(outputs, NULL, config->output_paths[i], &output->is_unread);
+        output->worker = start_worker(outputs, config->settings.chain, NULL,
+                                      config->output_paths[i], &output->is_unread);
         if (!output->worker)
             return false;
         /* Browsers list a virtual camera only while it sends. */
         if (output->driver->is_device && outputs->placeholder)
-            sink_worker_send(output->worker, outputs->placeholder, 0);
+            sink_worker_send(output->worker, outputs->placeholder, 0, 0);
     }
     return true;
 }
@@ -116,7 +147,8 @@ bool outputs_are_wanted(struct outputs *outputs)
 
 static void record(struct outputs *outputs, const struct delivery *delivery)
 {
-    sink_worker_send(outputs->recording, delivery->result, delivery->time_ns);
+    sink_worker_send(outputs->recording, delivery->result, delivery->time_ns,
+                     delivery->duration_ns);
     outputs->recorded_until_ns = delivery->time_ns;
 }
 
@@ -130,7 +162,7 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
             outputs->named_since_ns = clock_now_ns();
         bool as_yuv = driver->takes_yuv && delivery->unfiltered;
         sink_worker_send(outputs->named[i].worker, as_yuv ? delivery->unfiltered : delivery->result,
-                         delivery->time_ns);
+                         delivery->time_ns, delivery->duration_ns);
     }
     if (outputs->recording && !delivery->is_interim)
         record(outputs, delivery);
@@ -149,8 +181,9 @@ static void stamp_name(char *name, size_t size, const char *extension)
 }
 
 /* Start a worker in the first of `places` that is free. NULL after a message. */
-static struct sink_worker *start_keyed(struct outputs *outputs, struct sink_worker *places[],
-                                       int count, const char *extension)
+static struct sink_worker *start_keyed(struct outputs *outputs, const camsieve_chain *chain,
+                                       struct sink_worker *places[], int count,
+                                       const char *extension)
 {
     for (int i = 0; i < count; i++) {
         if (places[i] && !sink_worker_is_done(places[i]))
@@ -158,7 +191,7 @@ static struct sink_worker *start_keyed(struct outputs *outputs, struct sink_work
         join_worker(outputs, &places[i]);
         char name[64];
         stamp_name(name, sizeof name, extension);
-        return places[i] = start_worker(outputs, outputs->config->save_dir, name, NULL);
+        return places[i] = start_worker(outputs, chain, outputs->config->save_dir, name, NULL);
     }
     message_on_screen("the last %d files are still being saved; try again in a moment", count);
     return NULL;
@@ -166,16 +199,18 @@ static struct sink_worker *start_keyed(struct outputs *outputs, struct sink_work
 
 void outputs_snapshot(struct outputs *outputs, const struct delivery *current)
 {
-    struct sink_worker *worker = start_keyed(outputs, outputs->snapshots, MAX_SNAPSHOTS, ".png");
+    struct sink_worker *worker =
+        start_keyed(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
     if (!worker)
         return;
-    sink_worker_send(worker, current->result, current->time_ns);
+    sink_worker_send(worker, current->result, current->time_ns, 0);
     sink_worker_end(worker);
 }
 
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current)
 {
-    outputs->recording = start_keyed(outputs, outputs->recordings, MAX_RECORDINGS, ".mp4");
+    outputs->recording =
+        start_keyed(outputs, current->chain, outputs->recordings, MAX_RECORDINGS, ".mp4");
     if (!outputs->recording)
         return;
     message_on_screen("recording; r stops");

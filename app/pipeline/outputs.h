@@ -1,8 +1,9 @@
 /* All the outputs of a run: those that -o names, and the snapshots and recordings that keys begin.
  * They belong to the filter thread while it runs. Only a conversion ever waits for one.
  *
- * An output named by -o that fails, or whose reader leaves, ends the run. One that a key began
- * does not, since a call may depend on the run; but the run then ends as a failure.
+ * An output named by -o that fails ends the run. One that a key began does not, since a call may
+ * depend on the run; but the run then ends as a failure. A reader that leaves its pipe ends the run
+ * only if nothing else is being written.
  */
 #ifndef APP_PIPELINE_OUTPUTS_H
 #define APP_PIPELINE_OUTPUTS_H
@@ -30,14 +31,17 @@ struct outputs {
     int64_t recording_since_ns;            /* when it began */
     int64_t recorded_until_ns;             /* the time of its newest frame, on the outputs' clock */
     int64_t named_since_ns;                /* when a recording by -o began; 0 without one */
+    atomic_int readers_gone;               /* named outputs whose reader has left */
     bool has_failed;
 };
 
 /* A result on its way out. The frames are borrowed. */
 struct delivery {
     camsieve_frame *result;
-    camsieve_frame *unfiltered; /* the same picture as limited BT.601 4:2:0, or NULL */
+    camsieve_frame *unfiltered;  /* the same picture as limited BT.601 4:2:0, or NULL */
+    const camsieve_chain *chain; /* that made the result */
     int64_t time_ns;
+    int64_t duration_ns; /* 0 for the nominal one */
     bool is_interim; /* the last frame filtered anew, with the next on its way: not for streams */
 };
 

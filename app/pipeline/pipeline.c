@@ -112,7 +112,7 @@ bool pipeline_finish(struct pipeline *pipeline)
         pthread_join(pipeline->filter_thread, NULL);
     bool ok = outputs_finish(&pipeline->outputs);
     pthread_mutex_lock(&pipeline->lock);
-    ok = ok && !pipeline->has_failed;
+    ok = ok && !pipeline->has_failed && !pipeline->config->source->is_damaged;
     pthread_mutex_unlock(&pipeline->lock);
 
     /* A run that fails before its first frame touches no file, not even this one. */

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -201,9 +202,41 @@ bool output_file_close(struct output_file *file)
     return !file->has_failed;
 }
 
+/* ---- Whole files ---- */
+
+/* The old file gives way only to a complete new one. `path` is absolute, and no link. */
+static bool replace(struct output_file *file, const char *path, const struct stat *old,
+                    const void *bytes, size_t size)
+{
+    char temporary[PATH_MAX + sizeof "/.camsieve-XXXXXX"];
+    snprintf(temporary, sizeof temporary, "%.*s/.camsieve-XXXXXX", (int)(strrchr(path, '/') - path),
+             path);
+    file->fd = mkostemp(temporary, O_CLOEXEC);
+    if (file->fd < 0)
+        return fail_with_errno(file, "create its replacement in that folder");
+    file->is_open = true;
+    file->flags_to_restore = -1;
+    fchmod(file->fd, old->st_mode & ACCESSPERMS); /* some file systems have no modes */
+    if (output_file_write(file, bytes, size) && fsync(file->fd) != 0)
+        fail_with_errno(file, "write");
+    if (output_file_close(file) && rename(temporary, path) != 0)
+        fail_with_errno(file, "replace it");
+    if (file->has_failed)
+        unlink(temporary);
+    return !file->has_failed;
+}
+
 bool output_file_save(struct output_file *file, const struct output_target *target,
                       const void *bytes, size_t size)
 {
+    char path[PATH_MAX];
+    struct stat old;
+    if (target->overwrite && !target->folder && destination_stream(target->path) < 0 &&
+        realpath(target->path, path) && stat(path, &old) == 0 && S_ISREG(old.st_mode)) {
+        snprintf(file->name, sizeof file->name, "%s", target->path);
+        return destination_is_not_being_read(file->name, &old) &&
+               replace(file, path, &old, bytes, size);
+    }
     if (output_file_open(file, target))
         output_file_write(file, bytes, size);
     if (output_file_close(file))

@@ -46,7 +46,7 @@ bool output_file_fail(struct output_file *file, const char *action, const char *
 /* False if anything has failed. Accepts a file that is not open. */
 bool output_file_close(struct output_file *file);
 
-/* Open, write and close. A new file that could not be completed is removed. */
+/* Open, write and close. If that fails, a new file is removed and an old one is as it was. */
 bool output_file_save(struct output_file *file, const struct output_target *target,
                       const void *bytes, size_t size);
 

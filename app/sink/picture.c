@@ -62,6 +62,8 @@ static bool save_png(struct sink *sink, const camsieve_frame *frame)
     const AVFrame *pixels = fit_frame(&fit, frame);
     AVCodecContext *encoder = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG));
     AVPacket *packet = av_packet_alloc();
+    if (encoder)
+        encoder->sample_aspect_ratio = sink->config->tags.pixel_ratio;
 
     int error = pixels && encoder && packet ? encode_png(encoder, pixels, packet) : AVERROR(ENOMEM);
     bool ok = error < 0 ? refuse(sink, av_err2str(error))
@@ -80,6 +82,7 @@ struct jpeg_job {
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     FILE *memory;
+    AVRational pixel_ratio;
 };
 
 static void escape_from_jpeg(j_common_ptr encoder)
@@ -102,6 +105,10 @@ static bool encode_jpeg(struct jpeg_job *job, const camsieve_frame *frame)
     encoder->input_components = is_grey(frame) ? 1 : 3;
     encoder->in_color_space = is_grey(frame) ? JCS_GRAYSCALE : JCS_EXT_BGR;
     jpeg_set_defaults(encoder);
+    AVRational ratio; /* without a unit, FFmpeg takes the two densities for the pixel's shape */
+    av_reduce(&ratio.num, &ratio.den, job->pixel_ratio.num, job->pixel_ratio.den, UINT16_MAX);
+    encoder->X_density = (UINT16)ratio.num;
+    encoder->Y_density = (UINT16)ratio.den;
     jpeg_set_quality(encoder, JPEG_QUALITY, TRUE);
     /* Full chroma: filters make lines one pixel wide. */
     encoder->comp_info[0].h_samp_factor = encoder->comp_info[0].v_samp_factor = 1;
@@ -119,7 +126,8 @@ static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
 {
     char *bytes = NULL;
     size_t size = 0;
-    struct jpeg_job job = {.memory = open_memstream(&bytes, &size)};
+    struct jpeg_job job = {.memory = open_memstream(&bytes, &size),
+                           .pixel_ratio = sink_pixel_ratio(sink)};
     bool is_encoded = job.memory && encode_jpeg(&job, frame);
     jpeg_destroy_compress(&job.encoder);
     if (job.memory && fclose(job.memory) != 0)

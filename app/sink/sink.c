@@ -16,6 +16,12 @@ enum {
     MAX_EXTENSIONS = sizeof png_sink.extensions / sizeof *png_sink.extensions,
 };
 
+AVRational sink_pixel_ratio(const struct sink *sink)
+{
+    const AVRational ratio = sink->config->tags.pixel_ratio;
+    return ratio.num ? ratio : (AVRational){1, 1};
+}
+
 /* With its dot; empty if there is none. */
 static const char *extension_of(const char *path)
 {

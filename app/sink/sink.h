@@ -14,11 +14,12 @@ enum { MAX_OUTPUTS = 16, MAX_SINK_QUEUE = 8 };
 
 struct sink_config {
     struct output_target target;
-    struct rate rate;     /* the source's nominal rate */
-    int threads;          /* for encoding */
-    bool is_conversion;   /* there is no hurry: wait for the sink rather than drop a frame */
-    bool may_turn_colour; /* keys can change the chain, so a grey result need not stay grey */
-    const char *encoder;  /* libavcodec's name for the video encoder to try first; NULL for x264 */
+    struct rate rate;         /* the source's nominal rate */
+    struct display_tags tags; /* of the results */
+    int threads;              /* for encoding */
+    bool is_conversion;       /* there is no hurry: wait for the sink rather than drop a frame */
+    bool may_turn_colour;     /* keys can change the chain, so a grey result need not stay grey */
+    const char *encoder; /* libavcodec's name for the video encoder to try first; NULL for x264 */
 
     /* For a device that is fed on demand: what it shows while no program reads, and where it says
      * whether that is so. Both outlive the sink. Otherwise the first is NULL. */
@@ -26,7 +27,7 @@ struct sink_config {
     atomic_bool *is_unread;
 
     /* Called on the sink's thread once it has given up early. May be NULL. */
-    void (*on_early_end)(void *user);
+    void (*on_early_end)(void *user, const struct output_file *file);
     void *user;
 };
 
@@ -35,6 +36,7 @@ struct sink {
     const struct sink_config *config;
     struct output_file file; /* for the driver to open at its first frame; closed for it */
     int64_t idle_ns;         /* if the driver sets it: call idle() after this long with no frame */
+    int64_t duration_ns;     /* for the driver to read: how long the frame being written lasts */
 };
 
 /* A function that returns false has said why, unless file.reader_has_left. After that only
@@ -58,6 +60,9 @@ struct sink_driver {
     bool (*idle)(struct sink *sink);
     bool (*finish)(struct sink *sink); /* complete the output, if begun, and free everything */
 };
+
+/* The config's pixel ratio, or 1:1 if it states none. */
+AVRational sink_pixel_ratio(const struct sink *sink);
 
 /* NULL if no driver takes that name. */
 const struct sink_driver *sink_driver_for(const char *path);

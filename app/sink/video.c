@@ -9,6 +9,7 @@
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -27,6 +28,7 @@ struct video {
     AVFormatContext *muxer;
     AVPacket *packet;
     bool has_header;
+    int64_t whole_bytes; /* of the header and the complete fragments */
     int64_t first_time_ns;
     int64_t earliest_next_tick;
 };
@@ -89,9 +91,9 @@ static int open_encoder(struct video *video, const camsieve_frame *first)
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder->color_range = AVCOL_RANGE_MPEG;
     encoder->colorspace = is_hd ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
-    encoder->color_primaries = AVCOL_PRI_BT709;
-    encoder->color_trc = AVCOL_TRC_BT709;
-    encoder->sample_aspect_ratio = (AVRational){1, 1};
+    encoder->color_primaries = config->tags.primaries ? config->tags.primaries : AVCOL_PRI_BT709;
+    encoder->color_trc = config->tags.transfer ? config->tags.transfer : AVCOL_TRC_BT709;
+    encoder->sample_aspect_ratio = sink_pixel_ratio(&video->sink);
     encoder->time_base = (AVRational){1, TICKS_PER_S};
     encoder->framerate = (AVRational){config->rate.frames, config->rate.seconds};
     encoder->gop_size = 1 + (int)(KEYFRAME_INTERVAL_S * av_q2d(encoder->framerate));
@@ -145,6 +147,7 @@ static int open_muxer(struct video *video, const char *format)
     if (!stream || !muxer->pb)
         return AVERROR(ENOMEM);
     stream->time_base = video->encoder->time_base;
+    stream->sample_aspect_ratio = video->encoder->sample_aspect_ratio;
     stream->avg_frame_rate = video->encoder->framerate;
     error = avcodec_parameters_from_context(stream->codecpar, video->encoder);
     if (error < 0)
@@ -160,6 +163,24 @@ static int open_muxer(struct video *video, const char *format)
     return error;
 }
 
+/* Follows each call that may write. The muxer writes whole fragments, and flushes them. */
+static int note_progress(struct video *video, int error)
+{
+    if (error >= 0 && !video->sink.file.has_failed)
+        video->whole_bytes = avio_tell(video->muxer->pb);
+    return error;
+}
+
+/* Players refuse a whole MP4 if it ends within a fragment's index. Matroska may end anywhere. */
+static void remove_torn_fragment(struct video *video)
+{
+    const struct output_file *file = &video->sink.file;
+    if (file->has_failed && file->is_seekable && strcmp(video->muxer->oformat->name, "mp4") == 0 &&
+        ftruncate(file->fd, video->whole_bytes) != 0)
+        message("%s: cannot remove its incomplete end: %s; camsieve can still convert the file",
+                file->name, strerror(errno));
+}
+
 /* ---- Frames ---- */
 
 /* NULL drains the encoder. */
@@ -170,8 +191,9 @@ static int encode(struct video *video, const AVFrame *picture)
     int error = avcodec_send_frame(video->encoder, picture);
     while (error >= 0 && (error = avcodec_receive_packet(video->encoder, packet)) >= 0) {
         av_packet_rescale_ts(packet, video->encoder->time_base, stream_base);
-        packet->duration = av_rescale_q(1, av_inv_q(video->encoder->framerate), stream_base);
-        error = av_write_frame(video->muxer, packet);
+        packet->duration =
+            av_rescale_q(video->sink.duration_ns, (AVRational){1, NS_PER_S}, stream_base);
+        error = note_progress(video, av_write_frame(video->muxer, packet));
         av_packet_unref(packet);
     }
     return error == AVERROR(EAGAIN) || error == AVERROR_EOF ? 0 : error;
@@ -195,7 +217,7 @@ static bool write_as(const char *format, struct sink *sink, camsieve_frame *fram
         /* In this order, an encoder that refuses the frame leaves an existing file alone. */
         if (!check(video, open_encoder(video, frame)) ||
             !output_file_open(&sink->file, &sink->config->target) ||
-            !check(video, open_muxer(video, format)))
+            !check(video, note_progress(video, open_muxer(video, format))))
             return false;
     }
     AVFrame *picture = fit_frame(&video->fit, frame);
@@ -211,7 +233,7 @@ static bool video_idle(struct sink *sink)
 {
     struct video *video = (struct video *)sink;
     sink->idle_ns = 0;
-    int error = av_write_frame(video->muxer, NULL);
+    int error = note_progress(video, av_write_frame(video->muxer, NULL));
     /* Or MP4 would move the next frame up to the end of this one. */
     av_opt_set(video->muxer->priv_data, "movflags", "+frag_discont", 0);
     return check(video, error);
@@ -223,7 +245,9 @@ static bool video_finish(struct sink *sink)
     bool ok = true;
     if (video->has_header) {
         ok = check(video, encode(video, NULL));
+        ok = check(video, note_progress(video, av_write_frame(video->muxer, NULL))) && ok;
         ok = check(video, av_write_trailer(video->muxer)) && ok;
+        remove_torn_fragment(video);
     }
     if (video->muxer && video->muxer->pb) {
         av_freep(&video->muxer->pb->buffer);

@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "message.h"
+#include "source/drivers.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,7 +16,7 @@ enum { CONVERSION_QUEUE = 2 };
 
 struct entry {
     camsieve_frame *frame;
-    int64_t time_ns;
+    int64_t time_ns, duration_ns;
 };
 
 struct sink_worker {
@@ -88,6 +89,8 @@ static bool write_frames(struct sink_worker *worker, uint64_t *written)
                 return false;
             continue;
         }
+        worker->sink->duration_ns =
+            entry.duration_ns ? entry.duration_ns : rate_time_ns(worker->config.rate, 1);
         bool ok = worker->driver->write(worker->sink, entry.frame, entry.time_ns);
         camsieve_frame_release(entry.frame);
         if (!ok)
@@ -129,7 +132,7 @@ static void *work(void *argument)
     pthread_mutex_unlock(&worker->lock);
     report(worker, outcome);
     if (!reached_end && worker->config.on_early_end)
-        worker->config.on_early_end(worker->config.user);
+        worker->config.on_early_end(worker->config.user, file);
     return NULL;
 }
 
@@ -195,7 +198,8 @@ struct sink_worker *sink_worker_start(const struct sink_driver *driver,
     return NULL;
 }
 
-void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns)
+void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns,
+                      int64_t duration_ns)
 {
     bool is_stream = worker->driver->is_stream;
     pthread_mutex_lock(&worker->lock);
@@ -208,7 +212,7 @@ void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t
     }
     if (!worker->is_done)
         worker->queue[(worker->first + worker->count++) % MAX_SINK_QUEUE] =
-            (struct entry){camsieve_frame_retain(frame), time_ns};
+            (struct entry){camsieve_frame_retain(frame), time_ns, duration_ns};
     pthread_mutex_unlock(&worker->lock);
     pthread_cond_signal(&worker->changed);
 }

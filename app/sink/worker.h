@@ -22,8 +22,10 @@ struct sink_worker *sink_worker_start(const struct sink_driver *driver,
                                       const struct sink_config *config);
 
 /* Queue a frame; the worker takes its own reference. If the queue is full, a stream in a conversion
- * makes the caller wait, and otherwise the oldest frame is dropped. */
-void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns);
+ * makes the caller wait, and otherwise the oldest frame is dropped. A duration of 0 is the nominal
+ * one. */
+void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns,
+                      int64_t duration_ns);
 
 /* No more frames will come: finish the output, in the background. */
 void sink_worker_end(struct sink_worker *worker);

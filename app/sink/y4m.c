@@ -1,18 +1,25 @@
 /* YUV4MPEG2: a line of text, then raw frames. They go out straight from the frame's memory. */
+#include "message.h"
 #include "sink/fit.h"
 #include "sink/sink.h"
+#include "source/drivers.h"
 
 #include <libavutil/common.h>
 #include <libavutil/pixdesc.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define MAX_DRIFT_NS (500 * NS_PER_MS)
 
 struct y4m {
     struct sink sink;
     struct fit fit;
     struct iovec pieces[IOV_MAX];
     int piece_count;
+    int64_t frames;
+    bool has_drifted;
 };
 
 static bool start(struct y4m *y4m, const camsieve_frame *first)
@@ -30,10 +37,11 @@ static bool start(struct y4m *y4m, const camsieve_frame *first)
     if (isatty(file->fd))
         return output_file_fail(file, "write", "it is a terminal; name a file or a pipe");
 
-    char header[128];
+    const AVRational ratio = sink_pixel_ratio(&y4m->sink);
+    char header[160];
     int length = snprintf(
-        header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 %s\n", y4m->fit.target.width,
-        y4m->fit.target.height, config->rate.frames, config->rate.seconds,
+        header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A%d:%d %s\n", y4m->fit.target.width,
+        y4m->fit.target.height, config->rate.frames, config->rate.seconds, ratio.num, ratio.den,
         is_mono ? "Cmono XCOLORRANGE=FULL" : "C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED");
     return output_file_write(file, header, (size_t)length);
 }
@@ -69,12 +77,26 @@ static bool add_plane(struct y4m *y4m, const AVFrame *picture, int plane)
     return true;
 }
 
+/* The format has a rate, but no timestamps. */
+static void watch_drift(struct y4m *y4m, int64_t time_ns)
+{
+    const struct sink *sink = &y4m->sink;
+    const int64_t drift_ns =
+        rate_time_ns(sink->config->rate, ++y4m->frames) - time_ns - sink->duration_ns;
+    if (!sink->config->is_conversion || y4m->has_drifted || llabs(drift_ns) <= MAX_DRIFT_NS)
+        return;
+    y4m->has_drifted = true;
+    message("%s: the input's frames are unevenly spaced, and Y4M has no timestamps, so it will "
+            "play at the wrong speed; write .mkv to keep the times",
+            sink->file.name);
+}
+
 static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
-    (void)time_ns; /* the format has a rate, but no timestamps */
     struct y4m *y4m = (struct y4m *)sink;
     if (!sink->file.is_open && !start(y4m, frame))
         return false;
+    watch_drift(y4m, time_ns);
     const AVFrame *picture = fit_frame(&y4m->fit, frame);
     if (!picture)
         return output_file_fail(&sink->file, "convert a frame", "out of memory");

@@ -62,6 +62,11 @@ static enum fill take_picture(struct codec *codec, struct decoded *decoded)
         codec->orientation = orient_from_matrix((const int32_t *)matrix->data);
     decoded->orientation = codec->orientation;
     decoded->timestamp = picture->best_effort_timestamp;
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
+    decoded->duration = picture->duration;
+#else
+    decoded->duration = picture->pkt_duration;
+#endif
 
     enum fill result = convert_acquire(&codec->converter, picture, decoded->orientation != 0,
                                        &decoded->frame, &decoded->fault);

@@ -19,6 +19,7 @@ struct decoded {
     struct fault fault;    /* for FILL_BROKEN and FILL_FAILED */
     camsieve_frame *frame; /* for FILL_DONE, and for FILL_BROKEN if the damage was concealed */
     int64_t timestamp;     /* in the stream's time base, or AV_NOPTS_VALUE */
+    int64_t duration;      /* in the same unit, or 0 */
     unsigned orientation;  /* the ORIENT_ steps that the frame still needs */
 };
 
@@ -34,7 +35,7 @@ struct decoder {
 struct decoder *codec_open(const struct source_config *config, const AVStream *stream,
                            unsigned orientation, struct fault *fault);
 struct decoder *jpeg_queue_open(const struct source_config *config, const AVStream *stream,
-                                unsigned orientation, struct fault *fault);
+                                unsigned orientation, bool is_picture, struct fault *fault);
 
 /* The most frames that the JPEG decoder holds. */
 int jpeg_queue_length(int threads);

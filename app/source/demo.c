@@ -91,7 +91,7 @@ static enum source_event demo_read(struct source *source, struct shot *shot)
     }
     demo_scene_draw(demo->scene, index, seconds_at(demo, index), camsieve_frame_plane(frame, 0),
                     camsieve_frame_stride(frame, 0));
-    *shot = (struct shot){frame, time_ns, clock_now_ns()};
+    *shot = (struct shot){frame, time_ns, .arrival_ns = clock_now_ns()};
     return SOURCE_FRAME;
 }
 

@@ -4,6 +4,8 @@
 #include "source/decoder.h"
 #include "source/drivers.h"
 #include "source/exif.h"
+#include "source/jpeg.h"
+#include "source/jpeg_stream.h"
 #include "source/orient.h"
 #include "source/truncation.h"
 
@@ -42,6 +44,8 @@ static bool ended_early(const struct demux *demux, struct fault *fault)
         fault_set(fault, CUT_SHORT);
     else if (demux->end_status != AVERROR_EOF)
         fault_set(fault, "the rest cannot be read (%s)", av_err2str(demux->end_status));
+    else if (demux->is_salvaged)
+        fault_set(fault, "its index is incomplete");
     else
         return false;
     return true;
@@ -78,6 +82,12 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
                              : "a frame's data is incomplete");
         return DEMUX_DAMAGE;
     }
+    if (demux->is_jpeg_stream && !demux->checked_packet && jpeg_stream_find_remains(next)) {
+        demux->checked_packet = true;
+        fault_set(fault, "a frame's header is broken");
+        return DEMUX_DAMAGE;
+    }
+    demux->checked_packet = false;
     av_packet_move_ref(packet, next);
     av_packet_move_ref(next, demux->ahead[1]);
     demux->ahead_count--;
@@ -90,7 +100,14 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
 struct head {
     uint8_t bytes[1024];
     int size;
+    bool is_named_tga; /* only for the wording of a refusal */
 };
+
+static bool has_at(const struct head *head, int offset, const char *text)
+{
+    return head->size >= offset + (int)strlen(text) &&
+           memcmp(head->bytes + offset, text, strlen(text)) == 0;
+}
 
 static bool open_file(struct demux *demux, const char *path, struct head *head, struct fault *fault)
 {
@@ -132,6 +149,8 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
     if (is_text(head))
         fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
                          "name the video itself");
+    else if (head->is_named_tga)
+        fault_set(fault, "TGA pictures are not supported; ffmpeg can convert it to PNG");
     else if (complaints->first.text[0])
         fault_set(fault, "it is damaged or cut short (%.150s); try another copy",
                   complaints->first.text);
@@ -148,14 +167,31 @@ static bool open_format(struct demux *demux, const struct head *head)
         return false;
     demux->format->pb = demux->file;
     /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
-    const bool is_jpeg = head->size > 3 && memcmp(head->bytes, "\xff\xd8\xff", 3) == 0;
+    const bool is_jpeg_file = has_at(head, 0, "\xff\xd8\xff");
     AVDictionary *options = NULL;
     const bool opened =
         av_dict_set(&options, "protocol_whitelist", "none", 0) >= 0 &&
-        avformat_open_input(&demux->format, "", is_jpeg ? av_find_input_format("jpeg_pipe") : NULL,
-                            &options) >= 0;
+        avformat_open_input(&demux->format, "",
+                            is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options) >= 0;
     av_dict_free(&options);
     return opened;
+}
+
+/* FFmpeg reads the index of every MP4 fragment at the start, and gives up if one is broken. Where
+ * it cannot seek, it reads each as it comes, and so gets as far as the fault. */
+static bool salvage_fragments(struct demux *demux, const struct head *head)
+{
+    if (!has_at(head, 4, "ftyp") || avio_seek(demux->file, 0, SEEK_SET) != 0)
+        return false;
+    demux->file->seekable = 0;
+    demux->is_salvaged = true;
+    return open_format(demux, head);
+}
+
+static bool is_animated_webp(const struct head *head)
+{
+    enum { FLAGS_OFFSET = 20, ANIMATION_FLAG = 2 };
+    return has_at(head, 8, "WEBPVP8X") && head->bytes[FLAGS_OFFSET] & ANIMATION_FLAG;
 }
 
 /* Cover art is a video stream too. Of the others, the default one and then the largest. */
@@ -204,7 +240,11 @@ static bool probe_streams(struct demux *demux)
 
 static bool find_video(struct demux *demux, const struct head *head, struct fault *fault)
 {
-    if (!open_format(demux, head))
+    if (is_animated_webp(head)) {
+        fault_set(fault, "animated WebP is not supported; export it as a GIF or a video");
+        return false;
+    }
+    if (!open_format(demux, head) && !salvage_fragments(demux, head))
         return explain_refusal(demux, head, fault);
     if (!size_allowed(demux, fault))
         return false;
@@ -231,16 +271,42 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
     return false;
 }
 
-static bool is_picture(const struct demux *demux, const char *path)
+/* Phones append previews, depth maps and short videos to a photograph. They are not its next
+ * frames. */
+static bool is_photograph(const AVPacket *first, const AVPacket *second)
+{
+    const struct jpeg_header header = jpeg_peek(first->data, first->size);
+    const struct jpeg_header next = jpeg_peek(second->data, second->size);
+    if (header.has_attachments)
+        return true;
+    if (!next.width) /* a broken frame, or bytes of an MP4 that look like a start marker */
+        return memmem(first->data, first->size, "ftyp", 4) != NULL;
+    return (int64_t)next.width * next.height < (int64_t)header.width * header.height;
+}
+
+static bool is_jpeg(const struct demux *demux)
+{
+    return demux->stream->codecpar->codec_id == AV_CODEC_ID_MJPEG;
+}
+
+/* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
+static bool jpeg_size_allowed(const struct demux *demux, struct fault *fault)
+{
+    if (!is_jpeg(demux) || !demux->first_packet || demux->stream->codecpar->width > 0)
+        return true;
+    const struct jpeg_header header =
+        jpeg_peek(demux->first_packet->data, demux->first_packet->size);
+    return fill_size_allowed(header.width, header.height, fault);
+}
+
+static bool is_picture(const struct demux *demux)
 {
     const char *name = demux->format->iformat->name;
     if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
         return demux->ahead_count == 1 && av_match_name(name, "gif,apng,ico");
-    /* Phones append previews and depth maps to a photograph. They are not its next frames. */
-    if (av_match_ext(path, "jpg,jpeg,jfif,mpo"))
-        return true;
-    /* Nor is anything else that does not begin as the picture did. */
-    return demux->ahead_count < 2 || memcmp(demux->ahead[0]->data, demux->ahead[1]->data, 2) != 0;
+    if (demux->ahead_count < 2 || memcmp(demux->ahead[0]->data, demux->ahead[1]->data, 2) != 0)
+        return true; /* what follows does not begin as the picture did */
+    return is_jpeg(demux) && is_photograph(demux->ahead[0], demux->ahead[1]);
 }
 
 static struct rate rate_of(const struct demux *demux)
@@ -281,6 +347,20 @@ static unsigned orientation_of(const struct demux *demux)
     return matrix ? orient_from_matrix((const int32_t *)matrix) : 0;
 }
 
+static struct display_tags tags_of(const struct demux *demux)
+{
+    const AVCodecParameters *video = demux->stream->codecpar;
+    const AVRational ratio = av_guess_sample_aspect_ratio(demux->format, demux->stream, NULL);
+    struct display_tags tags = {0};
+    if (ratio.num > 0)
+        tags.pixel_ratio = demux->orientation & ORIENT_TRANSPOSE ? av_inv_q(ratio) : ratio;
+    if (video->color_primaries != AVCOL_PRI_UNSPECIFIED)
+        tags.primaries = video->color_primaries;
+    if (video->color_trc != AVCOL_TRC_UNSPECIFIED)
+        tags.transfer = video->color_trc;
+    return tags;
+}
+
 bool demux_open(struct demux *demux, const char *path, struct fault *fault)
 {
     *demux = (struct demux){.ahead = {av_packet_alloc(), av_packet_alloc()}};
@@ -288,7 +368,7 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
         fault_no_memory(fault);
         return false;
     }
-    struct head head;
+    struct head head = {.is_named_tga = av_match_ext(path, "tga")};
     complaints_collect(&demux->complaints);
     const bool found = open_file(demux, path, &head, fault) && find_video(demux, &head, fault);
     complaints_collect(NULL);
@@ -297,7 +377,9 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
 
     read_ahead(demux, 2);
     demux->first_packet = demux->ahead_count ? demux->ahead[0] : NULL;
-    demux->is_picture = is_picture(demux, path);
+    demux->is_picture = is_picture(demux);
+    demux->is_jpeg_stream =
+        !demux->is_picture && av_match_name(demux->format->iformat->name, "jpeg_pipe,mjpeg");
     if (demux->is_picture) {
         demux->ahead_count = FFMIN(demux->ahead_count, 1);
         demux->end_status = AVERROR_EOF;
@@ -305,8 +387,9 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
     demux->rate = rate_of(demux);
     demux->duration_ns = duration_of(demux);
     demux->orientation = orientation_of(demux);
+    demux->tags = tags_of(demux);
     demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
-    return true;
+    return jpeg_size_allowed(demux, fault);
 }
 
 void demux_close(struct demux *demux)

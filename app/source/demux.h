@@ -11,8 +11,9 @@ struct demux {
     AVStream *stream;
     const AVPacket *first_packet; /* valid until the first read; NULL if there is none */
     struct rate rate;
-    int64_t duration_ns;  /* 0 if unknown */
-    unsigned orientation; /* ORIENT_ steps */
+    int64_t duration_ns;      /* 0 if unknown */
+    unsigned orientation;     /* ORIENT_ steps */
+    struct display_tags tags; /* of the upright picture */
     bool is_picture;
     bool has_sound;
     bool times_may_jump; /* as in a broadcast, where a jump is not a pause */
@@ -24,7 +25,9 @@ struct demux {
     AVPacket *ahead[2]; /* two at open, to tell a picture from a film */
     int ahead_count;
     int end_status; /* what ended the reading; 0 until then */
-    bool checked_end;
+    bool checked_end, checked_packet;
+    bool is_jpeg_stream; /* frames without a container */
+    bool is_salvaged;    /* it opened only at the second attempt */
 };
 
 enum demux_event {

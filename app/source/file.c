@@ -7,6 +7,7 @@
 #include "source/drivers.h"
 #include "source/jpeg.h"
 #include "source/orient.h"
+#include "source/timeline.h"
 #include "wait.h"
 
 #include <inttypes.h>
@@ -31,8 +32,7 @@ struct file {
     int damage_reports;
     int64_t reported_frame;
 
-    int64_t time_ns;   /* of the last frame; negative before the first */
-    int64_t timestamp; /* the file's own for that frame, or AV_NOPTS_VALUE */
+    struct timeline timeline;
 };
 
 static bool start_pass(struct file *file)
@@ -44,14 +44,16 @@ static bool start_pass(struct file *file)
         const AVCodecParameters *video = demux->stream->codecpar;
         const bool is_jpeg = video->codec_id == AV_CODEC_ID_MJPEG && first &&
                              !jpeg_is_exotic(first->data, first->size, video->height);
-        file->decoder = (is_jpeg ? jpeg_queue_open : codec_open)(file->config, demux->stream,
-                                                                 demux->orientation, &fault);
+        file->decoder = is_jpeg
+                            ? jpeg_queue_open(file->config, demux->stream, demux->orientation,
+                                              demux->is_picture, &fault)
+                            : codec_open(file->config, demux->stream, demux->orientation, &fault);
     }
     if (!file->decoder)
         message("cannot read %s: %s", file->config->input, fault.text);
     file->sent_last_packet = false;
     file->packets = file->frames = 0;
-    file->timestamp = AV_NOPTS_VALUE;
+    file->timeline.has_offset = false;
     return file->decoder != NULL;
 }
 
@@ -69,10 +71,11 @@ static void report_damage(struct file *file, int64_t frame, const struct fault *
     if (file->damage_reports && (file->damage_reports == MAX_DAMAGE_REPORTS ||
                                  frame < file->reported_frame + FRAMES_BETWEEN_REPORTS))
         return;
+    file->source.is_damaged = true;
     file->damage_reports++;
     file->reported_frame = frame;
     const int64_t time_ns =
-        file->time_ns + rate_time_ns(file->source.rate, frame - file->frames + 1);
+        file->timeline.due_ns + rate_time_ns(file->source.rate, frame - file->frames);
     if (file->demux.is_picture)
         message_on_screen("%s is damaged: %s; try another copy", file->config->input, fault->text);
     else
@@ -99,19 +102,16 @@ static void feed_decoder(struct file *file)
     }
 }
 
-/* Times follow the file's, and step on by one period where those are missing, stuck or reset. */
-static int64_t advance_time(struct file *file, int64_t timestamp)
+static struct shot take_shot(struct file *file, const struct decoded *decoded)
 {
-    int64_t step_ns = 0;
-    if (timestamp != AV_NOPTS_VALUE && file->timestamp != AV_NOPTS_VALUE)
-        step_ns = av_rescale_q(av_sat_sub64(timestamp, file->timestamp),
-                               file->demux.stream->time_base, (AVRational){1, NS_PER_S});
-    const int max_step_s = file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS;
-    if (step_ns <= 0 || step_ns > max_step_s * NS_PER_S)
-        step_ns = rate_time_ns(file->source.rate, 1);
-    file->timestamp = timestamp;
-    file->time_ns = av_sat_add64(file->time_ns, step_ns);
-    return file->time_ns;
+    const AVRational unit = file->demux.stream->time_base, ns = {1, NS_PER_S};
+    const int64_t stamp_ns =
+        av_rescale_q_rnd(decoded->timestamp, unit, ns, AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
+    int64_t duration_ns = av_rescale_q(FFMAX(decoded->duration, 0), unit, ns);
+    if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
+        duration_ns = 0;
+    return (struct shot){decoded->frame, timeline_place(&file->timeline, stamp_ns, duration_ns),
+                         clock_now_ns(), duration_ns};
 }
 
 static enum source_event cannot_fill(const struct file *file, enum fill fill)
@@ -129,9 +129,10 @@ static enum source_event deliver(struct file *file, struct shot *shot)
         orient_frame(file->config->engine, next->orientation, &next->frame, &next->fault);
     if (fill != FILL_DONE)
         return cannot_fill(file, fill);
-    *shot = (struct shot){next->frame, advance_time(file, next->timestamp), clock_now_ns()};
+    *shot = take_shot(file, next);
     file->frames++;
-    if (file->config->loop && file->demux.is_picture) /* it need not be decoded again */
+    /* A picture that repeats need not be decoded again. */
+    if (file->config->loop && file->demux.is_picture && !file->damage_reports)
         *next = (struct decoded){.frame = camsieve_frame_retain(next->frame),
                                  .timestamp = AV_NOPTS_VALUE};
     else
@@ -195,7 +196,9 @@ static void say_what_is_left_out(const struct file *file)
         message("%s has sound, which is not carried; ffmpeg can add it to the result",
                 file->config->input);
     if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
-        message("%s is HDR, which is not tone-mapped, so it will look pale", file->config->input);
+        message("%s is HDR, which is not tone-mapped, so it will look pale except in .mkv or .mp4 "
+                "on an HDR player",
+                file->config->input);
 }
 
 static struct source *file_open(const struct source_config *config)
@@ -215,7 +218,10 @@ static struct source *file_open(const struct source_config *config)
     file->source.kind = is_still ? SOURCE_STILL : SOURCE_TIMED;
     file->source.rate = file->demux.rate;
     file->source.duration_ns = config->loop ? 0 : file->demux.duration_ns;
-    file->time_ns = -rate_time_ns(file->source.rate, 1);
+    file->source.tags = file->demux.tags;
+    file->timeline.period_ns = rate_time_ns(file->source.rate, 1);
+    file->timeline.max_gap_ns =
+        (file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS) * NS_PER_S;
     say_what_is_left_out(file);
     return &file->source;
 }

@@ -15,12 +15,24 @@ struct job {
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     camsieve_frame *frame;
+    bool salvages, is_filled;
+    struct fault damage; /* the first that salvaging went past; empty for none */
 };
 
 static _Noreturn void on_error(j_common_ptr jpeg)
 {
     struct job *job = jpeg->client_data;
     longjmp(job->escape, 1);
+}
+
+static void on_damage(j_common_ptr jpeg)
+{
+    struct job *job = jpeg->client_data;
+    if (!job->salvages || !job->frame)
+        on_error(jpeg);
+    _Static_assert(sizeof job->damage.text >= JMSG_LENGTH_MAX, "libjpeg's messages must fit");
+    if (!job->damage.text[0])
+        jpeg->err->format_message(jpeg, job->damage.text);
 }
 
 /* libjpeg only warns where it has to make pixels up, and also where nothing is lost. */
@@ -33,13 +45,14 @@ static void on_warning(j_common_ptr jpeg, int level)
         /* A single scan that lacks more than its end marker goes on to JWRN_HIT_MARKER. */
         if (job->jpeg.progressive_mode || job->jpeg.arith_code ||
             job->jpeg.comps_in_scan != job->jpeg.num_components || !job->frame)
-            on_error(jpeg);
+            on_damage(jpeg);
         break;
     case JWRN_HIT_MARKER:
     case JWRN_MUST_RESYNC:
     case JWRN_HUFF_BAD_CODE:
     case JWRN_BOGUS_PROGRESSION:
-        on_error(jpeg);
+        on_damage(jpeg);
+        break;
     default:
         break;
     }
@@ -54,18 +67,23 @@ static void read_header(struct job *job, const uint8_t *data, size_t size)
     jpeg_create_decompress(&job->jpeg);
     jpeg_mem_src(&job->jpeg, data, size);
     jpeg_save_markers(&job->jpeg, JPEG_COM, 16);
+    jpeg_save_markers(&job->jpeg, JPEG_APP0 + 2, 16);
     jpeg_read_header(&job->jpeg, TRUE);
+}
+
+static bool has_marker(const struct jpeg_decompress_struct *jpeg, int code, const char *start)
+{
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+        if (marker->marker == code && marker->data_length >= strlen(start) &&
+            memcmp(marker->data, start, strlen(start)) == 0)
+            return true;
+    return false;
 }
 
 /* JPEG is full range, except where a capture card or FFmpeg has left this comment. */
 static camsieve_range range_of(const struct jpeg_decompress_struct *jpeg)
 {
-    static const char limited[] = "CS=ITU601";
-    for (jpeg_saved_marker_ptr comment = jpeg->marker_list; comment; comment = comment->next)
-        if (comment->data_length >= strlen(limited) &&
-            memcmp(comment->data, limited, strlen(limited)) == 0)
-            return CAMSIEVE_RANGE_LIMITED;
-    return CAMSIEVE_RANGE_FULL;
+    return has_marker(jpeg, JPEG_COM, "CS=ITU601") ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;
 }
 
 /* The engine's format with exactly this picture's planes, or AUTO if it has none. */
@@ -200,20 +218,51 @@ static enum fill decode(struct job *job, camsieve_engine *engine, const uint8_t 
         return result;
     camsieve_frame_set_colour(job->frame, CAMSIEVE_MATRIX_BT601, range_of(&job->jpeg));
     read_pixels(&job->jpeg, job->frame);
-    return FILL_DONE;
+    job->is_filled = true;
+    return job->damage.text[0] ? fault_set(fault, "%s", job->damage.text) : FILL_DONE;
+}
+
+/* A new decompressor each time, or one picture's tables would stand in for the next one's. */
+static enum fill decode_anew(bool salvages, camsieve_engine *engine, const uint8_t *data,
+                             size_t size, bool luma_only, camsieve_frame **frame,
+                             struct fault *fault)
+{
+    struct job job = {.salvages = salvages};
+    const enum fill result = decode(&job, engine, data, size, luma_only, fault);
+    jpeg_destroy_decompress(&job.jpeg);
+    *frame = job.is_filled ? job.frame : NULL;
+    if (!*frame)
+        camsieve_frame_release(job.frame);
+    return result;
 }
 
 enum fill jpeg_decode(camsieve_engine *engine, const uint8_t *data, size_t size, bool luma_only,
                       camsieve_frame **frame, struct fault *fault)
 {
-    /* A new decompressor each time, or one picture's tables would stand in for the next one's. */
+    return decode_anew(false, engine, data, size, luma_only, frame, fault);
+}
+
+enum fill jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size, bool luma_only,
+                       camsieve_frame **frame, struct fault *fault)
+{
+    return decode_anew(true, engine, data, size, luma_only, frame, fault);
+}
+
+static struct jpeg_header peek(struct job *job, const uint8_t *data, size_t size)
+{
+    if (setjmp(job->escape))
+        return (struct jpeg_header){0};
+    read_header(job, data, size);
+    return (struct jpeg_header){(int)job->jpeg.image_width, (int)job->jpeg.image_height,
+                                has_marker(&job->jpeg, JPEG_APP0 + 2, "MPF")};
+}
+
+struct jpeg_header jpeg_peek(const uint8_t *data, size_t size)
+{
     struct job job = {0};
-    const enum fill result = decode(&job, engine, data, size, luma_only, fault);
+    const struct jpeg_header header = peek(&job, data, size);
     jpeg_destroy_decompress(&job.jpeg);
-    *frame = result == FILL_DONE ? job.frame : NULL;
-    if (!*frame)
-        camsieve_frame_release(job.frame);
-    return result;
+    return header;
 }
 
 static bool is_exotic(struct job *job, const uint8_t *data, size_t size, int frame_height)

@@ -23,7 +23,7 @@ struct jpeg_queue {
     struct decoder decoder;
     const struct source_config *config;
     unsigned orientation;
-    bool draining;
+    bool is_picture, draining;
     int length, worker_count;
     pthread_t workers[MAX_WORKERS];
     struct slot slots[MAX_WORKERS + SPARE_SLOTS];
@@ -44,9 +44,11 @@ static void decode_slot(const struct jpeg_queue *queue, struct slot *slot)
     const AVPacket *packet = slot->packet;
     struct decoded *decoded = &slot->decoded;
     decoded->timestamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    decoded->duration = packet->duration;
     decoded->orientation = queue->orientation;
-    decoded->fill = jpeg_decode(queue->config->engine, packet->data, packet->size,
-                                queue->config->luma_only, &decoded->frame, &decoded->fault);
+    decoded->fill = (queue->is_picture ? jpeg_salvage : jpeg_decode)(
+        queue->config->engine, packet->data, packet->size, queue->config->luma_only,
+        &decoded->frame, &decoded->fault);
 }
 
 static void *work(void *argument)
@@ -150,7 +152,7 @@ static bool start(struct jpeg_queue *queue)
 }
 
 struct decoder *jpeg_queue_open(const struct source_config *config, const AVStream *stream,
-                                unsigned orientation, struct fault *fault)
+                                unsigned orientation, bool is_picture, struct fault *fault)
 {
     const int pixels = FFMAX(1, stream->codecpar->width * stream->codecpar->height);
     struct jpeg_queue *queue = malloc(sizeof *queue);
@@ -159,6 +161,7 @@ struct decoder *jpeg_queue_open(const struct source_config *config, const AVStre
             .decoder = {queue_send, queue_receive, queue_close},
             .config = config,
             .orientation = orientation,
+            .is_picture = is_picture,
             .length = jpeg_queue_length(FFMIN(config->threads, MAX_PIXELS_IN_FLIGHT / pixels)),
             .lock = PTHREAD_MUTEX_INITIALIZER,
             .work_sent = PTHREAD_COND_INITIALIZER,

@@ -6,10 +6,22 @@
 
 #include "camsieve.h"
 
+#include <libavutil/pixfmt.h>
+#include <libavutil/rational.h>
+#include <stdatomic.h>
+
 enum capture_api { CAPTURE_AUTO, CAPTURE_V4L2, CAPTURE_OPENCV };
 
 struct rate {
     int frames, seconds; /* 30000, 1001 */
+};
+
+/* How a player should show the pixels. It passes from the input to the outputs; 0 is "not stated".
+ */
+struct display_tags {
+    AVRational pixel_ratio; /* a pixel's width to its height */
+    enum AVColorPrimaries primaries;
+    enum AVColorTransferCharacteristic transfer;
 };
 
 enum { MAX_CONTROLS = 64 };
@@ -42,6 +54,7 @@ struct shot {
     camsieve_frame *frame; /* one reference, which passes to the reader */
     int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
     int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
+    int64_t duration_ns;   /* 0 unless a file states it */
 };
 
 enum source_kind {
@@ -71,8 +84,8 @@ struct steering {
     int camera_switches; /* since the last time: go on to the next camera */
 };
 
-/* Drivers embed this as their first member. Only `state` changes after open, and on the reader's
- * thread. */
+/* Drivers embed this as their first member. Only `state` and `is_damaged` change after open, and on
+ * the reader's thread. */
 struct source {
     const struct source_driver *driver;
     enum source_kind kind;
@@ -80,7 +93,10 @@ struct source {
     struct rate rate;    /* nominal; always positive */
     int64_t duration_ns; /* 0 if unknown or endless */
     bool is_fallback;    /* the demo, standing in because there is no camera */
+    struct display_tags tags;
     struct source_state state;
+    atomic_bool
+        is_damaged; /* it has reported damage and read on: however the run ends, it exits 1 */
 };
 
 struct source_driver {

@@ -1,5 +1,7 @@
 #include "source/truncation.h"
 
+#include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 
 static bool read_at(AVIOContext *file, int64_t offset, uint8_t *data, int bytes)
@@ -19,6 +21,22 @@ static bool index_passes_end(const AVFormatContext *format, int64_t size)
             return true;
     }
     return false;
+}
+
+/* A fragmented MP4 lists them piece by piece, each in a "moof" box, and a cut may fall in that. */
+static bool fragment_index_is_cut(AVIOContext *file, int64_t size)
+{
+    bool is_fragmented = false;
+    int64_t offset = 0;
+    for (uint8_t box[8]; read_at(file, offset, box, sizeof box);) {
+        const bool is_index = memcmp(box + 4, "moof", 4) == 0;
+        const uint64_t length = AV_RB32(box) == 1 ? avio_rb64(file) : AV_RB32(box);
+        if (length < sizeof box || length >= (uint64_t)(size - offset))
+            return is_index;
+        is_fragmented |= is_index;
+        offset += (int64_t)length;
+    }
+    return is_fragmented; /* there is only part of a box's header */
 }
 
 static bool riff_passes_end(AVIOContext *file, int64_t size)
@@ -51,5 +69,6 @@ bool is_truncated(AVFormatContext *format)
         return gif_lacks_trailer(format->pb, size);
     if (strcmp(name, "mpegts") == 0)
         return transport_packet_is_cut(format->pb, size);
-    return index_passes_end(format, size);
+    return index_passes_end(format, size) ||
+           (av_match_name("mp4", name) && fragment_index_is_cut(format->pb, size));
 }

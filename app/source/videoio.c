@@ -57,7 +57,7 @@ static enum source_event deliver(struct videoio *videoio, struct shot *shot)
     /* videoio's own timestamps are too often wrong or 0. */
     const int64_t time_ns = is_live ? videoio->arrival_ns - videoio->first_arrival_ns
                                     : rate_time_ns(videoio->source.rate, videoio->frames);
-    *shot = (struct shot){frame, time_ns, videoio->arrival_ns};
+    *shot = (struct shot){frame, time_ns, .arrival_ns = videoio->arrival_ns};
     videoio->frames++;
     videoio->frames_in_pass++;
     return SOURCE_FRAME;

@@ -29,7 +29,6 @@ struct y4m {
     int64_t frames; /* since the last header */
     int64_t header_time_ns;
     int64_t frames_in_pass;
-    bool damaged;
 };
 
 static int64_t next_time_ns(const struct y4m *y4m)
@@ -71,6 +70,7 @@ static bool take_header(struct y4m *y4m, const char *line)
     y4m->picture->width = header.width;
     y4m->picture->height = header.height;
     y4m->picture->color_range = header.range;
+    y4m->picture->sample_aspect_ratio = header.pixel_ratio;
     y4m->header_time_ns = next_time_ns(y4m);
     y4m->frames = 0;
     y4m->rate = header.rate;
@@ -83,7 +83,6 @@ static void report_damage(struct y4m *y4m, const char *cause)
                       "read is kept",
                       y4m->name, y4m->frames_in_pass + 1, (double)next_time_ns(y4m) / NS_PER_S,
                       cause);
-    y4m->damaged = true;
 }
 
 /* What it means that the intake gave less than was asked. */
@@ -102,8 +101,9 @@ static enum source_event interruption(struct y4m *y4m)
 static bool find_next_mark(struct y4m *y4m, char mark[])
 {
     const size_t last = strlen(FRAME_MARK);
-    if (!y4m->damaged)
+    if (!y4m->source.is_damaged)
         report_damage(y4m, "its " FRAME_MARK " mark is missing");
+    y4m->source.is_damaged = true;
     while (memcmp(mark, FRAME_MARK "\n", last + 1) != 0) {
         memmove(mark, mark + 1, last);
         if (!intake_read(&y4m->intake, mark + last, 1))
@@ -115,7 +115,7 @@ static bool find_next_mark(struct y4m *y4m, char mark[])
 /* SOURCE_AGAIN if the file starts over. */
 static enum source_event finish_pass(struct y4m *y4m)
 {
-    if (y4m->damaged)
+    if (y4m->source.is_damaged)
         return SOURCE_FAILED;
     if (!y4m->frames_in_pass) {
         message("cannot read %s: it has a Y4M header but no frames; check what made it", y4m->name);
@@ -207,7 +207,7 @@ static enum source_event y4m_read(struct source *source, struct shot *shot)
         message("cannot read %s: %s", y4m->name, fault.text);
         return SOURCE_FAILED;
     }
-    *shot = (struct shot){frame, next_time_ns(y4m), clock_now_ns()};
+    *shot = (struct shot){frame, next_time_ns(y4m), .arrival_ns = clock_now_ns()};
     y4m->at_pixels = false;
     y4m->frames++;
     y4m->frames_in_pass++;
@@ -264,6 +264,7 @@ static struct source *y4m_open(const struct source_config *config)
 
     y4m->source.kind = SOURCE_TIMED;
     y4m->source.rate = y4m->rate;
+    y4m->source.tags.pixel_ratio = y4m->picture->sample_aspect_ratio;
     const int64_t bytes_a_frame = (int64_t)(strlen(FRAME_MARK "\n") + frame_bytes(y4m->picture));
     if (y4m->intake.size < 0 && config->loop)
         message("%s is a pipe, so it plays once; --loop needs a file", name);

@@ -26,16 +26,25 @@ static bool parse_side(const char *text, long long *pixels)
     return *pixels > 0 && !*text;
 }
 
-static bool parse_rate(const char *text, struct rate *rate)
+static bool parse_ratio(const char *text, AVRational *ratio)
 {
-    const long long frames = take_number(&text);
+    const long long above = take_number(&text);
     if (*text++ != ':')
         return false;
-    const long long seconds = take_number(&text);
-    if (*text || frames < 0 || frames > INT_MAX || seconds < 0 || seconds > INT_MAX)
+    const long long below = take_number(&text);
+    if (*text || above < 0 || above > INT_MAX || below < 0 || below > INT_MAX)
         return false;
     /* 0:0 is how the format says "unknown". */
-    *rate = frames && seconds ? (struct rate){(int)frames, (int)seconds} : DEFAULT_RATE;
+    *ratio = above && below ? (AVRational){(int)above, (int)below} : (AVRational){0};
+    return true;
+}
+
+static bool parse_rate(const char *text, struct rate *rate)
+{
+    AVRational ratio;
+    if (!parse_ratio(text, &ratio))
+        return false;
+    *rate = ratio.num ? (struct rate){ratio.num, ratio.den} : DEFAULT_RATE;
     return rate->seconds / rate->frames <= MAX_FRAME_SECONDS;
 }
 
@@ -84,6 +93,9 @@ static bool parse_tag(const char *tag, struct tags *tags)
         return parse_side(tag + 1, &tags->height);
     case 'F':
         return parse_rate(tag + 1, &tags->header.rate);
+    case 'A': /* the frames can be read without it */
+        parse_ratio(tag + 1, &tags->header.pixel_ratio);
+        return true;
     case 'C':
         return parse_layout(tag + 1, &tags->header.format);
     default:

@@ -10,13 +10,14 @@
 #define Y4M_SIGNATURE "YUV4MPEG2"
 
 struct y4m_header {
-    int width, height; /* within the engine's limits */
-    struct rate rate;  /* positive */
+    int width, height;      /* within the engine's limits */
+    struct rate rate;       /* positive */
+    AVRational pixel_ratio; /* zeros if unknown */
     enum AVPixelFormat format;
     enum AVColorRange range;
 };
 
-/* `line` has no newline. Tags that change no pixel are ignored. */
+/* `line` has no newline. Tags of no use here are ignored. */
 bool y4m_parse_header(const char *line, struct y4m_header *header, struct fault *fault);
 
 #endif

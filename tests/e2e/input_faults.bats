@@ -142,12 +142,68 @@ cut_at_packet() {
     keeps_frames cut-clip.gif 4 'cut short'
 }
 
-@test "a cut picture fails and leaves no output" {
+@test "a cut PNG, or a JPEG cut in its header, fails and leaves no output" {
     for name in picture.jpg picture.png; do
         make_clip "$name" 1 160x120
-        truncate -s $(($(stat -c %s "$name") * 2 / 3)) "$name"
+        truncate -s 150 "$name"
         is_refused "$name" "$name" damaged
     done
+}
+
+@test "a cut JPEG gives what it holds, once" {
+    make_clip whole.jpg 1 160x120
+    head -c -200 whole.jpg >cut.jpg
+    sieve -f grey -o whole.y4m whole.jpg
+    keeps_frames cut.jpg 1
+    cmp -n $((160 * 80)) got.y4m whole.y4m
+    run -1 sieve --loop -n 3 -o got.y4m cut.jpg
+    [ "$(count_frames got.y4m)" -eq 1 ]
+}
+
+@test "an MP4 that is cut in a fragment's index keeps the fragments before it" {
+    make_clip clip.mp4 8 32x24 -c:v mpeg4 -g 2 -movflags +frag_keyframe+empty_moov
+    for extra in -2 4 30 60 84 96; do
+        head -c $(($(offset_of clip.mp4 moof 4) + extra)) clip.mp4 >cut.mp4
+        keeps_frames cut.mp4 6 'cut short'
+    done
+}
+
+@test "damage that is reported fails a run that --frames ends" {
+    make_clip clip.avi 12 32x24 -c:v mjpeg
+    poke clip.avi "$(packet_offset clip.avi 3)" '\0\0\0\0'
+    make_clip clip.y4m 12 32x24 -pix_fmt yuv420p
+    poke clip.y4m "$(offset_of clip.y4m FRAME 3)" xx
+    for name in clip.avi clip.y4m; do
+        run -1 --separate-stderr sieve -n 8 -o got.y4m "$name"
+        says_once damaged
+        [ "$(count_frames got.y4m)" -eq 8 ]
+        sieve -n 2 -o got.y4m "$name"
+    done
+}
+
+@test "bare MJPEG reports a frame whose header is broken, and loses no other" {
+    make_clip clip.mjpeg 8 64x48
+    sieve -f grey -o whole.y4m clip.mjpeg
+    local fifth sixth
+    fifth=$(offset_of clip.mjpeg '\xff\xd8\xff' 5)
+    sixth=$(offset_of clip.mjpeg '\xff\xd8\xff' 6)
+    for kept in 10 30 70; do
+        { head -c $((fifth + kept)) clip.mjpeg && tail -c +$((sixth + 1)) clip.mjpeg; } >"bad$kept"
+    done
+    cp clip.mjpeg bad-start
+    poke bad-start "$fifth" '\0\0'
+    for name in bad*; do
+        keeps_frames "$name" 7
+        cmp <(decode got.y4m gray) <(decode whole.y4m gray -vf 'select=n-4')
+    done
+}
+
+@test "TGA and animated WebP are called unsupported" {
+    make_clip picture.tga 1 32x24
+    is_refused picture.tga TGA 'not supported'
+    has_encoder libwebp_anim
+    make_clip moving.webp 3 32x24 -c:v libwebp_anim
+    is_refused moving.webp 'animated WebP' 'not supported'
 }
 
 @test "a broken MJPEG frame costs that frame alone" {
@@ -186,6 +242,9 @@ cut_at_packet() {
     make_clip huge.jpg 1 16x16
     poke huge.jpg $(($(offset_of huge.jpg '\xff\xc0') + 5)) '\xea\x60\xea\x60'
     is_refused huge.jpg 60000x60000 16384
+    poke huge.jpg $(($(offset_of huge.jpg '\xff\xc0') + 5)) '\x3e\x80\x3e\x80'
+    is_refused huge.jpg 'cannot read' 16000x16000 '2^27'
+    [[ $stderr != *damaged* ]]
 }
 
 @test "the longest side allowed is read" {

@@ -131,6 +131,33 @@ turned() {
     cmp alone.raw got.raw
 }
 
+@test "contents, not the name, tell a photograph from a stream of JPEGs" {
+    make_clip stream.jpg 4 32x24 -f mjpeg
+    sieve -o got.y4m stream.jpg
+    [ "$(count_frames got.y4m)" -eq 4 ]
+
+    make_clip one.jpg 1 32x24
+    make_clip small.jpg 1 16x16
+    cat one.jpg small.jpg >with-preview
+    { printf '\xff\xd8\xff\xe2\0\6MPF\0' && tail -c +3 one.jpg && cat one.jpg; } >stereo
+    { cat one.jpg && printf '\0\0\0\30ftypmp42\xff\xd8\xff\xc4\0\4xxxxxxxx'; } >with-motion
+    for name in with-preview stereo with-motion; do
+        sieve -o got.y4m "$name"
+        [ "$(count_frames got.y4m)" -eq 1 ]
+    done
+}
+
+@test "a thumbnail in each frame of a stream is not damage" {
+    make_clip one.jpg 1 32x24
+    make_clip small.jpg 1 8x8
+    local length=$(($(stat -c %s small.jpg) + 2))
+    printf '%b' "$(printf '\\x%02x' 255 216 255 225 $((length >> 8)) $((length & 255)))" >frame
+    { cat small.jpg && tail -c +3 one.jpg; } >>frame
+    cat frame frame frame >stream
+    sieve -o got.y4m stream
+    [ "$(count_frames got.y4m) $(size_of got.y4m)" = '3 32x24' ]
+}
+
 @test "PNG is exact with a palette, alpha, one bit or one pixel" {
     for kind in 33x21:pal8 33x21:rgba 33x21:monob 1x1:rgb24; do
         make_clip picture.png 1 "${kind%:*}" -pix_fmt "${kind#*:}"

@@ -162,3 +162,35 @@ holds_bytes() {
         times_ms $file | awk '$1 - last >= 950 { found = 1 } { last = $1 } END { exit !found }'
     done
 }
+
+# with_room BYTES ARGUMENT...: no file may grow beyond that. The messages go through a pipe.
+with_room() {
+    prlimit --fsize="$1" "$CAMSIEVE" -b cpu "${@:2}" 2>&1 | cat
+    return "${PIPESTATUS[0]}"
+}
+
+@test "an MP4 whose write stops within a fragment plays up to that fragment" {
+    make_clip in.y4m 25
+    sieve in.y4m -o whole.mp4
+    third=$(LC_ALL=C grep -obUa moof whole.mp4 | sed -n 3p | cut -d: -f1)
+    for extra in 30 110 200; do
+        run -1 with_room $((third + extra)) in.y4m -y -o cut.mp4
+        [[ $output == *'cut.mp4: cannot write: File too large'* ]]
+        cmp cut.mp4 <(head -c $((third - 4)) whole.mp4)
+    done
+    plays_cleanly cut.mp4
+}
+
+@test "a picture or --stats replaces a file only once it is complete" {
+    make_clip in.y4m 1
+    mkdir kept
+    echo precious | tee kept/old.png >kept/old.json
+    chmod 640 kept/old.png
+    ln -s kept/old.png link.png
+    run -1 with_room 20 in.y4m -y -o link.png --stats kept/old.json
+    [[ $(cat kept/old.png kept/old.json) == $'precious\nprecious' ]]
+    [[ $(find kept -type f | wc -l) == 2 ]]
+    sieve in.y4m -y -o link.png
+    [[ -L link.png && $(stat -c %a kept/old.png) == 640 ]]
+    plays_cleanly kept/old.png
+}

@@ -134,12 +134,19 @@ setup() {
     [[ $(frame_count copy.mkv) == 5 ]]
 }
 
-@test "a reader that leaves ends the run quietly, and the other outputs are finished" {
+@test "a reader that leaves the only output ends the run quietly" {
     make_clip in.y4m 5
-    sieve in.y4m --loop -o - -o a.mp4 2>log | head -c 50000 >/dev/null
+    sieve in.y4m --loop -o - 2>log | head -c 50000 >/dev/null
     ((PIPESTATUS[0] == 0))
     [[ ! -s log ]]
-    plays_cleanly a.mp4
+}
+
+@test "a reader that leaves is reported, and the other outputs run to their end" {
+    make_clip in.y4m 40 320x240
+    sieve in.y4m -f none -o - -o a.mp4 2>log | head -c 100 >/dev/null
+    ((PIPESTATUS[0] == 0))
+    [[ $(<log) == 'camsieve: standard output: its reader has left; the other outputs go on' ]]
+    [[ $(frame_count a.mp4) == 40 ]]
 }
 
 @test "a terminal gets a progress line, and never Y4M" {

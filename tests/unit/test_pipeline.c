@@ -41,7 +41,7 @@ static enum source_event scripted_read(struct source *source, struct shot *shot)
     }
     int index = rig.frames_read++;
     *shot = (struct shot){plain_frame(rig.config.engine, CAMSIEVE_FORMAT_GREY, 32, 16, index + 1),
-                          index * PERIOD_NS, clock_now_ns()};
+                          index * PERIOD_NS, .arrival_ns = clock_now_ns()};
     if (!shot->frame)
         rig.pool_ran_dry = true;
     return shot->frame ? SOURCE_FRAME : SOURCE_FAILED;

@@ -23,7 +23,7 @@ static void send_at_ms(struct sink_worker *worker, int time_ms)
 {
     camsieve_frame *frame = plain_frame(engine, CAMSIEVE_FORMAT_GREY, 32, 16, (uint32_t)time_ms);
     assert_non_null(frame);
-    sink_worker_send(worker, frame, time_ms * NS_PER_MS);
+    sink_worker_send(worker, frame, time_ms * NS_PER_MS, 0);
     camsieve_frame_release(frame);
 }
 
