@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 /* The work is planned to end by the first. At the second, what has been found is printed. */
-#define PLANNED_NS (24 * NS_PER_S)
-#define LIMIT_NS (27 * NS_PER_S)
+#define PLANNED_NS (23 * NS_PER_S)
+#define LIMIT_NS (26 * NS_PER_S)
 
 #define NO_TIME "the benchmark's time ran out"
 

@@ -87,8 +87,7 @@ static void print_results(const struct report *report)
 static void print_breakdown(const struct breakdown *breakdown)
 {
     static const char *const advice[] = {
-        "The input delivers frames no faster; for a camera, try another --size or --fps, or more "
-        "light.",
+        "The input delivers no faster; for a camera, try another --size or --fps, or more light.",
         "Try more --threads, or an input that is smaller or not compressed.",
         "Try a faster method from the table, a lighter chain or a smaller size.",
         "Try --view single, a smaller screen or --headless.",
