@@ -11,9 +11,10 @@ static int64_t follow_stamp(struct timeline *timeline, int64_t stamp_ns)
 {
     const bool is_repeat = timeline->has_offset && stamp_ns == timeline->stamp_ns;
     timeline->repeats = is_repeat ? timeline->repeats + 1 : 0;
+    timeline->has_ticked = timeline->has_offset && (timeline->has_ticked || !is_repeat);
     timeline->stamp_ns = stamp_ns;
     const int64_t time_ns = av_sat_add64(stamp_ns, timeline->offset_ns);
-    if (timeline->repeats > 1) /* the clock is stuck */
+    if (is_repeat && (timeline->repeats > 1 || !timeline->has_ticked)) /* the clock is stuck */
         return av_sat_add64(time_ns, av_rescale(timeline->repeats, timeline->period_ns, 1));
 
     const int64_t gap_ns = av_sat_sub64(time_ns, timeline->earliest_ns);

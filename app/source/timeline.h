@@ -16,6 +16,7 @@ struct timeline {
     int64_t earliest_ns, due_ns; /* for the next frame: its least time, and the one expected */
     bool has_offset;             /* clear it where the file starts over */
     int64_t offset_ns, stamp_ns;
+    bool has_ticked; /* a stamp has differed from the one before */
     int64_t repeats; /* of that stamp */
 };
 

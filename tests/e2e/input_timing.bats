@@ -22,7 +22,7 @@ restamped() {
 }
 
 @test "a repeated timestamp moves no other frame" {
-    [ "$(restamped 'if(eq(N\,1)+eq(N\,3)\,PREV_OUTPTS\,PTS)')" = '0 1 200 201 400 500' ]
+    [ "$(restamped 'if(eq(N\,2)+eq(N\,4)\,PREV_OUTPTS\,PTS)')" = '0 100 101 300 301 500' ]
 }
 
 @test "timestamps that stay stuck give way to the nominal rate" {

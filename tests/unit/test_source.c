@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { FRAMES = 12, THREADS = 3, POOL_FRAMES = 8, PATH_BYTES = 4096 };
+enum { FRAMES = 12, THREADS = 3, POOL_FRAMES = 10, PATH_BYTES = 4096 };
 
 struct fixture {
     char path[PATH_BYTES];
