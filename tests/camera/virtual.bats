@@ -1,0 +1,230 @@
+#!/usr/bin/env bats
+# The virtual camera, on the real v4l2loopback driver.
+# shellcheck disable=SC2030,SC2031 # each test has processes of its own
+
+load rig
+load ../e2e/display
+load virtual
+
+setup_file() {
+    [[ -z ${CAMERA_VM:-} ]] || make_cards
+}
+
+setup() {
+    rig_setup
+    reload v4l2loopback
+}
+
+teardown() {
+    virtual_teardown
+}
+
+# ffmpeg_reads CHAIN
+ffmpeg_reads() {
+    ffmpeg -v error -y -f v4l2 -i "$DEVICE" -vf 'select=gte(n\,4)' -frames:v 1 \
+        -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt bgr24 read.bgr
+    is_card read.bgr "$1"
+}
+
+# is_refused MESSAGE COMMAND...
+is_refused() {
+    run -1 "${@:2}"
+    echo "$output"
+    [[ $output == *"camsieve: $1"* ]]
+}
+
+# fix_format WIDTH HEIGHT FOURCC: as `v4l2loopback-ctl set-caps` does.
+fix_format() {
+    v4l2-ctl -d "$DEVICE" -c keep_format=1 --stream-out-mmap --stream-count=8 \
+        --set-fmt-video-out="width=$1,height=$2,pixelformat=$3"
+}
+
+plug_card() {
+    usb_plug 64 48 30 "$CARD.yuyv" "$CARD.mjpeg"
+}
+
+@test "FFmpeg reads the filtered picture, and again after a restart" {
+    start_feed "$CARD.png" -f mirror -o "$DEVICE"
+    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 64x48 YUYV"
+    ffmpeg_reads mirror
+    # The driver's own frame size is a whole number of pages.
+    [[ $(dd if="$DEVICE" bs=1M count=1 status=none | wc -c) == $((64 * 48 * 2)) ]]
+    stop_feed
+    run ! has_said "$DEVICE: "
+
+    v4l2-ctl -d "$DEVICE" --info >/dev/null
+    start_feed "$CARD.png" -f box=31 -o virtual
+    ffmpeg_reads box=31
+}
+
+@test "a program that holds the device keeps its size through a crash and a restart" {
+    start_feed "$CARD.png" -f rotate=90 -o virtual
+    { sleep infinity <&4 3>&- & } 4<"$DEVICE"
+    OTHER_PID=$!
+    kill -KILL "$APP_PID"
+    app_exits_with 137
+
+    start_feed "$CARD.png" -f none -o virtual
+    has_said "$DEVICE: the picture is fitted to that size, since the device did not take 64x48"
+    grab
+    # 48x36 between two bars of 14 rows.
+    head -c $((48 * 2 * 14)) frame.raw >top.raw
+    tail -c $((48 * 2 * 14)) frame.raw >bottom.raw
+    is_black top.raw $((48 * 2 * 14))
+    is_black bottom.raw $((48 * 2 * 14))
+    tail -c +$((48 * 2 * 14 + 1)) frame.raw | head -c $((48 * 2 * 36)) >middle.raw
+    ffmpeg -v error -i "$CARD.png" -vf scale=48:36 -f rawvideo -pix_fmt yuyv422 expected.raw
+    "$TOOLS/compare" middle.raw expected.raw 4
+}
+
+@test "a fixed format is honoured, or named if it cannot be" {
+    fix_format 64 48 BGR3
+    start_feed "$CARD.png" -f mirror -o virtual
+    grab
+    "$TOOLS/reference" mirror bgr24 64 48 <"$CARD.bgr" | cmp - frame.raw
+    stop_feed
+
+    reload v4l2loopback
+    fix_format 64 48 RGBP
+    is_refused "$DEVICE: it is fixed to 64x48 RGBP" "$CAMSIEVE" "$CARD.png" -o virtual
+}
+
+@test "an odd size is made even, and one too large is fitted to the driver's limit" {
+    reload v4l2loopback devices=2 video_nr=10,11 exclusive_caps=1,0 max_width=50
+    start_feed "$CARD.png" -f none -o "$DEVICE"
+    has_said "$DEVICE: the picture is fitted"
+    grab
+    [[ $(wc -c <frame.raw) == $((50 * 48 * 2)) ]]
+    OTHER_PID=$APP_PID
+
+    # "virtual" passes over the camera that is taken.
+    start_feed "$CARD.png" -f crop=49:33 -o virtual
+    grep -q 'virtual camera: /dev/video11, .* 50x34 YUYV' app.log
+    wait_until has_said '/dev/video11: Chrome will not list this camera'
+    grab /dev/video11
+    tail -c 100 frame.raw >row.raw
+    is_black row.raw 100
+}
+
+is_fed() {
+    [[ $(<"/sys/class/video4linux/${1##*/}/format") ]]
+}
+
+@test "a camera that FFmpeg feeds is refused, and works once FFmpeg has gone" {
+    reload v4l2loopback devices=2 video_nr=10,11 exclusive_caps=1,0
+    ffmpeg -v error -nostdin -re -f lavfi -i color=s=64x48:r=30,format=yuyv422 \
+        -f v4l2 "$DEVICE" -f v4l2 /dev/video11 3>&- &
+    OTHER_PID=$!
+    wait_until is_fed /dev/video11
+    is_refused "$DEVICE: ffmpeg already feeds this" "$CAMSIEVE" "$CARD.png" -o virtual
+    end "$OTHER_PID"
+
+    start_feed "$CARD.png" -f mirror -o "$DEVICE"
+    sends_card mirror
+}
+
+@test "a real camera, no permission and no module each get their cure" {
+    is_refused "/dev/video0: this is not a virtual camera; there is one at $DEVICE" \
+        "$CAMSIEVE" "$CARD.png" -o /dev/video0
+    is_refused "$DEVICE: cannot open the virtual camera: Permission denied; run \`sudo usermod" \
+        setpriv --reuid=65534 "$CAMSIEVE" --demo -s 64x48 --headless -o virtual
+    rmmod v4l2loopback
+    is_refused "virtual: a virtual camera needs the v4l2loopback module" \
+        "$CAMSIEVE" "$CARD.png" -o virtual
+    [[ $output == *"apt install v4l2loopback-dkms"*"modprobe v4l2loopback exclusive_caps=1"* ]]
+}
+
+@test "without an input, a virtual camera that is running is never the source" {
+    start_feed "$CARD.png" -f none -o virtual
+    vivid_unplug
+    run "$CAMSIEVE" -s 64x48 --headless -n 1
+    vivid_plug
+    [[ $status == 0 && $output == *"demo: 64x48"* ]]
+}
+
+@test "it keeps sending through a pause, a new chain, x and an unplug" {
+    plug_card
+    start_display 320x240
+    start_feed "$USB_DEVICE" -f none --view single -o virtual
+    wait_until window '' >/dev/null
+    sends_card none
+    xdotool key space
+    xdotool sleep 1 key m
+    wait_until sends_card mirror
+    xdotool key x
+    wait_until sends_black
+    xdotool key x
+    wait_until sends_card mirror
+    xdotool key space
+
+    usb_unplug
+    sends_card mirror
+    xdotool key x
+    wait_until sends_black
+    quit_app
+}
+
+camera_is_open() {
+    find "/proc/$APP_PID/fd" -lname "$USB_DEVICE" 2>/dev/null | grep -q .
+}
+
+camera_is_closed() {
+    ! camera_is_open
+}
+
+start_reader() {
+    v4l2-ctl -d "$DEVICE" --stream-mmap 2>/dev/null 3>&- &
+    OTHER_PID=$!
+}
+
+# The newest frame, by one read(). That counts as reading, so it wakes the camera.
+newest_is_black() {
+    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none && is_black frame.raw $((64 * 48 * 2))
+}
+
+@test "on demand, the camera is open only while a program reads" {
+    plug_card
+    start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
+    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 64x48 YUYV"
+    wait_until camera_is_closed
+
+    # Neither a probe nor a program that only holds the device counts.
+    { sleep infinity <&4 3>&- & } 4<"$DEVICE"
+    OTHER_PID=$!
+    for _ in {1..8}; do
+        v4l2-ctl -d "$DEVICE" --list-formats-ext | grep -q 64x48
+        sleep 0.25
+        camera_is_closed
+    done
+    end "$OTHER_PID"
+
+    start_reader
+    wait_until camera_is_open
+    wait_until sends_card mirror
+    end "$OTHER_PID"
+    wait_until camera_is_closed
+
+    # Nothing of that call is left for the next, which comes by read().
+    sleep 2
+    newest_is_black
+    dd if="$DEVICE" of=/dev/null bs=1M status=none 3>&- &
+    OTHER_PID=$!
+    wait_until camera_is_open
+    end "$OTHER_PID"
+    wait_until camera_is_closed
+    stop_feed
+}
+
+@test "on demand, another user's program counts as a reader too" {
+    plug_card
+    chmod 666 "$DEVICE" "$USB_DEVICE"
+    printf '#!/bin/sh\nexec setpriv --reuid=65534 "%s" "$@"\n' "$CAMSIEVE" >as-nobody
+    chmod +x as-nobody
+    CAMSIEVE=$PWD/as-nobody start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
+    wait_until camera_is_closed
+    start_reader
+    wait_until sends_card mirror
+    camera_is_open
+    end "$OTHER_PID"
+    wait_until camera_is_closed
+}
