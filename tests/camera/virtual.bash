@@ -2,12 +2,12 @@
 
 DEVICE=/dev/video10
 
-# A 64x48 card in several formats. It is smooth, so that subsampled chroma costs little, and has no
+# A 128x64 card in several formats. It is smooth, so that subsampled chroma costs little, and has no
 # symmetry.
 make_cards() {
     CARD=$BATS_FILE_TMPDIR/card
     export CARD
-    ffmpeg -v error -f lavfi -i 'color=s=64x48:r=1:d=1,format=gbrp,geq=r=30+3*X:g=40+3*Y:b=200-X-Y' \
+    ffmpeg -v error -f lavfi -i 'color=s=128x64:r=1:d=1,format=gbrp,geq=r=30+1.5*X:g=40+2*Y:b=200-X/2-Y' \
         -pix_fmt rgb24 "$CARD.png" -f rawvideo -pix_fmt bgr24 "$CARD.bgr" \
         -f rawvideo -pix_fmt yuyv422 "$CARD.yuyv" -f mjpeg -q:v 1 -pix_fmt yuvj422p "$CARD.mjpeg"
 }
@@ -45,7 +45,7 @@ stop_feed() {
 
 # is_card FILE CHAIN: the BGR pixels are the card through that chain, but for trips through YUV.
 is_card() {
-    [[ -e expected-$2 ]] || "$TOOLS/reference" "$2" bgr24 64 48 <"$CARD.bgr" >"expected-$2"
+    [[ -e expected-$2 ]] || "$TOOLS/reference" "$2" bgr24 128 64 <"$CARD.bgr" >"expected-$2"
     "$TOOLS/compare" "$1" "expected-$2" 10 2.5
 }
 
@@ -58,7 +58,7 @@ grab() {
 
 # sends_card CHAIN [DEVICE]
 sends_card() {
-    grab "${2:-}" && "$TOOLS/reference" none yuyv422 64 48 <frame.raw >frame.bgr &&
+    grab "${2:-}" && "$TOOLS/reference" none yuyv422 128 64 <frame.raw >frame.bgr &&
         is_card frame.bgr "$1"
 }
 
@@ -68,5 +68,5 @@ is_black() {
 }
 
 sends_black() {
-    grab && is_black frame.raw $((64 * 48 * 2))
+    grab && is_black frame.raw $((128 * 64 * 2))
 }

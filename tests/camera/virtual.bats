@@ -40,15 +40,13 @@ fix_format() {
 }
 
 plug_card() {
-    usb_plug 64 48 30 "$CARD.yuyv" "$CARD.mjpeg"
+    usb_plug 128 64 30 "$CARD.yuyv" "$CARD.mjpeg"
 }
 
 @test "FFmpeg reads the filtered picture, and again after a restart" {
     start_feed "$CARD.png" -f mirror -o "$DEVICE"
-    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 64x48 YUYV"
+    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 128x64 YUYV"
     ffmpeg_reads mirror
-    # The driver's own frame size is a whole number of pages.
-    [[ $(dd if="$DEVICE" bs=1M count=1 status=none | wc -c) == $((64 * 48 * 2)) ]]
     stop_feed
     run ! has_said "$DEVICE: "
 
@@ -65,28 +63,28 @@ plug_card() {
     app_exits_with 137
 
     start_feed "$CARD.png" -f none -o virtual
-    has_said "$DEVICE: the picture is fitted to that size, since the device did not take 64x48"
+    has_said "$DEVICE: the picture is fitted to that size, since the device did not take 128x64"
     grab
-    # 48x36 between two bars of 14 rows.
-    head -c $((48 * 2 * 14)) frame.raw >top.raw
-    tail -c $((48 * 2 * 14)) frame.raw >bottom.raw
-    is_black top.raw $((48 * 2 * 14))
-    is_black bottom.raw $((48 * 2 * 14))
-    tail -c +$((48 * 2 * 14 + 1)) frame.raw | head -c $((48 * 2 * 36)) >middle.raw
-    ffmpeg -v error -i "$CARD.png" -vf scale=48:36 -f rawvideo -pix_fmt yuyv422 expected.raw
+    # 64x32 between two bars of 48 rows.
+    head -c $((64 * 2 * 48)) frame.raw >top.raw
+    tail -c $((64 * 2 * 48)) frame.raw >bottom.raw
+    is_black top.raw $((64 * 2 * 48))
+    is_black bottom.raw $((64 * 2 * 48))
+    tail -c +$((64 * 2 * 48 + 1)) frame.raw | head -c $((64 * 2 * 32)) >middle.raw
+    ffmpeg -v error -i "$CARD.png" -vf scale=64:32 -f rawvideo -pix_fmt yuyv422 expected.raw
     "$TOOLS/compare" middle.raw expected.raw 4
 }
 
 @test "a fixed format is honoured, or named if it cannot be" {
-    fix_format 64 48 BGR3
+    fix_format 128 64 BGR3
     start_feed "$CARD.png" -f mirror -o virtual
     grab
-    "$TOOLS/reference" mirror bgr24 64 48 <"$CARD.bgr" | cmp - frame.raw
+    "$TOOLS/reference" mirror bgr24 128 64 <"$CARD.bgr" | cmp - frame.raw
     stop_feed
 
     reload v4l2loopback
-    fix_format 64 48 RGBP
-    is_refused "$DEVICE: it is fixed to 64x48 RGBP" "$CAMSIEVE" "$CARD.png" -o virtual
+    fix_format 128 64 RGBP
+    is_refused "$DEVICE: it is fixed to 128x64 RGBP" "$CAMSIEVE" "$CARD.png" -o virtual
 }
 
 @test "an odd size is made even, and one too large is fitted to the driver's limit" {
@@ -94,7 +92,7 @@ plug_card() {
     start_feed "$CARD.png" -f none -o "$DEVICE"
     has_said "$DEVICE: the picture is fitted"
     grab
-    [[ $(wc -c <frame.raw) == $((50 * 48 * 2)) ]]
+    [[ $(wc -c <frame.raw) == $((50 * 64 * 2)) ]]
     OTHER_PID=$APP_PID
 
     # "virtual" passes over the camera that is taken.
@@ -104,6 +102,8 @@ plug_card() {
     grab /dev/video11
     tail -c 100 frame.raw >row.raw
     is_black row.raw 100
+    # The driver's own frame size is a whole number of pages.
+    [[ $(dd if=/dev/video11 bs=1M count=1 status=none | wc -c) == $((50 * 34 * 2)) ]]
 }
 
 is_fed() {
@@ -112,7 +112,7 @@ is_fed() {
 
 @test "a camera that FFmpeg feeds is refused, and works once FFmpeg has gone" {
     reload v4l2loopback devices=2 video_nr=10,11 exclusive_caps=1,0
-    ffmpeg -v error -nostdin -re -f lavfi -i color=s=64x48:r=30,format=yuyv422 \
+    ffmpeg -v error -nostdin -re -f lavfi -i color=s=128x64:r=30,format=yuyv422 \
         -f v4l2 "$DEVICE" -f v4l2 /dev/video11 3>&- &
     OTHER_PID=$!
     wait_until is_fed /dev/video11
@@ -127,7 +127,7 @@ is_fed() {
     is_refused "/dev/video0: this is not a virtual camera; there is one at $DEVICE" \
         "$CAMSIEVE" "$CARD.png" -o /dev/video0
     is_refused "$DEVICE: cannot open the virtual camera: Permission denied; run \`sudo usermod" \
-        setpriv --reuid=65534 "$CAMSIEVE" --demo -s 64x48 --headless -o virtual
+        setpriv --reuid=65534 "$CAMSIEVE" --no-config --demo -s 128x64 --headless -o virtual
     rmmod v4l2loopback
     is_refused "virtual: a virtual camera needs the v4l2loopback module" \
         "$CAMSIEVE" "$CARD.png" -o virtual
@@ -137,9 +137,9 @@ is_fed() {
 @test "without an input, a virtual camera that is running is never the source" {
     start_feed "$CARD.png" -f none -o virtual
     vivid_unplug
-    run "$CAMSIEVE" -s 64x48 --headless -n 1
+    run "$CAMSIEVE" -s 128x64 --headless -n 1
     vivid_plug
-    [[ $status == 0 && $output == *"demo: 64x48"* ]]
+    [[ $status == 0 && $output == *"demo: 128x64"* ]]
 }
 
 @test "it keeps sending through a pause, a new chain, x and an unplug" {
@@ -179,20 +179,20 @@ start_reader() {
 
 # The newest frame, by one read(). That counts as reading, so it wakes the camera.
 newest_is_black() {
-    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none && is_black frame.raw $((64 * 48 * 2))
+    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none && is_black frame.raw $((128 * 64 * 2))
 }
 
 @test "on demand, the camera is open only while a program reads" {
     plug_card
     start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
-    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 64x48 YUYV"
+    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 128x64 YUYV"
     wait_until camera_is_closed
 
     # Neither a probe nor a program that only holds the device counts.
     { sleep infinity <&4 3>&- & } 4<"$DEVICE"
     OTHER_PID=$!
     for _ in {1..8}; do
-        v4l2-ctl -d "$DEVICE" --list-formats-ext | grep -q 64x48
+        v4l2-ctl -d "$DEVICE" --list-formats-ext | grep -q 128x64
         sleep 0.25
         camera_is_closed
     done
@@ -218,7 +218,7 @@ newest_is_black() {
 @test "on demand, another user's program counts as a reader too" {
     plug_card
     chmod 666 "$DEVICE" "$USB_DEVICE"
-    printf '#!/bin/sh\nexec setpriv --reuid=65534 "%s" "$@"\n' "$CAMSIEVE" >as-nobody
+    printf '#!/bin/sh\nexec setpriv --reuid=65534 "%s" --no-config "$@"\n' "$CAMSIEVE" >as-nobody
     chmod +x as-nobody
     CAMSIEVE=$PWD/as-nobody start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
     wait_until camera_is_closed

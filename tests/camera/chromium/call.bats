@@ -29,7 +29,7 @@ start_browser() {
 
 browser_sees() {
     sleep 2
-    sed -n 's/.*"seen 64x48 \([^"]*\)".*/\1/p' "$KEEP/browser.log" | tail -n 1 | base64 -d >seen.bgr
+    sed -n 's/.*"seen 128x64 \([^"]*\)".*/\1/p' "$KEEP/browser.log" | tail -n 1 | base64 -d >seen.bgr
     [[ -s seen.bgr ]] && is_card seen.bgr "$1"
 }
 
