@@ -42,8 +42,8 @@ static void geometry_at_the_limits(void **state)
         {"rotate=270", {CAMSIEVE_MAX_SIDE, 2}},
         {"vignette=100", {CAMSIEVE_MAX_SIDE, 2}},
         {"vignette=100", {2, CAMSIEVE_MAX_SIDE}},
-        {"pixelate=256", {515, 258}},
-        {"pixelate=251", {515, 258}},
+        {"pixelate=256", {259, 257}},
+        {"pixelate=251", {259, 257}},
     };
     static const pattern patterns[] = {PATTERN_STEP, PATTERN_WHITE, PATTERN_COMB};
     test_suite *suite = suite_open(state);
