@@ -61,7 +61,7 @@ static camsieve_status load(const char *path, camsieve_status (*read)(struct ass
         return FAIL_MEMORY();
     atomic_init(&made->references, 1);
     memcpy(made->path, path, path_bytes);
-    camsieve_status status = read(made);
+    camsieve_status status = read ? read(made) : CAMSIEVE_OK;
     if (status == CAMSIEVE_OK)
         *asset = made;
     else
@@ -77,6 +77,11 @@ camsieve_status asset_load_cube(const char *path, struct asset **asset)
 camsieve_status asset_load_picture(const char *path, struct asset **asset)
 {
     return load(path, read_picture, asset);
+}
+
+camsieve_status asset_name(const char *path, struct asset **asset)
+{
+    return load(path, NULL, asset);
 }
 
 void asset_retain(struct asset *asset)

@@ -17,6 +17,9 @@ struct asset {
 camsieve_status asset_load_cube(const char *path, struct asset **asset);
 camsieve_status asset_load_picture(const char *path, struct asset **asset);
 
+/* The path alone, for a chain that is only printed. */
+camsieve_status asset_name(const char *path, struct asset **asset);
+
 /* Both accept NULL. */
 void asset_retain(struct asset *asset);
 void asset_release(struct asset *asset);

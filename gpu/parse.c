@@ -1,5 +1,6 @@
 /* Chain text: stages between commas, arguments after `=` and between colons, `\` to escape. */
 #include "asset.h"
+#include "camsieve_private.h"
 #include "chain.h"
 #include "error.h"
 
@@ -9,10 +10,12 @@
 
 struct scanner {
     const char *text;
-    size_t next;  /* the first byte not yet read */
-    size_t start; /* where the last word began, and so where a fault is reported */
-    char *word;   /* that word, without its escapes and the spaces around it */
-    char ending;  /* the separator after it, or 0 at the end of the text */
+    size_t next;                  /* the first byte not yet read */
+    size_t start;                 /* where the last word began, and so where a fault is reported */
+    char *word;                   /* that word, without its escapes and the spaces around it */
+    char ending;                  /* the separator after it, or 0 at the end of the text */
+    camsieve_file_locator locate; /* if set, files are renamed by it instead of read */
+    const void *user;
 };
 
 static void read_word(struct scanner *scanner, const char *separators)
@@ -34,6 +37,18 @@ static void read_word(struct scanner *scanner, const char *separators)
     scanner->next = (size_t)(at - scanner->text) + (*at != '\0');
 }
 
+static camsieve_status take_file(const struct scanner *scanner, const struct argument *argument,
+                                 struct asset **asset)
+{
+    if (!scanner->locate)
+        return argument->kind == ARGUMENT_CUBE ? asset_load_cube(scanner->word, asset)
+                                               : asset_load_picture(scanner->word, asset);
+    char *path = scanner->locate(scanner->user, scanner->word);
+    camsieve_status status = path ? asset_name(path, asset) : FAIL_MEMORY();
+    free(path);
+    return status;
+}
+
 static camsieve_status parse_arguments(struct scanner *scanner, struct stage *stage)
 {
     const camsieve_filter *info = &stage->filter->info;
@@ -52,9 +67,7 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
                         argument->info.name, argument->info.range, scanner->word);
         if (stage->values[given] != VALUE_FILE)
             continue;
-        camsieve_status status = argument->kind == ARGUMENT_CUBE
-                                     ? asset_load_cube(scanner->word, &stage->asset)
-                                     : asset_load_picture(scanner->word, &stage->asset);
+        camsieve_status status = take_file(scanner, argument, &stage->asset);
         if (status != CAMSIEVE_OK)
             return status;
     }
@@ -87,31 +100,46 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
     return parse_arguments(scanner, stage);
 }
 
-camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, size_t *error_offset)
+static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
 {
-    if (chain)
-        *chain = NULL;
-    if (error_offset)
-        *error_offset = 0;
-    if (!text || !chain)
-        return FAIL(CAMSIEVE_ERROR_ARGUMENT, "camsieve_chain_parse was given NULL");
-    struct scanner scanner = {.text = text, .word = malloc(strlen(text) + 1)};
-    if (!scanner.word)
+    scanner->word = malloc(strlen(scanner->text) + 1);
+    if (!scanner->word)
         return FAIL_MEMORY();
-
     struct stage stages[CAMSIEVE_MAX_STAGES];
     int length = 0;
     camsieve_status status;
     do {
-        status = parse_stage(&scanner, stages, &length);
-    } while (status == CAMSIEVE_OK && scanner.ending);
+        status = parse_stage(scanner, stages, &length);
+    } while (status == CAMSIEVE_OK && scanner->ending);
 
     if (status == CAMSIEVE_OK)
         status = chain_create(stages, length, chain);
-    else if (error_offset)
-        *error_offset = scanner.start;
     for (int i = 0; i < length; i++)
         asset_release(stages[i].asset);
-    free(scanner.word);
+    free(scanner->word);
     return status;
+}
+
+camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, size_t *error_offset)
+{
+    if (chain)
+        *chain = NULL;
+    struct scanner scanner = {.text = text};
+    camsieve_status status =
+        text && chain ? parse(&scanner, chain)
+                      : FAIL(CAMSIEVE_ERROR_ARGUMENT, "camsieve_chain_parse was given NULL");
+    if (error_offset)
+        *error_offset = status == CAMSIEVE_OK ? 0 : scanner.start;
+    return status;
+}
+
+char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user)
+{
+    camsieve_chain *chain = NULL;
+    if (parse(&(struct scanner){.text = text, .locate = locate, .user = user}, &chain) ==
+        CAMSIEVE_ERROR_MEMORY)
+        return NULL;
+    char *relocated = strdup(chain ? chain->text : text);
+    camsieve_chain_release(chain);
+    return relocated;
 }

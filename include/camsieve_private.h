@@ -57,6 +57,12 @@ int camsieve_format_rows(camsieve_format format, int plane, int height);
 typedef camsieve_frame *(*camsieve_picture_reader)(const char *path, char *problem, size_t size);
 void camsieve_set_picture_reader(camsieve_picture_reader reader);
 
+/* The chain's canonical text with each file name replaced by locate(user, name); no file is read.
+ * Text that is no chain comes back as it is. Both results are for free(), and NULL if out of
+ * memory. */
+typedef char *(*camsieve_file_locator)(const void *user, const char *name);
+char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user);
+
 /* How many passes over the picture the last run took. */
 int camsieve_engine_passes(const camsieve_engine *engine);
 

@@ -38,7 +38,7 @@ static double paint_curve(double level, double step)
 
 void recipe_cartoon(struct planner *planner, const struct stage *stage)
 {
-    add_smooth(planner, 3, 44);
+    add_smooth(planner, 2, 56);
     int flat = planner->current;
     add_darkness(planner, 3);
     add_curve(planner, ink_curve, stage->values[0]);

@@ -192,10 +192,9 @@ static void edges_band(const struct task *task, const struct band *band)
             plan_box_half(&walk, &step, y + lead);
         if (edges.sobel && y >= band->top)
             plan_sobel_half(&walk, &step, y);
-        for (int i = 0; i < 2; i++) {
-            step.upcoming[i] = image_row(in, min_int(y + lead + 3 + i, in->height - 1));
-            step.upcoming[2 + i] = image_row(result, clamp_int(y + 2 + i, 0, in->height - 1));
-        }
+        int last_pair = max_int(in->height - 2, 0);
+        step.next_source = image_row(in, min_int(y + lead + 3, last_pair));
+        step.next_result = image_row(result, clamp_int(y + 2, 0, last_pair));
         run_step(&step, in->width);
     }
 }

@@ -49,14 +49,6 @@ OP void store_means(uint8_t *to, struct even_odd sums, __m256i weight)
     _mm256_storeu_si256((__m256i *)to, _mm256_or_si256(even, _mm256_slli_epi16(odd, 8)));
 }
 
-OP void box_vectors(const struct edges_step *step, const __m256i weights[2], ptrdiff_t x)
-{
-    struct even_odd middle =
-        add_both(triple_sums(step->grey[1] + x), triple_sums(step->grey[2] + x));
-    store_means(step->blurred[0] + x, add_both(middle, triple_sums(step->grey[0] + x)), weights[0]);
-    store_means(step->blurred[1] + x, add_both(middle, triple_sums(step->grey[3] + x)), weights[1]);
-}
-
 /* Sums that lie left of an even pixel, between it and the odd one, and right of that. */
 struct corners {
     __m256i left, middle, right;
@@ -100,15 +92,32 @@ OP void store_edges(uint8_t *to, struct corners up, struct corners down)
                         _mm256_shuffle_epi8(_mm256_packus_epi16(even, odd), interleave));
 }
 
-OP void sobel_vectors(const struct edges_step *step, ptrdiff_t x)
+/* Square roots are slow but leave the other units free, so each row of the box goes between them.
+ */
+OP void step_vector(const struct edges_step *step, const __m256i weights[2], ptrdiff_t x, bool box,
+                    bool sobel)
 {
-    struct corners first = row_corners(step->sobel_in[1] + x);
-    struct corners second = row_corners(step->sobel_in[2] + x);
-    struct corners between = add_corners(first, second);
-    store_edges(step->edges[0] + x, add_corners(row_corners(step->sobel_in[0] + x), first),
-                between);
-    store_edges(step->edges[1] + x, between,
-                add_corners(second, row_corners(step->sobel_in[3] + x)));
+    struct corners second = {0};
+    struct corners between = {0};
+    struct even_odd middle = {0};
+    if (sobel) {
+        struct corners first = row_corners(step->sobel_in[1] + x);
+        second = row_corners(step->sobel_in[2] + x);
+        between = add_corners(first, second);
+        store_edges(step->edges[0] + x, add_corners(row_corners(step->sobel_in[0] + x), first),
+                    between);
+    }
+    if (box) {
+        middle = add_both(triple_sums(step->grey[1] + x), triple_sums(step->grey[2] + x));
+        store_means(step->blurred[0] + x, add_both(middle, triple_sums(step->grey[0] + x)),
+                    weights[0]);
+    }
+    if (sobel)
+        store_edges(step->edges[1] + x, between,
+                    add_corners(second, row_corners(step->sobel_in[3] + x)));
+    if (box)
+        store_means(step->blurred[1] + x, add_both(middle, triple_sums(step->grey[3] + x)),
+                    weights[1]);
 }
 
 /* The step is a copy, so that the compiler knows that no store changes its pointers. */
@@ -116,19 +125,15 @@ OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
 {
     const __m256i weights[2] = {_mm256_set1_epi16((int16_t)step.weights[0]),
                                 _mm256_set1_epi16((int16_t)step.weights[1])};
-    ptrdiff_t last = width - 1 - VECTOR_PIXELS;
     /* Vectors start on multiples of 32, but for the first and last, which overlap a neighbour. */
-    for (ptrdiff_t next = 0; next < width - 1; next += VECTOR_PIXELS) {
-        ptrdiff_t x = next < 1 ? 1 : next > last ? last : next;
-        /* Two vectors share a cache line, so the source and the result take turns. */
-        bool odd = next & VECTOR_PIXELS;
-        __builtin_prefetch((odd ? step.upcoming[2] : step.upcoming[0]) + x);
-        __builtin_prefetch((odd ? step.upcoming[3] : step.upcoming[1]) + x);
-        if (sobel)
-            sobel_vectors(&step, x);
-        if (box)
-            box_vectors(&step, weights, x);
+    ptrdiff_t last = width - 1 - VECTOR_PIXELS;
+    step_vector(&step, weights, 1, box, sobel);
+    for (ptrdiff_t x = VECTOR_PIXELS; x < last; x += VECTOR_PIXELS) {
+        __builtin_prefetch(step.next_source + 2 * x); /* a line each time covers two rows */
+        __builtin_prefetch(step.next_result + 2 * x);
+        step_vector(&step, weights, x, box, sobel);
     }
+    step_vector(&step, weights, last, box, sobel);
 }
 
 /* False if the rows are too short for a vector. */

@@ -11,8 +11,8 @@ struct edges_step {
     uint8_t *blurred[2];    /* out */
     int weights[2];         /* box3_weight() away from the sides */
     const uint8_t *sobel_in[4];
-    uint8_t *edges[2];          /* out */
-    const uint8_t *upcoming[4]; /* rows of the source and of the result to prefetch */
+    uint8_t *edges[2];                        /* out */
+    const uint8_t *next_source, *next_result; /* the first of two rows that are worth prefetching */
 };
 
 #endif

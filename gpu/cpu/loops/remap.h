@@ -12,15 +12,42 @@ static void reverse_bytes(const uint8_t *last, uint8_t *restrict out, int count)
         out[i] = last[-i];
 }
 
-/* Reversing the bytes of a BGR row mirrors it, and leaves it as RGB. Both steps vectorise. */
-static void mirror_row(const uint8_t *last_pixel, uint8_t *restrict out, int width, int channels,
-                       uint8_t *restrict spare)
+/* Which channel each byte of a BGR row is. */
+static void number_channels(uint8_t *channels, int width)
 {
-    reverse_bytes(last_pixel + channels - 1, channels == 1 ? out : spare, width * channels);
-    if (channels == 1)
-        return;
     for (ptrdiff_t x = 0; x < width; x++)
-        store_bgr(out, x, make_bgr(spare[3 * x + 2], spare[3 * x + 1], spare[3 * x]));
+        store_bgr(channels, x, make_bgr(0, 1, 2));
+}
+
+/* Reversing the bytes of a BGR row mirrors it, and leaves it as RGB. Choosing among three loads
+ * puts that right in fewer instructions than a compiler's shuffles would. */
+static void mirror_bgr(const uint8_t *last_pixel, uint8_t *restrict out, int samples,
+                       const uint8_t *channels, uint8_t *restrict spare)
+{
+    uint8_t *reversed = spare + ROW_ALIGNMENT;
+    reverse_bytes(last_pixel + 2, reversed, samples);
+    for (ptrdiff_t i = 0; i < samples; i++) {
+        uint8_t before = reversed[i - 2];
+        uint8_t same = reversed[i];
+        uint8_t after = reversed[i + 2];
+        uint8_t outer = channels[i] == 0 ? after : before;
+        out[i] = channels[i] == 1 ? same : outer;
+    }
+}
+
+/* Four bytes are one load and one store, where three are two of each. The spare byte must exist in
+ * the source, and the next pixel overwrites it in the result. */
+OP void copy_column(const uint8_t *from, ptrdiff_t step, uint8_t *to, ptrdiff_t count,
+                    ptrdiff_t channels, bool has_spare_byte)
+{
+    ptrdiff_t x = 0;
+    if (channels == 3 && has_spare_byte) {
+        UNROLLED
+        for (; x < count - 1; x++)
+            memcpy(to + 3 * x, from + x * step, 4);
+    }
+    for (; x < count; x++)
+        memcpy(to + x * channels, from + x * step, (size_t)channels);
 }
 
 /* A quarter turn reads down the source's columns. Tiles keep those rows in the cache. */
@@ -34,9 +61,9 @@ OP void turn_band(const struct task *task, const struct band *band, ptrdiff_t ch
             int count = min_int(TILE, out->width - left);
             for (int y = top; y < min_int(top + TILE, band->bottom); y++) {
                 const uint8_t *from = remap_source(&task->with.remap, &task->in, left, y);
-                uint8_t *to = image_row(out, y) + left * channels;
-                for (ptrdiff_t x = 0; x < count; x++)
-                    memcpy(to + x * channels, from + x * step, (size_t)channels);
+                int column = task->with.remap.x + y * task->with.remap.down_dx;
+                copy_column(from, step, image_row(out, y) + left * channels, count, channels,
+                            column < task->in.width - 1);
             }
         }
     }
@@ -53,12 +80,17 @@ static void remap_band(const struct task *task, const struct band *band)
             turn_band(task, band, 3);
         return;
     }
+    int samples = out->width * channels;
+    number_channels(band_row(band, 0), out->width);
     for (int y = band->top; y < band->bottom; y++) {
         const uint8_t *from = remap_source(&task->with.remap, &task->in, 0, y);
-        if (task->with.remap.right_dx < 0)
-            mirror_row(from, image_row(out, y), out->width, channels, band_row(band, 0));
+        uint8_t *to = image_row(out, y);
+        if (task->with.remap.right_dx > 0)
+            memcpy(to, from, (size_t)samples);
+        else if (channels == 1)
+            reverse_bytes(from, to, samples);
         else
-            memcpy(image_row(out, y), from, (size_t)out->width * (size_t)channels);
+            mirror_bgr(from, to, samples, band_row(band, 0), band_row(band, 1));
     }
 }
 

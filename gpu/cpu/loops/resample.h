@@ -13,6 +13,12 @@ OP void blend_rows(const int32_t *run, int taps, const struct image *in, uint8_t
         resample_pixel(run, taps, origin + i, stride, 1, out + i);
 }
 
+static void round_sums(const int32_t *sums, uint8_t *restrict out, int samples)
+{
+    for (int i = 0; i < samples; i++)
+        out[i] = resample_round(sums[i]);
+}
+
 /* A run of unknown length vectorises only a row at a time. */
 static void sum_rows(const int32_t *run, int taps, const struct image *in, int32_t *restrict sums,
                      uint8_t *restrict out, int samples)
@@ -24,8 +30,7 @@ static void sum_rows(const int32_t *run, int taps, const struct image *in, int32
         for (int i = 0; i < samples; i++)
             sums[i] += weight * row[i];
     }
-    for (int i = 0; i < samples; i++)
-        out[i] = resample_round(sums[i]);
+    round_sums(sums, out, samples);
 }
 
 static void resample_down_columns(const struct task *task, const struct band *band, int y)
@@ -42,24 +47,47 @@ static void resample_down_columns(const struct task *task, const struct band *ba
         sum_rows(run, resample->taps, &task->in, band_row(band, 0), out, samples);
 }
 
-OP void resample_pixels(const struct task *task, int taps, int channels, int y)
+/* Runs start anywhere, so a row does not vectorise; but a pixel's channels do, as four lanes of
+ * which the last is spare. The sums are stored three lanes apart, and rounded a whole row at a
+ * time. */
+typedef int32_t lanes __attribute__((vector_size(16), aligned(4), may_alias));
+
+OP void sum_runs(const int32_t *run, ptrdiff_t taps, const int32_t *in, int32_t *restrict sums,
+                 int width)
 {
-    const int32_t *run = resample_run(&task->with.resample, task->constants, 0);
-    const uint8_t *in = image_row(&task->in, task->with.resample.first_row + y);
-    uint8_t *out = image_row(&task->out[0], y);
-    for (ptrdiff_t x = 0, width = task->out[0].width; x < width; x++)
-        resample_pixel(run + x * (1 + taps), taps, in, channels, channels, out + x * channels);
+    for (ptrdiff_t x = 0; x < width; x++, run += 1 + taps) {
+        const int32_t *from = in + 3 * (ptrdiff_t)run[0];
+        lanes sum = {0};
+        for (ptrdiff_t i = 0; i < taps; i++)
+            sum += *(const lanes *)(from + 3 * i) * run[1 + i];
+        *(lanes *)(sums + 3 * x) = sum;
+    }
 }
 
-static void resample_along_row(const struct task *task, int y)
+static void resample_along_row(const struct task *task, const struct band *band, int y)
 {
     int taps = task->with.resample.taps;
-    if (image_channels(&task->in) == 1)
-        resample_pixels(task, taps, 1, y);
-    else if (taps == 2)
-        resample_pixels(task, 2, 3, y);
+    int width = task->out[0].width;
+    const int32_t *runs = resample_run(&task->with.resample, task->constants, 0);
+    const uint8_t *in = image_row(&task->in, task->with.resample.first_row + y);
+    uint8_t *out = image_row(&task->out[0], y);
+    if (image_channels(&task->in) == 1) {
+        for (ptrdiff_t x = 0; x < width; x++)
+            resample_pixel(runs + x * (1 + taps), taps, in, 1, 1, out + x);
+        return;
+    }
+
+    int32_t *wide = band_row(band, 0);
+    int32_t *sums = band_row(band, 4);
+    ptrdiff_t end = 3 * (ptrdiff_t)(runs[(ptrdiff_t)(width - 1) * (1 + taps)] + taps);
+    for (ptrdiff_t i = 3 * (ptrdiff_t)runs[0]; i < end; i++)
+        wide[i] = in[i];
+    wide[end] = 0;
+    if (taps == 2)
+        sum_runs(runs, 2, wide, sums, width);
     else
-        resample_pixels(task, taps, 3, y);
+        sum_runs(runs, taps, wide, sums, width);
+    round_sums(sums, out, 3 * width);
 }
 
 static void resample_band(const struct task *task, const struct band *band)
@@ -68,7 +96,7 @@ static void resample_band(const struct task *task, const struct band *band)
         if (task->with.resample.vertical)
             resample_down_columns(task, band, y);
         else
-            resample_along_row(task, y);
+            resample_along_row(task, band, y);
     }
 }
 
