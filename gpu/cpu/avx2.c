@@ -1,4 +1,4 @@
-/* The loops, compiled for AVX2, with the hottest one written by hand. */
+/* The loops, compiled for AVX2, with two of them written by hand. */
 #include "cpu/loops.h"
 
 #ifdef __x86_64__
@@ -14,6 +14,7 @@
 #endif
 
 #include "cpu/loops/edges_avx2.h"
+#include "cpu/loops/remap_avx2.h"
 
 #include "cpu/loops/all.h"
 
