@@ -108,6 +108,8 @@ static bool settle_mode(struct run *run)
         message("--on-demand needs a camera and -o virtual; this run goes without it");
 
     config->has_windows = config->has_windows && wants_windows(options, is_live);
+    /* Windows take a moment to open, and a clip's start would go unseen. Outputs cannot wait. */
+    config->waits_for_windows = config->has_windows && options->output_count == 0;
     config->is_conversion = !is_live && !config->has_windows && !has_device;
     config->holds_last_frame = config->has_windows || (has_device && source->kind == SOURCE_STILL);
     return true;

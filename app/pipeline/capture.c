@@ -27,6 +27,14 @@ static bool wait_while_paused(struct pipeline *pipeline)
     return goes_on;
 }
 
+static void wait_until_shown(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    while (!pipeline->measured.summary.frames_shown && !pipeline->is_stopping)
+        pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
 /* Tell a camera what is asked of it, and the windows how it is doing. False at the end. */
 static bool steer(struct pipeline *pipeline)
 {
@@ -98,7 +106,8 @@ static enum source_event capture_one(struct capture *capture)
         if (!capture->is_live && !config->is_conversion)
             wait_until_due(capture, &shot);
         post(capture, shot);
-        capture->frames_read++;
+        if (capture->frames_read++ == 0 && config->waits_for_windows)
+            wait_until_shown(capture->pipeline);
     } else if (event == SOURCE_DROPPED) {
         count_drop(capture->pipeline);
     } else if (event == SOURCE_AGAIN && !capture->is_live) {

@@ -211,8 +211,10 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
 void pipeline_count_shown(struct pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
-    pipeline->measured.summary.frames_shown++;
+    bool is_first = pipeline->measured.summary.frames_shown++ == 0;
     pthread_mutex_unlock(&pipeline->lock);
+    if (is_first)
+        pthread_cond_signal(&pipeline->has_room);
 }
 
 /* ---- Scenes and keys ---- */

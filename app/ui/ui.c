@@ -213,10 +213,12 @@ static bool run_loop(struct ui *ui)
             had_keys = true;
         }
         struct pipeline_status status = pipeline_status(ui->pipeline);
-        if (ui->quit || ui->windows.was_closed || status.finished)
+        if (ui->quit || ui->windows.was_closed)
             return true;
         if (!refresh(ui, &status, had_keys && !ui->scene.chain))
             return false;
+        if (status.finished)
+            return true;
         await_work(ui, TICK_MS);
     }
 }

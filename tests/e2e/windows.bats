@@ -165,6 +165,12 @@ check_full_screen() {
     app_exits_with 0
 }
 
+@test "nothing plays unseen while the windows open" {
+    start_display
+    "$CAMSIEVE" --demo -s 64x36 -r 1000 -n 2 --stats stats.json
+    grep -q '"frames_shown": 2' stats.json
+}
+
 @test "before the first frame the windows are up, say so and answer keys" {
     start_display
     mkfifo feed
