@@ -56,10 +56,12 @@ grab() {
         --stream-to=frame.raw 2>/dev/null
 }
 
-# sends_card CHAIN [DEVICE]
+frame_is_card() {
+    "$TOOLS/reference" none yuyv422 128 64 <frame.raw >frame.bgr && is_card frame.bgr "$1"
+}
+
 sends_card() {
-    grab "${2:-}" && "$TOOLS/reference" none yuyv422 128 64 <frame.raw >frame.bgr &&
-        is_card frame.bgr "$1"
+    grab "$DEVICE" && frame_is_card "$1"
 }
 
 # is_black FILE BYTES: as limited-range YUYV.
@@ -68,5 +70,5 @@ is_black() {
 }
 
 sends_black() {
-    grab && is_black frame.raw $((128 * 64 * 2))
+    grab "$DEVICE" && is_black frame.raw $((128 * 64 * 2))
 }

@@ -177,9 +177,13 @@ start_reader() {
     OTHER_PID=$!
 }
 
-# The newest frame, by one read(). That counts as reading, so it wakes the camera.
-newest_is_black() {
-    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none && is_black frame.raw $((128 * 64 * 2))
+# One frame by read(). A second program that streamed would make the driver fail the first.
+read_frame() {
+    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none
+}
+
+reads_card() {
+    read_frame && frame_is_card "$1"
 }
 
 @test "on demand, the camera is open only while a program reads" {
@@ -200,13 +204,14 @@ newest_is_black() {
 
     start_reader
     wait_until camera_is_open
-    wait_until sends_card mirror
+    wait_until reads_card mirror
     end "$OTHER_PID"
     wait_until camera_is_closed
 
     # Nothing of that call is left for the next, which comes by read().
     sleep 2
-    newest_is_black
+    read_frame
+    is_black frame.raw $((128 * 64 * 2))
     dd if="$DEVICE" of=/dev/null bs=1M status=none 3>&- &
     OTHER_PID=$!
     wait_until camera_is_open
@@ -223,7 +228,7 @@ newest_is_black() {
     CAMSIEVE=$PWD/as-nobody start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
     wait_until camera_is_closed
     start_reader
-    wait_until sends_card mirror
+    wait_until reads_card mirror
     camera_is_open
     end "$OTHER_PID"
     wait_until camera_is_closed
