@@ -24,7 +24,7 @@ static void add_darkness(struct planner *planner, int reach)
 
 static double ink_curve(double brightness, double amount)
 {
-    double start = 25 / (amount + 1);
+    double start = 30 / (amount + 1);
     return 255 - 235 * ease(255 - brightness, start, 4.5 * start);
 }
 
@@ -33,12 +33,12 @@ static double paint_curve(double level, double step)
 {
     double lifted = gamma_curve(level, 1.25);
     double below = floor(lifted / step) * step;
-    return 0.6 * lifted + 0.4 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
+    return 0.65 * lifted + 0.35 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
 }
 
 void recipe_cartoon(struct planner *planner, const struct stage *stage)
 {
-    add_smooth(planner, 2, 56);
+    add_stencil(planner, (struct stencil){.kind = STENCIL_MEDIAN_3});
     int flat = planner->current;
     add_darkness(planner, 3);
     add_curve(planner, ink_curve, stage->values[0]);

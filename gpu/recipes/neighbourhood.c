@@ -75,15 +75,12 @@ void recipe_gauss(struct planner *planner, const struct stage *stage)
              -bell_reach(narrow));
 }
 
-void add_smooth(struct planner *planner, int reach, int limit)
-{
-    add_lines(planner,
-              (struct line){.kind = LINE_SMOOTH, .reach = reach, .spacing = 1, .limit = limit});
-}
-
 void recipe_smooth(struct planner *planner, const struct stage *stage)
 {
-    add_smooth(planner, stage->values[1], stage->values[0]);
+    add_lines(planner, (struct line){.kind = LINE_SMOOTH,
+                                     .reach = stage->values[1],
+                                     .spacing = 1,
+                                     .limit = stage->values[0]});
 }
 
 void recipe_erode(struct planner *planner, const struct stage *stage)
@@ -98,7 +95,7 @@ void recipe_dilate(struct planner *planner, const struct stage *stage)
               (struct line){.kind = LINE_MAXIMUM, .reach = stage->values[0] / 2, .spacing = 1});
 }
 
-static void add_stencil(struct planner *planner, struct stencil stencil)
+void add_stencil(struct planner *planner, struct stencil stencil)
 {
     struct image shape = planner_pixels(planner);
     planner_add(planner, PASS_STENCIL, (union pass_parameters){.stencil = stencil}, shape);

@@ -65,6 +65,6 @@ void add_colour_curves(struct planner *planner,
 double gamma_curve(double level, double gamma);
 void add_saturation(struct planner *planner, double factor);
 
-void add_smooth(struct planner *planner, int reach, int limit);
+void add_stencil(struct planner *planner, struct stencil stencil);
 
 #endif

@@ -9,6 +9,7 @@ FUZZERS := $(call programs,tests/fuzz/fuzz_*.c)
 
 .PHONY: fuzz fuzz-all
 fuzz:
+	@$(PACKAGES) install build fuzz
 	@$(MAKE) $(JOBS) fuzz-all CUDA=0 CC=clang CXX=clang++ BUILD=$(BUILD)/fuzz \
 		SANITIZE=fuzzer-no-link,address,undefined
 
