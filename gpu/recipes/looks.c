@@ -24,8 +24,8 @@ static void add_darkness(struct planner *planner, int reach)
 
 static double ink_curve(double brightness, double amount)
 {
-    double start = 30 / (amount + 1);
-    return 255 - 235 * ease(255 - brightness, start, 4.5 * start);
+    const double noise = 6; /* what a dim, flat wall shows */
+    return 255 - 235 * ease(255 - brightness, noise, noise + 100 / (amount + 1));
 }
 
 /* Soft steps: flat areas of paint, whose borders do not flicker with noise. */
@@ -38,7 +38,8 @@ static double paint_curve(double level, double step)
 
 void recipe_cartoon(struct planner *planner, const struct stage *stage)
 {
-    add_stencil(planner, (struct stencil){.kind = STENCIL_MEDIAN_3});
+    for (int i = 0; i < 2; i++) /* cheaper than one of 5x5 */
+        add_stencil(planner, (struct stencil){.kind = STENCIL_MEDIAN_3});
     int flat = planner->current;
     add_darkness(planner, 3);
     add_curve(planner, ink_curve, stage->values[0]);
