@@ -144,14 +144,29 @@ static bool suggest_preset(const char *option, const char *text)
     return true;
 }
 
+/* `rest` is the text from where the engine met a fault. */
+static bool refuse_preset_as_stage(const char *option, const char *rest)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ",="), rest);
+    const struct preset *preset = preset_find(name);
+    if (preset)
+        message("--%s: '%s' is a preset, and stands alone; in a chain write %s", option,
+                preset->name, preset->chain);
+    return preset;
+}
+
 bool parse_chain(const char *option, const char *text, camsieve_chain **chain)
 {
     const struct preset *preset = preset_find(text);
-    if (camsieve_chain_parse(preset ? preset->chain : text, chain, NULL) == CAMSIEVE_OK)
+    size_t offset;
+    if (camsieve_chain_parse(preset ? preset->chain : text, chain, &offset) == CAMSIEVE_OK)
         return true;
     char cause[1024];
     snprintf(cause, sizeof cause, "%s", camsieve_last_error());
-    if (preset || !suggest_preset(option, text))
+    bool is_at_name = !preset && strncmp(cause, "unknown filter", strlen("unknown filter")) == 0;
+    if (!is_at_name ||
+        !(refuse_preset_as_stage(option, text + offset) || suggest_preset(option, text)))
         message("--%s: %s", option, cause);
     return false;
 }

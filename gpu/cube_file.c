@@ -2,6 +2,7 @@
 
 #include "argument.h"
 #include "error.h"
+#include "ops/cube.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -162,6 +163,13 @@ static camsieve_status read_row(struct reader *reader, const char *word)
     if (reader->rows == rows_expected(file))
         return FAIL(CAMSIEVE_ERROR_CHAIN, "the table's size allows only %d rows", reader->rows);
     int index = reader->rows++;
+    bool feeds_cube = index < file->line.size && file->cube.size;
+    for (int c = 0; c < 3 && !feeds_cube; c++)
+        if (fabs(values[c]) > CUBE_LARGEST)
+            return FAIL(
+                CAMSIEVE_ERROR_CHAIN,
+                "a value is beyond %d times white; white is 1, so divide 10-bit values by 1023",
+                CUBE_LARGEST);
     float *row =
         index < file->line.size ? file->line.rows[index] : file->cube.rows[index - file->line.size];
     for (int c = 0; c < 3; c++)

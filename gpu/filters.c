@@ -134,6 +134,7 @@ static const struct filter filters[] = {
                    {WHOLE("SPILL", 0, 100, "100")},
                    {.info = {"BEHIND", "a colour or a picture file", "black"},
                     .kind = ARGUMENT_COLOUR_OR_PICTURE}},
+     .check = check_chromakey,
      .recipe = recipe_chromakey},
 };
 

@@ -13,6 +13,7 @@ struct filter {
     camsieve_filter info; /* first, so that the public pointer is also ours */
     struct argument arguments[MAX_ARGUMENTS];
     bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
+    camsieve_status (*check)(const struct stage *stage); /* beyond the ranges; may be NULL */
     void (*recipe)(struct planner *planner, const struct stage *stage);
 };
 

@@ -75,7 +75,7 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
         if (!stage_default(stage, given, &stage->values[given]))
             return FAIL(CAMSIEVE_ERROR_CHAIN, "%s needs its %s; write %s", info->name,
                         stage->filter->arguments[given].info.name, info->usage);
-    return CAMSIEVE_OK;
+    return stage->filter->check ? stage->filter->check(stage) : CAMSIEVE_OK;
 }
 
 /* Add the next stage to `stages`, unless it is "none". */
@@ -89,6 +89,10 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
         return scanner->ending == '=' ? FAIL(CAMSIEVE_ERROR_CHAIN, "none takes no argument")
                                       : CAMSIEVE_OK;
     const struct filter *filter = filter_find(name);
+    if (!filter && strchr("0123456789", *name))
+        return FAIL(CAMSIEVE_ERROR_CHAIN,
+                    "'%.80s' is no filter; write decimals with a point, and ':' between arguments",
+                    name);
     if (!filter)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name,
                     filter_nearest_name(name));

@@ -1,6 +1,7 @@
 #include "bench/measure.h"
 
 #include "clock.h"
+#include "message.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -110,14 +111,28 @@ static void race_rows(struct heat *heat, const struct workload *workload)
     }
 }
 
+/* Once: the rows would show millions of frames a second. */
+static void warn_if_idle(const struct workload *workload)
+{
+    static bool has_warned;
+    if (has_warned || workload->expected[workload->job.output_count - 1] != workload->pageable[0])
+        return;
+    has_warned = true;
+    message("%s leaves these frames as they are, so the rows time no filtering; try another "
+            "--pixel-format",
+            camsieve_chain_text(workload->job.chain));
+}
+
 static void run_heat(struct heat *heat)
 {
     struct workload workload;
     camsieve_status status = workload_create(&workload, heat->rig, &heat->job);
     if (status == CAMSIEVE_OK)
         status = workload_expect(&workload, heat->rig);
-    if (status == CAMSIEVE_OK)
+    if (status == CAMSIEVE_OK) {
+        warn_if_idle(&workload);
         race_rows(heat, &workload);
+    }
     bool is_misfit = status == CAMSIEVE_ERROR_CHAIN || status == CAMSIEVE_ERROR_LIMIT;
     for (int i = 0; status != CAMSIEVE_OK && i < heat->count; i++)
         withdraw(heat, i, is_misfit ? ROW_UNAVAILABLE : ROW_FAILED, camsieve_last_error());

@@ -107,7 +107,7 @@ static void print_breakdown(const struct breakdown *breakdown)
     }
     enum step slowest = breakdown_bottleneck(breakdown);
     if (slowest != STEP_COUNT)
-        printf("\nThe bottleneck is %s, at %.1f fps. %s\n", step_name(slowest),
+        printf("\nThe bottleneck is %s, which alone allows %.1f fps. %s\n", step_name(slowest),
                1000 / breakdown->steps[slowest].frame_ms, advice[slowest]);
 }
 

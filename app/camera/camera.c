@@ -22,7 +22,7 @@
 enum { STALL_PERIODS = 4 };
 
 /* Each lasts until a frame comes. */
-enum condition { SENDING, SWITCHED, ASLEEP, WAKING, STALLED, BROKEN, UNPLUGGED };
+enum condition { SENDING, SWITCHED, ASLEEP, WAKING, STALLED, REOPENED, BROKEN, UNPLUGGED };
 
 static const char *const captions[] = {
     [SENDING] = NULL,
@@ -30,6 +30,7 @@ static const char *const captions[] = {
     [ASLEEP] = "The camera is off until a program reads",
     [WAKING] = "Starting the camera…",
     [STALLED] = "The camera sends nothing; waiting…",
+    [REOPENED] = "The camera sends nothing; waiting…",
     [BROKEN] = "The camera has failed; trying again…",
     [UNPLUGGED] = "The camera is unplugged; waiting…",
 };
@@ -43,7 +44,8 @@ struct camera {
     int64_t origin_ns,
         last_time_ns; /* of the stream's clock, which runs on through every absence */
 
-    /* A camera that is being pulled out fails many buffers. So these wait for a good frame. */
+    /* A camera that is being pulled out fails many buffers. So these wait for a good frame, or a
+     * stall. */
     int lost;
     struct fault damage;
     int64_t uncounted_drops;
@@ -94,6 +96,7 @@ static bool start(struct camera *camera, struct fault *fault)
 
 static void report_unplugged(struct camera *camera)
 {
+    camera->refusals = 0;
     if (enter(camera, UNPLUGGED))
         message_on_screen("camera %s was unplugged; waiting for it to come back", path_of(camera));
 }
@@ -136,13 +139,22 @@ static void report_broken(struct camera *camera, const struct fault *fault)
                           fault->text);
 }
 
+static void count_lost(struct camera *camera)
+{
+    camera->uncounted_drops += camera->lost;
+    camera->lost = 0;
+}
+
 static void watch_silence(struct camera *camera)
 {
     const struct feed *feed = camera->link.feed;
     const struct rate rate = feed->mode.rate;
     const int64_t allowed_ns = rate.frames ? rate_time_ns(rate, STALL_PERIODS) : 0;
     const int64_t silence_ns = clock_now_ns() - MAX(camera->last_frame_ns, camera->started_ns);
-    if (silence_ns > MAX(STALL_NS, allowed_ns) && enter(camera, STALLED)) {
+    const bool has_stalled = silence_ns > MAX(STALL_NS, allowed_ns);
+    if (has_stalled && camera->damage.text[0])
+        count_lost(camera);
+    if (has_stalled && camera->condition != REOPENED && enter(camera, STALLED)) {
         const int seconds = (int)(silence_ns / NS_PER_S);
         if (camera->damage.text[0])
             message_on_screen("camera %s has sent only damaged frames for %d s: %s; try a smaller "
@@ -153,6 +165,8 @@ static void watch_silence(struct camera *camera)
                               seconds);
     } else if (silence_ns > MAX(RESTART_NS, 2 * allowed_ns) &&
                !feed->driver->cannot_be_interrupted) {
+        if (enter(camera, REOPENED))
+            message("camera %s is still silent; opening it again", path_of(camera));
         link_close(&camera->link);
     }
 }
@@ -183,8 +197,7 @@ static struct shot accept_frame(struct camera *camera, const struct take *take)
 {
     report_recovery(camera);
     report_damage(camera, take->arrival_ns);
-    camera->uncounted_drops += camera->lost;
-    camera->lost = 0;
+    count_lost(camera);
 
     if (camera->last_frame_ns)
         camera->last_time_ns = MAX(take->captured_ns - camera->origin_ns, camera->last_time_ns);
@@ -310,7 +323,7 @@ static void camera_steer(struct source *source, const struct steering *steering)
         message("camera %s is off until a program reads the virtual camera", path_of(camera));
     } else if (!steering->is_unwanted && camera->condition == ASLEEP) {
         enter(camera, WAKING);
-        camera->next_look_ns = 0;
+        camera->next_look_ns = camera->refusals = 0;
     }
 }
 

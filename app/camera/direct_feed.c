@@ -149,9 +149,10 @@ static bool direct_start(struct feed *feed, struct fault *fault)
 static void direct_close(struct feed *feed)
 {
     struct direct_feed *direct = (struct direct_feed *)feed;
-    ring_close(&direct->ring);
+    ring_stop(&direct->ring);
     if (direct->fd >= 0)
         close(direct->fd);
+    ring_free(&direct->ring);
     mjpeg_close(direct->mjpeg);
     free(direct);
 }

@@ -125,7 +125,10 @@ bool node_is_virtual(const struct node *node)
 bool node_is_real_camera(const struct node *node)
 {
     const __u32 converts = V4L2_CAP_VIDEO_M2M | V4L2_CAP_VIDEO_M2M_MPLANE | V4L2_CAP_VIDEO_OUTPUT;
-    return node_captures(node) && !node_is_virtual(node) && !(node->abilities & converts);
+    /* A media controller's node, such as a laptop's raw sensor, streams only after libcamera has
+     * set it up. */
+    return node_captures(node) && !node_is_virtual(node) &&
+           !(node->abilities & (converts | V4L2_CAP_IO_MC));
 }
 
 static enum merit merit_of(const struct node *node)

@@ -36,7 +36,7 @@ bool node_named(const char *input, char path[PATH_MAX]);
 bool node_captures(const struct node *node);
 bool node_is_virtual(const struct node *node);
 
-/* Virtual cameras, codecs and metadata nodes do not count. */
+/* Virtual cameras, codecs, raw sensors and metadata nodes do not count. */
 bool node_is_real_camera(const struct node *node);
 
 /* The first colour camera, else the first infrared one, else a device that we may not open. */

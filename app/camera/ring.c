@@ -96,25 +96,29 @@ int ring_start(struct ring *ring, int fd, enum v4l2_memory memory, camsieve_engi
         error = ring_refill(ring);
     if (!error)
         error = switch_stream(ring, VIDIOC_STREAMON);
-    if (error)
-        ring_close(ring);
+    if (error) {
+        ring_stop(ring);
+        ring_free(ring);
+    }
     return error;
 }
 
-void ring_close(struct ring *ring)
+void ring_stop(struct ring *ring)
 {
     if (ring->count == 0)
         return;
-    /* The driver has to stop writing before the memory goes back to the pool. */
     switch_stream(ring, VIDIOC_STREAMOFF);
-    for (int i = 0; i < ring->count; i++) {
-        const struct ring_slot *slot = &ring->slots[i];
-        if (slot->loan)
-            loan_release(slot->loan);
-        else if (slot->data)
-            munmap(slot->data, slot->size);
-    }
+    for (int i = 0; i < ring->count; i++)
+        if (ring->slots[i].data && !ring->slots[i].loan)
+            munmap(ring->slots[i].data, ring->slots[i].size);
     request(ring, 0);
+}
+
+void ring_free(struct ring *ring)
+{
+    for (int i = 0; i < ring->count; i++)
+        if (ring->slots[i].loan)
+            loan_release(ring->slots[i].loan);
     *ring = (struct ring){0};
 }
 

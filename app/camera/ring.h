@@ -29,7 +29,11 @@ struct ring {
 /* Get buffers of at least `bytes`, and begin to stream. After a failure it may be tried again. */
 int ring_start(struct ring *ring, int fd, enum v4l2_memory memory, camsieve_engine *engine,
                size_t bytes);
-void ring_close(struct ring *ring); /* accepts a zeroed one */
+
+/* Stop streaming; then give the memory back to the pool. Close the device between the two: after a
+ * disconnect a driver may refuse to stop, and write on until then. Both accept a zeroed ring. */
+void ring_stop(struct ring *ring);
+void ring_free(struct ring *ring);
 
 /* The oldest buffer that the driver has filled, or EAGAIN. It is ours until ring_refill(). */
 int ring_take(struct ring *ring, struct v4l2_buffer *buffer);

@@ -42,6 +42,8 @@ static bool steer(struct pipeline *pipeline)
     struct steering steering = {.is_unwanted = !outputs_are_wanted(&pipeline->outputs)};
     pthread_mutex_lock(&pipeline->lock);
     pipeline->source_state = source->state;
+    if (steering.is_unwanted)
+        pipeline->unwanted_at_ns = clock_now_ns();
     steering.is_paused = pipeline_is_paused(pipeline);
     steering.camera_switches = pipeline->camera_switches;
     pipeline->camera_switches = 0;

@@ -26,7 +26,8 @@ struct job {
     struct requests requests;
     struct settings settings; /* with a reference to the chain, if requested */
     bool is_at_end;           /* no frame will follow this job's */
-    bool is_holding;          /* none will follow soon */
+    bool held_is_private; /* it is from before the camera slept: the next caller must not see it */
+    bool is_holding;      /* none will follow soon */
 };
 
 static bool has_job(const struct filter *filter)
@@ -61,6 +62,7 @@ static bool take_job(struct filter *filter, struct job *job)
         if (pipeline->config->source->kind != SOURCE_LIVE)
             job->shot.time_ns += pipeline->paused_total_ns;
     }
+    job->held_is_private = filter->held.arrival_ns <= pipeline->unwanted_at_ns;
     job->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
     job->is_holding = job->is_at_end || pipeline_is_paused(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
@@ -188,7 +190,7 @@ static bool update_picture(struct filter *filter, const struct job *job)
         return false;
     struct delivery delivery = delivery_now(filter);
     delivery.is_interim = !job->is_holding;
-    if (result_differs)
+    if (result_differs && !job->held_is_private)
         outputs_send(&filter->pipeline->outputs, &delivery);
     return true;
 }

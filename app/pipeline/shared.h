@@ -43,6 +43,7 @@ struct pipeline {
     struct source_state source_state;
     int64_t paused_since_ns, paused_total_ns;
     int64_t recording_since_ns;
+    int64_t unwanted_at_ns; /* when the camera was last told to sleep */
     bool source_has_ended, is_stopping, has_failed;
     struct measurements measured;
 };

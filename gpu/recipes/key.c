@@ -53,18 +53,26 @@ static struct key key_settings(const int values[], struct chroma chroma)
     return key;
 }
 
-void recipe_chromakey(struct planner *planner, const struct stage *stage)
+static struct chroma key_chroma(const struct stage *stage)
 {
     struct bgr colour = colour_value(stage->values[KEY]);
-    struct chroma chroma = chroma_of(colour.b, colour.g, colour.r);
-    if (hypot(chroma.cb, chroma.cr) < LEAST_CHROMA) {
-        planner->status =
-            FAIL(CAMSIEVE_ERROR_CHAIN, "the key is too near to grey; choose a colour with a hue");
-        return;
-    }
+    return chroma_of(colour.b, colour.g, colour.r);
+}
+
+camsieve_status check_chromakey(const struct stage *stage)
+{
+    struct chroma chroma = key_chroma(stage);
+    if (hypot(chroma.cb, chroma.cr) >= LEAST_CHROMA)
+        return CAMSIEVE_OK;
+    return FAIL(CAMSIEVE_ERROR_CHAIN,
+                "chromakey: the key is too near to grey; choose a colour with a hue");
+}
+
+void recipe_chromakey(struct planner *planner, const struct stage *stage)
+{
     struct point_step step = {.kind = stage->asset ? STEP_KEY_PICTURE : STEP_KEY,
                               .colour = true,
-                              .with.key = key_settings(stage->values, chroma)};
+                              .with.key = key_settings(stage->values, key_chroma(stage))};
     if (stage->asset) {
         struct image in = planner_pixels(planner);
         uint8_t *pixels =

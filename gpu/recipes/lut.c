@@ -31,7 +31,7 @@ static double line_curve(int channel, double level, const void *file)
 
 static int16_t grid_value(double value)
 {
-    return (int16_t)lround(fmin(fmax(value, -CUBE_LARGEST), CUBE_LARGEST) * 255 * CUBE_LEVEL);
+    return (int16_t)lround(value * 255 * CUBE_LEVEL);
 }
 
 static void add_cube(struct planner *planner, const struct cube_file *file)

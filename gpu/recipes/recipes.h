@@ -35,6 +35,7 @@ recipe recipe_cartoon, recipe_sketch, recipe_neon;
 
 /* key.c */
 recipe recipe_chromakey;
+camsieve_status check_chromakey(const struct stage *stage);
 
 /* ---- Parts that recipes share ---- */
 

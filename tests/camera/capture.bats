@@ -88,6 +88,7 @@ stays_fresh() {
     "$RIG/slow-consumer" "$USB_DEVICE" count 5 >ages 2>app.log
     cat ages
     grep -q "$1 at 5 fps" app.log
+    grep -qx 'rates apart' ages
     [[ $(grep -c '^[012]$' ages) == 5 ]]
     (($(sed -n 's/^dropped //p' ages) >= 4 * 8))
 }

@@ -121,6 +121,7 @@ mappings() {
     sees a.grey
     kill -USR1 "$USB_PID"
     says 'camera /dev/video2 has sent nothing for . s; still waiting'
+    says 'camera /dev/video2 is still silent; opening it again'
     kill -USR1 "$USB_PID"
     says 'camera /dev/video2 (.*) is back'
     usb_unplug
@@ -157,7 +158,8 @@ has_seen_all() {
     usb_plug -y 5 128 64 10 a.yuyv a.grey
     says 'has sent only damaged frames for . s: Not a JPEG file'
     finish 'a.luma b.luma c.luma d.luma'
-    stats '.dropped >= 2'
+    # Those seconds are counted too, although no good frame followed them.
+    stats '.dropped >= 6'
 }
 
 @test "without a serial number: never the twin that was there, nor another model; any port will do" {

@@ -11,6 +11,7 @@
 
 #include <err.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -59,7 +60,12 @@ int main(int argc, char **argv)
     if (!pipeline)
         return 1;
 
-    wait_until_ns(stop.fd, clock_now_ns() + 600 * NS_PER_S);
+    double most_apart = 0; /* the windows show the camera's rate beside the filter's */
+    while (wait_until_ns(stop.fd, clock_now_ns() + 100 * NS_PER_MS)) {
+        const struct pipeline_status status = pipeline_status(pipeline);
+        most_apart = fmax(most_apart, status.source_fps - status.filter_fps);
+    }
+    printf("rates %s\n", most_apart > 1 ? "apart" : "alike");
     const bool ok = pipeline_finish(pipeline);
     printf("dropped %d\n", (int)pipeline_summary(pipeline).dropped);
     pipeline_destroy(pipeline);

@@ -134,3 +134,8 @@ make_clip() {
     [[ $(grep -c '^<rect x=' <<<"$output") == 1 ]]
     run -1 "$BATS_TEST_DIRNAME/../bench/chart" odd.json 640x480
 }
+
+@test "a chain that has nothing to do on the frames says so" {
+    run -0 "$CAMSIEVE" "${SMALL[@]}" -f hue
+    [[ $output == *'hue=60 leaves these frames as they are'* ]]
+}

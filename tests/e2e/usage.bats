@@ -27,6 +27,8 @@ setup() {
     refuses 2 "did you mean --filter?" --filtre=grey
     refuses 2 "did you mean 'sobel'?" -f grey,sobl
     refuses 2 "did you mean 'studio'?" -f stuido
+    refuses 2 "'comic' is a preset*cartoon=4" -f mirror,comic
+    refuses 2 "write decimals with a point" -f gauss=1,5
     refuses 2 "did you mean 'grid'?" --view gird
     refuses 2 "did you mean '.png'?" -o a.pgn
     refuses 2 "ambiguous*--list-filters" --list

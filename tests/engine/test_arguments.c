@@ -91,6 +91,8 @@ static void colours(void **state)
     assert_prints_as("chromakey=red:80:10:100:GRAY", "chromakey=red:80:10:100:grey");
     assert_refused("chromakey=0f0", 10, "RRGGBB");
     assert_refused("chromakey=00ff00ff", 10, "RRGGBB");
+    assert_refused("chromakey=grey", 10, "near to grey");
+    assert_refused("chromakey=808482", 10, "near to grey");
     assert_refused("chromakey=teal", 10, "teal");
     assert_refused("chromakey=red:80:10:100:office.jpg", 24, "office.jpg");
 }
@@ -249,8 +251,7 @@ static void misfits_are_refused_before_memory_is_taken(void **state)
         {"crop=1:60,scale=16384", CAMSIEVE_ERROR_LIMIT, "16384"},
         {"scale=16384:8193", CAMSIEVE_ERROR_LIMIT, "limit"},
         {"scale=16384:8192,crop=1:8193", CAMSIEVE_ERROR_CHAIN, "16384x8192"},
-        {"chromakey=grey", CAMSIEVE_ERROR_CHAIN, "near to grey"},
-        {"chromakey=808482", CAMSIEVE_ERROR_CHAIN, "near to grey"},
+
     };
     camsieve_engine *engine = cpu_engine(DEFAULT_OPTIONS);
     ref_image image = ref_image_new(40, 60, 3);

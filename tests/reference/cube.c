@@ -88,7 +88,7 @@ static void through_line(const table *line, double rgb[3])
 
 static double corner(const table *cube, const int at[3], int c)
 {
-    return fmin(fmax(cube->rows[at[0] + cube->size * (at[1] + cube->size * at[2])][c], -8), 8);
+    return cube->rows[at[0] + cube->size * (at[1] + cube->size * at[2])][c];
 }
 
 /* Walk from the cell's lowest corner to its highest, along the largest fraction's axis first. */

@@ -3,6 +3,7 @@
 #include "camera/format.h"
 #include "camera/identity.h"
 #include "camera/mode.h"
+#include "camera/node.h"
 #include "camera/timing.h"
 
 #include <setjmp.h>
@@ -206,12 +207,23 @@ static void numbers_and_switches_are_read_as_people_type_them(void **state)
     assert_false(control_parse(-1, &toggle, "", &value));
 }
 
+static void codecs_and_raw_sensors_are_no_cameras(void **state)
+{
+    const __u32 captures = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING;
+    const __u32 others[] = {V4L2_CAP_VIDEO_M2M, V4L2_CAP_VIDEO_M2M_MPLANE, V4L2_CAP_VIDEO_OUTPUT,
+                            V4L2_CAP_IO_MC};
+    assert_true(node_is_real_camera(&(struct node){.abilities = captures}));
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        assert_false(node_is_real_camera(&(struct node){.abilities = webcam | others[i]}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_is_the_largest_up_to_1080p_that_holds_30_fps),
         cmocka_unit_test(a_camera_that_lacks_the_default_gives_the_nearest_thing),
         cmocka_unit_test(the_size_is_met_first_and_then_the_rate),
+        cmocka_unit_test(codecs_and_raw_sensors_are_no_cameras),
         cmocka_unit_test(planes_lie_where_the_stride_puts_them),
         cmocka_unit_test(what_is_not_raw_or_too_large_has_no_layout),
         cmocka_unit_test(colour_tags_are_honoured_and_defaults_follow_the_colour_space),

@@ -100,5 +100,4 @@ static void close_job(struct peer_job *job)
     free(npp);
 }
 
-const struct peer peer = {
-    "NPP", "it rounds in its own way, and repeats the border", 1, open_job, run, close_job};
+const struct peer peer = {"NPP", "it repeats the border", 1, open_job, run, close_job};

@@ -196,6 +196,8 @@ static void time_all(struct suite *suite, subject_timer *timer)
 
 void part_filters_cpu(struct suite *suite)
 {
+    ledger_note(suite,
+                "FFmpeg's counterparts are similar in effect; their pixels are not compared");
     time_all(suite, time_on_cpu);
 }
 
