@@ -265,7 +265,8 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
     }
     if (demux->stream)
         return true;
-    if (!demux->has_sound || is_text(head))
+    /* Bytes of no format can look like sound to FFmpeg. */
+    if (!demux->has_sound || is_text(head) || head->is_named_tga)
         return explain_refusal(demux, head, fault);
     fault_set(fault, "it has sound (audio) but no video; name a video or a picture");
     return false;

@@ -159,7 +159,7 @@ has_caption() {
 @test "the windows say what is wrong and answer to keys, and n goes round the cameras" {
     vivid_unplug
     head -c $((128 * 64 * 2)) /dev/zero | tr '\0' '\200' >mid.yuyv
-    head -c $((128 * 64 * 2)) /dev/zero | tr '\0' '\020' >dark.yuyv
+    printf '\020\200%.0s' {1..8192} >dark.yuyv
     usb_plug 128 64 2 mid.yuyv a.mjpeg
     start_display 640x320
     start_app -b cpu -f grey --view single --fullscreen

@@ -7,7 +7,7 @@ sieve() {
 
 # make_clip FILE FRAMES [WxH [FORMAT]]: moving colour bars at 25 fps.
 make_clip() {
-    ffmpeg -v error -f lavfi -i "testsrc=s=${3:-64x48}:r=25" -frames:v "$2" \
+    ffmpeg -v error -y -f lavfi -i "testsrc=s=${3:-64x48}:r=25" -frames:v "$2" \
         -pix_fmt "${4:-yuv420p}" "$1"
 }
 
