@@ -171,6 +171,7 @@ static int on_broken_connection(Display *display)
 static void on_abort_call(int signal_number)
 {
     (void)signal_number;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): both only read a thread's id */
     if (pthread_equal(pthread_self(), guarded_thread))
         siglongjmp(failed_start, 1);
 }

@@ -175,7 +175,8 @@ static void queue_edges(const struct gpu_run *run, const struct pass *pass, cons
     struct cuda_backend *cuda = run->cuda;
     struct traffic traffic = {.width = task->in.width,
                               .height = task->in.height,
-                              .halo = pass->with.edges.box + pass->with.edges.sobel};
+                              .halo = pass->with.edges.box + pass->with.edges.sobel,
+                              .limited = pass->with.edges.limited};
     if (is_in_place(run, pass->in))
         traffic.read_planes = (int)camsieve_format_row_bytes(task->in.format, 0, 2) / 2;
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
@@ -232,7 +233,10 @@ static camsieve_status queue_bus_limit(const struct gpu_run *run)
     camsieve_status status = bus_load_describe(run->plan, run->frames, &load);
     if (status != CAMSIEVE_OK)
         return status;
-    struct traffic traffic = {run->plan->job.width, run->plan->job.height, load.read_count, 0, -1};
+    struct traffic traffic = {.width = run->plan->job.width,
+                              .height = run->plan->job.height,
+                              .read_planes = load.read_count,
+                              .halo = -1};
     for (int i = 0; i < load.write_count; i++)
         traffic.written_planes += divide_up(load.writes[i].chunks, load.length);
     bool timed = false;

@@ -16,6 +16,7 @@ struct traffic {
     int width, height;
     int read_planes, written_planes; /* across the bus, in units of a grey frame */
     int halo;                        /* extra rows for each band; -1 for the bus-limit kernel */
+    int limited; /* stretching the range takes more arithmetic, and so more blocks */
 };
 
 struct trial {

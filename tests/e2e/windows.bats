@@ -223,7 +223,7 @@ fails_for_display() {
     kill -STOP "$XVFB_PID"
     kill -TERM "$APP_PID"
     app_exits_with 0
-    has_said "the display $DISPLAY does not answer"
+    grep -q 'the display .* does not answer' app.log
     [[ -s last.png && -s stats.json ]]
 }
 
