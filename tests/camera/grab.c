@@ -57,7 +57,8 @@ int main(int argc, char **argv)
             errx(1, "frame %d did not come", i);
         in_place += camsieve_frame_plane(frames[i], 0) == ring.slots[buffer.index].data;
     }
-    ring_close(&ring);
+    ring_stop(&ring);
+    ring_free(&ring);
 
     /* The first may be the driver's own buffer, and has outlived the stream. */
     write_picture(engine, frames[0]);

@@ -214,7 +214,7 @@ static void codecs_and_raw_sensors_are_no_cameras(void **state)
                             V4L2_CAP_IO_MC};
     assert_true(node_is_real_camera(&(struct node){.abilities = captures}));
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        assert_false(node_is_real_camera(&(struct node){.abilities = webcam | others[i]}));
+        assert_false(node_is_real_camera(&(struct node){.abilities = captures | others[i]}));
 }
 
 int main(void)
