@@ -24,22 +24,21 @@ static void add_darkness(struct planner *planner, int reach)
 
 static double ink_curve(double brightness, double amount)
 {
-    const double noise = 6; /* what a dim, flat wall shows */
-    return 255 - 235 * ease(255 - brightness, noise, noise + 100 / (amount + 1));
+    const double noise = 9; /* what a dim, flat wall shows */
+    return 255 - 235 * ease(255 - brightness, noise, noise + 90 / (amount + 1));
 }
 
 /* Soft steps: flat areas of paint, whose borders do not flicker with noise. */
 static double paint_curve(double level, double step)
 {
-    double lifted = gamma_curve(level, 1.25);
+    double lifted = gamma_curve(level, 1.15);
     double below = floor(lifted / step) * step;
-    return 0.65 * lifted + 0.35 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
+    return 0.75 * lifted + 0.25 * (below + step * ease(lifted - below, 0.25 * step, 0.75 * step));
 }
 
 void recipe_cartoon(struct planner *planner, const struct stage *stage)
 {
-    for (int i = 0; i < 2; i++) /* cheaper than one of 5x5 */
-        add_stencil(planner, (struct stencil){.kind = STENCIL_MEDIAN_3});
+    add_stencil(planner, (struct stencil){.kind = STENCIL_MEDIAN_3});
     int flat = planner->current;
     add_darkness(planner, 3);
     add_curve(planner, ink_curve, stage->values[0]);
