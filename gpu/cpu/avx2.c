@@ -1,4 +1,4 @@
-/* The loops, compiled for AVX2, with two of them written by hand. */
+/* The loops, compiled for AVX2, with a few inner loops written by hand. */
 #include "cpu/loops.h"
 
 #ifdef __x86_64__
@@ -15,6 +15,7 @@
 
 #include "cpu/loops/edges_avx2.h"
 #include "cpu/loops/remap_avx2.h"
+#include "cpu/loops/table_avx2.h"
 
 #include "cpu/loops/all.h"
 

@@ -12,6 +12,9 @@
 /* A smaller band is done before another thread has woken up for it. */
 enum { MIN_BAND_PIXELS = 16384 };
 
+/* With several bands each, a thread that wakes late or runs slowly just takes fewer. */
+enum { BANDS_PER_THREAD = 4 };
+
 struct cpu_backend {
     struct workers *workers;
     int threads;
@@ -19,7 +22,7 @@ struct cpu_backend {
     const band_loop *loops;
     struct allocator allocator;
     struct scratch pictures[MAX_PICTURES];
-    struct scratch rows; /* each band's row buffers */
+    struct scratch rows; /* each thread's row buffers */
 };
 
 static void *allocate_pages(size_t bytes)
@@ -61,13 +64,13 @@ struct banded_task {
     size_t row_bytes;
 };
 
-static void run_band(void *user, int index)
+static void run_band(void *user, int index, int thread)
 {
     const struct banded_task *work = user;
     struct band band = {
         .top = work->height * index / work->band_count,
         .bottom = work->height * (index + 1) / work->band_count,
-        .rows = work->rows + (size_t)index * BAND_ROWS * work->row_bytes,
+        .rows = work->rows + (size_t)thread * BAND_ROWS * work->row_bytes,
         .row_bytes = work->row_bytes,
     };
     work->loop(&work->task, &band);
@@ -80,11 +83,15 @@ static camsieve_status run_pass(struct cpu_backend *cpu, const struct pass *pass
                                .loop = cpu->loops[pass->kind]};
     const struct image *out = pass->kind == PASS_EDGES ? &work.task.in : &work.task.out[0];
     work.height = out->height;
-    work.band_count = clamp_int(out->width * out->height / MIN_BAND_PIXELS, 1,
-                                min_int(cpu->threads, out->height));
+    /* A box sums a whole window before each band's first row. */
+    int most = cpu->threads == 1 || pass->kind == PASS_BOX ? cpu->threads
+                                                           : BANDS_PER_THREAD * cpu->threads;
+    work.band_count =
+        clamp_int(out->width * out->height / MIN_BAND_PIXELS, 1, min_int(most, out->height));
+    size_t threads = (size_t)min_int(work.band_count, cpu->threads);
     work.row_bytes = band_row_bytes(max_int(work.task.in.width, out->width));
-    camsieve_status status = scratch_reserve(&cpu->rows, &cpu->allocator,
-                                             (size_t)work.band_count * BAND_ROWS * work.row_bytes);
+    camsieve_status status =
+        scratch_reserve(&cpu->rows, &cpu->allocator, threads * BAND_ROWS * work.row_bytes);
     if (status != CAMSIEVE_OK)
         return status;
     work.rows = cpu->rows.memory;

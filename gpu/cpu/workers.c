@@ -10,9 +10,10 @@
 struct workers {
     pthread_mutex_t lock;
     pthread_cond_t has_work, all_done;
-    void (*work)(void *user, int index);
+    void (*work)(void *user, int index, int thread);
     void *user;
     int pieces, taken, done;
+    int joined; /* threads that have taken a piece of this work */
     bool stopping;
     int count;
     pthread_t threads[];
@@ -21,10 +22,14 @@ struct workers {
 /* Called, and returns, with the lock held. */
 static void take_pieces(struct workers *workers)
 {
+    if (workers->taken == workers->pieces)
+        return;
+
+    int thread = workers->joined++;
     while (workers->taken < workers->pieces) {
         int index = workers->taken++;
         pthread_mutex_unlock(&workers->lock);
-        workers->work(workers->user, index);
+        workers->work(workers->user, index, thread);
         pthread_mutex_lock(&workers->lock);
         if (++workers->done == workers->pieces)
             pthread_cond_signal(&workers->all_done);
@@ -84,14 +89,14 @@ void workers_stop(struct workers *workers)
     free(workers);
 }
 
-void workers_run(struct workers *workers, void (*work)(void *user, int index), void *user,
-                 int pieces)
+void workers_run(struct workers *workers, void (*work)(void *user, int index, int thread),
+                 void *user, int pieces)
 {
     pthread_mutex_lock(&workers->lock);
     workers->work = work;
     workers->user = user;
     workers->pieces = pieces;
-    workers->taken = workers->done = 0;
+    workers->taken = workers->done = workers->joined = 0;
     if (pieces > 1)
         pthread_cond_broadcast(&workers->has_work);
     take_pieces(workers);

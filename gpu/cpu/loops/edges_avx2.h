@@ -65,59 +65,77 @@ OP struct corners add_corners(struct corners a, struct corners b)
                             _mm256_add_epi16(a.right, b.right)};
 }
 
-/* floor(sqrt(2 (p^2 + q^2))) for p and q side by side. Adding to the exponent doubles a float,
- * and turns 0 into a number whose root still rounds down to 0. */
-OP __m256i roots(__m256i pq)
+/* sqrt(2 (p^2 + q^2)) for p and q side by side. */
+OP __m256 root_of(__m256i pq)
 {
     __m256 square = _mm256_cvtepi32_ps(_mm256_madd_epi16(pq, pq));
-    __m256i doubled = _mm256_add_epi32(_mm256_castps_si256(square), _mm256_set1_epi32(1 << 23));
-    return _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_castsi256_ps(doubled)));
+    return _mm256_sqrt_ps(_mm256_add_ps(square, square));
 }
 
-OP __m256i magnitudes(__m256i up_left, __m256i up_right, __m256i down_left, __m256i down_right)
+struct roots {
+    __m256 low, high;
+};
+
+OP struct roots roots_of(__m256i up_left, __m256i up_right, __m256i down_left, __m256i down_right)
 {
     __m256i p = _mm256_sub_epi16(down_right, up_left);
     __m256i q = _mm256_sub_epi16(up_right, down_left);
-    return _mm256_packs_epi32(roots(_mm256_unpacklo_epi16(p, q)),
-                              roots(_mm256_unpackhi_epi16(p, q)));
+    return (struct roots){root_of(_mm256_unpacklo_epi16(p, q)),
+                          root_of(_mm256_unpackhi_epi16(p, q))};
 }
 
-OP void store_edges(uint8_t *to, struct corners up, struct corners down)
+struct magnitudes {
+    struct roots even, odd;
+};
+
+OP struct magnitudes magnitudes_of(struct corners up, struct corners down)
+{
+    return (struct magnitudes){roots_of(up.left, up.middle, down.left, down.middle),
+                               roots_of(up.middle, up.right, down.middle, down.right)};
+}
+
+OP __m256i round_down(struct roots roots)
+{
+    return _mm256_packs_epi32(_mm256_cvttps_epi32(roots.low), _mm256_cvttps_epi32(roots.high));
+}
+
+OP void store_edges(uint8_t *to, struct magnitudes edges)
 {
     const __m256i interleave = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
-    __m256i even = magnitudes(up.left, up.middle, down.left, down.middle);
-    __m256i odd = magnitudes(up.middle, up.right, down.middle, down.right);
-    _mm256_storeu_si256((__m256i *)to,
-                        _mm256_shuffle_epi8(_mm256_packus_epi16(even, odd), interleave));
+    __m256i bytes = _mm256_packus_epi16(round_down(edges.even), round_down(edges.odd));
+    _mm256_storeu_si256((__m256i *)to, _mm256_shuffle_epi8(bytes, interleave));
 }
 
-/* Square roots are slow but leave the other units free, so each row of the box goes between them.
- */
+/* Square roots are slow but leave the other units free, so a row of the box goes between asking
+ * for a row of them and using it. */
 OP void step_vector(const struct edges_step *step, const __m256i weights[2], ptrdiff_t x, bool box,
                     bool sobel)
 {
     struct corners second = {0};
     struct corners between = {0};
+    struct magnitudes edges = {0};
     struct even_odd middle = {0};
     if (sobel) {
         struct corners first = row_corners(step->sobel_in[1] + x);
         second = row_corners(step->sobel_in[2] + x);
         between = add_corners(first, second);
-        store_edges(step->edges[0] + x, add_corners(row_corners(step->sobel_in[0] + x), first),
-                    between);
+        edges = magnitudes_of(add_corners(row_corners(step->sobel_in[0] + x), first), between);
     }
     if (box) {
         middle = add_both(triple_sums(step->grey[1] + x), triple_sums(step->grey[2] + x));
         store_means(step->blurred[0] + x, add_both(middle, triple_sums(step->grey[0] + x)),
                     weights[0]);
     }
-    if (sobel)
-        store_edges(step->edges[1] + x, between,
-                    add_corners(second, row_corners(step->sobel_in[3] + x)));
+    if (sobel) {
+        store_edges(step->edges[0] + x, edges);
+        edges = magnitudes_of(between, add_corners(second, row_corners(step->sobel_in[3] + x)));
+    }
     if (box)
         store_means(step->blurred[1] + x, add_both(middle, triple_sums(step->grey[3] + x)),
                     weights[1]);
+    if (sobel)
+        store_edges(step->edges[1] + x, edges);
 }
 
 /* The step is a copy, so that the compiler knows that no store changes its pointers. */

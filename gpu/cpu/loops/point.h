@@ -20,6 +20,17 @@ static void join_row(const uint8_t *b, const uint8_t *g, const uint8_t *r, uint8
         store_bgr(row, x, make_bgr(b[x], g[x], r[x]));
 }
 
+/* `in` may be `out`. */
+static void look_up_bytes(const uint8_t *table, const uint8_t *in, uint8_t *out, ptrdiff_t count)
+{
+    ptrdiff_t i = 0;
+#ifdef HAS_VECTOR_TABLE
+    i = look_up_vectors(table, in, out, count);
+#endif
+    for (; i < count; i++)
+        out[i] = table[in[i]];
+}
+
 /* The step is a copy, so that the compiler knows that no store changes it. */
 OP void colour_step(enum step_kind kind, struct point_step step, struct point_context at,
                     uint8_t *restrict b, uint8_t *restrict g, uint8_t *restrict r)
@@ -50,7 +61,11 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         colour_step(STEP_GREY, *step, at, b, g, r);
         break;
     case STEP_TABLE:
-        any_step(STEP_TABLE, *step, at, b, g, r);
+        look_up_bytes(at.constants, b, b, at.width);
+        if (step->colour) {
+            look_up_bytes(at.constants + LEVELS, g, g, at.width);
+            look_up_bytes(at.constants + (TABLE_BYTES - LEVELS), r, r, at.width);
+        }
         break;
     case STEP_MATRIX:
         colour_step(STEP_MATRIX, *step, at, b, g, r);
@@ -76,11 +91,10 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
     }
 }
 
-/* Looking up does not vectorise, so a table alone gains nothing from planes. */
-static void table_row(const uint8_t *tables, const uint8_t *in, uint8_t *restrict out, int width)
+/* Then a table needs no planes. */
+static bool treats_channels_alike(const uint8_t *tables)
 {
-    for (ptrdiff_t x = 0; x < width; x++)
-        store_bgr(out, x, look_up(tables, load_bgr(in, x)));
+    return memcmp(tables, tables + LEVELS, TABLE_BYTES - LEVELS) == 0;
 }
 
 static void point_row(const struct task *task, const struct band *band, int y)
@@ -91,8 +105,10 @@ static void point_row(const struct task *task, const struct band *band, int y)
     struct point_context at = {.width = task->in.width, .height = task->in.height, .y = y};
     at.mask = task->mask.planes[0] ? image_row(&task->mask, y) : NULL;
     bool colour = image_channels(&task->in) == 3;
-    if (colour && point->count == 1 && point->steps[0].kind == STEP_TABLE) {
-        table_row(task->constants + point->steps[0].constants, in, out, at.width);
+    if (colour && point->count == 1 && point->steps[0].kind == STEP_TABLE &&
+        treats_channels_alike(task->constants + point->steps[0].constants)) {
+        look_up_bytes(task->constants + point->steps[0].constants, in, out,
+                      3 * (ptrdiff_t)at.width);
         return;
     }
 

@@ -8,17 +8,22 @@
 
 #define HAS_VECTOR_REMAP
 
+enum { MIRROR_RUN = 20 }; /* pixels: about a cache line */
+
 /* Mirror a row five pixels at a time, and return how many are done. Each load and store covers a
  * byte of the next pixel too, so the last one is always left to the caller. */
 static ptrdiff_t mirror_vectors(const uint8_t *last_pixel, uint8_t *out, int width, size_t stride)
 {
     const __m128i order = _mm_setr_epi8(13, 14, 15, 10, 11, 12, 7, 8, 9, 4, 5, 6, 1, 2, 3, 0);
     ptrdiff_t x = 0;
-    for (; x + 5 < width; x += 5) {
+    while (x + MIRROR_RUN < width) {
         __builtin_prefetch(last_pixel + stride - 3 * x); /* processors read ahead, not behind */
         __builtin_prefetch(out + 3 * x + 1024);
-        __m128i five = _mm_loadu_si128((const __m128i *)(last_pixel - 3 * x - 13));
-        _mm_storeu_si128((__m128i *)(out + 3 * x), _mm_shuffle_epi8(five, order));
+        UNROLLED
+        for (int i = 0; i < MIRROR_RUN; i += 5, x += 5) {
+            __m128i five = _mm_loadu_si128((const __m128i *)(last_pixel - 3 * x - 13));
+            _mm_storeu_si128((__m128i *)(out + 3 * x), _mm_shuffle_epi8(five, order));
+        }
     }
     return x;
 }
