@@ -33,7 +33,7 @@ gallery() {
         {name: "box", frame_ms: {p50: 0.2}, backend: "cuda", kernel: "fast"},
         {name: "box", frame_ms: {p50: 0.1}, backend: "cuda", kernel: "bus-limit"},
         {name: "box", frame_ms: {p50: 12.34}, kind: "worst", chain: "box=255"},
-        {name: "flip", frame_ms: {p50: 3}, spread_pct: 11},
+        {name: "flip", frame_ms: {p50: 3}, spread_pct: 34},
         {name: "hue", frame_ms: {p50: 3}, verified: false}]
         | map({kind: "default", chain: .name, backend: "cpu", threads: 1, width: 1920, height: 1080,
                spread_pct: 1, verified: true} + .)}' >report.json

@@ -40,7 +40,7 @@ chain. [Filters](filters.md) defines the results, and [settings](settings.md) ha
 A cost is the median time for one 1920x1080 colour frame in `make bench-filters`, on CUDA and on one CPU
 thread. The worst case has the costliest arguments in range, but for two: `scale` costs in proportion to its
 result's pixels and is shown up to 4K, and `chromakey` is not timed with a picture behind. A figure whose rounds
-spread by more than 10% is left out.
+spread by more than a third is left out.
 
 - GPU: \(.cuda.machine // "not measured")
 - CPU: \(.cpu.machine // "not measured")
