@@ -13,7 +13,9 @@ def cost($name; $kind):
 # The benchmark has no worst case for a filter whose arguments do not change its cost.
 def worst_cost($name):
   (.cuda.costs[$name] // .cpu.costs[$name]) as $rows
+  | .cpu.costs[$name].worst.chain as $on_cpu
   | if $rows.worst then "`\($rows.worst.chain)`<br>" + cost($name; "worst")
+      + (if $on_cpu and $on_cpu != $rows.worst.chain then ", with `\($on_cpu)`" else "" end)
     elif $rows then "The same"
     else "not measured" end;
 
