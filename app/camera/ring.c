@@ -116,7 +116,7 @@ void ring_stop(struct ring *ring)
 
 void ring_free(struct ring *ring)
 {
-    for (int i = 0; i < ring->count; i++)
+    for (int i = 0; i < RING_BUFFERS; i++)
         if (ring->slots[i].loan)
             loan_release(ring->slots[i].loan);
     *ring = (struct ring){0};
