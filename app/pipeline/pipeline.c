@@ -122,13 +122,19 @@ bool pipeline_finish(struct pipeline *pipeline)
     return ok;
 }
 
-bool pipeline_destroy(struct pipeline *pipeline)
+/* False if the source is stuck in a read. */
+static bool join_capture(struct pipeline *pipeline)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += STUCK_SOURCE_S;
-    if (pipeline->has_capture_thread &&
-        pthread_timedjoin_np(pipeline->capture_thread, NULL, &deadline) != 0)
+    return !pipeline->has_capture_thread ||
+           pthread_timedjoin_np(pipeline->capture_thread, NULL, &deadline) == 0;
+}
+
+bool pipeline_destroy(struct pipeline *pipeline)
+{
+    if (!join_capture(pipeline))
         return false;
 
     camsieve_frame_release(pipeline->slot.frame);
@@ -161,7 +167,9 @@ int pipeline_interrupt_fd(const struct pipeline *pipeline)
 
 void pipeline_exit(struct pipeline *pipeline)
 {
-    _exit(pipeline_finish(pipeline) ? EXIT_SUCCESS : EXIT_FAILURE);
+    bool ok = pipeline_finish(pipeline);
+    join_capture(pipeline);
+    _exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 /* ---- Figures ---- */
