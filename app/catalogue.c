@@ -1,6 +1,6 @@
 #include "catalogue.h"
 
-#include "camsieve.h"
+#include "camsieve_private.h"
 #include "help.h"
 #include "json.h"
 #include "presets.h"

@@ -2,7 +2,7 @@
 #ifndef GPU_ARGUMENT_H
 #define GPU_ARGUMENT_H
 
-#include "camsieve.h"
+#include "camsieve_private.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,8 @@
  *
  * Parse a chain, create an engine, acquire or wrap a frame, and call camsieve_run().
  * The library never prints and never exits. Enumerations and structs only ever grow at their
- * end, so a program written against this header keeps working with later releases.
+ * end, so a program built against this header keeps working with later releases. Treat any status
+ * but CAMSIEVE_OK as a failure. A pointer may be NULL only where that is said.
  */
 #ifndef CAMSIEVE_H
 #define CAMSIEVE_H
@@ -15,7 +16,7 @@
 extern "C" {
 #endif
 
-#define CAMSIEVE_VERSION "0.1.0"
+#define CAMSIEVE_VERSION "1.0.0"
 
 #define CAMSIEVE_MAX_SIDE 16384
 #define CAMSIEVE_MAX_PIXELS (1 << 27)
@@ -55,21 +56,14 @@ typedef struct camsieve_filter {
     const char *kind;  /* the group that it is listed under: "Neighbourhood" */
 } camsieve_filter;
 
-typedef struct camsieve_argument {
-    const char *name;          /* "W" */
-    const char *range;         /* in words: "1 to 255" */
-    const char *default_value; /* "3"; NULL if the argument must be given */
-} camsieve_argument;
-
-/* The filters, and each one's arguments, counted from 0. NULL past the last. */
+/* The filters, counted from 0, in an order that a release may change. NULL past the last. */
 const camsieve_filter *camsieve_filter_at(int index);
-const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter, int index);
 
 /* A sequence of stages. Immutable and reference-counted: any thread may use or release it. */
 typedef struct camsieve_chain camsieve_chain;
 
-/* Parse text such as "grey,box=3,sobel"; "none" has no stages. On failure *error_offset, unless
- * NULL, is the byte in `text` where the fault begins. */
+/* Parse text such as "grey,box=3,sobel"; "none" has no stages. A lut stage reads its file now. On
+ * failure *error_offset, unless NULL, is the byte in `text` where the fault begins. */
 camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain,
                                      size_t *error_offset);
 camsieve_chain *camsieve_chain_retain(camsieve_chain *chain);
@@ -78,18 +72,8 @@ void camsieve_chain_release(camsieve_chain *chain); /* accepts NULL */
 /* Canonical text, which parses to the same chain. It lives as long as the chain. */
 const char *camsieve_chain_text(const camsieve_chain *chain);
 
-/* Stages count from 1 to the chain's length; stage 0 is the input. NULL for any other. */
+/* The number of stages. They count from 1; stage 0 is the input. */
 int camsieve_chain_length(const camsieve_chain *chain);
-const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage);
-const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage);
-
-/* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
-bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
-
-/* A new chain in which the last stage that has a strength is `steps` stronger (or weaker).
- * CAMSIEVE_ERROR_CHAIN if no stage has one, or if it is at the end of its range already. */
-camsieve_status camsieve_chain_adjust(const camsieve_chain *chain, int steps,
-                                      camsieve_chain **adjusted);
 
 /* ---- Engines ---- */
 
@@ -208,7 +192,8 @@ size_t camsieve_frame_stride(const camsieve_frame *frame, int plane);
 
 #define CAMSIEVE_STAGE_LAST (-1)
 
-/* Stage 0 of YUV input is BGR, unless asked for as GREY: then it is the luma. */
+/* Stage 0 of YUV input is BGR, unless asked for as GREY: then it is the luma.
+ * Callers make arrays of this struct, so it alone never grows. */
 typedef struct camsieve_output {
     int stage;              /* 0 for the input, 1 to the chain's length, or CAMSIEVE_STAGE_LAST */
     camsieve_format format; /* AUTO, GREY or BGR; always full range */

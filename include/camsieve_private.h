@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+/* ---- Engines ---- */
+
 typedef enum camsieve_kernel {
     CAMSIEVE_KERNEL_FAST,
     CAMSIEVE_KERNEL_TEXTBOOK,  /* box and Sobel with a thread per pixel and a launch per stage */
@@ -44,6 +46,11 @@ int camsieve_engine_threads(const camsieve_engine *engine);
 /* How many pixel buffers the engine has allocated so far, in its pool and for scratch. */
 size_t camsieve_engine_allocations(const camsieve_engine *engine);
 
+/* How many passes over the picture the last run took. */
+int camsieve_engine_passes(const camsieve_engine *engine);
+
+/* ---- Frames ---- */
+
 /* CAMSIEVE_OK if a frame may have this size. Otherwise camsieve_last_error() names the limit. */
 camsieve_status camsieve_check_size(int64_t width, int64_t height);
 
@@ -51,6 +58,29 @@ camsieve_status camsieve_check_size(int64_t width, int64_t height);
 int camsieve_format_planes(camsieve_format format);
 size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width);
 int camsieve_format_rows(camsieve_format format, int plane, int height);
+
+/* ---- Filters and chains ---- */
+
+typedef struct camsieve_argument {
+    const char *name;          /* "W" */
+    const char *range;         /* in words: "1 to 255" */
+    const char *default_value; /* "3"; NULL if the argument must be given */
+} camsieve_argument;
+
+/* A filter's arguments, counted from 0. NULL past the last. */
+const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter, int index);
+
+/* NULL unless `stage` is from 1 to the chain's length. */
+const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage);
+const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage);
+
+/* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
+bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
+
+/* A new chain in which the last stage that has a strength is `steps` stronger (or weaker).
+ * CAMSIEVE_ERROR_CHAIN if no stage has one, or if it is at the end of its range already. */
+camsieve_status camsieve_chain_adjust(const camsieve_chain *chain, int steps,
+                                      camsieve_chain **adjusted);
 
 /* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
  * set a reader. That returns a frame of any format, or NULL with the cause in `problem`. */
@@ -62,9 +92,6 @@ void camsieve_set_picture_reader(camsieve_picture_reader reader);
  * memory. */
 typedef char *(*camsieve_file_locator)(const void *user, const char *name);
 char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user);
-
-/* How many passes over the picture the last run took. */
-int camsieve_engine_passes(const camsieve_engine *engine);
 
 /* How many typing slips turn one name into the other, ignoring case: for "did you mean". */
 int camsieve_name_distance(const char *typed, const char *known);

@@ -47,10 +47,13 @@ test:
 	@$(MAKE) $(JOBS) test-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run $(CHOSEN_PROGRAMS) $(CHOSEN_SCRIPTS)
 
-# The sanitizers cannot see into CUDA, and the tests of the build would only run once more.
+# What the sanitizers would only run once more, or cannot run. tests/*/*.mk add to it.
+UNSANITIZED_TESTS += $(wildcard tests/make/*.bats)
+
+# The sanitizers cannot see into CUDA.
 # $(call sanitized,SANITIZERS,PERCENT_OF_CASES)
 sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-$(2)} $(MAKE) test CUDA=0 SANITIZE=$(1) \
-	BUILD=$(BUILD)/$(@:test-%=%) TESTS='$(or $(TESTS),$(filter-out tests/make/%,$(ALL_TESTS)))'
+	BUILD=$(BUILD)/$(@:test-%=%) TESTS='$(or $(TESTS),$(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS)))'
 
 test-asan:
 	+@$(call sanitized,address$(COMMA)undefined,50)

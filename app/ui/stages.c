@@ -1,5 +1,7 @@
 #include "ui/stages.h"
 
+#include "camsieve_private.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
