@@ -1,9 +1,10 @@
-# make            build build/camsieve; installs nothing
+# make            build build/camsieve and the libraries; installs nothing
 # make run        install missing packages, build, and start it; ARGS='...' passes options
 # make test       install missing packages, build, and run the tests; TESTS='FILE...' picks some
 # make test-asan  the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-tsan  the same under ThreadSanitizer
 # make lint       check format and style; FILES='FILE...' picks some
+# make install    build, and copy to PREFIX (/usr/local); make uninstall removes it again
 # make deps       only install the packages for building and testing
 # make clean      remove the build folder
 #
@@ -52,7 +53,8 @@ APP_MODULES := $(shell .make/packages modules build)
 APP_FLAGS := -Iapp $(call system_headers,$(call pkg_config,--cflags $(APP_MODULES)) $(OPENCV_FLAGS))
 APP_LIBS := $(call pkg_config,--libs $(APP_MODULES)) $(OPENCV_LIBS)
 
-ENGINE_FLAGS := -Igpu -fPIC
+# A fused multiply-add rounds differently, and clang would use it on ARM.
+ENGINE_FLAGS := -Igpu -fPIC -ffp-contract=off
 ENGINE_LIBS := $(CUDA_LIBS) -pthread -lm
 # The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
 ROW_LOOP_FLAGS := -O3 -fno-math-errno
@@ -78,6 +80,7 @@ link = $(call step,LINK,$@) $(1) $(LINK_FLAGS) -o $@ $(filter %.o %.a,$^) $(PART
 
 $(BUILD)/camsieve: $(call objects,$(APP_SOURCES)) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX),$(APP_LIBS) $(ENGINE_LIBS))
+	@printf '%s\n' $(call quote,$(BUILD_ENVIRONMENT)) >$(BUILD)/settings/environment
 
 $(BUILD)/libcamsieve.a: $(BUILD)/settings/engine $(call objects,$(ENGINE_SOURCES))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
@@ -117,6 +120,14 @@ $(SETTINGS):
 $(BUILD)/settings/app: PREAMBLE = $(PACKAGES) check build
 $(BUILD)/settings/engine: PREAMBLE = $(REPORT_CUDA)
 
+# What the program was built with, as arguments for env, so that make install can do likewise.
+BUILD_VARIABLES := CUDA NVCC CUDA_HOME CUDA_ARCHS NVCCFLAGS CC CXX CFLAGS CXXFLAGS CPPFLAGS \
+	LDFLAGS WERROR PKG_CONFIG_PATH PKG_CONFIG_LIBDIR
+assignment = $(1)=$(call quote,$(value $(1)))
+GIVEN_VARIABLES := $(foreach name,$(BUILD_VARIABLES), \
+	$(if $(filter environment command,$(origin $(name))),$(call assignment,$(name))))
+BUILD_ENVIRONMENT := $(call assignment,PATH) $(GIVEN_VARIABLES)
+
 # ---- Commands ----
 
 PACKAGES := CC=$(call quote,$(CC)) CXX=$(call quote,$(CXX)) .make/packages
@@ -139,4 +150,4 @@ print-libs:
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk .make/lint.mk
+include .make/install.mk tests/tests.mk .make/lint.mk

@@ -8,19 +8,19 @@ setup() {
     WORLD=$BATS_TEST_TMPDIR/world
     mkdir -p "$WORLD"/{bin,lacks} "$BATS_TEST_TMPDIR"/project/{app,gpu/cuda,tests}
     cd "$BATS_TEST_TMPDIR/project" || return
-    cp -r "$root/Makefile" "$root/.make" .
+    cp -r "$root/Makefile" "$root"/{.make,assets,include} .
     cp "$root/tests/tests.mk" tests
     touch app/main.c gpu/engine.c gpu/cuda/{absent.c,backend.c,kernel.cu}
     printf '#!/bin/sh\necho "the tests ran"\n' >tests/run
     chmod +x tests/run
 
     cp "$BATS_TEST_DIRNAME/mock" "$WORLD"
-    for name in cc g++ clang ar pkg-config apt-get dpkg sudo id \
+    for name in cc g++ clang ar objcopy pkg-config apt-get dpkg sudo id \
         $(awk '$1 == "test" && $3 == "program" { print $4 }' .make/packages); do
         ln -s "$WORLD/mock" "$WORLD/bin/$name"
     done
-    for name in awk bash cat chmod cmp env find grep head ln make mkdir nproc rm sed sort touch tr \
-        uname; do
+    for name in awk bash cat chmod cmp env find grep head install ln make mkdir nproc realpath rm sed \
+        sort touch tr uname; do
         ln -s "$(type -P "$name")" "$WORLD/bin"
     done
     echo 0 >"$WORLD/uid"
