@@ -3,6 +3,7 @@
 #include "camera/diagnose.h"
 #include "camera/link.h"
 #include "camera/mjpeg.h"
+#include "camera/next.h"
 #include "camera/ring.h"
 #include "source/drivers.h"
 #include "wait.h"
@@ -41,8 +42,7 @@ struct camera {
     enum condition condition;
     bool is_paused;
     int64_t started_ns, last_frame_ns, next_look_ns, next_damage_report_ns;
-    int64_t origin_ns,
-        last_time_ns; /* of the stream's clock, which runs on through every absence */
+    int64_t origin_ns, last_time_ns; /* of the stream's clock, which no absence stops */
 
     /* A camera that is being pulled out fails many buffers. So these wait for a good frame, or a
      * stall. */
@@ -220,8 +220,7 @@ static enum source_event read_feed(struct camera *camera, struct shot *shot)
         report_broken(camera, &take.fault);
         return SOURCE_AGAIN;
     }
-    /* In a pause the driver is still drained, so that the next frame is fresh and an unplug seen.
-     */
+    /* In a pause the driver is still drained, to keep frames fresh and to see an unplug. */
     if (camera->is_paused) {
         camsieve_frame_release(take.frame);
         if (take.lost && !take.fault.text[0])
@@ -265,43 +264,10 @@ static enum source_event camera_read(struct source *source, struct shot *shot)
 
 /* ---- What the user and the outputs ask ---- */
 
-/* The real cameras in turn, beginning after ours. One that cannot be used is passed over. */
-static bool find_next(const struct camera *camera, struct node *node)
-{
-    int numbers[MAX_NODES], first = 0;
-    char path[PATH_MAX], ours[PATH_MAX];
-    const int count = node_numbers(numbers);
-    if (!realpath(path_of(camera), ours))
-        av_strlcpy(ours, path_of(camera), sizeof ours);
-    for (int i = 0; i < count; i++) {
-        node_path(numbers[i], path);
-        first += strverscmp(path, ours) <= 0;
-    }
-
-    bool has_met_another = false;
-    for (int i = 0; i < count; i++) {
-        struct identity identity;
-        struct fault fault;
-        node_path(numbers[(first + i) % count], path);
-        if (!identity_read(path, &identity) || identity_is_same(&identity, &camera->link.identity))
-            continue;
-        node_describe(path, node);
-        if (!node_is_real_camera(node))
-            continue;
-        if (diagnose_node(node, &fault))
-            return true;
-        message_on_screen("cannot open camera %s: %s", path, fault.text);
-        has_met_another = true;
-    }
-    if (!has_met_another)
-        message_on_screen("there is no other camera");
-    return false;
-}
-
 static void switch_camera(struct camera *camera)
 {
     struct node node;
-    if (!find_next(camera, &node))
+    if (!next_camera(&camera->link, &node))
         return;
     link_adopt(&camera->link, &node);
     camera->next_look_ns = camera->refusals = 0;
