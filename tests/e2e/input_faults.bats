@@ -136,6 +136,25 @@ cut_at_packet() {
     keeps_frames cut-clip.ts 6 'cut short'
 }
 
+@test "an Ogg file that ends within a page is noticed" {
+    has_encoder libtheora
+    make_clip clip.ogv 10 32x24 -c:v libtheora -g 1
+    sieve -o whole.y4m clip.ogv
+    for extra in 10 28 60; do # in the page's header, its table and its data
+        cut_at_packet clip.ogv 7 "$extra"
+        keeps_frames cut-clip.ogv 6 'cut short'
+    done
+}
+
+@test "an MXF file that is cut between two frames is noticed" {
+    make_clip clip.mxf 10 32x24 -c:v mpeg2video -r 25
+    sieve -o whole.y4m clip.mxf
+    cut_at_packet clip.mxf 7 0
+    keeps_frames cut-clip.mxf 6 'cut short'
+    ff -i clip.mxf -c copy -f mxf - >piped.mxf
+    sieve -o whole.y4m piped.mxf
+}
+
 @test "a cut GIF is noticed" {
     make_clip clip.gif 6 32x24
     cut_at_packet clip.gif 5 0
