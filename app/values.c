@@ -131,8 +131,10 @@ static bool suggest_preset(const char *option, const char *text)
         return false;
     struct suggestion nearest = {.typed = text};
     suggestion_offer(&nearest, "none");
-    for (int i = 0; camsieve_filter_at(i); i++)
+    for (int i = 0; camsieve_filter_at(i); i++) {
         suggestion_offer(&nearest, camsieve_filter_at(i)->name);
+        suggestion_offer(&nearest, camsieve_filter_at(i)->title);
+    }
     int filter_distance = nearest.distance;
     for (int i = 0; i < preset_count(); i++)
         suggestion_offer(&nearest, preset_at(i)->name);
@@ -156,17 +158,22 @@ static bool refuse_preset_as_stage(const char *option, const char *rest)
     return preset;
 }
 
+/* `offset` is where a word begins. A word after `=` or `:` is an argument. */
+static bool begins_stage(const char *text, size_t offset)
+{
+    while (offset > 0 && isspace((unsigned char)text[offset - 1]))
+        offset--;
+    return offset == 0 || text[offset - 1] == ',';
+}
+
 bool parse_chain(const char *option, const char *text, camsieve_chain **chain)
 {
     const struct preset *preset = preset_find(text);
     size_t offset;
     if (camsieve_chain_parse(preset ? preset->chain : text, chain, &offset) == CAMSIEVE_OK)
         return true;
-    char cause[1024];
-    snprintf(cause, sizeof cause, "%s", camsieve_last_error());
-    bool is_at_name = !preset && strncmp(cause, "unknown filter", strlen("unknown filter")) == 0;
-    if (!is_at_name ||
+    if (preset || !begins_stage(text, offset) ||
         !(refuse_preset_as_stage(option, text + offset) || suggest_preset(option, text)))
-        message("--%s: %s", option, cause);
+        message("--%s: %s", option, camsieve_last_error());
     return false;
 }

@@ -158,13 +158,19 @@ const struct filter *filter_find(const char *name)
     return NULL;
 }
 
+/* Titles count too, so that "blur" finds box, and "greyscale" finds grey. */
 const char *filter_nearest_name(const char *name)
 {
     const char *nearest = "none";
-    for (int i = FILTER_COUNT - 1; i >= 0; i--)
-        if (camsieve_name_distance(name, filters[i].info.name) <=
-            camsieve_name_distance(name, nearest))
+    int least = camsieve_name_distance(name, nearest);
+    for (int i = FILTER_COUNT - 1; i >= 0; i--) {
+        int distance = min_int(camsieve_name_distance(name, filters[i].info.name),
+                               camsieve_name_distance(name, filters[i].info.title));
+        if (distance <= least) {
+            least = distance;
             nearest = filters[i].info.name;
+        }
+    }
     return nearest;
 }
 

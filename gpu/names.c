@@ -4,18 +4,21 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_COMPARED = 48 };
+enum { MAX_COMPARED = 48, SHORTEST_ABBREVIATION = 4 };
 
 static bool same_letter(const char *a, const char *b)
 {
     return strncasecmp(a, b, 1) == 0;
 }
 
-/* A slip is a letter that is missing, extra or wrong, or two letters swapped. */
+/* A slip is a letter that is missing, extra or wrong, two letters swapped, or an ending left off.
+ */
 int camsieve_name_distance(const char *typed, const char *known)
 {
     int rows = (int)strnlen(typed, MAX_COMPARED);
     int columns = (int)strnlen(known, MAX_COMPARED);
+    if (rows >= SHORTEST_ABBREVIATION && rows < columns && strncasecmp(typed, known, rows) == 0)
+        return 1;
     int slips[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}}; /* between the first i and j letters */
     for (int i = 0; i <= rows; i++) {
         for (int j = 0; j <= columns; j++) {

@@ -27,7 +27,12 @@ setup() {
     refuses 2 "did you mean --filter?" --filtre=grey
     refuses 2 "did you mean 'sobel'?" -f grey,sobl
     refuses 2 "did you mean 'studio'?" -f stuido
-    refuses 2 "'comic' is a preset*cartoon=4" -f mirror,comic
+    for pair in blur:box grayscale:grey gaussian=2:gauss bright:brightness; do
+        refuses 2 "did you mean '${pair#*:}'?" -f "${pair%:*}"
+    done
+    refuses 2 "'comic' is a preset*cartoon=4" -f 'mirror, comic'
+    refuses 2 "MAP must be*not 'comic'" -f 'colormap= comic'
+    refuses 2 "crop needs its W" -f crop
     refuses 2 "write decimals with a point" -f gauss=1,5
     refuses 2 "did you mean 'grid'?" --view gird
     refuses 2 "did you mean '.png'?" -o a.pgn

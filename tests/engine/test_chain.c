@@ -192,6 +192,8 @@ static void name_distance_counts_slips(void **state)
     assert_int_equal(camsieve_name_distance("sobbel", "sobel"), 1);
     assert_int_equal(camsieve_name_distance("subal", "sobel"), 2);
     assert_int_equal(camsieve_name_distance("", "box"), 3);
+    assert_int_equal(camsieve_name_distance("Temp", "temperature"), 1);
+    assert_int_equal(camsieve_name_distance("te", "temperature"), 9);
 
     char essay[5000] = {0};
     memset(essay, 'z', sizeof essay - 1);
