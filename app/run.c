@@ -26,17 +26,26 @@ struct run {
     bool is_trial; /* no camera and no display: a short demo shows that the program works */
 };
 
-static bool check_destinations(const struct options *options)
+static bool has_distinct_destinations(const struct options *options)
 {
     const char *paths[MAX_OUTPUTS + 1];
-    int count = 0;
-    for (int i = 0; i < options->output_count; i++)
-        if (!sink_driver_for(options->outputs[i])->is_device)
-            paths[count++] = options->outputs[i];
+    int count = options->output_count;
+    memcpy(paths, options->outputs, (size_t)count * sizeof *paths);
     if (options->stats_path)
         paths[count++] = options->stats_path;
-    return destinations_check(paths, count, options->source.input, options->overwrite) &&
-           destination_check_folder(options->save_dir);
+    return destinations_are_distinct(paths, count);
+}
+
+static bool check_destinations(const struct options *options)
+{
+    const char *input = options->source.input;
+    for (int i = 0; i < options->output_count; i++)
+        if (!sink_driver_for(options->outputs[i])->is_device &&
+            !destination_check(options->outputs[i], input, options->overwrite))
+            return false;
+    if (options->stats_path && !destination_check(options->stats_path, input, options->overwrite))
+        return false;
+    return destination_check_folder(options->save_dir);
 }
 
 static bool has_device_output(const struct options *options)
@@ -223,6 +232,8 @@ static int run_pipeline(struct run *run)
 int run_camsieve(const struct options *options)
 {
     struct run run = {.options = options};
+    if (!has_distinct_destinations(options))
+        return EXIT_USAGE;
     if (!check_destinations(options) || !stop_open(&run.stop))
         return EXIT_FAILURE;
     stop_on_signals(&run.stop);

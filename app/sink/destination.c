@@ -1,6 +1,7 @@
 #include "sink/destination.h"
 
 #include "message.h"
+#include "sink/loopback.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,11 +81,30 @@ static bool locate(const char *path, struct place *place)
     return stat(folder, &place->node) == 0 && access(folder, W_OK | X_OK) == 0;
 }
 
-static bool is_same_place(const struct place *a, const struct place *b)
+/* Two outputs may share /dev/null or a terminal, and each `virtual` finds a camera of its own. */
+static bool is_same_destination(const char *path, const char *other_path)
 {
-    if (!is_same_node(&a->node, &b->node) || S_ISCHR(a->node.st_mode))
+    struct place place, other;
+    if (loopback_is_first_free(path) || !locate(path, &place) || !locate(other_path, &other) ||
+        !is_same_node(&place.node, &other.node))
         return false;
-    return a->new_name && b->new_name ? strcmp(a->new_name, b->new_name) == 0 : true;
+    if (place.new_name && other.new_name)
+        return strcmp(place.new_name, other.new_name) == 0;
+    return !S_ISCHR(place.node.st_mode) || loopback_is_named(path);
+}
+
+bool destinations_are_distinct(const char *const paths[], int count)
+{
+    for (int i = 0; i < count; i++) {
+        for (int earlier = 0; earlier < i; earlier++) {
+            if (is_same_destination(paths[i], paths[earlier])) {
+                message("%s: two outputs would go there; give each a name of its own",
+                        destination_name(paths[i]));
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static bool check_existing(const char *path, const struct stat *file, const char *input,
@@ -103,30 +123,14 @@ static bool check_existing(const char *path, const struct stat *file, const char
     return false;
 }
 
-static bool check_path(const char *const paths[], int index, const char *input, bool overwrite)
+bool destination_check(const char *path, const char *input, bool overwrite)
 {
-    const char *name = destination_name(paths[index]);
-    struct place place, earlier;
-    if (!locate(paths[index], &place)) {
-        message("%s: cannot write there: %s; %s", name, strerror(errno),
-                errno == ENOENT ? "create its folder first" : "choose another place");
-        return false;
-    }
-    for (int i = 0; i < index; i++) {
-        if (locate(paths[i], &earlier) && is_same_place(&place, &earlier)) {
-            message("%s: two outputs would go there; give each a name of its own", name);
-            return false;
-        }
-    }
-    return place.new_name || check_existing(paths[index], &place.node, input, overwrite);
-}
-
-bool destinations_check(const char *const paths[], int count, const char *input, bool overwrite)
-{
-    for (int i = 0; i < count; i++)
-        if (!check_path(paths, i, input, overwrite))
-            return false;
-    return true;
+    struct place place;
+    if (locate(path, &place))
+        return place.new_name || check_existing(path, &place.node, input, overwrite);
+    message("%s: cannot write there: %s; %s", destination_name(path), strerror(errno),
+            errno == ENOENT ? "create its folder first" : "choose another place");
+    return false;
 }
 
 bool destination_check_folder(const char *path)

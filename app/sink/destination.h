@@ -5,9 +5,12 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-/* Refuse a path that is the input under any name, that exists already (unless `overwrite`), that
- * cannot be written, or that is named twice. `input` may be NULL. False after a message. */
-bool destinations_check(const char *const paths[], int count, const char *input, bool overwrite);
+/* Refuse two paths that lead to one file or one virtual camera. False after a message. */
+bool destinations_are_distinct(const char *const paths[], int count);
+
+/* Refuse a path that is the input under any name, that exists already (unless `overwrite`), or that
+ * cannot be written. `input` may be NULL. False after a message. */
+bool destination_check(const char *path, const char *input, bool overwrite);
 
 /* Refuse a folder for snapshots that is there but is no folder. False after a message. */
 bool destination_check_folder(const char *path);

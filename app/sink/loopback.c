@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #define FLOW_WATCH_NS (250 * NS_PER_MS)
-#define FIRST_FREE "virtual"
 #define LOAD_COMMAND "sudo modprobe v4l2loopback exclusive_caps=1 card_label=camsieve"
 
 enum { V4L2_MAJOR = 81, MAX_NODES = 256 };
@@ -121,10 +120,15 @@ int loopback_list(struct loopback list[MAX_LOOPBACKS])
     return count;
 }
 
+bool loopback_is_first_free(const char *name)
+{
+    return strcasecmp(name, "virtual") == 0;
+}
+
 bool loopback_is_named(const char *name)
 {
     struct stat file;
-    if (strcasecmp(name, FIRST_FREE) == 0)
+    if (loopback_is_first_free(name))
         return true;
     if (stat(name, &file) == 0)
         return S_ISCHR(file.st_mode) && major(file.st_rdev) == V4L2_MAJOR;
@@ -205,7 +209,7 @@ int loopback_claim(const char *name, struct loopback *device)
     int count = identify_all(list);
     const struct loopback *refused = NULL;
     for (int i = 0; i < count; i++) {
-        if (strcasecmp(name, FIRST_FREE) != 0 && !is_same_device(name, list[i].path))
+        if (!loopback_is_first_free(name) && !is_same_device(name, list[i].path))
             continue;
         int fd = claim(&list[i]);
         *device = list[i];
@@ -218,7 +222,7 @@ int loopback_claim(const char *name, struct loopback *device)
     else if (count == 0)
         explain_absence(name);
     else
-        message("%s: %s; there is one at %s, and -o " FIRST_FREE " finds it", name,
+        message("%s: %s; there is one at %s, and -o virtual finds it", name,
                 access(name, F_OK) == 0 ? "this is not a virtual camera" : "no such virtual camera",
                 list[0].path);
     return -1;

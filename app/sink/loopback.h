@@ -23,6 +23,9 @@ int loopback_list(struct loopback list[MAX_LOOPBACKS]);
 /* Whether -o's argument asks for a virtual camera: "virtual", or any video device. */
 bool loopback_is_named(const char *name);
 
+/* Whether the name is `virtual`, which stands for the first free device. */
+bool loopback_is_first_free(const char *name);
+
 /* Open the device that `name` asks for, and keep other runs of camsieve off it until it is closed.
  * The descriptor, or -1 after a message. */
 int loopback_claim(const char *name, struct loopback *device);

@@ -58,8 +58,17 @@ teardown() {
     refuses 1 "no/a.png*No such file*create" --demo -o no/a.png
     refuses 1 "folder.png*Is a directory" --demo -y -o folder.png
     refuses 1 "in.y4m/s.json*Not a directory" --demo --headless --stats in.y4m/s.json
-    refuses 1 "two outputs" --demo -o a.mkv -o folder.png/../a.mkv
-    refuses 1 "standard output*two outputs" --demo -o - --stats -
+}
+
+@test "one destination named twice is wrong usage, whatever else is wrong with it" {
+    mkdir folder
+    touch old.png
+    ln -s old.png link.jpg
+    refuses 2 "two outputs" --demo -o a.mkv -o folder/../a.mkv
+    refuses 2 "link.jpg*two outputs" --demo -o old.png -o link.jpg
+    refuses 2 "two outputs" --demo -o a.png --stats a.png
+    refuses 2 "standard output*two outputs" --demo -o - --stats -
+    sieve in.y4m -o - --stats /dev/null >/dev/null
 }
 
 @test "a full disk exits 1 with the file's name and the reason" {
