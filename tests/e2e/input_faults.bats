@@ -5,14 +5,6 @@
 load common
 load inputs
 
-setup() {
-    inputs_setup
-}
-
-teardown() {
-    inputs_teardown
-}
-
 # keeps_frames FILE COUNT TEXT...: the run fails with one message, and COUNT frames are written.
 keeps_frames() {
     run -1 --separate-stderr sieve -f grey -o got.y4m "$1"
@@ -38,10 +30,15 @@ cut_at_packet() {
 }
 
 @test "a file without permission is refused with the cause" {
-    [ "$EUID" -ne 0 ] || skip 'root may read anything'
+    local command=("$CAMSIEVE")
+    if ((EUID == 0)); then
+        command=(setpriv '--bounding-set=-dac_override,-dac_read_search' --inh-caps=-all "$CAMSIEVE")
+        "${command[@]}" --version || skip 'root cannot give up its right to read anything'
+    fi
     make_clip clip.avi 1 32x24
     chmod 0 clip.avi
-    is_refused clip.avi clip.avi 'Permission denied'
+    run -1 --separate-stderr "${command[@]}" --headless clip.avi
+    says_once clip.avi 'Permission denied' 'check its permissions'
 }
 
 @test "sound alone is refused, with cover art or without" {

@@ -5,14 +5,6 @@
 load common
 load inputs
 
-setup() {
-    inputs_setup
-}
-
-teardown() {
-    inputs_teardown
-}
-
 @test "H.264 with B-frames gives every frame in order, on one thread or several" {
     has_encoder libx264
     make_clip clip.mp4 25 64x48 -c:v libx264 -bf 3 -pix_fmt yuv420p

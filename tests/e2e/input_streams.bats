@@ -5,14 +5,6 @@
 load common
 load inputs
 
-setup() {
-    inputs_setup
-}
-
-teardown() {
-    inputs_teardown
-}
-
 @test "Y4M in the engine's own layouts, at an odd size" {
     for format in yuv420p yuv422p yuv444p; do
         make_clip clip.y4m 1 33x21 -pix_fmt "$format"

@@ -5,10 +5,6 @@
 load common
 load inputs
 
-setup() {
-    inputs_setup
-}
-
 # entries FILE ENTRIES, on one line.
 entries() {
     ffprobe -v error -show_entries "$2" -of default=nw=1:nk=1 "$1" | xargs

@@ -97,13 +97,13 @@ serve() {
     url=http://127.0.0.1:$(head -n 1 server.log)/clip
 }
 
-inputs_setup() {
+setup() {
     common_setup
     unset http_proxy
     export no_proxy=127.0.0.1
 }
 
-inputs_teardown() {
+teardown() {
     local pid
     for pid in ${server_pid-} ${camsieve_pid-}; do
         kill "$pid" 2>/dev/null || true
