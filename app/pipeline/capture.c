@@ -7,7 +7,6 @@
 
 /* A file that is later than this, after a pause or a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)
-#define POOL_RETRY_NS (2 * NS_PER_MS)
 
 struct capture {
     struct pipeline *pipeline;

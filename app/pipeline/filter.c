@@ -9,8 +9,6 @@
 
 #include <sys/eventfd.h>
 
-#define POOL_RETRY_NS (2 * NS_PER_MS)
-
 struct filter {
     struct pipeline *pipeline;
     struct renderer renderer;

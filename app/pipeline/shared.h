@@ -2,11 +2,15 @@
 #ifndef APP_PIPELINE_SHARED_H
 #define APP_PIPELINE_SHARED_H
 
+#include "clock.h"
 #include "pipeline/control.h"
 #include "pipeline/meter.h"
 #include "pipeline/outputs.h"
 
 #include <pthread.h>
+
+/* How long a thread waits for frames to come back to an empty pool. */
+#define POOL_RETRY_NS (2 * NS_PER_MS)
 
 /* What the filter thread has to do besides filtering the next frame. */
 struct requests {

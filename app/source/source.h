@@ -16,8 +16,7 @@ struct rate {
     int frames, seconds; /* 30000, 1001 */
 };
 
-/* How a player should show the pixels. It passes from the input to the outputs; 0 is "not stated".
- */
+/* How a player should show the pixels. It passes from input to outputs; 0 is "not stated". */
 struct display_tags {
     AVRational pixel_ratio; /* a pixel's width to its height */
     enum AVColorPrimaries primaries;
@@ -95,8 +94,7 @@ struct source {
     bool is_fallback;    /* the demo, standing in because there is no camera */
     struct display_tags tags;
     struct source_state state;
-    atomic_bool
-        is_damaged; /* it has reported damage and read on: however the run ends, it exits 1 */
+    atomic_bool is_damaged; /* it has reported damage and read on: the run will exit 1 */
 };
 
 struct source_driver {

@@ -27,11 +27,6 @@ static struct rect centre(struct size size, struct rect area)
                          area.y + (area.height - size.height) / 2, size.width, size.height};
 }
 
-struct rect layout_fit(struct size picture, struct rect area)
-{
-    return centre(fit(picture, (struct size){area.width, area.height}), area);
-}
-
 /* Columns and rows. */
 static struct size grid_of(int count)
 {

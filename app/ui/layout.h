@@ -12,9 +12,6 @@ struct borders {
 /* The part that both cover; it may be empty. */
 struct rect rect_intersect(struct rect a, struct rect b);
 
-/* The largest rectangle of the picture's shape in the middle of `area`; at least 1x1. */
-struct rect layout_fit(struct size picture, struct rect area);
-
 /* Where pane `index` of 1, 2 or 4 shows its picture on a canvas. Neighbours meet in the middle. */
 struct rect layout_pane(struct size canvas, int count, int index, struct size picture);
 
