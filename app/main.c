@@ -3,11 +3,14 @@
 #include "config.h"
 #include "config_paths.h"
 #include "help.h"
+#include "launcher.h"
 #include "lists.h"
 #include "message.h"
 #include "options.h"
 #include "picture_reader.h"
+#include "pictures.h"
 #include "run.h"
+#include "shortage.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -79,6 +82,11 @@ static bool understand(struct options *options, struct config *config, const cha
         return false;
     if (options->help || options->version || options->bench)
         return true;
+    if (options->desktop && !options_were_given(options, "save-dir")) {
+        static char pictures[PATH_MAX];
+        pictures_folder(pictures);
+        options->save_dir = pictures;
+    }
     options->source.camera_controls = config_camera_controls;
     options->source.camera_controls_user = config;
     return config_apply_defaults(config, options);
@@ -91,13 +99,17 @@ int main(int argc, char *argv[])
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     camsieve_set_picture_reader(picture_read);
+    if (options_mention(argc, argv, "desktop"))
+        launcher_supervise();
 
     char *config_path = options_mention(argc, argv, "no-config") ? NULL : config_default_path();
     struct config config = {0};
     struct options options;
-    bool is_understood =
-        options_init(&options) && understand(&options, &config, config_path, argc, argv);
-    int status = is_understood ? act(&options) : EXIT_USAGE;
+    bool is_understood = options_init(&options) && !shortage_count() &&
+                         understand(&options, &config, config_path, argc, argv);
+    int status = shortage_count() ? EXIT_FAILURE : EXIT_USAGE;
+    if (is_understood)
+        status = act(&options);
     options_free(&options);
     config_free(&config);
     free(config_path);

@@ -171,6 +171,7 @@ static const struct option_row rows[] = {
     {{"fullscreen", 0, NULL, "show the view on the whole screen"}, FLAG(fullscreen)},
     {{"headless", 0, NULL, "open no windows"}, FLAG(headless)},
     {{"save-dir", 0, "DIR", "where the keys p and r write (default: here)"}, .set = set_save_dir},
+    {{"desktop", 0, NULL, "show a failure in a window, and save to Pictures"}, FLAG(desktop)},
     {{"backend", 'b', "auto|cuda|cpu", "auto takes CUDA where it works"}, .choose = choose_backend},
     {{"transfer", 0, "zero-copy|copy", "how CUDA reaches frames (default: zero-copy)"},
      .choose = choose_transfer},

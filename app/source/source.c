@@ -59,7 +59,8 @@ static bool is_anything(const struct source_config *config)
 
 static struct source *open_fallback(const struct source_config *config)
 {
-    message("no camera found, so this is the demo; plug one in, or name a video or a picture");
+    message_on_screen(
+        "no camera found, so this is the demo; plug one in, or name a video or a picture");
     struct source *source = demo_source.open(config);
     if (source) {
         source->driver = &demo_source;

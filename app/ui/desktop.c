@@ -141,6 +141,12 @@ Window desktop_find(Display *display, const char *title)
     return find_below(display, DefaultRootWindow(display), title, MAX_FRAME_DEPTH + 1);
 }
 
+void desktop_set_class(Display *display, Window window)
+{
+    char name[] = "camsieve";
+    XSetClassHint(display, window, &(XClassHint){name, name});
+}
+
 bool desktop_is_ready(Display *display, Window window)
 {
     XWindowAttributes attributes;

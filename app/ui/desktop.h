@@ -16,6 +16,9 @@ struct rect desktop_work_area(Display *display, struct rect monitor);
 /* The window with exactly this title, or None. */
 Window desktop_find(Display *display, const char *title);
 
+/* Name the window's application, so that the desktop finds the menu entry and its icon. */
+void desktop_set_class(Display *display, Window window);
+
 /* Whether the window is on screen and has its borders, so that it can be placed. */
 bool desktop_is_ready(Display *display, Window window);
 struct borders desktop_borders(Display *display, Window window);

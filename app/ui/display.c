@@ -65,6 +65,7 @@ static void steer_toolkits(void)
     unsetenv("QT_AUTO_SCREEN_SCALE_FACTOR");
     unsetenv("QT_SCALE_FACTOR");
     unsetenv("QT_SCREEN_SCALE_FACTORS");
+    setenv("RESOURCE_NAME", "camsieve", 1); /* Qt puts it in WM_CLASS before a window shows */
     setenv("GDK_BACKEND", "x11", 1);
     setenv("GDK_SCALE", "1", 1);
     /* A key that GTK takes through XInput 2 reaches no other client. */

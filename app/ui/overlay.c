@@ -80,13 +80,13 @@ static struct rect draw_box(const struct pen *pen, struct size contents, struct 
     return (struct rect){box.x + padding, box.y + padding / 2, contents.width, contents.height};
 }
 
-/* Returns the height that the text has taken from the area. */
-static int draw_text(const struct pen *pen, const char *text, uint32_t colour, struct rect area,
-                     enum side across, enum side down)
+static int room_in(const struct pen *pen, struct rect area)
 {
-    if (!*text)
-        return 0;
-    int room_px = area.width - 4 * padding_px(pen);
+    return area.width - 4 * padding_px(pen);
+}
+
+static struct size measure_text(const struct pen *pen, const char *text, int room_px)
+{
     struct size size = {0, 0};
     for (const char *line = text; *line; size.height += line_px(pen)) {
         size_t length = line_length(pen, line, room_px);
@@ -94,7 +94,17 @@ static int draw_text(const struct pen *pen, const char *text, uint32_t colour, s
         size.width = MAX(size.width, width);
         line = next_line(line, length);
     }
+    return size;
+}
 
+/* Returns the height that the text has taken from the area. */
+static int draw_text(const struct pen *pen, const char *text, uint32_t colour, struct rect area,
+                     enum side across, enum side down)
+{
+    if (!*text)
+        return 0;
+    int room_px = room_in(pen, area);
+    struct size size = measure_text(pen, text, room_px);
     struct rect at = draw_box(pen, size, area, across, down);
     for (const char *line = text; *line; at.y += line_px(pen)) {
         size_t length = line_length(pen, line, room_px);
@@ -183,6 +193,25 @@ void overlay_draw(const struct overlay *overlay, struct font *font, const struct
         draw_help(pen, whole);
     else
         draw_text(&pen, overlay->waiting, WHITE, whole, MIDDLE, MIDDLE);
+}
+
+void overlay_draw_page(const char *heading, const char *text, const char *footer, struct font *font,
+                       const struct image *canvas)
+{
+    struct pen pen = pen_for(font, canvas), large = {font, canvas, pen.size_px * 3 / 2};
+    struct rect area = {0, 0, canvas->width, canvas->height};
+    image_clear(canvas, area);
+    area.height -= draw_text(&pen, footer, AMBER, area, END, END);
+    int heading_px = draw_text(&large, heading, RED, area, START, START);
+
+    area = (struct rect){0, heading_px, area.width, area.height - heading_px};
+    pen.size_px = large.size_px * 4 / 5;
+    while (pen.size_px > SMALLEST_HELP_PX &&
+           measure_text(&pen, text, room_in(&pen, area)).height + line_px(&pen) > area.height)
+        pen.size_px--;
+    area.x = 2 * (padding_px(&large) - padding_px(&pen)); /* in line with the heading */
+    area.width -= area.x;
+    draw_text(&pen, text, WHITE, area, START, START);
 }
 
 void overlay_draw_label(const char *label, struct font *font, const struct image *canvas,

@@ -25,6 +25,10 @@ struct overlay overlay_marks_only(const struct overlay *overlay);
 void overlay_draw(const struct overlay *overlay, struct font *font, const struct image *canvas,
                   bool has_labels);
 
+/* Fill the canvas with a text, in letters small enough for all of it. */
+void overlay_draw_page(const char *heading, const char *text, const char *footer, struct font *font,
+                       const struct image *canvas);
+
 /* Name a pane, in its bottom left corner. */
 void overlay_draw_label(const char *label, struct font *font, const struct image *canvas,
                         struct rect pane);

@@ -12,6 +12,9 @@ const char *ui_display_problem(void);
  * False after a message. */
 bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool fullscreen);
 
+/* Show these lines in a window until the user closes it. Without a display it does nothing. */
+void ui_show_failure(const char *text);
+
 /* The keys, for --help. NULL past the last. */
 struct key_help {
     const char *keys, *action;
