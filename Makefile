@@ -5,6 +5,7 @@
 # make test-tsan  the same under ThreadSanitizer
 # make lint       check format and style; FILES='FILE...' picks some
 # make install    build, and copy to PREFIX (/usr/local); make uninstall removes it again
+# make deb        install missing packages, build, and make a Debian package in the build folder
 # make deps       only install the packages for building and testing
 # make clean      remove the build folder
 #
@@ -16,7 +17,7 @@ CXXFLAGS ?= -O2 -g
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all run deps clean print-libs
+.PHONY: all run deps clean
 
 all: $(BUILD)/settings/app $(BUILD)/camsieve
 
@@ -143,9 +144,6 @@ run:
 
 deps:
 	@$(PACKAGES) install build test
-
-print-libs:
-	@echo $(abspath $(BUILD))/libcamsieve.a $(ENGINE_LIBS)
 
 clean:
 	rm -rf $(BUILD)

@@ -9,7 +9,7 @@ PUBLIC := $(BUILD)/public
 LIBRARIES := $(BUILD)/libcamsieve.so.$(VERSION) $(PUBLIC)/libcamsieve.a
 SYSTEM_LIBS := $(filter-out -L% -lcudart_static,$(ENGINE_LIBS))
 
-.PHONY: libraries install install-files uninstall
+.PHONY: libraries install install-files uninstall deb
 
 libraries: $(LIBRARIES)
 
@@ -43,8 +43,9 @@ $(BUILD)/libcamsieve.so.$(VERSION): $(PUBLIC)/engine.o $(PUBLIC)/symbols.map
 PREFIX ?= /usr/local
 LIBDIR ?= lib
 
-INSTALLER = $(foreach name,BUILD VERSION SONAME SYSTEM_LIBS PREFIX LIBDIR DESTDIR, \
-	$(name)=$(call quote,$($(name)))) .make/install
+INSTALL_FACTS = $(foreach name,BUILD VERSION SONAME SYSTEM_LIBS NVCC_VERSION PREFIX LIBDIR \
+	DESTDIR,$(name)=$(call quote,$($(name))))
+INSTALLER = $(INSTALL_FACTS) .make/install
 
 # sudo drops the environment, and people drop the variables: neither may change what was built.
 install: $(filter all,$(MAKECMDGOALS))
@@ -56,3 +57,8 @@ install-files: all
 
 uninstall:
 	@$(INSTALLER) uninstall
+
+deb:
+	@$(PACKAGES) install build deb
+	@$(MAKE) $(JOBS) all
+	@$(INSTALL_FACTS) .make/deb

@@ -1,0 +1,35 @@
+#!/usr/bin/env bats
+# The Debian package. make test-fresh installs it for real.
+
+load ../../e2e/common
+load ../installed
+
+setup_file() {
+    umask 077
+    DEBFULLNAME='' DEBEMAIL='' project_make deb
+    PACKAGE=$(dirname "$CAMSIEVE")/$("$CAMSIEVE" --version | tr ' ' _)
+    PACKAGE+=_$(dpkg --print-architecture).deb
+    export PACKAGE
+}
+
+setup() {
+    common_setup
+}
+
+@test "lintian finds no error" {
+    lintian --allow-root --fail-on error "$PACKAGE"
+}
+
+@test "it depends on the libraries that it loads and on a font, but not on CUDA" {
+    run -0 dpkg-deb --field "$PACKAGE" Depends
+    [[ $output == *libopencv-highgui* && $output == *libavcodec* && $output == *fonts-* ]]
+    [[ $output != *cuda* && $output != *nvidia* && $output != *-dev* ]]
+}
+
+@test "its files are root's, match their sums, and hold a working program" {
+    [[ $(dpkg-deb --contents "$PACKAGE" | awk '{ print $2 }' | sort -u) == root/root ]]
+    dpkg-deb --raw-extract "$PACKAGE" tree
+    (cd tree && md5sum --quiet --check DEBIAN/md5sums)
+    tree/usr/bin/camsieve --demo --headless -s 32x18 -n 1 -o demo.png
+    [[ -s demo.png ]]
+}

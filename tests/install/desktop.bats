@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# The menu entry, and what --desktop does for a user who has no terminal.
+
+load ../e2e/common
+load ../e2e/display
+load installed
+
+setup() {
+    common_setup
+    export HOME=$PWD/home
+    mkdir -p home config/camsieve
+}
+
+teardown() {
+    stop_display
+}
+
+take_snapshot() {
+    start_app --desktop --demo -s 64x36 --view single
+    xdotool key p
+    wait_until has_said saved
+    quit_app
+}
+
+has_snapshot() {
+    compgen -G "$(printf %q "$1")/camsieve-*.png"
+}
+
+shows_error() {
+    wait_until has_pixels Error ffffff -gt 100
+}
+
+@test "the entry is valid, starts the program from any prefix, and matches its windows" {
+    local prefix="$PWD/$AWKWARD \`\\\$"
+    project_make install PREFIX="${prefix//\$/\$\$}"
+    local entry=$prefix/share/applications/camsieve.desktop
+    run -0 desktop-file-validate "$entry"
+    [[ -z $output ]]
+
+    start_display
+    echo text >'not a clip.mp4'
+    gio launch "$entry" 'not a clip.mp4' >/dev/null 2>app.log 3>&-
+    shows_error
+    has_said "cannot read $PWD/not a clip.mp4"
+    local class
+    class=$(sed -n 's/^StartupWMClass=//p' "$entry")
+    [[ $(xprop -id "$(window Error)" WM_CLASS) == *"= \"$class\", \"$class\"" ]]
+    xdotool key Escape
+    wait_until has_windows 0
+}
+
+@test "a fault in config.ini is shown until the window is closed, and the status is kept" {
+    echo 'filtr = sobel' >config/camsieve/config.ini
+    start_display
+    start_window_manager
+    start_app --desktop
+    shows_error
+    has_said "$PWD/config/camsieve/config.ini:1: unknown option"
+    wait_until wmctrl -c 'Error - camsieve'
+    app_exits_with 2
+}
+
+@test "a crash is shown too" {
+    ulimit -c 0
+    start_display
+    start_app --desktop --demo -s 64x36 --view single
+    kill -SEGV "$(xdotool getwindowpid "$(window)")"
+    shows_error
+    has_said "crashed: Segmentation fault"
+    xdotool key q
+    app_exits_with 139
+}
+
+@test "no window waits without --desktop, without a display, or after a signal" {
+    run -1 timeout 60 "$CAMSIEVE" --desktop missing.mp4
+    [[ $output == "camsieve: "*missing.mp4* ]]
+    start_display
+    run -1 timeout 60 "$CAMSIEVE" missing.mp4
+    start_app --desktop --demo -s 64x36 --view single --stats stats.json
+    kill -TERM "$APP_PID"
+    app_exits_with 0
+    jq -e .frames_out stats.json
+}
+
+@test "snapshots go to the Pictures folder that user-dirs.dirs names, which is made if need be" {
+    # shellcheck disable=SC2016 # the file holds it so
+    printf '%s\r\n' '# XDG_PICTURES_DIR="/wrong"' 'XDG_MUSIC_DIR="$HOME/Musik"' \
+        'XDG_PICTURES_DIR="$HOME/Schöne  \"Bilder\" \$1"' >config/user-dirs.dirs
+    start_display
+    take_snapshot
+    has_snapshot "home/Schöne  \"Bilder\" \$1"
+}
+
+@test "they go to ~/Pictures without that file, and a save-dir in config.ini wins" {
+    start_display
+    take_snapshot
+    has_snapshot home/Pictures
+    echo 'save-dir = ~/mine' >config/camsieve/config.ini
+    take_snapshot
+    has_snapshot home/mine
+}
