@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # make install, on the pretend machine: it builds first, and keeps what an earlier make chose.
+# shellcheck disable=SC2030,SC2031 # world_make reads ENVIRONMENT, which each test starts afresh
 
-load ../make/world
+load world
 
 @test "it builds first" {
     run -0 world_make install DESTDIR=stage
@@ -17,7 +18,7 @@ load ../make/world
     ENVIRONMENT=()
     run -0 world_make install DESTDIR=stage
     never_called ' -o |^ar '
-    [[ -x stage/usr/local/bin/camsieve ]]
+    [[ $output == *"Installed camsieve"*"with CUDA 13.0." ]]
 }
 
 @test "the last build's variables hold until others are given" {
