@@ -45,7 +45,7 @@ system_headers = $(patsubst -I%,-isystem %,$(1))
 
 # Debian's per-module OpenCV packages come without a .pc file. Where there is one it lists every
 # module, and loading them all would slow the start.
-OPENCV := $(firstword $(foreach pc,opencv4 opencv5,$(if $(call pkg_config,--libs $(pc)),$(pc))))
+OPENCV := $(firstword $(foreach pc,opencv5 opencv4,$(if $(call pkg_config,--libs $(pc)),$(pc))))
 OPENCV_FLAGS := $(if $(OPENCV),$(call pkg_config,--cflags $(OPENCV)),-I/usr/include/opencv4)
 OPENCV_LIBS := $(if $(OPENCV),$(call pkg_config,--libs-only-L $(OPENCV))) \
 	$(addprefix -lopencv_,highgui videoio imgcodecs imgproc core)
@@ -56,6 +56,8 @@ APP_LIBS := $(call pkg_config,--libs $(APP_MODULES)) $(OPENCV_LIBS)
 
 # A fused multiply-add rounds differently, and clang would use it on ARM.
 ENGINE_FLAGS := -Igpu -fPIC -ffp-contract=off
+# Bytecode would carry internal names into the installed static library.
+ENGINE_FLAGS += $(if $(filter -flto%,$(CFLAGS)),-fno-lto)
 ENGINE_LIBS := $(CUDA_LIBS) -pthread -lm
 # The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
 ROW_LOOP_FLAGS := -O3 -fno-math-errno

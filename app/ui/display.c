@@ -45,7 +45,7 @@ static Display *connect_in_time(void)
     int error = pthread_create(&thread, NULL, open_display, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (error)
-        return NULL;
+        return XOpenDisplay(NULL);
 
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);

@@ -22,10 +22,6 @@ take_snapshot() {
     quit_app
 }
 
-has_snapshot() {
-    compgen -G "$(printf %q "$1")/camsieve-*.png"
-}
-
 shows_error() {
     wait_until has_pixels Error ffffff -gt 100
 }
@@ -82,20 +78,24 @@ shows_error() {
     jq -e .frames_out stats.json
 }
 
-@test "snapshots go to the Pictures folder that user-dirs.dirs names, which is made if need be" {
+@test "p and r write to the Pictures folder that user-dirs.dirs names, which is made if need be" {
     # shellcheck disable=SC2016 # the file holds it so
     printf '%s\r\n' '# XDG_PICTURES_DIR="/wrong"' 'XDG_MUSIC_DIR="$HOME/Musik"' \
         'XDG_PICTURES_DIR="$HOME/Schöne  \"Bilder\" \$1"' >config/user-dirs.dirs
     start_display
-    take_snapshot
-    has_snapshot "home/Schöne  \"Bilder\" \$1"
+    start_app --desktop --demo -s 64x36 --view single
+    xdotool key --delay 100 p r
+    wait_until has_said recording
+    quit_app
+    cd "home/Schöne  \"Bilder\" \$1"
+    ls camsieve-*.png camsieve-*.mp4
 }
 
-@test "they go to ~/Pictures without that file, and a save-dir in config.ini wins" {
+@test "snapshots go to ~/Pictures without that file, and a save-dir in config.ini wins" {
     start_display
     take_snapshot
-    has_snapshot home/Pictures
+    ls home/Pictures/camsieve-*.png
     echo 'save-dir = ~/mine' >config/camsieve/config.ini
     take_snapshot
-    has_snapshot home/mine
+    ls home/mine/camsieve-*.png
 }
