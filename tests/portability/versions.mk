@@ -1,0 +1,14 @@
+# make test-versions   build and test against other compilers, CUDA, OpenCV and FFmpeg, from
+#                      conda-forge; VERSIONS='SET...' and TESTS='FILE...' pick some
+
+VERSIONS ?= ffmpeg6 ffmpeg7 opencv5
+VERSION_TESTS := $(wildcard tests/engine/test_*.c tests/unit/test_*.c tests/e2e/input*.bats \
+	tests/e2e/output*.bats) $(addprefix tests/e2e/,usage.bats recording.bats windows.bats keys.bats)
+
+.PHONY: test-versions
+
+# Every set runs, even after one has failed.
+test-versions:
+	+@status=0; for set in $(VERSIONS); do CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-5} \
+		tests/portability/versions $(BUILD)/versions $$set test \
+		TESTS='$(or $(TESTS),$(VERSION_TESTS))' || status=1; done; exit $$status
