@@ -101,7 +101,8 @@ static void update_overlay(struct ui *ui, const struct pipeline_status *status)
     struct notice notice = message_notice();
     int64_t lifetime_ns = NOTICE_NS + NOTICE_NS_PER_BYTE * (int64_t)strlen(notice.text);
     bool is_fresh = notice.time_ns && now_ns - MAX(notice.time_ns, ui->opened_ns) < lifetime_ns;
-    snprintf(overlay->notice, sizeof overlay->notice, "%s", is_fresh ? notice.text : "");
+    const int shown_bytes = is_fresh ? (int)sizeof overlay->notice - 1 : 0;
+    snprintf(overlay->notice, sizeof overlay->notice, "%.*s", shown_bytes, notice.text);
 
     /* Figures that changed on every frame could not be read. */
     if (!ui->controls.rates) {

@@ -1,7 +1,7 @@
 # make test-versions   build and test against other compilers, CUDA, OpenCV and FFmpeg, from
 #                      conda-forge; VERSIONS='SET...' and TESTS='FILE...' pick some
 
-VERSIONS ?= ffmpeg6 ffmpeg7 opencv5
+VERSIONS ?= ffmpeg4 ffmpeg6 ffmpeg7 opencv5
 VERSION_TESTS := $(wildcard tests/engine/test_*.c tests/unit/test_*.c tests/e2e/input*.bats \
 	tests/e2e/output*.bats) $(addprefix tests/e2e/,usage.bats recording.bats windows.bats keys.bats)
 
