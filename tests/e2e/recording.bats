@@ -75,6 +75,7 @@ both_are_complete() {
     start_app --demo -s 160x90 -o stalled.y4m -o named.mkv --stats s.json
     wait_until holds_frames named.mkv 20
     cat stalled.y4m >copy.y4m 3>&- &
+    wait_until test -s copy.y4m
     quit_app
     wait $!
     has_said "stalled.y4m: dropped"
