@@ -254,7 +254,10 @@ static cudaError_t wait_for_gpu(const struct cuda_backend *cuda)
     if (cuda->spin)
         return cudaStreamSynchronize(cuda->stream);
     cudaError_t error = cudaEventRecord(cuda->finished, cuda->stream);
-    return error ? error : cudaEventSynchronize(cuda->finished);
+    if (!error)
+        return cudaEventSynchronize(cuda->finished);
+    cudaStreamSynchronize(cuda->stream);
+    return error;
 }
 
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
