@@ -76,7 +76,9 @@ static camsieve_status run_best_chain(struct renderer *renderer, camsieve_frame 
         replace_chain(&renderer->failed_chain, NULL);
         camsieve_status status = run_chain(renderer, chain, input, scene);
         bool is_new = renderer->good_chain && chain != renderer->good_chain;
-        if (!is_new || (status != CAMSIEVE_ERROR_CHAIN && status != CAMSIEVE_ERROR_LIMIT))
+        bool is_too_much = status == CAMSIEVE_ERROR_CHAIN || status == CAMSIEVE_ERROR_LIMIT ||
+                           status == CAMSIEVE_ERROR_MEMORY;
+        if (!is_new || !is_too_much)
             return status;
         message_on_screen("%s; keeping the last chain", camsieve_last_error());
         replace_chain(&renderer->failed_chain, chain);

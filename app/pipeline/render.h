@@ -19,8 +19,8 @@ struct renderer {
 void renderer_configure(struct renderer *renderer, const struct settings *settings);
 
 /* The scene's last pane is the result; without windows it is the only one. If a new chain does not
- * fit the frame, this says so and uses the last good one. On failure the scene is empty, and a
- * message has said why unless the pool was. */
+ * fit the frame or the memory, this says so and uses the last good one. On failure the scene is
+ * empty, and a message has said why unless the pool was. */
 camsieve_status renderer_run(struct renderer *renderer, camsieve_frame *input, struct scene *scene);
 
 void renderer_free(struct renderer *renderer);

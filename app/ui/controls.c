@@ -25,6 +25,9 @@ PRINTF_LIKE(2) static struct reply say(enum effect effect, const char *format, .
 
 static struct reply chain_edited(struct controls *controls, const char *problem)
 {
+    /* Other problems name the stage at fault, which shows that the chain has not changed. */
+    if (problem && strstr(problem, camsieve_status_text(CAMSIEVE_ERROR_MEMORY)))
+        return say(EFFECT_REFUSED, "%s; keeping the last chain", problem);
     if (problem)
         return say(EFFECT_REFUSED, "%s", problem);
     controls->settings.chain = controls->stages.on;
