@@ -130,7 +130,7 @@ static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
                            .pixel_ratio = sink_pixel_ratio(sink)};
     bool is_encoded = job.memory && encode_jpeg(&job, frame);
     jpeg_destroy_compress(&job.encoder);
-    if (job.memory && fclose(job.memory) != 0)
+    if (job.memory && (fclose(job.memory) != 0 || !bytes))
         is_encoded = false;
 
     bool ok = is_encoded ? output_file_save(&sink->file, &sink->config->target, bytes, size)

@@ -59,15 +59,16 @@ static const AVCodec *choose_codec(const struct sink_config *config)
     return avcodec_find_encoder(AV_CODEC_ID_MPEG4);
 }
 
-static void set_quality(AVCodecContext *encoder, const struct sink_config *config)
+static int set_quality(AVCodecContext *encoder, const struct sink_config *config)
 {
     if (encoder->codec_id == AV_CODEC_ID_MPEG4) {
         encoder->qmin = encoder->qmax = MPEG4_QUANTISER;
-        return;
+        return 0;
     }
-    av_opt_set(encoder->priv_data, "preset", config->is_conversion ? "veryfast" : "superfast", 0);
-    av_opt_set(encoder->priv_data, "tune", "zerolatency", 0);
     av_opt_set_int(encoder->priv_data, "crf", X264_CRF, 0);
+    const char *preset = config->is_conversion ? "veryfast" : "superfast";
+    int error = av_opt_set(encoder->priv_data, "preset", preset, 0);
+    return error < 0 ? error : av_opt_set(encoder->priv_data, "tune", "zerolatency", 0);
 }
 
 static int open_encoder(struct video *video, const camsieve_frame *first)
@@ -101,8 +102,8 @@ static int open_encoder(struct video *video, const camsieve_frame *first)
     encoder->thread_count = config->threads;
     encoder->thread_type = FF_THREAD_SLICE; /* frame threads would each hold a frame back */
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    set_quality(encoder, config);
-    return avcodec_open2(encoder, codec, NULL);
+    int error = set_quality(encoder, config);
+    return error < 0 ? error : avcodec_open2(encoder, codec, NULL);
 }
 
 /* ---- The muxer, which writes through our own file ---- */
@@ -127,10 +128,9 @@ static int64_t seek_bytes(void *file, int64_t offset, int whence)
 static AVIOContext *wrap_file(struct output_file *file)
 {
     uint8_t *buffer = av_malloc(IO_BUFFER_BYTES);
-    AVIOContext *io = buffer
-                          ? avio_alloc_context(buffer, IO_BUFFER_BYTES, 1, file, NULL, write_bytes,
-                                               file->is_seekable ? seek_bytes : NULL)
-                          : NULL;
+    AVIOContext *io =
+        buffer ? avio_alloc_context(buffer, IO_BUFFER_BYTES, 1, file, NULL, write_bytes, NULL)
+               : NULL;
     if (!io)
         av_free(buffer);
     return io;
@@ -149,16 +149,23 @@ static int open_muxer(struct video *video, const char *format)
     stream->time_base = video->encoder->time_base;
     stream->sample_aspect_ratio = video->encoder->sample_aspect_ratio;
     stream->avg_frame_rate = video->encoder->framerate;
-    error = avcodec_parameters_from_context(stream->codecpar, video->encoder);
-    if (error < 0)
-        return error;
+    return avcodec_parameters_from_context(stream->codecpar, video->encoder);
+}
+
+static int write_header(struct video *video)
+{
+    AVFormatContext *muxer = video->muxer;
+    if (video->sink.file.is_seekable) {
+        muxer->pb->seek = seek_bytes;
+        muxer->pb->seekable = AVIO_SEEKABLE_NORMAL;
+    }
 
     /* Each muxer knows its own options, and refuses the other's. */
     muxer->flush_packets = 1;
     av_opt_set_int(muxer->priv_data, "cluster_time_limit", FRAGMENT_MS, 0);
     av_opt_set_int(muxer->priv_data, "frag_duration", FRAGMENT_MS * 1000, 0);
     av_opt_set(muxer->priv_data, "movflags", "+empty_moov+default_base_moof", 0);
-    error = avformat_write_header(muxer, NULL);
+    int error = avformat_write_header(muxer, NULL);
     video->has_header = error >= 0;
     return error;
 }
@@ -214,15 +221,16 @@ static bool write_as(const char *format, struct sink *sink, camsieve_frame *fram
     struct video *video = (struct video *)sink;
     if (!video->has_header) {
         video->first_time_ns = time_ns;
-        /* In this order, an encoder that refuses the frame leaves an existing file alone. */
-        if (!check(video, open_encoder(video, frame)) ||
-            !output_file_open(&sink->file, &sink->config->target) ||
-            !check(video, note_progress(video, open_muxer(video, format))))
+        if (!check(video, open_encoder(video, frame)) || !check(video, open_muxer(video, format)))
             return false;
     }
     AVFrame *picture = fit_frame(&video->fit, frame);
     if (!picture)
         return check(video, AVERROR(ENOMEM));
+    /* Only now, so that a refused frame or a lack of memory leaves an existing file alone. */
+    if (!video->has_header && (!output_file_open(&sink->file, &sink->config->target) ||
+                               !check(video, note_progress(video, write_header(video)))))
+        return false;
     picture->pts = take_tick(video, time_ns);
     sink->idle_ns = FRAGMENT_MS * NS_PER_MS;
     return check(video, encode(video, picture));

@@ -1,5 +1,6 @@
 /* YUV4MPEG2: a line of text, then raw frames. They go out straight from the frame's memory. */
 #include "message.h"
+#include "sink/destination.h"
 #include "sink/fit.h"
 #include "sink/sink.h"
 #include "source/drivers.h"
@@ -22,16 +23,22 @@ struct y4m {
     bool has_drifted;
 };
 
-static bool start(struct y4m *y4m, const camsieve_frame *first)
+static void choose_target(struct y4m *y4m, const camsieve_frame *first)
 {
     const struct sink_config *config = y4m->sink.config;
-    struct output_file *file = &y4m->sink.file;
     bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
     y4m->fit.target = (struct fit_target){
         .format = is_mono ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P,
         .width = camsieve_frame_width(first),
         .height = camsieve_frame_height(first),
     };
+}
+
+static bool start(struct y4m *y4m)
+{
+    const struct sink_config *config = y4m->sink.config;
+    struct output_file *file = &y4m->sink.file;
+    bool is_mono = y4m->fit.target.format == AV_PIX_FMT_GRAY8;
     if (!output_file_open(file, &config->target))
         return false;
     if (isatty(file->fd))
@@ -94,12 +101,18 @@ static void watch_drift(struct y4m *y4m, int64_t time_ns)
 static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
     struct y4m *y4m = (struct y4m *)sink;
-    if (!sink->file.is_open && !start(y4m, frame))
+    if (!sink->file.is_open)
+        choose_target(y4m, frame);
+    /* In this order, a lack of memory leaves an existing file alone. */
+    const AVFrame *picture = fit_frame(&y4m->fit, frame);
+    if (!picture) {
+        message_on_screen("%s: cannot convert a frame: out of memory",
+                          destination_name(sink->config->target.path));
+        return false;
+    }
+    if (!sink->file.is_open && !start(y4m))
         return false;
     watch_drift(y4m, time_ns);
-    const AVFrame *picture = fit_frame(&y4m->fit, frame);
-    if (!picture)
-        return output_file_fail(&sink->file, "convert a frame", "out of memory");
 
     static const char marker[] = "FRAME\n";
     bool ok = add_piece(y4m, marker, sizeof marker - 1);
