@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "config_paths.h"
+#include "shortage.h"
 #include "suggest.h"
 #include "values.h"
 
@@ -47,7 +48,7 @@ bool config_is_default(const struct config_entry *entry)
 bool config_replace_value(struct config *config, struct config_entry *entry, char *value)
 {
     if (!value)
-        return config_refuse(&config->file, entry->line, "out of memory");
+        return config_refuse(&config->file, entry->line, "%s", shortage_note());
     free(entry->value);
     entry->value = value;
     return true;
@@ -285,7 +286,7 @@ bool config_load(struct config *config, const char *path)
             return false;
     config->presets = calloc((size_t)file->count + 1, sizeof *config->presets);
     if (!config->presets)
-        return config_refuse(file, 1, "out of memory");
+        return config_refuse(file, 1, "%s", shortage_note());
     for (int i = 0; i < file->count; i++)
         if (!take_entry(config, &file->entries[i]))
             return false;

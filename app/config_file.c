@@ -4,6 +4,8 @@
  */
 #include "config_file.h"
 
+#include "shortage.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <ini.h>
@@ -65,7 +67,7 @@ static bool add_entry(struct reader *reader, char *key, const char *value)
         return refuse_line(reader, "the limit is 2048 settings and sections");
     char *copy = value ? strdup(value) : NULL;
     if (value && !copy)
-        return refuse_line(reader, "out of memory");
+        return refuse_line(reader, shortage_note());
     file->entries[file->count++] =
         (struct config_entry){reader->section, key, copy, reader->line_number};
     reader->line_is_taken = true;
@@ -175,7 +177,7 @@ static bool parse(struct config_file *file)
     struct reader reader = {.file = file, .rest = file->text, .section = "", .line_is_taken = true};
     int status = ini_parse_stream(next_setting, &reader, take_setting, &reader);
     if (status < 0)
-        return refuse_line(&reader, "out of memory");
+        return refuse_line(&reader, shortage_note());
     if (!reader.line_is_taken && !reader.failed)
         return config_refuse(file, reader.line_number,
                              "'%.60s' is not KEY = VALUE, a [section] or a comment; each stands "
@@ -190,7 +192,7 @@ static const char *read_text(struct config_file *file, FILE *stream)
     file->text = calloc(MAX_BYTES + 1, 1);
     file->entries = calloc(MAX_ENTRIES, sizeof *file->entries);
     if (!file->text || !file->entries)
-        return "out of memory";
+        return shortage_note();
     size_t size = fread(file->text, 1, MAX_BYTES, stream);
     if (ferror(stream))
         return strerror(errno);
@@ -205,7 +207,9 @@ bool config_file_read(struct config_file *file, const char *path)
     FILE *stream = fopen(path, "re");
     if (!stream && (errno == ENOENT || errno == ENOTDIR))
         return true;
-    const char *problem = stream ? read_text(file, stream) : strerror(errno);
+    const char *problem = stream            ? read_text(file, stream)
+                          : errno == ENOMEM ? shortage_note()
+                                            : strerror(errno);
     if (stream)
         fclose(stream);
     if (problem)

@@ -1,6 +1,8 @@
 #include "config_paths.h"
 
 #include "camsieve_private.h"
+#include "message.h"
+#include "shortage.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,13 +11,16 @@
 char *config_default_path(void)
 {
     const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    char *path;
-    int length = -1;
+    char *path = NULL;
+    int length = 0;
     if (folder && *folder)
         length = asprintf(&path, "%s/camsieve/config.ini", folder);
     else if (home && *home)
         length = asprintf(&path, "%s/.config/camsieve/config.ini", home);
-    return length < 0 ? NULL : path;
+    if (length >= 0)
+        return path;
+    message("cannot look for config.ini: %s", shortage_note());
+    return NULL;
 }
 
 char *config_resolve_name(const char *config, const char *name)

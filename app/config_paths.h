@@ -3,7 +3,7 @@
 #ifndef APP_CONFIG_PATHS_H
 #define APP_CONFIG_PATHS_H
 
-/* Also NULL for a user without a home. */
+/* A lack of memory is said, and counted as a shortage. Also NULL for a user without a home. */
 char *config_default_path(void);
 
 /* `name`, with ~/ as the home folder and a relative name starting from the folder of `config`. */

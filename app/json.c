@@ -2,13 +2,15 @@
 
 #include "message.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 json_t *json_from_text(const char *text)
 {
+    errno = 0;
     json_t *string = json_string(text);
-    if (string)
+    if (string || errno == ENOMEM)
         return string;
     char *ascii = strdup(text);
     for (char *byte = ascii; byte && *byte; byte++)

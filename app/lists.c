@@ -4,6 +4,7 @@
 #include "camsieve.h"
 #include "gpus.h"
 #include "json.h"
+#include "shortage.h"
 #include "sink/loopback.h"
 
 #include <stdio.h>
@@ -78,9 +79,10 @@ bool list_devices(bool as_json)
     if (as_json)
         return json_print(json_pack("{s:o, s:o, s:o}", "cameras", camera_list_json(),
                                     "virtual_cameras", virtual_cameras_json(), "gpus",
-                                    gpus_json()));
+                                    gpus_json())) &&
+               !shortage_count();
     camera_list_print();
     print_virtual_cameras();
     print_gpus();
-    return true;
+    return !shortage_count(); /* or cameras may be missing */
 }

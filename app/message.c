@@ -57,7 +57,8 @@ static void hide_control_characters(char *text)
 static void post_notice(const char *text)
 {
     pthread_mutex_lock(&notice_lock);
-    snprintf(newest_notice.text, sizeof newest_notice.text, "%s", text);
+    snprintf(newest_notice.text, sizeof newest_notice.text, "%.*s",
+             (int)sizeof newest_notice.text - 1, text);
     newest_notice.time_ns = clock_now_ns();
     pthread_mutex_unlock(&notice_lock);
 }
@@ -77,16 +78,20 @@ __attribute__((format(printf, 2, 0))) static void say(bool on_screen, const char
         vsnprintf(holder->text, sizeof holder->text, format, arguments);
         return;
     }
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0) {
-        print_line("out of memory");
-        return;
-    }
+    /* Only a long message needs memory, and can do without its end. */
+    char start[MESSAGE_HELD_BYTES], *whole;
+    va_list copy;
+    va_copy(copy, arguments);
+    if (vsnprintf(start, sizeof start, format, arguments) < (int)sizeof start ||
+        vasprintf(&whole, format, copy) < 0)
+        whole = NULL;
+    va_end(copy);
+    char *text = whole ? whole : start;
     hide_control_characters(text);
     if (on_screen)
         post_notice(text);
     print_line(text);
-    free(text);
+    free(whole);
 }
 
 void message(const char *format, ...)

@@ -1,8 +1,10 @@
 #include "picture_reader.h"
 
 #include "message.h"
+#include "shortage.h"
 #include "source/drivers.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,9 +50,11 @@ camsieve_frame *picture_read(const char *path, char *problem, size_t size)
     options.max_frames = source_frames_held(config.threads);
     if (camsieve_engine_create(&options, &config.engine) != CAMSIEVE_OK) {
         snprintf(problem, size, "%s", camsieve_last_error());
+        errno = ENOMEM;
         return NULL;
     }
 
+    unsigned shortages = shortage_count();
     struct held_message held;
     message_hold(&held);
     camsieve_frame *frame = read_still(&config);
@@ -58,5 +62,6 @@ camsieve_frame *picture_read(const char *path, char *problem, size_t size)
     camsieve_engine_destroy(config.engine);
     if (!frame)
         snprintf(problem, size, "%s", without_name(held.text, path));
+    errno = shortage_count() != shortages ? ENOMEM : 0;
     return frame;
 }

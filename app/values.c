@@ -3,6 +3,7 @@
 #include "camsieve_private.h"
 #include "message.h"
 #include "presets.h"
+#include "shortage.h"
 #include "suggest.h"
 
 #include <ctype.h>
@@ -170,8 +171,11 @@ bool parse_chain(const char *option, const char *text, camsieve_chain **chain)
 {
     const struct preset *preset = preset_find(text);
     size_t offset;
-    if (camsieve_chain_parse(preset ? preset->chain : text, chain, &offset) == CAMSIEVE_OK)
+    camsieve_status status = camsieve_chain_parse(preset ? preset->chain : text, chain, &offset);
+    if (status == CAMSIEVE_OK)
         return true;
+    if (status == CAMSIEVE_ERROR_MEMORY)
+        shortage_note();
     if (preset || !begins_stage(text, offset) ||
         !(refuse_preset_as_stage(option, text + offset) || suggest_preset(option, text)))
         message("--%s: %s", option, camsieve_last_error());

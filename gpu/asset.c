@@ -4,6 +4,7 @@
 #include "error.h"
 #include "frame.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,10 @@ static camsieve_status read_picture(struct asset *asset)
 {
     camsieve_picture_reader reader = picture_reader;
     char problem[ERROR_TEXT_SIZE] = "this program cannot read pictures";
+    errno = 0;
     camsieve_frame *frame = reader ? reader(asset->path, problem, sizeof problem) : NULL;
+    if (!frame && errno == ENOMEM)
+        return FAIL(CAMSIEVE_ERROR_MEMORY, "%s: %s", asset->path, problem);
     if (!frame)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is neither a colour nor a picture: %s", asset->path,
                     problem);

@@ -1,6 +1,8 @@
 #include "camera/node.h"
 
 #include "camera/format.h"
+#include "message.h"
+#include "shortage.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -82,6 +84,8 @@ int node_numbers(int numbers[MAX_NODES])
 {
     static const char prefix[] = "video";
     DIR *folder = opendir("/dev");
+    if (!folder && errno == ENOMEM)
+        message("cannot look for cameras: %s", shortage_note());
     if (!folder)
         return 0;
     int count = 0;

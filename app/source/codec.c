@@ -1,4 +1,5 @@
 /* The decoder for everything but JPEG: libavcodec, and one copy into the pool. */
+#include "shortage.h"
 #include "source/complaint.h"
 #include "source/convert.h"
 #include "source/decoder.h"
@@ -154,8 +155,11 @@ struct decoder *codec_open(const struct source_config *config, const AVStream *s
     codec->orientation = orientation;
     const int status = start(codec, kind, stream, config->threads);
     if (status < 0) {
-        fault_set(fault, "its %s decoder does not start (%s); the file may be damaged", kind->name,
-                  av_err2str(status));
+        if (shortage_caused(status))
+            fault_no_memory(fault);
+        else
+            fault_set(fault, "its %s decoder does not start (%s); the file may be damaged",
+                      kind->name, av_err2str(status));
         codec_close(&codec->decoder);
         return NULL;
     }

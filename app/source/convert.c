@@ -1,5 +1,6 @@
 #include "source/convert.h"
 
+#include <errno.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
@@ -188,10 +189,13 @@ static enum fill convert_with_swscale(struct converter *converter, const AVFrame
 {
     if (is_rgb(picture) || is_grey(picture)) {
         const enum AVPixelFormat format = is_rgb(picture) ? AV_PIX_FMT_BGR24 : AV_PIX_FMT_GRAY8;
+        errno = 0;
         converter->scaler = sws_getCachedContext(
             converter->scaler, picture->width, picture->height, picture->format, picture->width,
             picture->height, format, SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL,
             NULL);
+        if (!converter->scaler && errno == ENOMEM)
+            return fault_no_memory(fault);
         uint8_t *const planes[4] = {camsieve_frame_plane(frame, 0)};
         const int strides[4] = {(int)camsieve_frame_stride(frame, 0)};
         if (converter->scaler &&

@@ -1,6 +1,7 @@
 #include "source/demux.h"
 
 #include "clock.h"
+#include "shortage.h"
 #include "source/decoder.h"
 #include "source/drivers.h"
 #include "source/exif.h"
@@ -22,6 +23,7 @@ static bool read_video_packet(struct demux *demux, AVPacket *packet)
     complaints_collect(&demux->complaints);
     while (!demux->end_status) {
         const int status = av_read_frame(demux->format, packet);
+        demux->lacks_memory = shortage_caused(status);
         if (status < 0 && status != AVERROR(EAGAIN))
             demux->end_status = status;
         else if (status >= 0 && packet->stream_index == demux->stream->index && packet->size > 0)
@@ -62,6 +64,10 @@ static bool complaint_is_due(const struct demux *demux)
 enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault)
 {
     read_ahead(demux, 1);
+    if (!demux->ahead_count && demux->lacks_memory) {
+        fault_no_memory(fault);
+        return DEMUX_FAILED;
+    }
     if (!demux->ahead_count && !demux->checked_end) {
         demux->checked_end = true;
         if (ended_early(demux, fault))

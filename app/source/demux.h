@@ -25,6 +25,7 @@ struct demux {
     AVPacket *ahead[2]; /* two at open, to tell a picture from a film */
     int ahead_count;
     int end_status; /* what ended the reading; 0 until then */
+    bool lacks_memory;
     bool checked_end, checked_packet;
     bool is_jpeg_stream; /* frames without a container */
     bool is_salvaged;    /* it opened only at the second attempt */
@@ -34,6 +35,7 @@ enum demux_event {
     DEMUX_PACKET,
     DEMUX_DAMAGE, /* see the fault, and read on */
     DEMUX_END,
+    DEMUX_FAILED, /* see the fault, and stop */
 };
 
 /* On failure the fault has the cause and what to try. Close it either way. */

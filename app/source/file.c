@@ -2,6 +2,7 @@
  * its time. Damage is reported where it is met, and reading goes on.
  */
 #include "clock.h"
+#include "shortage.h"
 #include "source/decoder.h"
 #include "source/demux.h"
 #include "source/drivers.h"
@@ -39,6 +40,7 @@ static bool start_pass(struct file *file)
 {
     const struct demux *demux = &file->demux;
     struct fault fault;
+    const unsigned shortages = shortage_count();
     if (demux_open(&file->demux, file->config->input, &fault)) {
         const AVPacket *first = demux->first_packet;
         const AVCodecParameters *video = demux->stream->codecpar;
@@ -49,12 +51,18 @@ static bool start_pass(struct file *file)
                                               demux->is_picture, &fault)
                             : codec_open(file->config, demux->stream, demux->orientation, &fault);
     }
-    if (!file->decoder)
+    /* Whatever was concluded while memory was short may be wrong. */
+    const bool lacked_memory = shortage_count() != shortages;
+    if (lacked_memory)
+        fault_no_memory(&fault);
+    if (!file->decoder || lacked_memory) {
         message("cannot read %s: %s", file->config->input, fault.text);
+        return false;
+    }
     file->sent_last_packet = false;
     file->packets = file->frames = 0;
     file->timeline.has_offset = false;
-    return file->decoder != NULL;
+    return true;
 }
 
 static void end_pass(struct file *file)
@@ -84,7 +92,8 @@ static void report_damage(struct file *file, int64_t frame, const struct fault *
                           file->config->input, frame + 1, (double)time_ns / NS_PER_S, fault->text);
 }
 
-static void feed_decoder(struct file *file)
+/* False after a message. */
+static bool feed_decoder(struct file *file)
 {
     struct fault fault;
     switch (demux_read(&file->demux, file->packet, &fault)) {
@@ -99,7 +108,11 @@ static void feed_decoder(struct file *file)
         file->sent_last_packet = true;
         file->decoder->send(file->decoder, NULL);
         break;
+    case DEMUX_FAILED:
+        message("cannot read %s: %s", file->config->input, fault.text);
+        return false;
     }
+    return true;
 }
 
 static struct shot take_shot(struct file *file, const struct decoded *decoded)
@@ -170,7 +183,8 @@ static enum source_event file_read(struct source *source, struct shot *shot)
             else if (next->fill != FILL_DONE)
                 return cannot_fill(file, next->fill);
         } else if (!file->sent_last_packet) {
-            feed_decoder(file);
+            if (!feed_decoder(file))
+                return SOURCE_FAILED;
         } else {
             const enum source_event event = finish_pass(file);
             if (event != SOURCE_AGAIN)
@@ -205,7 +219,7 @@ static struct source *file_open(const struct source_config *config)
 {
     struct file *file = calloc(1, sizeof *file);
     if (!file || !(file->packet = av_packet_alloc())) {
-        message("cannot read %s: out of memory", config->input);
+        message("cannot read %s: %s", config->input, shortage_note());
         free(file);
         return NULL;
     }

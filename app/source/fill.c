@@ -1,6 +1,7 @@
 #include "source/fill.h"
 
 #include "camsieve_private.h"
+#include "shortage.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ enum fill fault_set(struct fault *fault, const char *format, ...)
 
 enum fill fault_no_memory(struct fault *fault)
 {
-    fault_set(fault, "out of memory");
+    fault_set(fault, "%s", shortage_note());
     return FILL_FAILED;
 }
 
@@ -35,15 +36,15 @@ enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int widt
     *frame = NULL;
     if (!fill_size_allowed(width, height, fault))
         return FILL_BROKEN;
-    switch (camsieve_frame_acquire(engine, format, width, height, frame)) {
-    case CAMSIEVE_OK:
+    const camsieve_status status = camsieve_frame_acquire(engine, format, width, height, frame);
+    if (status == CAMSIEVE_OK)
         return FILL_DONE;
-    case CAMSIEVE_ERROR_POOL_EMPTY:
+    if (status == CAMSIEVE_ERROR_POOL_EMPTY)
         return FILL_POOL_EMPTY;
-    default:
-        fault_set(fault, "%s", camsieve_last_error());
-        return FILL_FAILED;
-    }
+    if (status == CAMSIEVE_ERROR_MEMORY)
+        shortage_note();
+    fault_set(fault, "%s", camsieve_last_error());
+    return FILL_FAILED;
 }
 
 struct plane fill_plane(const camsieve_frame *frame, int index)

@@ -1,5 +1,7 @@
 #include "source/jpeg.h"
 
+#include "shortage.h"
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +24,8 @@ struct job {
 static _Noreturn void on_error(j_common_ptr jpeg)
 {
     struct job *job = jpeg->client_data;
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        shortage_note();
     longjmp(job->escape, 1);
 }
 

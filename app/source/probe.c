@@ -1,5 +1,6 @@
 #include "source/probe.h"
 
+#include "shortage.h"
 #include "source/decoder.h"
 
 #include <libavutil/avstring.h>
@@ -28,7 +29,9 @@ static bool open_file(struct demux *demux, const char *path, struct head *head, 
     if (status >= 0 && avio_seek(demux->file, 0, SEEK_SET) == 0)
         return true;
 
-    if (status == AVERROR_EOF)
+    if (status == AVERROR(ENOMEM))
+        fault_no_memory(fault);
+    else if (status == AVERROR_EOF)
         fault_set(fault, "the file is empty; was it copied or recorded to the end?");
     else if (status == AVERROR(EISDIR))
         fault_set(fault, "it is a folder (directory); name a video or a picture in it");
@@ -71,19 +74,21 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
 
 static bool open_format(struct demux *demux, const struct head *head)
 {
-    demux->format = avformat_alloc_context();
-    if (!demux->format)
+    AVDictionary *options = NULL;
+    if (av_dict_set(&options, "protocol_whitelist", "none", 0) < 0 ||
+        !(demux->format = avformat_alloc_context())) {
+        shortage_note();
+        av_dict_free(&options);
         return false;
+    }
     demux->format->pb = demux->file;
     /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
     const bool is_jpeg_file = has_at(head, 0, "\xff\xd8\xff");
-    AVDictionary *options = NULL;
-    const bool opened =
-        av_dict_set(&options, "protocol_whitelist", "none", 0) >= 0 &&
-        avformat_open_input(&demux->format, "",
-                            is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options) >= 0;
+    const int status = avformat_open_input(
+        &demux->format, "", is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options);
+    shortage_caused(status);
     av_dict_free(&options);
-    return opened;
+    return status >= 0;
 }
 
 /* FFmpeg reads the index of every MP4 fragment at the start, and gives up if one is broken. Where
@@ -140,7 +145,7 @@ static bool probe_streams(struct demux *demux)
     for (unsigned i = 0; ready && i < count; i++)
         ready = av_dict_set_int(&options[i], "max_pixels", DECODER_MAX_PIXELS, 0) >= 0;
     if (ready) /* where probing fails, decoding may still succeed */
-        avformat_find_stream_info(demux->format, options);
+        ready = !shortage_caused(avformat_find_stream_info(demux->format, options));
     for (unsigned i = 0; options && i < count; i++)
         av_dict_free(&options[i]);
     av_free(options);

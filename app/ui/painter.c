@@ -4,6 +4,7 @@
 #include "opencv/window_scale.h"
 #include "ui/layout.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,10 +16,14 @@ static bool out_of_memory(void)
 
 bool painter_init(struct painter *painter)
 {
-    *painter = (struct painter){.scaler = scaler_create(), .font = font_open()};
+    *painter = (struct painter){.scaler = scaler_create()};
+    errno = 0;
+    painter->font = font_open();
+    if (!painter->scaler || (!painter->font && errno == ENOMEM))
+        return out_of_memory();
     if (!painter->font)
         message("no font was found, so the windows show no text; install fonts-dejavu-core");
-    return painter->scaler || out_of_memory();
+    return true;
 }
 
 void painter_free(struct painter *painter)
