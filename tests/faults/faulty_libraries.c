@@ -1,0 +1,201 @@
+/* The calls into other libraries that allocate. Each fails as it does when memory runs out. */
+#include "inject.h"
+
+#include <stdio.h> /* before jpeglib.h, which needs it */
+
+#include <errno.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include <jansson.h>
+#include <jpeglib.h>
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+#include <libswscale/swscale.h>
+#include <stdint.h>
+
+#include <jerror.h> /* after jpeglib.h, whose configuration decides which codes exist */
+
+#define FAILS(name) inject_strikes(CALL_ALLOCATION, #name)
+
+/* These take only integers and pointers, at most seven. So one signature forwards them all,
+ * whatever is const in which version of the library. */
+#define PARAMETERS size_t a, size_t b, size_t c, size_t d, size_t e, size_t f, size_t g
+#define STAND_IN(name, failure)                                                                    \
+    intptr_t real_##name(PARAMETERS) __asm__(#name);                                               \
+    intptr_t faulty_##name(PARAMETERS);                                                            \
+    __attribute__((no_sanitize_address)) intptr_t faulty_##name(PARAMETERS)                        \
+    {                                                                                              \
+        return FAILS(name) ? (failure) : real_##name(a, b, c, d, e, f, g);                         \
+    }
+#define GIVES_NULL(name) STAND_IN(name, 0)
+#define GIVES_ENOMEM(name) STAND_IN(name, -ENOMEM)
+
+/* ---- FFmpeg ---- */
+
+GIVES_NULL(av_buffer_alloc)
+GIVES_NULL(av_calloc)
+GIVES_NULL(av_frame_alloc)
+GIVES_NULL(av_malloc)
+GIVES_NULL(av_mallocz)
+GIVES_NULL(av_packet_alloc)
+GIVES_NULL(avcodec_alloc_context3)
+GIVES_NULL(avformat_alloc_context)
+GIVES_NULL(avformat_new_stream)
+GIVES_NULL(avio_alloc_context)
+GIVES_NULL(sws_alloc_context)
+GIVES_ENOMEM(av_dict_set)
+GIVES_ENOMEM(av_dict_set_int)
+GIVES_ENOMEM(av_frame_get_buffer)
+GIVES_ENOMEM(av_frame_make_writable)
+GIVES_ENOMEM(av_read_frame)
+GIVES_ENOMEM(av_write_frame)
+GIVES_ENOMEM(avcodec_open2)
+GIVES_ENOMEM(avcodec_parameters_from_context)
+GIVES_ENOMEM(avcodec_parameters_to_context)
+GIVES_ENOMEM(avcodec_receive_frame)
+GIVES_ENOMEM(avcodec_receive_packet)
+GIVES_ENOMEM(avcodec_send_frame)
+GIVES_ENOMEM(avcodec_send_packet)
+GIVES_ENOMEM(avformat_alloc_output_context2)
+GIVES_ENOMEM(avformat_find_stream_info)
+GIVES_ENOMEM(avformat_write_header)
+GIVES_ENOMEM(avio_open)
+GIVES_ENOMEM(sws_init_context)
+
+int faulty_avformat_open_input(AVFormatContext **format, const char *url, void *kind,
+                               AVDictionary **options);
+
+int faulty_avformat_open_input(AVFormatContext **format, const char *url, void *kind,
+                               AVDictionary **options)
+{
+    if (!FAILS(avformat_open_input))
+        return avformat_open_input(format, url, kind, options);
+    avformat_free_context(*format);
+    *format = NULL;
+    return -ENOMEM;
+}
+
+FAULTY(struct SwsContext *, sws_getCachedContext)
+(struct SwsContext *old, int width, int height, enum AVPixelFormat format, int to_width,
+ int to_height, enum AVPixelFormat to_format, int flags, SwsFilter *filter, SwsFilter *to_filter,
+ const double *parameters)
+{
+    if (!FAILS(sws_getCachedContext))
+        return sws_getCachedContext(old, width, height, format, to_width, to_height, to_format,
+                                    flags, filter, to_filter, parameters);
+    sws_freeContext(old);
+    return NULL;
+}
+
+/* Only a string takes memory. */
+FAULTY(int, av_opt_set)(void *object, const char *name, const char *value, int flags)
+{
+    const AVOption *option = av_opt_find(object, name, NULL, 0, flags);
+    if (option && option->type == AV_OPT_TYPE_STRING && FAILS(av_opt_set))
+        return -ENOMEM;
+    return av_opt_set(object, name, value, flags);
+}
+
+__attribute__((format(printf, 1, 2))) char *faulty_av_asprintf(const char *format, ...);
+
+char *faulty_av_asprintf(const char *format, ...)
+{
+    char text[FILENAME_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return FAILS(av_asprintf) ? NULL : av_strdup(text);
+}
+
+/* ---- Fonts and settings ---- */
+
+GIVES_NULL(FcFontMatch)
+GIVES_NULL(FcInitLoadConfigAndFonts)
+GIVES_NULL(FcNameParse)
+STAND_IN(FT_Get_Glyph, FT_Err_Out_Of_Memory)
+STAND_IN(FT_Init_FreeType, FT_Err_Out_Of_Memory)
+STAND_IN(FT_New_Face, FT_Err_Out_Of_Memory)
+STAND_IN(ini_parse_stream, -2)
+
+/* ---- Jansson ---- */
+
+GIVES_NULL(json_array)
+GIVES_NULL(json_integer)
+GIVES_NULL(json_string)
+
+static json_t *unless_failing(const char *name, json_t *made)
+{
+    if (!inject_strikes(CALL_ALLOCATION, name))
+        return made;
+    json_decref(made);
+    return NULL;
+}
+
+/* The caller frees the text as its own. */
+FAULTY(char *, json_dumps)(const json_t *root, size_t flags)
+{
+    char *text = FAILS(json_dumps) ? NULL : json_dumps(root, flags);
+    held_add(HELD_MEMORY, text != NULL);
+    return text;
+}
+
+FAULTY(json_t *, json_real)(double value)
+{
+    return unless_failing("json_real", json_real(value));
+}
+
+FAULTY(json_t *, json_pack)(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *made = json_vpack_ex(NULL, 0, format, arguments);
+    va_end(arguments);
+    return unless_failing("json_pack", made);
+}
+
+FAULTY(__attribute__((format(printf, 1, 2))) json_t *, json_sprintf)(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *made = json_vsprintf(format, arguments);
+    va_end(arguments);
+    return unless_failing("json_sprintf", made);
+}
+
+FAULTY(int, json_array_append_new)(json_t *array, json_t *item)
+{
+    return json_array_append_new(array, unless_failing("json_array_append_new", item));
+}
+
+/* ---- libjpeg, which does not return from a failure ---- */
+
+static void may_fail(void *codec, const char *name)
+{
+    if (inject_strikes(CALL_ALLOCATION, name))
+        ERREXIT1((j_common_ptr)codec, JERR_OUT_OF_MEMORY, 0);
+}
+
+FAULTY(void, jpeg_CreateCompress)(j_compress_ptr encoder, int version, size_t size)
+{
+    jpeg_CreateCompress(encoder, version, size);
+    may_fail(encoder, "jpeg_CreateCompress");
+}
+
+FAULTY(void, jpeg_start_compress)(j_compress_ptr encoder, boolean writes_tables)
+{
+    may_fail(encoder, "jpeg_start_compress");
+    jpeg_start_compress(encoder, writes_tables);
+}
+
+FAULTY(void, jpeg_CreateDecompress)(j_decompress_ptr decoder, int version, size_t size)
+{
+    jpeg_CreateDecompress(decoder, version, size);
+    may_fail(decoder, "jpeg_CreateDecompress");
+}
+
+FAULTY(boolean, jpeg_start_decompress)(j_decompress_ptr decoder)
+{
+    may_fail(decoder, "jpeg_start_decompress");
+    return jpeg_start_decompress(decoder);
+}

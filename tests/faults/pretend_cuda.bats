@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# The whole program when CUDA calls fail, with the pretend runtime. Every result is black, so these
+# say nothing about pixels or a real GPU.
+# shellcheck disable=SC2154 # sweep.bash sets exit_status for the judges
+
+load ../e2e/common
+load sweep
+
+SWEEP=$(dirname "$CAMSIEVE")/tests/faults/sweep
+
+setup() {
+    common_setup
+    mkdir probe && (cd probe && "$SWEEP" -c -n 1000 -- --list-devices >/dev/null)
+    grep -q 'Pretend GPU' probe/1000/out || skip 'this build has no CUDA'
+    ffmpeg -v error -f lavfi -i testsrc=64x48 -frames:v 2 -pix_fmt yuv420p in.y4m
+    "$CAMSIEVE" -b cpu in.y4m -o cpu.y4m
+}
+
+judge_auto() {
+    if says 'filtering on the CPU: .*CUDA'; then
+        [[ $exit_status == 0 && $(wc -l <err) == 1 ]] || echo "falling back is not one line and status 0"
+        cmp out.y4m ../../cpu.y4m
+        touch ../fell-back
+    else
+        judge_cuda
+    fi
+}
+
+judge_cuda() {
+    if ((exit_status == 0)); then
+        grep -q '"backend": "cuda"' stats.json || echo "it did not stay on CUDA"
+    else
+        says '(CUDA|GPU memory).*-b cpu' || echo "the cause or the cure is not named"
+        if says 'cannot use CUDA'; then touch ../refused; fi
+    fi
+}
+
+@test "with a pretend GPU, -b auto falls back in one line wherever CUDA's start fails" {
+    sweep judge_auto -c -- ../../in.y4m -o out.y4m --stats stats.json
+    [[ -e runs/fell-back && ! -e runs/refused ]]
+}
+
+@test "with a pretend GPU, -b cuda exits 1 and never falls back" {
+    sweep judge_cuda -c -l -- -b cuda ../../in.y4m -o out.y4m --stats stats.json
+    [[ -e runs/refused ]]
+}
+
+judge_recording() {
+    local file frames
+    ((exit_status == 1)) && says 'CUDA failed while' || echo "the failure is not reported"
+    frames=$(jq .frames_out stats.json)
+    ((frames > 10 && frames < 200)) || echo "it did not fail in mid-run"
+    for file in out.mkv out.mp4 out.y4m; do
+        [[ $(ffprobe -v warning -count_frames -show_entries stream=nb_read_frames -of csv=p=0 \
+            "$file" 2>&1) == "$frames" ]] || echo "$file does not play its $frames frames"
+    done
+}
+
+@test "with a pretend GPU that is lost in mid-run, every output is finished and plays" {
+    sweep judge_recording -c -l -n 400 -- --loop -n 200 ../../in.y4m --stats stats.json \
+        -o out.mkv -o out.mp4 -o out.y4m
+}
