@@ -3,23 +3,18 @@
  */
 #include "config.h"
 #include "config_paths.h"
+#include "intent.h"
 #include "suggest.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* ---- Where a default makes sense ---- */
 
-static bool lacks_input(const struct options *options)
-{
-    return !options->source.input && !options->source.demo;
-}
-
 static bool asks_no_windows(const struct options *options)
 {
-    return !options->view_is_given && !options->fullscreen_is_given;
+    return !intent_names_windows(options);
 }
 
 static bool is_list(const struct options *options)
@@ -32,31 +27,16 @@ static bool is_run(const struct options *options)
     return !is_list(options);
 }
 
-static bool reads_no_file(const struct options *options)
-{
-    const char *input = options->source.input;
-    struct stat file;
-    return !input ||
-           (strcmp(input, "-") != 0 && (stat(input, &file) != 0 || S_ISCHR(file.st_mode)));
-}
-
-static int device_outputs(const struct options *options)
-{
-    int count = 0;
-    for (int i = 0; i < options->output_count; i++)
-        count += sink_driver_for(options->outputs[i])->is_device;
-    return count;
-}
-
 static bool feeds_virtual_camera(const struct options *options)
 {
-    return !options->source.demo && reads_no_file(options) && device_outputs(options) > 0;
+    return !options->source.demo && intent_may_be_live(options) &&
+           intent_virtual_cameras(options) > 0;
 }
 
 /* A looped conversion would never end. */
 static bool writes_no_file(const struct options *options)
 {
-    int devices = device_outputs(options);
+    int devices = intent_virtual_cameras(options);
     return devices == options->output_count && (devices > 0 || !options->headless);
 }
 
@@ -65,9 +45,15 @@ static const struct {
     const char *key;
     bool (*holds)(const struct options *options);
 } conditions[] = {
-    {"demo", lacks_input},    {"input", lacks_input},     {"headless", asks_no_windows},
-    {"output", is_run},       {"json", is_list},          {"size", reads_no_file},
-    {"fps", reads_no_file},   {"capture", reads_no_file}, {"on-demand", feeds_virtual_camera},
+    {"demo", intent_lacks_input},
+    {"input", intent_lacks_input},
+    {"headless", asks_no_windows},
+    {"output", is_run},
+    {"json", is_list},
+    {"size", intent_may_be_live},
+    {"fps", intent_may_be_live},
+    {"capture", intent_may_be_live},
+    {"on-demand", feeds_virtual_camera},
     {"loop", writes_no_file},
 };
 

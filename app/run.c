@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "camera/camera.h"
+#include "intent.h"
 #include "message.h"
 #include "pipeline/control.h"
 #include "progress.h"
@@ -11,7 +12,6 @@
 #include <libavutil/cpu.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
@@ -48,19 +48,11 @@ static bool check_destinations(const struct options *options)
     return destination_check_folder(options->save_dir);
 }
 
-static bool has_device_output(const struct options *options)
-{
-    for (int i = 0; i < options->output_count; i++)
-        if (sink_driver_for(options->outputs[i])->is_device)
-            return true;
-    return false;
-}
-
 /* ---- Whether windows open ---- */
 
 static bool asks_for_windows(const struct options *options)
 {
-    return !options->headless && (options->view_is_given || options->fullscreen_is_given);
+    return !options->headless && intent_names_windows(options);
 }
 
 static bool wants_windows(const struct options *options, bool input_is_live)
@@ -69,21 +61,13 @@ static bool wants_windows(const struct options *options, bool input_is_live)
            (!options->headless && (options->output_count == 0 || input_is_live));
 }
 
-static bool is_file_or_pipe(const char *input)
-{
-    struct stat file;
-    return input &&
-           (strcmp(input, "-") == 0 || (stat(input, &file) == 0 && !S_ISCHR(file.st_mode)));
-}
-
 /* The engine and the source are set up for windows or for none, so this comes before both. It errs
  * towards windows: only the open source knows whether a URL is live. */
 static void foresee_windows(struct run *run)
 {
     const struct options *options = run->options;
-    bool wanted = wants_windows(options, !is_file_or_pipe(options->source.input));
-    bool may_lack_camera = !options->source.input && !options->source.demo;
-    if (wanted || may_lack_camera)
+    bool wanted = wants_windows(options, intent_may_be_live(options));
+    if (wanted || intent_lacks_input(options))
         run->display_problem = ui_display_problem();
     run->pipeline.has_windows = wanted && !run->display_problem;
 }
@@ -95,7 +79,7 @@ static bool settle_mode(struct run *run)
     const struct source *source = config->source;
     bool is_live = source->kind == SOURCE_LIVE;
     bool is_camera = source->driver == &camera_source;
-    bool has_device = has_device_output(options);
+    bool has_device = intent_virtual_cameras(options) > 0;
 
     run->is_trial = source->is_fallback && run->display_problem;
     bool would_do_nothing = !options->headless && options->output_count == 0 && !run->is_trial;
@@ -156,7 +140,7 @@ static bool open_source(struct run *run)
     run->source.engine = config->engine;
     run->source.threads = config->threads;
     run->source.was_misused = &run->was_misused;
-    run->source.on_demand &= has_device_output(run->options);
+    run->source.on_demand &= intent_virtual_cameras(run->options) > 0;
     run->source.stop_fd = run->stop.fd;
     run->source.luma_only =
         !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
