@@ -45,6 +45,26 @@ reads_right() {
     finish a.luma
 }
 
+@test "a camera that offers only grey is passed over for a colour one, and used if it is alone" {
+    vivid_unplug
+    usb_plug -g 128 64 10 b.grey b.mjpeg
+    plug a -p 1
+    "$CAMSIEVE" --list-devices --json >stats.json
+    stats '[.cameras[] | [.infrared, .modes[].format]] == [[true, "GREY"], [false, "YUYV", "MJPG"]]'
+    rm stats.json
+    watch '0 a.grey b.grey'
+    says 'camera /dev/video2 (Pretend Camera): 128x64 YUYV'
+    sees a.grey
+    finish a.grey
+
+    usb_unplug
+    rm frames stats.json
+    watch '0 a.grey b.grey'
+    says 'camera /dev/video0 (Pretend Camera): 128x64 GREY'
+    sees b.grey
+    finish b.grey
+}
+
 @test "--list-devices gives cameras, their modes and controls, and virtual cameras" {
     plug a -s 'S 1' -n 'Desk "%s" cam' -y 5
     "$CAMSIEVE" --list-devices --json >stats.json
@@ -80,6 +100,52 @@ reads_right() {
     [[ $output == *'control gain of camera /dev/video0 has no effect'*gain_automatic* ]]
     [[ $output == *'640x360 YUYV at 30 fps'* ]]
     [[ $(vivid -C gain_automatic) == 'gain_automatic: 1' ]]
+}
+
+vivid_has() {
+    local now
+    now=$(vivid -C brightness,contrast,saturation,hue | xargs)
+    [[ $now == "$1" ]] || { echo "$now" && false; }
+}
+
+save_settings() {
+    mkdir -p "$XDG_CONFIG_HOME/camsieve"
+    printf '%s\n' "$@" >"$XDG_CONFIG_HOME/camsieve/config.ini"
+}
+
+@test "config.ini gives a camera its own controls, by path before name, and --control before both" {
+    ln -s /dev/video0 desk
+    save_settings 'control = hue=5' 'control = saturation=6' \
+        "[camera $PWD/desk]" 'brightness = 11' 'contrast = 12' \
+        '[camera VIVID]' 'contrast = 22' 'saturation = 23' 'retired = 1' \
+        '[camera Another]' 'hue = 34'
+    run -0 "$CAMSIEVE" 0 -b cpu --headless -n 1
+    [[ $output == *"has no control 'retired'"* ]]
+    vivid_has 'brightness: 11 contrast: 12 saturation: 23 hue: 5'
+
+    reload vivid
+    run -0 "$CAMSIEVE" 0 -b cpu --headless -n 1 --control brightness=41
+    vivid_has 'brightness: 41 contrast: 12 saturation: 23 hue: 0'
+}
+
+@test "n goes on to a camera that lacks a requested control, and sets each camera's own" {
+    save_settings '[camera vivid]' 'contrast = 22' '[camera s 1]' 'by_serial = 1'
+    plug a -s 'S 1'
+    start_display 320x240
+    start_app 0 -b cpu -f grey -s 320x180 -r 2 --view single --control brightness=41
+    wait_until vivid_has 'brightness: 41 contrast: 22 saturation: 128 hue: 0'
+
+    xdotool key n
+    says 'camera /dev/video2 (Pretend Camera): 128x64'
+    has_said "camera /dev/video2 has no control 'brightness' to set"
+    has_said "camera /dev/video2 has no control 'by_serial' to set"
+    [[ $(grep -c 'has no control' app.log) == 2 ]]
+
+    vivid -c brightness=1,contrast=2,saturation=3
+    xdotool key n
+    says 'camera /dev/video0 (vivid): 320x180' 2
+    vivid_has 'brightness: 41 contrast: 22 saturation: 3 hue: 0'
+    quit_app
 }
 
 # stays_fresh FOURCC [OPTION]...

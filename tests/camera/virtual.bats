@@ -220,6 +220,40 @@ reads_card() {
     stop_feed
 }
 
+# call_holds FRAMES
+call_holds() {
+    (($(stat -c %s call.raw) >= $1 * 128 * 64 * 2))
+}
+
+@test "on demand, the next caller never sees the last one's picture, even if keys filter it again" {
+    plug_card
+    start_display 320x240
+    start_feed "$USB_DEVICE" -f none --view single --on-demand -o virtual
+    wait_until window '' >/dev/null
+    start_reader
+    wait_until reads_card none
+    end "$OTHER_PID"
+    wait_until camera_is_closed
+
+    # The camera is slow to wake, so any picture in the next call is an old one.
+    kill -USR1 "$USB_PID"
+    xdotool key m
+    wait_until has_said 'chain: mirror'
+    : >call.raw
+    v4l2-ctl -d "$DEVICE" --stream-mmap --stream-to=call.raw 2>/dev/null 3>&- &
+    OTHER_PID=$!
+    wait_until camera_is_open
+    xdotool key x x space b space b
+    wait_until has_said_about chain 'mirror|mirror,box=3|mirror'
+    wait_until call_holds $(($(stat -c %s call.raw) / (128 * 64 * 2) + 10))
+    cp call.raw start.raw
+    is_black start.raw "$(stat -c %s start.raw)"
+
+    kill -USR1 "$USB_PID"
+    wait_until reads_card mirror
+    quit_app
+}
+
 @test "on demand, another user's program counts as a reader too" {
     plug_card
     chmod 666 "$DEVICE" "$USB_DEVICE"
