@@ -122,13 +122,15 @@ bool report_print_json(const struct report *report)
     for (int size = 0; size < report->size_count; size++)
         for (int i = 0; i < report->variant_count; i++)
             json_append(&results, row_json(report, &report->rows[size][i]));
+    json_t *gpus = gpus_json();
+    bool has_gpu = (size_t)report->gpu < json_array_size(gpus);
 
     /* clang-format off */
-    return json_print(json_pack("{s:s, s:o, s:o, s:i, s:o, s:o, s:o}",
+    return json_print(json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}",
         "version", camsieve_version(),
         "host", host_json(&report->host),
-        "gpus", gpus_json(),
-        "gpu", report->gpu,
+        "gpus", gpus,
+        "gpu", has_gpu ? json_integer(report->gpu) : json_null(),
         "stages", stages,
         "results", results,
         "breakdown", breakdown_json(&report->breakdown)));

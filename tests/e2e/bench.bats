@@ -33,7 +33,7 @@ make_clip() {
 
 @test "the JSON has every field, and CUDA rows that cannot run say why" {
     bench --bench -s 33x17 --threads 2
-    holds '.version and .host.cpu and .gpus == [] and .breakdown == null'
+    holds '.version and .host.cpu and .gpus == [] and .gpu == null and .breakdown == null'
     holds '.results | all(.chain == "grey,box=3,sobel" and .width == 33 and .height == 17 and
         .pixel_format == "grey")'
     holds '.results[0] | .backend == "cpu" and .threads == 2 and .kernel == null and
