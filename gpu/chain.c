@@ -92,6 +92,18 @@ camsieve_status chain_create(const struct stage stages[], int length, camsieve_c
     return CAMSIEVE_OK;
 }
 
+camsieve_status camsieve_chain_assemble(const camsieve_pick picks[], int count,
+                                        camsieve_chain **chain)
+{
+    *chain = NULL;
+    if (count > CAMSIEVE_MAX_STAGES)
+        return FAIL_TOO_LONG();
+    struct stage stages[CAMSIEVE_MAX_STAGES] = {0};
+    for (int i = 0; i < count; i++)
+        stages[i] = picks[i].chain->stages[picks[i].stage - 1];
+    return chain_create(stages, count, chain);
+}
+
 camsieve_chain *camsieve_chain_retain(camsieve_chain *chain)
 {
     if (chain)

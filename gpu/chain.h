@@ -1,12 +1,16 @@
 #ifndef GPU_CHAIN_H
 #define GPU_CHAIN_H
 
+#include "error.h"
 #include "filters.h"
 
 #include <stdatomic.h>
 
 /* Ignored around names and arguments. */
 #define CHAIN_SPACES " \t\r\n"
+
+#define FAIL_TOO_LONG()                                                                            \
+    FAIL(CAMSIEVE_ERROR_LIMIT, "the chain is beyond the limit of %d stages", CAMSIEVE_MAX_STAGES)
 
 struct camsieve_chain {
     atomic_int references;

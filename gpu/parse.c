@@ -97,8 +97,7 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
         return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name,
                     filter_nearest_name(name));
     if (*length == CAMSIEVE_MAX_STAGES)
-        return FAIL(CAMSIEVE_ERROR_LIMIT, "the chain is beyond the limit of %d stages",
-                    CAMSIEVE_MAX_STAGES);
+        return FAIL_TOO_LONG();
     struct stage *stage = &stages[(*length)++];
     *stage = (struct stage){.filter = filter};
     return parse_arguments(scanner, stage);

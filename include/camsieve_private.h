@@ -82,6 +82,15 @@ bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
 camsieve_status camsieve_chain_adjust(const camsieve_chain *chain, int steps,
                                       camsieve_chain **adjusted);
 
+typedef struct camsieve_pick {
+    const camsieve_chain *chain;
+    int stage; /* from 1 to its length */
+} camsieve_pick;
+
+/* A new chain of stages from other chains. Unlike parsing their texts, it reads no file again. */
+camsieve_status camsieve_chain_assemble(const camsieve_pick picks[], int count,
+                                        camsieve_chain **chain);
+
 /* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
  * set a reader. That returns a frame of any format, or NULL with the cause in `problem`. */
 typedef camsieve_frame *(*camsieve_picture_reader)(const char *path, char *problem, size_t size);

@@ -2,15 +2,13 @@
 
 #include "camsieve_private.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* The stages while they are edited. The parser refuses one too many, and names the limit. */
+/* The stages while they are edited. The engine refuses one too many, and names the limit. */
 struct draft {
     int count;
     struct entry {
-        const char *filter, *text;
+        camsieve_pick pick;
         bool is_off;
     } entries[CAMSIEVE_MAX_STAGES + 1];
 };
@@ -31,38 +29,31 @@ static struct draft draft_of(const struct stages *stages)
 {
     struct draft draft = {.count = camsieve_chain_length(stages->all)};
     for (int i = 0; i < draft.count; i++)
-        draft.entries[i] =
-            (struct entry){camsieve_chain_stage_filter(stages->all, i + 1)->name,
-                           camsieve_chain_stage_text(stages->all, i + 1), stages->is_off[i]};
+        draft.entries[i] = (struct entry){{stages->all, i + 1}, stages->is_off[i]};
     return draft;
 }
 
-static const char *parse_draft(const struct draft *draft, bool with_off, camsieve_chain **chain)
+static const char *filter_of(const struct entry *entry)
 {
-    size_t size = 1;
-    for (int i = 0; i < draft->count; i++)
-        size += strlen(draft->entries[i].text) + 1;
-    char *text = malloc(size), *end = text;
-    if (!text)
-        return camsieve_status_text(CAMSIEVE_ERROR_MEMORY);
+    return camsieve_chain_stage_filter(entry->pick.chain, entry->pick.stage)->name;
+}
 
+static bool assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
+{
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
+    int count = 0;
     for (int i = 0; i < draft->count; i++)
         if (with_off || !draft->entries[i].is_off)
-            end += sprintf(end, "%s%s", end > text ? "," : "", draft->entries[i].text);
-    camsieve_status status = camsieve_chain_parse(end > text ? text : "none", chain, NULL);
-    free(text);
-    return status == CAMSIEVE_OK ? NULL : camsieve_last_error();
+            picks[count++] = draft->entries[i].pick;
+    return camsieve_chain_assemble(picks, count, chain) == CAMSIEVE_OK;
 }
 
 static const char *commit(struct stages *stages, const struct draft *draft)
 {
     struct stages next = {0};
-    const char *problem = parse_draft(draft, true, &next.all);
-    if (!problem)
-        problem = parse_draft(draft, false, &next.on);
-    if (problem) {
+    if (!assemble(draft, true, &next.all) || !assemble(draft, false, &next.on)) {
         stages_reset(&next, NULL);
-        return problem;
+        return camsieve_last_error();
     }
     for (int i = 0; i < draft->count; i++)
         next.is_off[i] = draft->entries[i].is_off;
@@ -81,14 +72,20 @@ static int entry_rank(const char *filter)
     return 0;
 }
 
-static void insert(struct draft *draft, const char *filter)
+static const char *insert(struct stages *stages, struct draft *draft, const char *filter)
 {
+    camsieve_chain *newcomer;
+    if (camsieve_chain_parse(filter, &newcomer, NULL) != CAMSIEVE_OK)
+        return camsieve_last_error();
     int at = 0;
-    while (at < draft->count && entry_rank(draft->entries[at].filter) <= entry_rank(filter))
+    while (at < draft->count && entry_rank(filter_of(&draft->entries[at])) <= entry_rank(filter))
         at++;
     memmove(&draft->entries[at + 1], &draft->entries[at],
             (size_t)(draft->count++ - at) * sizeof *draft->entries);
-    draft->entries[at] = (struct entry){filter, filter, false};
+    draft->entries[at] = (struct entry){{newcomer, 1}, false};
+    const char *problem = commit(stages, draft);
+    camsieve_chain_release(newcomer);
+    return problem;
 }
 
 const char *stages_toggle(struct stages *stages, const char *filter)
@@ -96,14 +93,12 @@ const char *stages_toggle(struct stages *stages, const char *filter)
     struct draft draft = draft_of(stages);
     bool found = false;
     for (struct entry *entry = draft.entries; entry < draft.entries + draft.count; entry++) {
-        if (strcmp(entry->filter, filter) == 0) {
+        if (strcmp(filter_of(entry), filter) == 0) {
             entry->is_off = !entry->is_off;
             found = true;
         }
     }
-    if (!found)
-        insert(&draft, filter);
-    return commit(stages, &draft);
+    return found ? commit(stages, &draft) : insert(stages, &draft, filter);
 }
 
 const char *stages_adjust(struct stages *stages, int steps)
@@ -115,7 +110,7 @@ const char *stages_adjust(struct stages *stages, int steps)
     struct draft draft = draft_of(stages);
     for (int i = 0, stage = 1; i < draft.count; i++)
         if (!draft.entries[i].is_off)
-            draft.entries[i].text = camsieve_chain_stage_text(adjusted, stage++);
+            draft.entries[i].pick = (camsieve_pick){adjusted, stage++};
     const char *problem = commit(stages, &draft);
     camsieve_chain_release(adjusted);
     return problem;

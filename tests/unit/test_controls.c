@@ -218,6 +218,30 @@ static void the_other_keys_do_their_one_thing(void **state)
     assert_false(controls_has_key(0));
 }
 
+static int pictures_read;
+
+static camsieve_frame *read_one_pixel(const char *path, char *problem, size_t size)
+{
+    static uint8_t pixel[3];
+    camsieve_frame *frame;
+    pictures_read++;
+    assert_int_equal(camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
+                                         (size_t[]){sizeof pixel}, NULL, NULL, &frame),
+                     CAMSIEVE_OK);
+    return frame;
+}
+
+/* Reading one would stall the windows, and the file may be gone by now. */
+static void editing_a_chain_reads_no_file_again(void **state)
+{
+    camsieve_set_picture_reader(read_one_pixel);
+    start("chromakey=green:80:10:100:office.jpg", NULL);
+    expect_chain(XK_m, "chromakey=green:80:10:100:office.jpg,mirror");
+    expect_chain(XK_Up, "chromakey=green:81:10:100:office.jpg,mirror");
+    expect_chain(XK_m, "chromakey=green:81:10:100:office.jpg");
+    assert_int_equal(pictures_read, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +255,7 @@ int main(void)
         cmocka_unit_test(cuda_keys_say_what_they_lack),
         cmocka_unit_test(block_shapes_go_round_from_any_shape),
         cmocka_unit_test(the_other_keys_do_their_one_thing),
+        cmocka_unit_test(editing_a_chain_reads_no_file_again),
     };
     return cmocka_run_group_tests(tests, NULL, finish);
 }
