@@ -29,7 +29,7 @@ static void a_warm_up_and_a_passing_peak_are_flat(void **state)
 
 static void steady_growth_is_not_flat(void **state)
 {
-    const long values[] = {100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111};
+    const long values[] = {100, 102, 104, 106, 108, 110, 112, 114, 116, 118, 120, 122};
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
         assert_int_equal(course_of(resource, values), COURSE_GROWS);
 }

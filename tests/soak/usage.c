@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static const char *proc_path(pid_t pid, const char *name)
 {
@@ -35,16 +34,18 @@ static long count_lines(const char *path)
     return count;
 }
 
-static long resident_kib(const char *statm_path)
+/* Pages of files are left out: the kernel takes them back as it likes, which would hide a leak. */
+static long resident_kib(const char *status_path)
 {
-    long pages;
-    FILE *file = fopen(statm_path, "re");
+    long all = 0, of_files = 0;
+    FILE *file = fopen(status_path, "re");
     if (!file)
         return 0;
-    if (fscanf(file, "%*s %ld", &pages) != 1)
-        pages = 0;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (sscanf(line, "VmRSS: %ld", &all) != 1)
+            sscanf(line, "RssFile: %ld", &of_files);
     fclose(file);
-    return pages * (sysconf(_SC_PAGESIZE) / 1024);
+    return all - of_files;
 }
 
 static long gpu_kib(void)
@@ -63,7 +64,7 @@ static long gpu_kib(void)
 struct usage usage_measure(pid_t pid, bool has_cuda)
 {
     struct usage usage = {0};
-    usage.of[RESOURCE_MEMORY] = resident_kib(proc_path(pid, "statm"));
+    usage.of[RESOURCE_MEMORY] = resident_kib(proc_path(pid, "status"));
     usage.of[RESOURCE_MAPPINGS] = count_lines(proc_path(pid, "maps"));
     usage.of[RESOURCE_DESCRIPTORS] = count_entries(proc_path(pid, "fd"));
     usage.of[RESOURCE_THREADS] = count_entries(proc_path(pid, "task"));

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Memory and mappings have some room because malloc's heaps settle slowly. */
+/* Memory and mappings have some room: the pool gains a frame whenever a queue is longer than ever.
+ */
 static const struct trend limits[RESOURCE_COUNT] = {
-    [RESOURCE_MEMORY] = {"resident KiB", .limit = 1.05},
+    [RESOURCE_MEMORY] = {"resident KiB", .limit = 1.10},
     [RESOURCE_MAPPINGS] = {"mappings", .limit = 1.02},
     [RESOURCE_DESCRIPTORS] = {"descriptors", .limit = 1},
     [RESOURCE_THREADS] = {"threads", .limit = 1},
