@@ -6,12 +6,11 @@
 load ../e2e/common
 load sweep
 
-SWEEP=$(dirname "$CAMSIEVE")/tests/faults/sweep
+export SWEEP=${CAMSIEVE%/*}/tests/faults/sweep
 
 setup() {
     common_setup
-    mkdir probe && (cd probe && "$SWEEP" -c -n 1000 -- --list-devices >/dev/null)
-    grep -q 'Pretend GPU' probe/1000/out || skip 'this build has no CUDA'
+    need_pretend_gpu
     ffmpeg -v error -f lavfi -i testsrc=64x48 -frames:v 2 -pix_fmt yuv420p in.y4m
     "$CAMSIEVE" -b cpu in.y4m -o cpu.y4m
 }

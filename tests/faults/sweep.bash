@@ -40,3 +40,9 @@ judge_run() {
 says() {
     [[ $(<err) =~ $1 ]]
 }
+
+need_pretend_gpu() {
+    mkdir probe && (cd probe && "$SWEEP" -c -n 1000 -- --list-devices >/dev/null)
+    grep -q '^GPUs:' probe/1000/out
+    grep -q 'Pretend GPU' probe/1000/out || skip 'this build has no CUDA'
+}

@@ -92,7 +92,7 @@ converts() {
 
 @test "every call that allocates has a stand-in" {
     # These take no memory of ours; the last are OpenCV's and the C++ library's own.
-    spared='^(open|XOpenDisplay|dup[23]|json_(delete|true|false|null)|_ZN.*'
+    spared='^(open|XOpenDisplay|dup[23]|json_(delete|true|false|null)|__asan_.*|_Z[NS].*'
     # Only a camera, or the process that waits under --desktop, reaches these.
     spared+='|timerfd_create|av_fast_malloc|fdopen|getline|__getdelim'
     # These cannot fail, or are nvcc's own business.
@@ -189,4 +189,26 @@ changes_by() {
 
 @test "a strength's key keeps the old chain, and says so" {
     changes_by Up box=3
+}
+
+judge_key_on_cuda() {
+    if says 'out of GPU memory.*; keeping the last chain'; then
+        ((exit_status == 0)) || echo "it did not run on"
+        grep -q '"chain": "invert"' stats.json || echo "the old chain did not stay"
+        touch ../kept
+    elif ((exit_status == 0)); then
+        is_right stats.json || echo "the new chain did not come"
+    else
+        says 'CUDA failed while' || echo "the cause is not named"
+    fi
+    ffprobe -v error out.png || echo "the output was not finished"
+}
+
+@test "with a pretend GPU, a key keeps the old chain if memory lacks, and other failures end the run" {
+    need_pretend_gpu
+    start_display
+    make_input in.png 1
+    sweep judge_key_on_cuda -c -k 7 -- ../../in.png -f invert -b cuda --view single -o out.png \
+        --stats stats.json
+    [[ -e runs/kept ]]
 }
