@@ -78,7 +78,8 @@ static bool open_raw(struct packer *packer, const struct v4l2_pix_format *format
     packer->bytes = size > 0 ? av_mallocz((size_t)size + AV_INPUT_BUFFER_PADDING_SIZE) : NULL;
     if (!packer->bytes)
         return false;
-    packer->size = (size_t)size;
+    /* FFmpeg 4 puts a palette after grey pixels. */
+    packer->size = (size_t)(target->format == AV_PIX_FMT_GRAY8 ? stride * height : size);
     av_image_fill_pointers(packer->planes, target->format, height, packer->bytes, packer->strides);
     av_image_fill_black(packer->planes, strides, target->format, fit_range(target),
                         (int)format->width, height);

@@ -38,13 +38,7 @@ static int64_t next_time_ns(const struct y4m *y4m)
 
 static size_t frame_bytes(const AVFrame *picture)
 {
-    size_t sizes[4] = {0};
-    int row_bytes[4] = {0};
-    av_image_fill_linesizes(row_bytes, picture->format, picture->width);
-    av_image_fill_plane_sizes(
-        sizes, picture->format, picture->height,
-        (ptrdiff_t[]){row_bytes[0], row_bytes[1], row_bytes[2], row_bytes[3]});
-    return sizes[0] + sizes[1] + sizes[2] + sizes[3];
+    return (size_t)av_image_get_buffer_size(picture->format, picture->width, picture->height, 1);
 }
 
 /* Read on to the end of a line, of which `length` bytes are there. An overlong one is cut. */

@@ -58,15 +58,15 @@ static AVFrame *blank_picture(enum AVPixelFormat format, int width, int height,
 static void randomise(AVFrame *picture)
 {
     for (int i = 0; picture->buf[i]; i++)
-        for (size_t byte = 0; byte < picture->buf[i]->size; byte++)
+        for (size_t byte = 0; byte < (size_t)picture->buf[i]->size; byte++)
             picture->buf[i]->data[byte] = (uint8_t)random();
     /* Little-endian and big-endian alike, no sample may be wider than its depth. */
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
     const int depth = layout->comp[0].depth;
     if (depth > 8 && layout->comp[0].step == 2 && !layout->comp[0].shift)
         for (int i = 0; picture->buf[i]; i++)
-            for (size_t byte = !(layout->flags & AV_PIX_FMT_FLAG_BE); byte < picture->buf[i]->size;
-                 byte += 2)
+            for (size_t byte = !(layout->flags & AV_PIX_FMT_FLAG_BE);
+                 byte < (size_t)picture->buf[i]->size; byte += 2)
                 picture->buf[i]->data[byte] &= (1 << (depth - 8)) - 1;
 }
 
