@@ -43,7 +43,7 @@ else
 CUDA_SOURCES := gpu/cuda/absent.c
 ifneq ($(CUDA),0)
 OLD_NVCC := $(firstword $(NVCC_FOUND))
-OLD_NVCC_PROBLEM := $(OLD_NVCC) is version $(or $(call nvcc_version,$(OLD_NVCC)),unknown)
+OLD_NVCC_PROBLEM = $(OLD_NVCC) is version $(or $(call nvcc_version,$(OLD_NVCC)),unknown)
 NO_NVCC_PROBLEM := there is no $(or $(NVCC),nvcc on PATH, under CUDA_HOME or in \
 	$(firstword $(CUDA_FOLDERS)))
 CUDA_NOTE := $(if $(filter 1,$(CUDA)),Cannot build with CUDA=1,Building for the CPU only): \
