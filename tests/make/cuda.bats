@@ -6,6 +6,7 @@ load world
 @test "without nvcc it builds for the CPU, and says how to get CUDA" {
     run -0 world_make
     [[ $output == *"CPU only: there is no nvcc"*"install CUDA Toolkit 12"* ]]
+    [[ $(grep -vc '^  ' <<<"$output") == 1 ]] # and nothing else but the build's steps
     called 'absent\.c'
     never_called 'backend\.c|cudart'
 }
