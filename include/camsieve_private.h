@@ -92,7 +92,8 @@ camsieve_status camsieve_chain_assemble(const camsieve_pick picks[], int count,
                                         camsieve_chain **chain);
 
 /* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
- * set a reader. That returns a frame of any format, or NULL with the cause in `problem`. */
+ * set a reader. That returns a frame of any format, or NULL with the cause in `problem`, and with
+ * errno ENOMEM if that is a lack of memory. */
 typedef camsieve_frame *(*camsieve_picture_reader)(const char *path, char *problem, size_t size);
 void camsieve_set_picture_reader(camsieve_picture_reader reader);
 
