@@ -69,9 +69,8 @@ const char *playback_problem(const char *path, long *frames)
     av_log_set_callback(note_complaint);
 
     AVFormatContext *file = NULL;
-    const AVInputFormat *format =
-        av_find_input_format(av_match_ext(path, "png") ? "png_pipe" : "mp4");
-    int error = avformat_open_input(&file, path, format, NULL);
+    const char *format = av_match_ext(path, "png") ? "png_pipe" : "mp4";
+    int error = avformat_open_input(&file, path, av_find_input_format(format), NULL);
     if (error >= 0)
         error = decode_all(file, frames);
     bool is_whole = error >= 0 && has_ending(file->pb);
