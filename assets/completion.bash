@@ -24,6 +24,13 @@ _camsieve_cameras() {
 }
 
 # Readline replaces only what follows the last = or :, unless a quote is open.
+_camsieve_files() {
+    _filedir "$@"
+    [[ $cur != [\"\']* && $cur =~ ^.*[^\\][=:] ]] || return 0
+    local kept=${BASH_REMATCH[0]//\\/}
+    COMPREPLY=("${COMPREPLY[@]#"$kept"}")
+}
+
 _camsieve_chain() {
     local stage=${cur##*,} typed=${cur#[\"\']}
     if [[ $stage == *=* ]]; then
@@ -57,11 +64,11 @@ _camsieve_value() {
     case $1 in
     *\|*) _camsieve_offer '' <<<"${1//|/$'\n'}" ;;
     CHAIN) _camsieve_chain ;;
-    DIR) _filedir -d ;;
-    FILE) _filedir ;;
+    DIR) _camsieve_files -d ;;
+    FILE) _camsieve_files ;;
     NAME=VALUE) _camsieve_offer '' < <(_camsieve_controls) ;;
     PATH)
-        _filedir
+        _camsieve_files
         _camsieve_offer '' < <(echo virtual && _camsieve_cameras)
         ;;
     esac
@@ -92,7 +99,7 @@ _camsieve() {
             return
         fi
     fi
-    _filedir
+    _camsieve_files
     _camsieve_offer '' < <(_camsieve_cameras)
 }
 

@@ -22,8 +22,8 @@ completes() {
             shift 2
         done
     } >keys
-    PATH=$PWD/bin:$PATH HOME=$PWD INPUTRC=/dev/null BASH_COMPLETION_COMPAT_DIR=$PWD/none \
-        setsid -w bash --norc -i <keys 2>terminal | diff expected -
+    PATH=$PWD/bin:$PATH HOME=$PWD INPUTRC=/dev/null setsid -w bash --norc -i <keys 2>terminal |
+        diff expected -
 }
 
 @test "options and their choices" {
@@ -51,4 +51,13 @@ completes() {
         '-f grey,lut=ol' '-f|grey,lut=old film.cube' \
         '-o virt' '-o|virtual' \
         '-- --o' '--|--odd'
+}
+
+@test "names with the : and = at which readline cuts words" {
+    touch 'take 12:30:01.webm' a:b.mp4 x=y.json
+    completes 'take\ 12:3' 'take 12:30:01.webm' \
+        '"take 12:3' 'take 12:30:01.webm' \
+        '-o a:' '-o|a:b.mp4' \
+        --output=a: --output=a:b.mp4 \
+        '--stats x=' '--stats|x=y.json'
 }
