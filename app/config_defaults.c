@@ -22,9 +22,10 @@ static bool is_list(const struct options *options)
     return options->list_devices || options->list_filters || options->list_presets;
 }
 
-static bool is_run(const struct options *options)
+/* A file opened from the desktop is to be watched, and with an output it would get no window. */
+static bool takes_outputs(const struct options *options)
 {
-    return !is_list(options);
+    return !is_list(options) && (!options->desktop || intent_may_be_live(options));
 }
 
 static bool feeds_virtual_camera(const struct options *options)
@@ -48,7 +49,7 @@ static const struct {
     {"demo", intent_lacks_input},
     {"input", intent_lacks_input},
     {"headless", asks_no_windows},
-    {"output", is_run},
+    {"output", takes_outputs},
     {"json", is_list},
     {"size", intent_may_be_live},
     {"fps", intent_may_be_live},

@@ -83,12 +83,12 @@ static int supervise(FILE *messages)
     handle_stop_signals(SIG_DFL);
 
     int status = WIFEXITED(outcome) ? WEXITSTATUS(outcome) : EXIT_SIGNAL_BASE + WTERMSIG(outcome);
-    bool has_crashed = WIFSIGNALED(outcome) && WTERMSIG(outcome) != SIGKILL &&
-                       WTERMSIG(outcome) != SIGTERM && !was_stopped;
+    bool has_crashed = WIFSIGNALED(outcome) && WTERMSIG(outcome) != SIGTERM && !was_stopped;
     if (has_crashed) {
         char line[128];
-        snprintf(line, sizeof line, "crashed: %s; CAMSIEVE_DEBUG=1 in a terminal may show more",
-                 strsignal(WTERMSIG(outcome)));
+        snprintf(line, sizeof line, "crashed: %s; %s", strsignal(WTERMSIG(outcome)),
+                 WTERMSIG(outcome) == SIGKILL ? "the system may have run out of memory"
+                                              : "CAMSIEVE_DEBUG=1 in a terminal may show more");
         message("%s", line);
         keep(&kept, line);
     }

@@ -40,9 +40,12 @@ void ui_show_failure(const char *text)
     struct windows windows;
     struct canvas canvas = {0};
     struct font *font = font_open();
-    if (display_begin(NULL, &windows) && windows_arrange(&windows, &arrangement))
+    if (display_begin(NULL, &windows) && windows_arrange(&windows, &arrangement)) {
+        /* The Esc that ended the run may still be held. */
+        XQueryKeymap(windows.display, windows.keyboard.down);
         while (paint(&windows, &canvas, font, text) && !is_dismissed(&windows))
             poll(&(struct pollfd){ConnectionNumber(windows.display), POLLIN, 0}, 1, PUMP_EVERY_MS);
+    }
     display_end(&windows);
     canvas_free(&canvas);
     font_close(font);

@@ -56,15 +56,38 @@ shows_error() {
     app_exits_with 2
 }
 
-@test "a crash is shown too" {
+@test "a crash is shown too, and so is the kernel's way with a lack of memory" {
     ulimit -c 0
     start_display
-    start_app --desktop --demo -s 64x36 --view single
-    kill -SEGV "$(xdotool getwindowpid "$(window)")"
+    for case in '11:Segmentation fault' '9:Killed'; do
+        start_app --desktop --demo -s 64x36 --view single
+        kill "-${case%:*}" "$(xdotool getwindowpid "$(window)")"
+        shows_error
+        has_said "crashed: ${case#*:}"
+        xdotool key q
+        app_exits_with $((128 + ${case%:*}))
+    done
+}
+
+@test "the held key that ends a run does not close its error window" {
+    start_display
+    start_app --desktop --demo -s 64x36 --view single --stats /dev/full -y
+    xdotool keydown Escape
     shows_error
-    has_said "crashed: Segmentation fault"
-    xdotool key q
-    app_exits_with 139
+    sleep 1 # for the key to repeat
+    shows_error
+    xdotool keyup Escape key Escape
+    app_exits_with 1
+}
+
+@test "a file is shown, and not converted into the output of config.ini" {
+    echo precious >take.mkv
+    printf 'output = %s/take.mkv\noverwrite = yes\n' "$PWD" >config/camsieve/config.ini
+    printf 'YUV4MPEG2 W2 H2 F25:1 Cmono\nFRAME\nabcd' >clip.y4m
+    start_display
+    start_app --desktop clip.y4m
+    quit_app
+    [[ $(<take.mkv) == precious ]]
 }
 
 @test "no window waits without --desktop, without a display, or after a signal" {
