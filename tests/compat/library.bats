@@ -8,6 +8,7 @@ STRICT=(-Wall -Wextra -Wpedantic -Werror)
 
 setup() {
     common_setup
+    unset PKG_CONFIG_PATH
     export PKG_CONFIG_SYSROOT_DIR=$TOOLS/../compat/root
     PREFIX=$PKG_CONFIG_SYSROOT_DIR/opt/camsieve
     export PKG_CONFIG_LIBDIR=$PREFIX/lib/pkgconfig
