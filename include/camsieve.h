@@ -201,7 +201,8 @@ typedef struct camsieve_output {
 
 /* Run `chain` on `input`, and block until results[i] holds the picture that outputs[i] names, for
  * each i below `count` (1 to CAMSIEVE_MAX_STAGES + 1). Release each result. Results are read-only,
- * and may be the same frame as each other or as the input. On failure all are NULL. */
+ * and may be the same frame as each other or as the input. On failure all are NULL, or untouched
+ * if `count` is out of range. */
 camsieve_status camsieve_run(camsieve_engine *engine, camsieve_chain *chain, camsieve_frame *input,
                              const camsieve_output outputs[], int count, camsieve_frame *results[]);
 
