@@ -9,8 +9,8 @@
 
 enum line_kind { LINE_GAUSS, LINE_SMOOTH, LINE_MINIMUM, LINE_MAXIMUM };
 
-/* The last two keep the sums of LINE_SMOOTH within 16 bits. */
-enum { MAX_LINE_REACH = 31, MAX_SMOOTH_REACH = 12, MAX_SMOOTH_LIMIT = 72 };
+/* The sums of LINE_SMOOTH fit 16 bits only up to a reach of 12 and a limit of 72. */
+enum { MAX_LINE_REACH = 31 };
 
 struct line {
     enum line_kind kind;
