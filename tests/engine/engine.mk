@@ -1,4 +1,4 @@
-# make gpu-kit    gather the engine's tests in $(BUILD)/gpu-kit, to run on a machine with a GPU
+# make gpu-kit    gather the tests that need a GPU in $(BUILD)/gpu-kit, for a machine that has one
 
 # Wrap whatever the test has a wrapper for, so that the list stands once.
 $(BUILD)/tests/engine/test_copies: private PART_LIBS = \
