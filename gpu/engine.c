@@ -38,7 +38,7 @@ static camsieve_status read_options(const camsieve_options *given, camsieve_opti
 static camsieve_status start(camsieve_engine *engine, const camsieve_options *options)
 {
     if (options->cpu_only)
-        error_set("it was turned off");
+        error_set("CUDA is off, because the engine was created with cpu_only");
     if (options->cpu_only || cuda_create(options->gpu, options->spin, &engine->cuda) != CAMSIEVE_OK)
         snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", camsieve_last_error());
     engine->cuda_settings.block_width = engine->cuda_settings.block_height = DEFAULT_BLOCK_SIDE;

@@ -85,7 +85,9 @@ camsieve_status camsieve_frame_set_colour(camsieve_frame *frame, camsieve_matrix
     if (!frame || (unsigned)matrix > CAMSIEVE_MATRIX_FCC || (unsigned)range > CAMSIEVE_RANGE_FULL)
         return FAIL(CAMSIEVE_ERROR_ARGUMENT, "no frame, or an unknown matrix or range");
     frame->matrix = matrix;
-    frame->range = range;
+    bool is_rgb =
+        frame->image.format == CAMSIEVE_FORMAT_BGR || frame->image.format == CAMSIEVE_FORMAT_RGB;
+    frame->range = is_rgb ? CAMSIEVE_RANGE_FULL : range;
     return CAMSIEVE_OK;
 }
 

@@ -37,6 +37,7 @@ static void cuda_never_falls_back(void **state)
     assert_non_null(camsieve_engine_cuda_problem(engine));
     assert_int_equal(camsieve_engine_set_backend(engine, CAMSIEVE_BACKEND_CUDA),
                      CAMSIEVE_ERROR_NO_CUDA);
+    assert_non_null(strstr(camsieve_last_error(), "cpu_only"));
     assert_int_equal(camsieve_engine_backend(engine), CAMSIEVE_BACKEND_CPU);
     assert_ok(camsieve_engine_set_backend(engine, CAMSIEVE_BACKEND_AUTO));
     assert_int_equal(camsieve_engine_backend(engine), CAMSIEVE_BACKEND_CPU);

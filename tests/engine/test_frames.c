@@ -87,6 +87,20 @@ static void recycled_frames_forget_their_colour(void **state)
     camsieve_engine_destroy(engine);
 }
 
+static void bgr_and_rgb_stay_full_range(void **state)
+{
+    camsieve_engine *engine = engine_with_pool(state, 1);
+    for (int i = 0; i < 2; i++) {
+        camsieve_frame *frame;
+        assert_ok(camsieve_frame_acquire(engine, i ? CAMSIEVE_FORMAT_RGB : CAMSIEVE_FORMAT_BGR, 8,
+                                         8, &frame));
+        assert_ok(camsieve_frame_set_colour(frame, CAMSIEVE_MATRIX_BT709, CAMSIEVE_RANGE_LIMITED));
+        assert_int_equal(camsieve_frame_range(frame), CAMSIEVE_RANGE_FULL);
+        camsieve_frame_release(frame);
+    }
+    camsieve_engine_destroy(engine);
+}
+
 static void the_pool_stops_at_max_frames(void **state)
 {
     camsieve_engine *engine = engine_with_pool(state, 2);
@@ -323,6 +337,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_BOTH_POOLS(frames_are_laid_out_as_promised),
         IN_BOTH_POOLS(recycled_frames_forget_their_colour),
+        IN_BOTH_POOLS(bgr_and_rgb_stay_full_range),
         IN_BOTH_POOLS(the_pool_stops_at_max_frames),
         IN_BOTH_POOLS(a_run_short_of_frames_gives_back_what_it_took),
         IN_BOTH_POOLS(nothing_is_allocated_in_steady_state),
