@@ -271,6 +271,9 @@ void options_free(struct options *options)
 /* Added to a row's code for --no-NAME, which clears a flag and sets aside config.ini's default. */
 enum { NEGATED = 1 << 16 };
 
+/* INPUT has no row, but a default that --no-input sets aside. */
+enum { NO_INPUT = NEGATED - 1 };
+
 /* What getopt_long returns for a row: its letter, or a number that is no letter. */
 static int row_code(int index)
 {
@@ -288,7 +291,7 @@ static const struct option_row *row_for_code(int code)
 struct getopt_tables {
     char letters[2 * ROW_COUNT + 3];
     char negations[ROW_COUNT][32];
-    struct option names[2 * ROW_COUNT + 1];
+    struct option names[2 * ROW_COUNT + 2];
 };
 
 /* `mode` starts getopt's letters. With its ':', getopt stays silent, and we explain. */
@@ -308,6 +311,7 @@ static void start_getopt(struct getopt_tables *tables, const char *mode)
         if (info->letter && info->argument)
             *end++ = ':';
     }
+    tables->names[2 * (size_t)ROW_COUNT] = (struct option){"no-input", no_argument, NULL, NO_INPUT};
     optind = 0;
 }
 
@@ -315,9 +319,9 @@ static void start_getopt(struct getopt_tables *tables, const char *mode)
 static void refuse_word(const char *word)
 {
     const struct option_row *row = row_for_code(optopt);
-    if (row) {
+    if (row || optopt == NO_INPUT) {
         message("--%s%s takes no value; leave out the '=' and what follows",
-                optopt & NEGATED ? "no-" : "", row->info.name);
+                optopt & NEGATED ? "no-" : "", row ? row->info.name : "no-input");
     } else if (optopt) {
         message("unknown option -%c; see --help, or put -- before a file name that begins with -",
                 optopt);
@@ -345,6 +349,10 @@ static bool take_input(struct options *options, int count, char *const words[])
 
 static bool take_option(struct options *options, int code, const char *value)
 {
+    if (code == NO_INPUT) {
+        options->no_input = true;
+        return true;
+    }
     const struct option_row *row = row_for_code(code);
     options->given |= UINT64_C(1) << (row - rows);
     if (code & NEGATED)
@@ -357,7 +365,7 @@ bool options_were_given(const struct options *options, const char *name)
     for (int i = 0; i < ROW_COUNT; i++)
         if (strcmp(name, rows[i].info.name) == 0)
             return options->given >> i & 1;
-    return false;
+    return options->no_input && strcmp(name, "input") == 0;
 }
 
 bool options_mention(int argc, char *argv[], const char *name)

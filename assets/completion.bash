@@ -95,7 +95,7 @@ _camsieve() {
         if [[ $cur == -* ]]; then
             _camsieve_offer '' < <(cut -d';' -f2 <<<"$options")
             [[ $cur != --no-* ]] ||
-                _camsieve_offer '' < <(sed -En '/;--no-/d; s/.*;--(.*);.*/--no-\1/p' <<<"$options")
+                _camsieve_offer '' < <(sed -En '/;--no-/d; s/.*;--(.*);.*/--no-\1/p' <<<"$options"$'\n;--input;')
             return
         fi
     fi

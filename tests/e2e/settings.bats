@@ -45,6 +45,15 @@ fault() {
     [[ -s old.png ]]
 }
 
+@test "--no-input sets the default input aside" {
+    configure 'input = missing.y4m\n'
+    refuses 1 missing.y4m --headless -n 1
+    refuses 2 '--no-input takes no value' --no-input=yes
+    ! compgen -G '/dev/video*' >/dev/null || skip "this machine has a camera"
+    sieve --no-input --headless -n 1 2>log
+    grep -q 'no camera' log
+}
+
 @test "without XDG_CONFIG_HOME the file is in ~/.config, and ~/ is the home folder" {
     mkdir -p home/.config/camsieve
     echo 'stats = ~/s.json' >home/.config/camsieve/config.ini

@@ -29,6 +29,7 @@ completes() {
 @test "options and their choices" {
     completes --pix --pixel-format \
         --no-lo --no-loop \
+        --no-in --no-input \
         '--view sp' '--view|split' \
         --transfer=z --transfer=zero-copy \
         '-b cp' '-b|cpu'
