@@ -123,11 +123,22 @@ static bool check_existing(const char *path, const struct stat *file, const char
     return false;
 }
 
+static bool check_new(const char *path, bool overwrite)
+{
+    struct stat link;
+    if (overwrite || lstat(path, &link) != 0)
+        return true;
+    message("%s: a link to a missing file; add -y to create that file, or choose another name",
+            path);
+    return false;
+}
+
 bool destination_check(const char *path, const char *input, bool overwrite)
 {
     struct place place;
     if (locate(path, &place))
-        return place.new_name || check_existing(path, &place.node, input, overwrite);
+        return place.new_name ? check_new(path, overwrite)
+                              : check_existing(path, &place.node, input, overwrite);
     message("%s: cannot write there: %s; %s", destination_name(path), strerror(errno),
             errno == ENOENT ? "create its folder first" : "choose another place");
     return false;
@@ -136,7 +147,7 @@ bool destination_check(const char *path, const char *input, bool overwrite)
 bool destination_check_folder(const char *path)
 {
     struct stat folder;
-    if (stat(path, &folder) != 0 || S_ISDIR(folder.st_mode))
+    if (stat(path, &folder) == 0 ? S_ISDIR(folder.st_mode) : errno != ENOTDIR)
         return true;
     message("%s: not a folder; give --save-dir one, or a new name", path);
     return false;

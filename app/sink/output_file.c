@@ -47,6 +47,16 @@ static bool give_up_on_reader(struct output_file *file)
     return false;
 }
 
+static void make_folders(const char *path)
+{
+    char part[PATH_MAX];
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        snprintf(part, sizeof part, "%.*s", (int)(end - path), path);
+        mkdir(part, 0777);
+    }
+}
+
 /* ---- Opening: each of these returns a descriptor, or -1 with errno set ---- */
 
 static int create_new(struct output_file *file, const char *path)
@@ -58,7 +68,7 @@ static int create_new(struct output_file *file, const char *path)
 
 static int create_numbered(struct output_file *file, const char *folder, const char *name)
 {
-    mkdir(folder, 0777); /* if this fails, open() tells why */
+    make_folders(folder); /* if this fails, open() tells why */
     const char *extension = strrchr(name, '.');
     for (int number = 1; number <= MAX_NAME_NUMBER; number++) {
         char suffix[16] = "";

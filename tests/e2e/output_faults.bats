@@ -26,6 +26,16 @@ teardown() {
     cmp a.y4m b.y4m
 }
 
+@test "a link to a missing file is named as such, and followed only with -y" {
+    for kind in png y4m mkv; do
+        ln -s missing.$kind link.$kind
+        refuses 1 "link.$kind: a link to a missing file*-y" in.y4m -o link.$kind
+        [[ ! -e missing.$kind ]]
+        sieve in.y4m -y -o link.$kind
+        [[ -L link.$kind && -s missing.$kind ]]
+    done
+}
+
 @test "a run that fails before its first frame touches nothing, even with -y" {
     head -c 100 in.y4m >cut.y4m
     head -1 in.y4m >header.y4m

@@ -138,6 +138,7 @@ setup() {
 
 @test "a --save-dir that is a file is refused before the run" {
     touch plain
+    run -1 "$CAMSIEVE" --demo --headless -n 1 -b cpu --save-dir plain/below
     run -1 "$CAMSIEVE" --demo --headless -n 1 -b cpu --save-dir plain
     [[ $output == 'camsieve: plain: not a folder;'* ]]
 }
