@@ -26,6 +26,7 @@ struct job {
     bool is_at_end;           /* no frame will follow this job's */
     bool held_is_private; /* it is from before the camera slept: the next caller must not see it */
     bool is_holding;      /* none will follow soon */
+    bool camera_is_away;
 };
 
 static bool has_job(const struct filter *filter)
@@ -40,13 +41,23 @@ static bool has_job(const struct filter *filter)
     return pipeline->source_has_ended && !filter->has_seen_end;
 }
 
+/* When a recording will need the picture again, if no frame has come by then; else 0. */
+static int64_t standstill_deadline_ns(const struct filter *filter)
+{
+    const struct outputs *outputs = &filter->pipeline->outputs;
+    bool is_recording = outputs->recording || (outputs->named_since_ns && !filter->has_seen_end);
+    return is_recording ? clock_now_ns() + STANDSTILL_NS : 0;
+}
+
 /* False when it is time to stop. Keys pressed just before that are still answered. */
 static bool take_job(struct filter *filter, struct job *job)
 {
     struct pipeline *pipeline = filter->pipeline;
+    int64_t deadline_ns = standstill_deadline_ns(filter);
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->is_stopping && !has_job(filter))
-        pthread_cond_wait(&pipeline->has_work, &pipeline->lock);
+    while (!pipeline->is_stopping && !has_job(filter) &&
+           wait_for_signal(&pipeline->has_work, &pipeline->lock, deadline_ns))
+        continue;
 
     bool goes_on = !pipeline->is_stopping;
     *job = (struct job){.requests = pipeline->requests, .settings = pipeline->settings};
@@ -63,6 +74,7 @@ static bool take_job(struct filter *filter, struct job *job)
     job->held_is_private = filter->held.arrival_ns <= pipeline->unwanted_at_ns;
     job->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
     job->is_holding = job->is_at_end || pipeline_is_paused(pipeline);
+    job->camera_is_away = pipeline->source_state.trouble != NULL;
     pthread_mutex_unlock(&pipeline->lock);
     pthread_cond_signal(&pipeline->has_room);
     return goes_on;
@@ -193,6 +205,15 @@ static bool update_picture(struct filter *filter, const struct job *job)
     return true;
 }
 
+/* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
+static void hold_picture(struct filter *filter, const struct job *job)
+{
+    if (job->shot.frame || !filter->result || !(job->is_holding || job->camera_is_away))
+        return;
+    struct delivery current = delivery_now(filter);
+    outputs_hold_picture(&filter->pipeline->outputs, &current, job->is_at_end);
+}
+
 static void toggle_recording(struct filter *filter)
 {
     struct outputs *outputs = &filter->pipeline->outputs;
@@ -254,6 +275,7 @@ void *filter_thread_main(void *argument)
         if (!update_picture(&filter, &job))
             break;
         outputs_notice_failure(&pipeline->outputs);
+        hold_picture(&filter, &job);
         answer_keys(&filter, &job.requests);
         goes_on = conclude(&filter, &job) && goes_on;
     }

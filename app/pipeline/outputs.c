@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A recording whose newest frame is older than this at its end gets that frame once more. */
-#define STANDSTILL_NS (250 * NS_PER_MS)
-
 /* For a live source that cannot tell its size before it runs. */
 enum { ASSUMED_WIDTH = 1280, ASSUMED_HEIGHT = 720 };
 
@@ -152,6 +149,14 @@ static void record(struct outputs *outputs, const struct delivery *delivery)
     outputs->recorded_until_ns = delivery->time_ns;
 }
 
+static void send_to_named(struct named_output *output, const struct delivery *delivery)
+{
+    bool as_yuv = output->driver->takes_yuv && delivery->unfiltered;
+    sink_worker_send(output->worker, as_yuv ? delivery->unfiltered : delivery->result,
+                     delivery->time_ns, delivery->duration_ns);
+    output->sent_until_ns = delivery->time_ns;
+}
+
 void outputs_send(struct outputs *outputs, const struct delivery *delivery)
 {
     for (int i = 0; i < outputs->config->output_count; i++) {
@@ -160,12 +165,29 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
             continue;
         if (driver->is_recorder && !outputs->named_since_ns)
             outputs->named_since_ns = clock_now_ns();
-        bool as_yuv = driver->takes_yuv && delivery->unfiltered;
-        sink_worker_send(outputs->named[i].worker, as_yuv ? delivery->unfiltered : delivery->result,
-                         delivery->time_ns, delivery->duration_ns);
+        send_to_named(&outputs->named[i], delivery);
     }
     if (outputs->recording && !delivery->is_interim)
         record(outputs, delivery);
+}
+
+static void prolong_recording(struct outputs *outputs, const struct delivery *current)
+{
+    if (current->time_ns - outputs->recorded_until_ns >= STANDSTILL_NS)
+        record(outputs, current);
+}
+
+void outputs_hold_picture(struct outputs *outputs, const struct delivery *current,
+                          bool input_has_ended)
+{
+    for (int i = 0; !input_has_ended && i < outputs->config->output_count; i++) {
+        struct named_output *output = &outputs->named[i];
+        if (output->driver->is_recorder &&
+            current->time_ns - output->sent_until_ns >= STANDSTILL_NS)
+            send_to_named(output, current);
+    }
+    if (outputs->recording)
+        prolong_recording(outputs, current);
 }
 
 /* ---- Files that keys begin ---- */
@@ -220,8 +242,7 @@ void outputs_start_recording(struct outputs *outputs, const struct delivery *cur
 
 void outputs_stop_recording(struct outputs *outputs, const struct delivery *current)
 {
-    if (current->time_ns - outputs->recorded_until_ns > STANDSTILL_NS)
-        record(outputs, current);
+    prolong_recording(outputs, current);
     sink_worker_end(outputs->recording);
     outputs->recording = NULL;
 }

@@ -8,8 +8,13 @@
 #ifndef APP_PIPELINE_OUTPUTS_H
 #define APP_PIPELINE_OUTPUTS_H
 
+#include "clock.h"
 #include "pipeline/control.h"
 #include "sink/worker.h"
+
+/* A recording gets a picture that stands still this often, so that however the run ends, the file
+ * lacks no more of its length. */
+#define STANDSTILL_NS (250 * NS_PER_MS)
 
 /* Of recordings, one may run while the one before is being finished. */
 enum { MAX_SNAPSHOTS = 8, MAX_RECORDINGS = 2 };
@@ -22,6 +27,7 @@ struct outputs {
         const struct sink_driver *driver;
         struct sink_worker *worker;
         atomic_bool is_unread;       /* a virtual camera on demand that no program reads */
+        int64_t sent_until_ns;       /* the time of its newest frame, on the outputs' clock */
         struct sink_outcome outcome; /* after outputs_finish() */
     } named[MAX_OUTPUTS];
     camsieve_frame *placeholder; /* what such a camera shows; NULL unless on demand */
@@ -64,6 +70,10 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery);
 void outputs_snapshot(struct outputs *outputs, const struct delivery *current);
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current);
 void outputs_stop_recording(struct outputs *outputs, const struct delivery *current);
+
+/* Repeat it in the recordings that are due for it. Those that -o names end with the input. */
+void outputs_hold_picture(struct outputs *outputs, const struct delivery *current,
+                          bool input_has_ended);
 
 /* When the recording that the mark stands for began, by clock_now_ns(). 0 without one. */
 int64_t outputs_recording_since_ns(const struct outputs *outputs);

@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "message.h"
 #include "pipeline/shared.h"
+#include "wait.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -71,7 +72,7 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
     camsieve_chain_retain(pipeline->settings.chain);
     pipeline->measured.summary.backend = camsieve_engine_backend(config->engine);
     pthread_mutex_init(&pipeline->lock, NULL);
-    pthread_cond_init(&pipeline->has_work, NULL);
+    wait_condition_init(&pipeline->has_work);
     pthread_cond_init(&pipeline->has_room, NULL);
 
     pipeline->outputs = (struct outputs){config, note_failed_file, .user = pipeline};

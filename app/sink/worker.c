@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "message.h"
 #include "source/drivers.h"
+#include "wait.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -53,21 +54,13 @@ static struct entry dequeue(struct sink_worker *worker)
 
 /* ---- The worker's thread ---- */
 
-/* False once the deadline has passed. */
-static bool wait_for_change(struct sink_worker *worker, int64_t deadline_ns)
-{
-    if (!deadline_ns)
-        return pthread_cond_wait(&worker->changed, &worker->lock) == 0;
-    struct timespec deadline = {deadline_ns / NS_PER_S, deadline_ns % NS_PER_S};
-    return pthread_cond_timedwait(&worker->changed, &worker->lock, &deadline) != ETIMEDOUT;
-}
-
 static enum turn next_turn(struct sink_worker *worker, struct entry *entry)
 {
     int64_t idle_ns = worker->sink->idle_ns;
     int64_t deadline_ns = idle_ns ? clock_now_ns() + idle_ns : 0;
     pthread_mutex_lock(&worker->lock);
-    while (worker->count == 0 && !worker->is_ending && wait_for_change(worker, deadline_ns))
+    while (worker->count == 0 && !worker->is_ending &&
+           wait_for_signal(&worker->changed, &worker->lock, deadline_ns))
         continue;
     enum turn turn = worker->count ? TURN_FRAME : worker->is_ending ? TURN_END : TURN_IDLE;
     if (turn == TURN_FRAME)
@@ -154,11 +147,7 @@ static bool refuse_start(const char *path, int error)
 
 static bool prepare(struct sink_worker *worker, const struct sink_config *config)
 {
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&worker->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    wait_condition_init(&worker->changed);
     pthread_mutex_init(&worker->lock, NULL);
 
     worker->capacity = 1;

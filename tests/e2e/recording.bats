@@ -63,6 +63,22 @@ both_are_complete() {
     both_are_complete
 }
 
+lasts_ms() {
+    (($(times_ms "$1" | tail -1) >= $2))
+}
+
+@test "SIGKILL in a pause leaves the pause in both recordings" {
+    start_both_recordings
+    xdotool key space
+    wait_until has_said paused
+    local until_ms=$(($(times_ms named.mkv | tail -1) + 2000))
+    wait_until lasts_ms "$TAKE" $until_ms
+    kill -KILL "$APP_PID"
+    app_exits_with 137
+    lasts_ms named.mkv $((until_ms - 1000))
+    plays_cleanly "$TAKE"
+}
+
 @test "a dying X server finishes the recordings" {
     start_both_recordings
     kill "$XVFB_PID"

@@ -172,15 +172,51 @@ static void a_recording_of_a_still_picture_has_its_true_length(void **state)
     assert_true(pipeline_finish(rig.pipeline));
 }
 
+static void a_run_that_ends_in_a_pause_keeps_it_in_videos_alone(void **state)
+{
+    rig.config.output_paths = (const char *[]){"a.mkv", "a.mp4", "a.y4m"};
+    rig.config.output_count = 3;
+    rig_start(1);
+    rig_next_scene();
+    rig.settings.paused = true;
+    rig_apply();
+    AWAIT(pipeline_status(rig.pipeline).recording_ns > 1000 * NS_PER_MS);
+    assert_true(pipeline_finish(rig.pipeline));
+    assert_true(video_facts_of("a.mkv").last_time_ms >= 750);
+    assert_true(video_facts_of("a.mp4").last_time_ms >= 750);
+    assert_int_equal(video_facts_of("a.y4m").frame_count, 1);
+}
+
+static void a_recording_goes_on_while_the_camera_is_away(void **state)
+{
+    rig.config.output_paths = (const char *[]){"a.mkv"};
+    rig.config.output_count = 1;
+    rig.source.state.trouble = "unplugged";
+    rig_start(1);
+    AWAIT(pipeline_status(rig.pipeline).recording_ns > 1000 * NS_PER_MS);
+    assert_true(pipeline_finish(rig.pipeline));
+    assert_true(video_facts_of("a.mkv").last_time_ms >= 750);
+}
+
+static void every_missing_level_of_the_save_folder_is_made(void **state)
+{
+    rig.config.save_dir = "calls/2026//spring/";
+    rig_start(1);
+    rig_next_scene();
+    pipeline_snapshot(rig.pipeline);
+    assert_true(pipeline_finish(rig.pipeline));
+    assert_int_equal(files_matching("calls/2026/spring/camsieve-*.png"), 1);
+}
+
 /* ---- Faults ---- */
 
 static void a_recording_that_fails_loses_its_mark_but_not_the_run(void **state)
 {
-    rig.config.save_dir = "no/such/folder";
+    rig.config.save_dir = "/dev/null/folder";
     rig_start(1);
     rig_next_scene();
     pipeline_toggle_recording(rig.pipeline);
-    AWAIT(strstr(message_notice().text, "cannot create: No such file"));
+    AWAIT(strstr(message_notice().text, "cannot create: Not a directory"));
     AWAIT(pipeline_status(rig.pipeline).recording_ns < 0);
     rig.frames_allowed = 2;
     rig_next_scene();
@@ -271,6 +307,9 @@ int main(void)
         PIPELINE_TEST(a_chain_that_does_not_fit_is_refused_once),
         PIPELINE_TEST(snapshots_wait_for_a_frame_and_outlast_the_run),
         PIPELINE_TEST(a_recording_of_a_still_picture_has_its_true_length),
+        PIPELINE_TEST(a_run_that_ends_in_a_pause_keeps_it_in_videos_alone),
+        PIPELINE_TEST(a_recording_goes_on_while_the_camera_is_away),
+        PIPELINE_TEST(every_missing_level_of_the_save_folder_is_made),
         PIPELINE_TEST(a_recording_that_fails_loses_its_mark_but_not_the_run),
         PIPELINE_TEST(a_cuda_failure_finishes_every_output),
         PIPELINE_TEST(a_cuda_failure_finishes_a_recording_by_key),
