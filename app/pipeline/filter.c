@@ -5,6 +5,7 @@
 #include "message.h"
 #include "pipeline/render.h"
 #include "pipeline/shared.h"
+#include "source/drivers.h"
 #include "wait.h"
 
 #include <sys/eventfd.h>
@@ -15,6 +16,8 @@ struct filter {
     struct shot held;               /* the newest frame, with its time on the outputs' clock */
     camsieve_frame *result;         /* of that frame */
     int snapshots_due, toggles_due; /* from keys, and kept until there is a result */
+    int64_t still_until_ns;         /* how far recordings may have gone with the held picture */
+    int64_t stalled_ns;             /* by how much that has put off a file's or a pipe's frames */
     bool has_seen_end;
 };
 
@@ -170,12 +173,30 @@ static struct delivery delivery_now(const struct filter *filter)
     return delivery;
 }
 
+static struct delivery delivery_to_record(struct filter *filter)
+{
+    struct delivery delivery = delivery_now(filter);
+    filter->still_until_ns = delivery.time_ns;
+    return delivery;
+}
+
+/* A stalled pipe's clock stands still, while a recording of its last picture runs on. Its frames
+ * go on from there, or they would be crowded together until they had caught up. */
+static int64_t time_after_stalls_ns(struct filter *filter, int64_t time_ns)
+{
+    const struct source *source = filter->pipeline->config->source;
+    if (source->kind != SOURCE_LIVE && time_ns + filter->stalled_ns < filter->still_until_ns)
+        filter->stalled_ns = filter->still_until_ns + rate_time_ns(source->rate, 1) - time_ns;
+    return time_ns + filter->stalled_ns;
+}
+
 /* ---- Jobs ---- */
 
 static bool filter_new_frame(struct filter *filter, struct shot shot)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = shot;
+    filter->held.time_ns = time_after_stalls_ns(filter, shot.time_ns);
     if (!filter_held(filter, true))
         return false;
     struct delivery delivery = delivery_at_arrival(filter);
@@ -210,14 +231,14 @@ static void hold_picture(struct filter *filter, const struct job *job)
 {
     if (job->shot.frame || !filter->result || !(job->is_holding || job->camera_is_away))
         return;
-    struct delivery current = delivery_now(filter);
+    struct delivery current = delivery_to_record(filter);
     outputs_hold_picture(&filter->pipeline->outputs, &current, job->is_at_end);
 }
 
 static void toggle_recording(struct filter *filter)
 {
     struct outputs *outputs = &filter->pipeline->outputs;
-    struct delivery current = delivery_now(filter);
+    struct delivery current = delivery_to_record(filter);
     if (outputs->recording)
         outputs_stop_recording(outputs, &current);
     else

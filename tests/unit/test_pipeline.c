@@ -198,6 +198,49 @@ static void a_recording_goes_on_while_the_camera_is_away(void **state)
     assert_true(video_facts_of("a.mkv").last_time_ms >= 750);
 }
 
+/* Let a stalled source give two more frames, and end the run. */
+static void finish_after_stall(void)
+{
+    rig.frames_allowed = 3;
+    do
+        rig_next_scene();
+    while (rig_pane_value(0) < 3);
+    assert_true(pipeline_finish(rig.pipeline));
+}
+
+static void frames_keep_their_pace_after_a_pause_in_a_stalled_pipe(void **state)
+{
+    rig.source.kind = SOURCE_TIMED;
+    rig.config.output_paths = (const char *[]){"a.mkv"};
+    rig.config.output_count = 1;
+    rig_start(1);
+    AWAIT(pipeline_status(rig.pipeline).recording_ns > 500 * NS_PER_MS);
+    rig.settings.paused = true;
+    rig_apply();
+    int64_t paused_at_ns = pipeline_status(rig.pipeline).recording_ns;
+    AWAIT(pipeline_status(rig.pipeline).recording_ns > paused_at_ns + 300 * NS_PER_MS);
+    rig.settings.paused = false;
+    rig_apply();
+    finish_after_stall();
+    struct video_facts facts = video_facts_of("a.mkv");
+    assert_in_range(facts.frame_count, 3, sizeof facts.times_ms / sizeof *facts.times_ms);
+    assert_int_equal(facts.last_time_ms - facts.times_ms[facts.frame_count - 2],
+                     PERIOD_NS / NS_PER_MS);
+}
+
+static void frames_keep_their_pace_in_a_recording_begun_in_a_stalled_pipe(void **state)
+{
+    rig.source.kind = SOURCE_TIMED;
+    rig_start(1);
+    rig_next_scene();
+    wait_until_ns(-1, clock_now_ns() + 10 * PERIOD_NS);
+    pipeline_toggle_recording(rig.pipeline);
+    AWAIT(pipeline_status(rig.pipeline).recording_ns >= 0);
+    finish_after_stall();
+    struct video_facts facts = video_facts_of(file_matching("saved/*.mp4"));
+    assert_int_equal(facts.times_ms[2] - facts.times_ms[1], PERIOD_NS / NS_PER_MS);
+}
+
 static void every_missing_level_of_the_save_folder_is_made(void **state)
 {
     rig.config.save_dir = "calls/2026//spring/";
@@ -309,6 +352,8 @@ int main(void)
         PIPELINE_TEST(a_recording_of_a_still_picture_has_its_true_length),
         PIPELINE_TEST(a_run_that_ends_in_a_pause_keeps_it_in_videos_alone),
         PIPELINE_TEST(a_recording_goes_on_while_the_camera_is_away),
+        PIPELINE_TEST(frames_keep_their_pace_after_a_pause_in_a_stalled_pipe),
+        PIPELINE_TEST(frames_keep_their_pace_in_a_recording_begun_in_a_stalled_pipe),
         PIPELINE_TEST(every_missing_level_of_the_save_folder_is_made),
         PIPELINE_TEST(a_recording_that_fails_loses_its_mark_but_not_the_run),
         PIPELINE_TEST(a_cuda_failure_finishes_every_output),
