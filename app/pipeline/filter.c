@@ -52,6 +52,19 @@ static int64_t standstill_deadline_ns(const struct filter *filter)
     return is_recording ? clock_now_ns() + STANDSTILL_NS : 0;
 }
 
+/* With the lock held. A file's or a pipe's own clock stands still in a pause or a stall, but a
+ * recording's runs on. Frames go on from there, or they would be crowded until they caught up. */
+static int64_t on_outputs_clock_ns(struct filter *filter, int64_t time_ns)
+{
+    const struct source *source = filter->pipeline->config->source;
+    if (source->kind == SOURCE_LIVE)
+        return time_ns;
+    time_ns += filter->pipeline->paused_total_ns;
+    if (time_ns + filter->stalled_ns < filter->still_until_ns)
+        filter->stalled_ns = filter->still_until_ns + rate_time_ns(source->rate, 1) - time_ns;
+    return time_ns + filter->stalled_ns;
+}
+
 /* False when it is time to stop. Keys pressed just before that are still answered. */
 static bool take_job(struct filter *filter, struct job *job)
 {
@@ -70,9 +83,7 @@ static bool take_job(struct filter *filter, struct job *job)
     if (goes_on && pipeline->slot.frame && !pipeline_is_paused(pipeline)) {
         job->shot = pipeline->slot;
         pipeline->slot.frame = NULL;
-        /* A file's own clock stands still in a pause, but a recording's runs on. */
-        if (pipeline->config->source->kind != SOURCE_LIVE)
-            job->shot.time_ns += pipeline->paused_total_ns;
+        job->shot.time_ns = on_outputs_clock_ns(filter, job->shot.time_ns);
     }
     job->held_is_private = filter->held.arrival_ns <= pipeline->unwanted_at_ns;
     job->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
@@ -180,23 +191,12 @@ static struct delivery delivery_to_record(struct filter *filter)
     return delivery;
 }
 
-/* A stalled pipe's clock stands still, while a recording of its last picture runs on. Its frames
- * go on from there, or they would be crowded together until they had caught up. */
-static int64_t time_after_stalls_ns(struct filter *filter, int64_t time_ns)
-{
-    const struct source *source = filter->pipeline->config->source;
-    if (source->kind != SOURCE_LIVE && time_ns + filter->stalled_ns < filter->still_until_ns)
-        filter->stalled_ns = filter->still_until_ns + rate_time_ns(source->rate, 1) - time_ns;
-    return time_ns + filter->stalled_ns;
-}
-
 /* ---- Jobs ---- */
 
 static bool filter_new_frame(struct filter *filter, struct shot shot)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = shot;
-    filter->held.time_ns = time_after_stalls_ns(filter, shot.time_ns);
     if (!filter_held(filter, true))
         return false;
     struct delivery delivery = delivery_at_arrival(filter);

@@ -202,9 +202,7 @@ static void a_recording_goes_on_while_the_camera_is_away(void **state)
 static void finish_after_stall(void)
 {
     rig.frames_allowed = 3;
-    do
-        rig_next_scene();
-    while (rig_pane_value(0) < 3);
+    AWAIT(pipeline_summary(rig.pipeline).frames_out == 3);
     assert_true(pipeline_finish(rig.pipeline));
 }
 
