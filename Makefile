@@ -70,8 +70,11 @@ $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,
 
 # ---- The program and its engine ----
 
-APP_SOURCES := $(wildcard app/*.c app/*/*.c app/*/*.cpp)
-ENGINE_SOURCES := $(wildcard gpu/*.c gpu/recipes/*.c gpu/cpu/*.c) $(CUDA_SOURCES)
+# $(call files_under,FOLDER,PATTERN), down to two folders below it
+files_under = $(sort $(wildcard $(1)/$(2) $(1)/*/$(2) $(1)/*/*/$(2)))
+
+APP_SOURCES := $(call files_under,app,*.c) $(call files_under,app,*.cpp)
+ENGINE_SOURCES := $(filter-out gpu/cuda/%,$(call files_under,gpu,*.c)) $(CUDA_SOURCES)
 
 objects = $(patsubst %,$(BUILD)/%.o,$(1))
 

@@ -1,11 +1,11 @@
 #include "cpu/backend.h"
 
+#include "base/error.h"
 #include "cpu/loops.h"
 #include "cpu/workers.h"
-#include "error.h"
-#include "format.h"
-#include "frame.h"
-#include "scratch.h"
+#include "frame/format.h"
+#include "frame/frame.h"
+#include "plan/scratch.h"
 
 #include <stdlib.h>
 

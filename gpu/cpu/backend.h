@@ -3,7 +3,7 @@
 #define GPU_CPU_BACKEND_H
 
 #include "camsieve_private.h"
-#include "plan.h"
+#include "plan/plan.h"
 
 struct cpu_backend;
 

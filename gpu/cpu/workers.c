@@ -1,6 +1,6 @@
 #include "cpu/workers.h"
 
-#include "error.h"
+#include "base/error.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* The CUDA back end of a build without CUDA: it never starts, so the rest is never called. */
 #include "cuda/backend.h"
 
-#include "error.h"
+#include "base/error.h"
 
 static camsieve_status refuse(void)
 {

@@ -1,7 +1,7 @@
 /* The life of the CUDA back end. */
+#include "base/error.h"
 #include "cuda/device.h"
 #include "cuda/state.h"
-#include "error.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define GPU_CUDA_BACKEND_H
 
 #include "camsieve_private.h"
-#include "plan.h"
+#include "plan/plan.h"
 
 struct cuda_backend;
 

@@ -1,8 +1,8 @@
 #include "cuda/bus_load.h"
 
+#include "base/error.h"
 #include "camsieve_private.h"
-#include "error.h"
-#include "frame.h"
+#include "frame/frame.h"
 
 static int plane_chunks(const struct image *image, int plane)
 {

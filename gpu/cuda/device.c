@@ -1,8 +1,8 @@
 #include "cuda/device.h"
 
+#include "base/error.h"
 #include "cuda/backend.h"
 #include "cuda/kernels.h"
-#include "error.h"
 
 #include <stdio.h>
 

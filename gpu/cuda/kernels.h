@@ -4,7 +4,7 @@
 #ifndef GPU_CUDA_KERNELS_H
 #define GPU_CUDA_KERNELS_H
 
-#include "plan.h"
+#include "plan/plan.h"
 
 #include <cuda_runtime_api.h>
 

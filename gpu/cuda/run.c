@@ -4,11 +4,11 @@
  * between passes stays on the GPU, and a kernel that only moves bytes does the crossing for passes
  * that would be wasteful on the bus. In copy mode cudaMemcpy does every crossing.
  */
+#include "base/error.h"
 #include "cuda/bus_load.h"
 #include "cuda/device.h"
 #include "cuda/state.h"
-#include "error.h"
-#include "frame.h"
+#include "frame/frame.h"
 
 struct gpu_run {
     struct cuda_backend *cuda;

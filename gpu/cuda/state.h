@@ -4,7 +4,7 @@
 
 #include "cuda/backend.h"
 #include "cuda/tuner.h"
-#include "scratch.h"
+#include "plan/scratch.h"
 
 struct cuda_backend {
     int gpu, multiprocessors;

@@ -1,0 +1,148 @@
+/* Chain text: stages between commas, arguments after `=` and between colons, `\` to escape. */
+#include "base/error.h"
+#include "camsieve_private.h"
+#include "chain/chain.h"
+#include "filters/asset.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct scanner {
+    const char *text;
+    size_t next;                  /* the first byte not yet read */
+    size_t start;                 /* where the last word began, and so where a fault is reported */
+    char *word;                   /* that word, without its escapes and the spaces around it */
+    char ending;                  /* the separator after it, or 0 at the end of the text */
+    camsieve_file_locator locate; /* if set, files are renamed by it instead of read */
+    const void *user;
+};
+
+static void read_word(struct scanner *scanner, const char *separators)
+{
+    const char *at = scanner->text + scanner->next;
+    at += strspn(at, CHAIN_SPACES);
+    scanner->start = (size_t)(at - scanner->text);
+    size_t length = 0;
+    size_t kept = 0;
+    for (; *at && !strchr(separators, *at); at++) {
+        bool escaped = *at == '\\' && at[1];
+        at += escaped;
+        scanner->word[length++] = *at;
+        if (escaped || !strchr(CHAIN_SPACES, *at))
+            kept = length;
+    }
+    scanner->word[kept] = '\0';
+    scanner->ending = *at;
+    scanner->next = (size_t)(at - scanner->text) + (*at != '\0');
+}
+
+static camsieve_status take_file(const struct scanner *scanner, const struct argument *argument,
+                                 struct asset **asset)
+{
+    if (!scanner->locate)
+        return argument->kind == ARGUMENT_CUBE ? asset_load_cube(scanner->word, asset)
+                                               : asset_load_picture(scanner->word, asset);
+    char *path = scanner->locate(scanner->user, scanner->word);
+    camsieve_status status = path ? asset_name(path, asset) : FAIL_MEMORY();
+    free(path);
+    return status;
+}
+
+static camsieve_status parse_arguments(struct scanner *scanner, struct stage *stage)
+{
+    const camsieve_filter *info = &stage->filter->info;
+    int count = filter_argument_count(stage->filter);
+    int given = 0;
+    for (; scanner->ending && scanner->ending != ','; given++) {
+        read_word(scanner, ",:");
+        if (!count)
+            return FAIL(CAMSIEVE_ERROR_CHAIN, "%s takes no argument", info->name);
+        if (given == count)
+            return FAIL(CAMSIEVE_ERROR_CHAIN, "%s has too many arguments; write %s", info->name,
+                        info->usage);
+        const struct argument *argument = &stage->filter->arguments[given];
+        if (!argument_parse(argument, scanner->word, &stage->values[given]))
+            return FAIL(CAMSIEVE_ERROR_CHAIN, "%s: %s must be %s, not '%.80s'", info->usage,
+                        argument->info.name, argument->info.range, scanner->word);
+        if (stage->values[given] != VALUE_FILE)
+            continue;
+        camsieve_status status = take_file(scanner, argument, &stage->asset);
+        if (status != CAMSIEVE_OK)
+            return status;
+    }
+    for (; given < count; given++)
+        if (!stage_default(stage, given, &stage->values[given]))
+            return FAIL(CAMSIEVE_ERROR_CHAIN, "%s needs its %s; write %s", info->name,
+                        stage->filter->arguments[given].info.name, info->usage);
+    return stage->filter->check ? stage->filter->check(stage) : CAMSIEVE_OK;
+}
+
+/* Add the next stage to `stages`, unless it is "none". */
+static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[], int *length)
+{
+    read_word(scanner, ",=");
+    const char *name = scanner->word;
+    if (!*name)
+        return FAIL(CAMSIEVE_ERROR_CHAIN, "a filter's name is missing; 'none' changes nothing");
+    if (strcasecmp(name, "none") == 0)
+        return scanner->ending == '=' ? FAIL(CAMSIEVE_ERROR_CHAIN, "none takes no argument")
+                                      : CAMSIEVE_OK;
+    const struct filter *filter = filter_find(name);
+    if (!filter && strchr("0123456789", *name))
+        return FAIL(CAMSIEVE_ERROR_CHAIN,
+                    "'%.80s' is no filter; write decimals with a point, and ':' between arguments",
+                    name);
+    if (!filter)
+        return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name,
+                    filter_nearest_name(name));
+    if (*length == CAMSIEVE_MAX_STAGES)
+        return FAIL_TOO_LONG();
+    struct stage *stage = &stages[(*length)++];
+    *stage = (struct stage){.filter = filter};
+    return parse_arguments(scanner, stage);
+}
+
+static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
+{
+    scanner->word = malloc(strlen(scanner->text) + 1);
+    if (!scanner->word)
+        return FAIL_MEMORY();
+    struct stage stages[CAMSIEVE_MAX_STAGES];
+    int length = 0;
+    camsieve_status status;
+    do {
+        status = parse_stage(scanner, stages, &length);
+    } while (status == CAMSIEVE_OK && scanner->ending);
+
+    if (status == CAMSIEVE_OK)
+        status = chain_create(stages, length, chain);
+    for (int i = 0; i < length; i++)
+        asset_release(stages[i].asset);
+    free(scanner->word);
+    return status;
+}
+
+camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, size_t *error_offset)
+{
+    if (chain)
+        *chain = NULL;
+    struct scanner scanner = {.text = text};
+    camsieve_status status =
+        text && chain ? parse(&scanner, chain)
+                      : FAIL(CAMSIEVE_ERROR_ARGUMENT, "camsieve_chain_parse was given NULL");
+    if (error_offset)
+        *error_offset = status == CAMSIEVE_OK ? 0 : scanner.start;
+    return status;
+}
+
+char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user)
+{
+    camsieve_chain *chain = NULL;
+    if (parse(&(struct scanner){.text = text, .locate = locate, .user = user}, &chain) ==
+        CAMSIEVE_ERROR_MEMORY)
+        return NULL;
+    char *relocated = strdup(chain ? chain->text : text);
+    camsieve_chain_release(chain);
+    return relocated;
+}

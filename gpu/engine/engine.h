@@ -1,0 +1,20 @@
+#ifndef GPU_ENGINE_ENGINE_H
+#define GPU_ENGINE_ENGINE_H
+
+#include "base/error.h"
+#include "cpu/backend.h"
+#include "cuda/backend.h"
+#include "frame/pool.h"
+#include "plan/plan.h"
+
+struct camsieve_engine {
+    struct pool *pool;
+    struct cpu_backend *cpu;
+    struct cuda_backend *cuda; /* NULL where CUDA does not work, and then: */
+    char cuda_problem[ERROR_TEXT_SIZE];
+    camsieve_backend backend;
+    struct cuda_settings cuda_settings;
+    struct plan *plan; /* of the last run */
+};
+
+#endif

@@ -1,0 +1,34 @@
+/* The table of filters, from which the parser, the planner, help and keys all learn. */
+#ifndef GPU_FILTERS_FILTERS_H
+#define GPU_FILTERS_FILTERS_H
+
+#include "filters/argument.h"
+
+enum { MAX_ARGUMENTS = 5 };
+
+struct planner;
+struct stage;
+
+struct filter {
+    camsieve_filter info; /* first, so that the public pointer is also ours */
+    struct argument arguments[MAX_ARGUMENTS];
+    bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
+    camsieve_status (*check)(const struct stage *stage); /* beyond the ranges; may be NULL */
+    void (*recipe)(struct planner *planner, const struct stage *stage);
+};
+
+/* A filter with the values of its arguments. */
+struct stage {
+    const struct filter *filter;
+    int values[MAX_ARGUMENTS];
+    struct asset *asset; /* the file that an argument names, or NULL */
+    char *text;          /* canonical */
+};
+
+int filter_argument_count(const struct filter *filter);
+
+/* Both ignore letter case. The first gives NULL for an unknown name. */
+const struct filter *filter_find(const char *name);
+const char *filter_nearest_name(const char *name);
+
+#endif

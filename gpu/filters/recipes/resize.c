@@ -1,0 +1,121 @@
+/* Filters that resample, an axis at a time. */
+#include "camsieve_private.h"
+#include "filters/recipes/recipes.h"
+
+#include <math.h>
+
+/* Result i of `count` shows the source from start + i * step to start + (i + 1) * step. */
+struct axis {
+    double start, step;
+    int count;
+    bool blocky; /* when enlarging, repeat pixels instead of blending them */
+};
+
+/* Each result is the mean of the source over a span, in which a pixel covers one unit. Widening a
+ * span that is shorter than a pixel to exactly one gives linear interpolation. */
+struct span {
+    double from, to;
+};
+
+static struct span span_of(struct axis axis, int index, int size)
+{
+    double from = axis.start + index * axis.step;
+    if (axis.step >= 1)
+        return (struct span){from, fmin(from + axis.step, size)};
+    double centre = from + axis.step / 2;
+    from = fmin(fmax(axis.blocky ? floor(centre) : centre - 0.5, 0), size - 1);
+    return (struct span){from, from + 1};
+}
+
+static int pixels_touched(struct span span)
+{
+    return (int)ceil(span.to) - (int)span.from;
+}
+
+/* The share of the span that lies before a position. Differences of these add up to exactly one. */
+static int32_t share_before(struct span span, int at)
+{
+    return (int32_t)lround(RESAMPLE_ONE *
+                           fmin(fmax((at - span.from) / (span.to - span.from), 0), 1));
+}
+
+/* Resample one axis. A horizontal pass takes only `rows` rows, from `first_row`. */
+static void add_axis(struct planner *planner, struct axis axis, bool vertical, int first_row,
+                     int rows)
+{
+    struct image shape = planner_pixels(planner);
+    int size = vertical ? shape.height : shape.width;
+    struct resample resample = {.vertical = vertical, .first_row = first_row};
+    for (int i = 0; i < axis.count; i++)
+        resample.taps = max_int(resample.taps, pixels_touched(span_of(axis, i, size)));
+
+    size_t entries = (size_t)axis.count * (size_t)(1 + resample.taps);
+    int32_t *run = planner_constants(planner, entries * sizeof *run, &resample.runs);
+    for (int i = 0; run && i < axis.count; i++, run += 1 + resample.taps) {
+        struct span span = span_of(axis, i, size);
+        run[0] = min_int((int)span.from, size - resample.taps);
+        for (int k = 0; k < resample.taps; k++)
+            run[1 + k] = share_before(span, run[0] + k + 1) - share_before(span, run[0] + k);
+    }
+    shape.width = vertical ? shape.width : axis.count;
+    shape.height = vertical ? axis.count : rows;
+    planner_add(planner, PASS_RESAMPLE, (union pass_parameters){.resample = resample}, shape);
+}
+
+/* The horizontal pass is the slow one, so it goes where there are fewer rows. */
+static void add_resize(struct planner *planner, struct axis across, struct axis down)
+{
+    int height = planner_pixels(planner).height;
+    if (down.step >= 1) {
+        add_axis(planner, down, true, 0, 0);
+        add_axis(planner, across, false, 0, down.count);
+        return;
+    }
+    int first = (int)span_of(down, 0, height).from;
+    int end = (int)ceil(span_of(down, down.count - 1, height).to);
+    add_axis(planner, across, false, first, end - first);
+    down.start -= first;
+    add_axis(planner, down, true, 0, 0);
+}
+
+void recipe_scale(struct planner *planner, const struct stage *stage)
+{
+    struct image in = planner_pixels(planner);
+    int width = stage->values[0];
+    int height = stage->values[1];
+    if (height == VALUE_AUTO)
+        height = max_int((in.height * width + in.width / 2) / in.width, 1);
+    planner->status = camsieve_check_size(width, height);
+    if (planner->status == CAMSIEVE_OK && (width != in.width || height != in.height))
+        add_resize(planner, (struct axis){.step = (double)in.width / width, .count = width},
+                   (struct axis){.step = (double)in.height / height, .count = height});
+}
+
+/* The window is centred on the given point, as far as the frame allows. */
+static struct axis zoomed_axis(int size, double factor, int centre_percent)
+{
+    double window = size / factor;
+    double start = fmin(fmax(size * centre_percent / 100.0 - window / 2, 0), size - window);
+    return (struct axis){.start = start, .step = 1 / factor, .count = size};
+}
+
+void recipe_zoom(struct planner *planner, const struct stage *stage)
+{
+    struct image in = planner_pixels(planner);
+    double factor = decimal_value(stage, 0);
+    if (factor > 1)
+        add_resize(planner, zoomed_axis(in.width, factor, stage->values[1]),
+                   zoomed_axis(in.height, factor, stage->values[2]));
+}
+
+void recipe_pixelate(struct planner *planner, const struct stage *stage)
+{
+    struct image in = planner_pixels(planner);
+    int side = stage->values[0];
+    if (side == 1)
+        return;
+    add_resize(planner, (struct axis){.step = side, .count = divide_up(in.width, side)},
+               (struct axis){.step = side, .count = divide_up(in.height, side)});
+    add_resize(planner, (struct axis){.step = 1.0 / side, .count = in.width, .blocky = true},
+               (struct axis){.step = 1.0 / side, .count = in.height, .blocky = true});
+}

@@ -1,0 +1,22 @@
+#ifndef GPU_FRAME_FRAME_H
+#define GPU_FRAME_FRAME_H
+
+#include "ops/image.h"
+
+#include <stdatomic.h>
+
+struct camsieve_frame {
+    atomic_int references;
+    struct image image;
+    camsieve_matrix matrix;
+    camsieve_range range;
+    bool mapped;              /* a pinned frame from a pool: kernels can use its very pointers */
+    void (*done)(void *user); /* called after the last release; it disposes of the frame */
+    void *user;
+};
+
+/* Start a frame's life, with one reference and its format's usual colours. */
+void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(void *user),
+                void *user);
+
+#endif

@@ -1,0 +1,23 @@
+/* The frames of one engine. A pool never holds more than max_frames buffers. It allocates each on
+ * first need and then reuses it, so a steady stream allocates nothing.
+ *
+ * Any thread may acquire and release. The pool lives until it is closed and its last frame is back.
+ */
+#ifndef GPU_FRAME_POOL_H
+#define GPU_FRAME_POOL_H
+
+#include "camsieve.h"
+
+struct pool;
+
+/* Buffers are pinned and mapped if `gpu` is not negative. NULL if out of memory. */
+struct pool *pool_create(int max_frames, int gpu);
+void pool_close(struct pool *pool); /* accepts NULL */
+
+camsieve_status pool_acquire(struct pool *pool, camsieve_format format, int width, int height,
+                             camsieve_frame **frame);
+
+void pool_set_pageable(struct pool *pool, bool pageable);
+size_t pool_allocations(struct pool *pool);
+
+#endif

@@ -1,0 +1,150 @@
+#include "plan/fuse.h"
+
+#include <string.h>
+
+static void remove_pass(struct plan *plan, int index)
+{
+    struct pass *pass = &plan->passes[index];
+    memmove(pass, pass + 1, (size_t)(--plan->pass_count - index) * sizeof *pass);
+}
+
+/* The output that a pass makes last. */
+static int *last_output(struct pass *pass)
+{
+    int i = MAX_PASS_OUTPUTS - 1;
+    while (i > 0 && pass->out[i] == NO_PICTURE)
+        i--;
+    return &pass->out[i];
+}
+
+static void count_readers_and_drop_unused(struct plan *plan)
+{
+    for (int i = plan->pass_count - 1; i >= 0; i--) {
+        struct pass *pass = &plan->passes[i];
+        if (!picture_is_used(&plan->pictures[*last_output(pass)])) {
+            remove_pass(plan, i);
+            continue;
+        }
+        plan->pictures[pass->in].readers++;
+        if (pass->mask != NO_PICTURE)
+            plan->pictures[pass->mask].readers++;
+    }
+}
+
+static void replace_picture(struct plan *plan, int old, int replacement)
+{
+    for (int i = 0; i < plan->pass_count; i++) {
+        if (plan->passes[i].in == old)
+            plan->passes[i].in = replacement;
+        if (plan->passes[i].mask == old)
+            plan->passes[i].mask = replacement;
+    }
+    for (int i = 0; i < plan->job.output_count; i++)
+        if (plan->results[i] == old)
+            plan->results[i] = replacement;
+    plan->pictures[replacement].watched |= plan->pictures[old].watched;
+    plan->pictures[old].watched = false;
+}
+
+static bool is_conversion(const struct pass *pass)
+{
+    return pass->kind == PASS_COLOUR ||
+           (pass->kind == PASS_EDGES && pass->out[EDGES_GREY] != NO_PICTURE);
+}
+
+/* A stage and an output, or two outputs, may each have asked for the same conversion. */
+static void share_conversions(struct plan *plan)
+{
+    for (int i = 0; i < plan->pass_count; i++) {
+        const struct pass *first = &plan->passes[i];
+        for (int j = i + 1; j < plan->pass_count && is_conversion(first); j++) {
+            const struct pass *again = &plan->passes[j];
+            if (is_conversion(again) && again->kind == first->kind && again->in == first->in)
+                replace_picture(plan, again->out[0], first->out[0]);
+        }
+    }
+}
+
+/* Let `first` do the work of `next` too, if their steps come in the order grey, box, Sobel. */
+static bool fuse_edges(struct plan *plan, struct pass *first, struct pass *next)
+{
+    int *between = last_output(first);
+    ptrdiff_t next_step = last_output(next) - next->out;
+    if (first->kind != PASS_EDGES || next->kind != PASS_EDGES || next->in != *between ||
+        next_step <= between - first->out)
+        return false;
+    first->with.edges.box |= next->with.edges.box;
+    first->with.edges.sobel |= next->with.edges.sobel;
+    first->out[next_step] = next->out[next_step];
+    plan->pictures[*between].readers--;
+    if (!picture_is_used(&plan->pictures[*between]))
+        *between = NO_PICTURE;
+    return true;
+}
+
+/* The pass as point steps. Conversions between BGR and grey count as such. */
+static bool as_point(const struct plan *plan, const struct pass *pass, struct point *point)
+{
+    camsieve_format from = plan->pictures[pass->in].shape.format;
+    *point = (struct point){0};
+    if (pass->kind == PASS_POINT)
+        *point = pass->with.point;
+    else if (pass->kind == PASS_EDGES && !pass->with.edges.box && !pass->with.edges.sobel &&
+             from == CAMSIEVE_FORMAT_BGR)
+        point->steps[point->count++].kind = STEP_GREY;
+    else
+        return pass->kind == PASS_COLOUR && from == CAMSIEVE_FORMAT_GREY;
+    return true;
+}
+
+/* Two tables in a row become one. */
+static void append_step(struct plan *plan, struct point *point, const struct point_step *step)
+{
+    struct point_step *last = point->count ? &point->steps[point->count - 1] : NULL;
+    if (!last || last->kind != STEP_TABLE || step->kind != STEP_TABLE) {
+        point->steps[point->count++] = *step;
+        return;
+    }
+    uint8_t *first = plan->constants + last->constants;
+    const uint8_t *second = plan->constants + step->constants;
+    for (int i = 0; i < TABLE_BYTES; i++)
+        first[i] = second[i / LEVELS * LEVELS + first[i]];
+    last->colour = step->colour;
+}
+
+/* Let `first` do the steps of `next` too, if nothing else needs the picture between them. */
+static bool fuse_points(struct plan *plan, struct pass *first, const struct pass *next)
+{
+    struct point point;
+    struct point more;
+    if (next->in != first->out[0] || (first->kind != PASS_POINT && next->kind != PASS_POINT) ||
+        !as_point(plan, first, &point) || !as_point(plan, next, &more))
+        return false;
+    struct picture *between = &plan->pictures[next->in];
+    if (between->watched || between->readers > 1 || point.count + more.count > MAX_POINT_STEPS ||
+        (first->mask != NO_PICTURE && next->mask != NO_PICTURE))
+        return false;
+    for (int i = 0; i < more.count; i++)
+        append_step(plan, &point, &more.steps[i]);
+    between->readers = 0;
+    first->kind = PASS_POINT;
+    first->with.point = point;
+    first->mask = max_int(first->mask, next->mask);
+    first->out[0] = next->out[0];
+    return true;
+}
+
+void fuse_passes(struct plan *plan)
+{
+    share_conversions(plan);
+    count_readers_and_drop_unused(plan);
+    for (int i = 1; i < plan->pass_count && !plan->job.textbook;) {
+        struct pass *next = &plan->passes[i];
+        if (fuse_edges(plan, next - 1, next) || fuse_points(plan, next - 1, next)) {
+            remove_pass(plan, i);
+            i = max_int(i - 1, 1); /* the joined pass may now fit the one before it */
+        } else {
+            i++;
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/* A plan turns one job (a chain, the input's layout and the wanted outputs) into passes over
+ * numbered pictures. It is the same for every back end, and never changes once built.
+ */
+#ifndef GPU_PLAN_PLAN_H
+#define GPU_PLAN_PLAN_H
+
+#include "ops/pass.h"
+
+enum {
+    MAX_OUTPUTS = CAMSIEVE_MAX_STAGES + 1,
+    MAX_PASSES_PER_STAGE = 14,
+    MAX_PASSES = CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE + 2 * MAX_OUTPUTS,
+    MAX_PICTURES = MAX_PASSES + 1,
+    INPUT_PICTURE = 0,
+    NO_PICTURE = -1,
+};
+
+struct job {
+    camsieve_chain *chain;
+    camsieve_format format;
+    int width, height;
+    camsieve_matrix matrix;
+    camsieve_range range;
+    bool textbook; /* a pass for each stage, none of them fused */
+    int output_count;
+    camsieve_output outputs[MAX_OUTPUTS];
+};
+
+struct picture {
+    struct image shape; /* format and size, without memory */
+    bool watched;       /* it is one of the job's outputs */
+    int readers;        /* how many passes read it */
+    int scratch;        /* pictures with the same number are never needed at the same time */
+};
+
+struct pass {
+    enum pass_kind kind;
+    int in, mask, out[MAX_PASS_OUTPUTS];
+    union pass_parameters with;
+};
+
+struct plan {
+    struct job job; /* with a reference to its chain */
+    int pass_count, picture_count;
+    struct pass passes[MAX_PASSES];
+    struct picture pictures[MAX_PICTURES];
+    int results[MAX_OUTPUTS]; /* the picture for each of the job's outputs */
+    uint8_t *constants;
+    size_t constant_bytes;
+    uint64_t serial; /* no other plan has the same */
+};
+
+camsieve_status plan_create(const struct job *job, struct plan **plan);
+void plan_destroy(struct plan *plan); /* accepts NULL */
+
+bool plan_is_for(const struct plan *plan, const struct job *job);
+
+/* Whether a back end must find memory for the picture. Fusion leaves some unused. */
+static inline bool picture_is_used(const struct picture *picture)
+{
+    return picture->watched || picture->readers;
+}
+
+/* How many of the input's planes the passes read: only the first, if they need only luma. */
+int plan_input_planes(const struct plan *plan);
+
+/* A pass with its memory, given where each picture and the constants lie. */
+struct task plan_task(const struct pass *pass, const struct image images[],
+                      const uint8_t *constants);
+
+#endif

@@ -1,0 +1,113 @@
+#include "plan/planner.h"
+
+#include "base/error.h"
+#include "frame/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct image current_shape(const struct planner *planner)
+{
+    return planner->plan->pictures[planner->current].shape;
+}
+
+/* Only the input can be limited in range. */
+static bool is_limited(const struct planner *planner)
+{
+    return planner->current == INPUT_PICTURE && planner->plan->job.range == CAMSIEVE_RANGE_LIMITED;
+}
+
+static void add_pass(struct planner *planner, struct pass pass, int output, struct image shape)
+{
+    struct plan *plan = planner->plan;
+    pass.in = planner->current;
+    pass.mask = NO_PICTURE;
+    planner->current = plan->picture_count++;
+    for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
+        pass.out[i] = i == output ? planner->current : NO_PICTURE;
+    plan->pictures[planner->current] = (struct picture){.shape = shape};
+    plan->passes[plan->pass_count++] = pass;
+}
+
+void planner_add(struct planner *planner, enum pass_kind kind, union pass_parameters with,
+                 struct image shape)
+{
+    add_pass(planner, (struct pass){.kind = kind, .with = with}, 0, shape);
+}
+
+/* One of the three steps of PASS_EDGES, named by its output. */
+static void add_edges_step(struct planner *planner, int step)
+{
+    struct image shape = current_shape(planner);
+    shape.format = CAMSIEVE_FORMAT_GREY;
+    struct edges edges = {is_limited(planner), step == EDGES_BLURRED, step == EDGES_SOBEL};
+    add_pass(planner, (struct pass){.kind = PASS_EDGES, .with.edges = edges}, step, shape);
+}
+
+struct image planner_grey(struct planner *planner)
+{
+    if (current_shape(planner).format != CAMSIEVE_FORMAT_GREY || is_limited(planner))
+        add_edges_step(planner, EDGES_GREY);
+    return current_shape(planner);
+}
+
+struct image planner_colour(struct planner *planner)
+{
+    struct image shape = current_shape(planner);
+    if (shape.format == CAMSIEVE_FORMAT_BGR)
+        return shape;
+    if (shape.format == CAMSIEVE_FORMAT_GREY)
+        planner_grey(planner); /* for its range */
+    const struct job *job = &planner->plan->job;
+    union pass_parameters with = {.yuv = yuv_weights(job->matrix, job->range)};
+    shape.format = CAMSIEVE_FORMAT_BGR;
+    planner_add(planner, PASS_COLOUR, with, shape);
+    return shape;
+}
+
+struct image planner_pixels(struct planner *planner)
+{
+    bool grey = current_shape(planner).format == CAMSIEVE_FORMAT_GREY;
+    return grey ? planner_grey(planner) : planner_colour(planner);
+}
+
+void planner_point(struct planner *planner, struct point_step step, int mask)
+{
+    struct image shape = step.colour ? planner_colour(planner) : planner_pixels(planner);
+    step.colour = shape.format == CAMSIEVE_FORMAT_BGR;
+    planner_add(planner, PASS_POINT, (union pass_parameters){.point = {1, {step}}}, shape);
+    planner->plan->passes[planner->plan->pass_count - 1].mask = mask;
+}
+
+void *planner_constants(struct planner *planner, size_t bytes, size_t *offset)
+{
+    struct plan *plan = planner->plan;
+    bytes = round_up(bytes, _Alignof(max_align_t));
+    uint8_t *grown = realloc(plan->constants, plan->constant_bytes + bytes);
+    if (!grown) {
+        planner->status = FAIL_MEMORY();
+        return NULL;
+    }
+    plan->constants = grown;
+    *offset = plan->constant_bytes;
+    plan->constant_bytes += bytes;
+    return memset(grown + *offset, 0, bytes);
+}
+
+void planner_box(struct planner *planner, struct box box)
+{
+    struct image shape = planner_pixels(planner);
+    if (!box.reach_x && !box.reach_y)
+        return;
+    bool is_3x3 = box.reach_x == 1 && box.reach_y == 1;
+    if (is_3x3 && shape.format == CAMSIEVE_FORMAT_GREY && !planner->plan->job.textbook)
+        add_edges_step(planner, EDGES_BLURRED);
+    else
+        planner_add(planner, PASS_BOX, (union pass_parameters){.box = box}, shape);
+}
+
+void planner_sobel(struct planner *planner)
+{
+    planner_grey(planner);
+    add_edges_step(planner, EDGES_SOBEL);
+}

@@ -1,0 +1,36 @@
+/* What a filter uses to say, in passes, what it does. Each call continues from the picture that the
+ * one before it left, so a filter reads as a recipe. fuse.c joins the passes afterwards.
+ */
+#ifndef GPU_PLAN_PLANNER_H
+#define GPU_PLAN_PLANNER_H
+
+#include "plan/plan.h"
+
+struct planner {
+    struct plan *plan;
+    int current;            /* the picture so far; a recipe may go back to an earlier one */
+    camsieve_status status; /* the first failure, which ends planning after this recipe */
+};
+
+/* Make the current picture grey; BGR; or whichever of the two it is nearest to. Each adds a pass
+ * only if it must, and returns the picture's format and size. */
+struct image planner_grey(struct planner *planner);
+struct image planner_colour(struct planner *planner);
+struct image planner_pixels(struct planner *planner);
+
+/* Add a pass from the current picture to a new one with the format and size of `shape`. */
+void planner_add(struct planner *planner, enum pass_kind kind, union pass_parameters with,
+                 struct image shape);
+
+/* A point step on the current picture, which first becomes BGR if the step's `colour` is set.
+ * `mask` is a grey picture or NO_PICTURE. */
+void planner_point(struct planner *planner, struct point_step step, int mask);
+
+/* Zeroed room among the plan's constants, valid until the next call. NULL, with the planner's
+ * status set, if out of memory. */
+void *planner_constants(struct planner *planner, size_t bytes, size_t *offset);
+
+void planner_box(struct planner *planner, struct box box);
+void planner_sobel(struct planner *planner);
+
+#endif
