@@ -1,11 +1,11 @@
 #include "run.h"
 
-#include "camera/camera.h"
-#include "intent.h"
-#include "message.h"
-#include "pipeline/control.h"
-#include "progress.h"
+#include "base/message.h"
+#include "cli/progress.h"
+#include "options/run_kind.h"
+#include "pipeline/lifecycle.h"
 #include "sink/destination.h"
+#include "source/camera/camera.h"
 #include "ui/ui.h"
 
 #include <inttypes.h>

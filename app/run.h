@@ -2,7 +2,7 @@
 #ifndef APP_RUN_H
 #define APP_RUN_H
 
-#include "options.h"
+#include "options/options.h"
 
 /* Call it on the main thread, before any other thread exists. */
 int run_camsieve(const struct options *options);

@@ -1,13 +1,13 @@
 #include "bench/bench.h"
 
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/wait.h"
 #include "bench/breakdown.h"
 #include "bench/measure.h"
-#include "clock.h"
-#include "message.h"
 #include "pipeline/pipeline.h"
-#include "stop.h"
 #include "ui/ui.h"
-#include "wait.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef APP_BENCH_BENCH_H
 #define APP_BENCH_BENCH_H
 
-#include "bench/rig.h"
-#include "options.h"
+#include "bench/engines.h"
+#include "options/options.h"
 
 /* Print the report and return the exit status. Call it on the main thread before any other starts.
  * If a frame is still being filtered at the time limit, it prints and ends the process itself. */

@@ -1,12 +1,12 @@
 #include "bench/breakdown.h"
 
+#include "base/clock.h"
+#include "base/message.h"
 #include "bench/sample.h"
-#include "clock.h"
-#include "message.h"
 #include "pipeline/render.h"
-#include "ui/display.h"
-#include "ui/painter.h"
-#include "ui/windows.h"
+#include "ui/draw/painter.h"
+#include "ui/x11/display.h"
+#include "ui/x11/windows.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #define APP_BENCH_BREAKDOWN_H
 
 #include "bench/report.h"
-#include "options.h"
+#include "options/options.h"
 
 /* Fill in the report's breakdown, on the main thread. False after a message. */
 bool breakdown_measure(struct report *report, const struct options *options,

@@ -1,6 +1,6 @@
 #include "bench/host.h"
 
-#include "json.h"
+#include "base/json.h"
 
 #include <sched.h>
 #include <stdio.h>

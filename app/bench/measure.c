@@ -1,7 +1,7 @@
 #include "bench/measure.h"
 
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
 
 #include <stdio.h>
 #include <string.h>

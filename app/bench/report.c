@@ -1,7 +1,7 @@
 #include "bench/report.h"
 
-#include "gpus.h"
-#include "json.h"
+#include "base/json.h"
+#include "bench/gpus.h"
 
 /* ---- Names ---- */
 

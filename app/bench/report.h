@@ -2,7 +2,7 @@
 #ifndef APP_BENCH_REPORT_H
 #define APP_BENCH_REPORT_H
 
-#include "bench/entrant.h"
+#include "bench/engine_case.h"
 #include "bench/host.h"
 
 #include <pthread.h>

@@ -1,9 +1,9 @@
 #include "bench/sample.h"
 
-#include "clock.h"
-#include "message.h"
-#include "source/demux.h"
+#include "base/clock.h"
+#include "base/message.h"
 #include "source/drivers.h"
+#include "source/file/demux.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef APP_BENCH_WORKLOAD_H
 #define APP_BENCH_WORKLOAD_H
 
-#include "bench/rig.h"
+#include "bench/engines.h"
 
 enum { MAX_ROTATION = 8, MAX_JOB_OUTPUTS = 4 };
 

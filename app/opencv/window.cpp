@@ -1,6 +1,6 @@
 #include "opencv/window.h"
 
-#include "message.h"
+#include "base/message.h"
 
 #include <opencv2/highgui.hpp>
 

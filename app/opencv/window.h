@@ -4,7 +4,7 @@
 #ifndef APP_OPENCV_WINDOW_H
 #define APP_OPENCV_WINDOW_H
 
-#include "ui/image.h"
+#include "media/bitmap.h"
 
 #include <stdbool.h>
 

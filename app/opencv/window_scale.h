@@ -2,7 +2,7 @@
 #ifndef APP_OPENCV_WINDOW_SCALE_H
 #define APP_OPENCV_WINDOW_SCALE_H
 
-#include "ui/image.h"
+#include "media/bitmap.h"
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* The capture thread: it reads the source and leaves each frame in the slot. A live frame replaces
  * one that still lies there; a file's frame waits its turn.
  */
-#include "clock.h"
+#include "base/clock.h"
+#include "base/wait.h"
 #include "pipeline/shared.h"
-#include "wait.h"
 
 /* A file that is later than this, after a pause or a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)

@@ -1,12 +1,12 @@
 /* The filter thread: it takes the frame from the slot and whatever keys have asked for, and hands
  * the result to the windows and the outputs. It keeps the last frame, to filter it again.
  */
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/wait.h"
 #include "pipeline/render.h"
 #include "pipeline/shared.h"
 #include "source/drivers.h"
-#include "wait.h"
 
 #include <sys/eventfd.h>
 

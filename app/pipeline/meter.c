@@ -1,6 +1,6 @@
 #include "pipeline/meter.h"
 
-#include "clock.h"
+#include "base/clock.h"
 
 #include <math.h>
 

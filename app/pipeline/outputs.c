@@ -1,7 +1,7 @@
 #include "pipeline/outputs.h"
 
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>

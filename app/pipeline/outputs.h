@@ -8,8 +8,8 @@
 #ifndef APP_PIPELINE_OUTPUTS_H
 #define APP_PIPELINE_OUTPUTS_H
 
-#include "clock.h"
-#include "pipeline/control.h"
+#include "base/clock.h"
+#include "pipeline/lifecycle.h"
 #include "sink/worker.h"
 
 /* A recording gets a picture that stands still this often, so that however the run ends, the file

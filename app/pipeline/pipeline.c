@@ -1,8 +1,8 @@
 /* The pipeline's life, and the calls that the windows make. */
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/wait.h"
 #include "pipeline/shared.h"
-#include "wait.h"
 
 #include <errno.h>
 #include <stdlib.h>

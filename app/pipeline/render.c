@@ -1,6 +1,6 @@
 #include "pipeline/render.h"
 
-#include "message.h"
+#include "base/message.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #ifndef APP_PIPELINE_RENDER_H
 #define APP_PIPELINE_RENDER_H
 
-#include "pipeline/control.h"
+#include "pipeline/lifecycle.h"
 
 /* Start from {.config = ...}. */
 struct renderer {

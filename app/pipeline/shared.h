@@ -2,8 +2,8 @@
 #ifndef APP_PIPELINE_SHARED_H
 #define APP_PIPELINE_SHARED_H
 
-#include "clock.h"
-#include "pipeline/control.h"
+#include "base/clock.h"
+#include "pipeline/lifecycle.h"
 #include "pipeline/meter.h"
 #include "pipeline/outputs.h"
 

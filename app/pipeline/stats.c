@@ -1,5 +1,5 @@
 /* --stats: the run's figures as JSON. */
-#include "json.h"
+#include "base/json.h"
 #include "pipeline/shared.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "sink/destination.h"
 
-#include "message.h"
-#include "sink/loopback.h"
+#include "base/message.h"
+#include "v4l2/loopback.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 #include "sink/output_file.h"
 
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/wait.h"
 #include "sink/destination.h"
-#include "wait.h"
 
 #include <errno.h>
 #include <fcntl.h>

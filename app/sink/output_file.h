@@ -7,7 +7,7 @@
 #ifndef APP_SINK_OUTPUT_FILE_H
 #define APP_SINK_OUTPUT_FILE_H
 
-#include "stop.h"
+#include "base/stop.h"
 
 #include <limits.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 #include "sink/sink.h"
 
-#include "message.h"
-#include "suggest.h"
+#include "base/message.h"
+#include "base/suggest.h"
 
 #include <stdio.h>
 #include <string.h>

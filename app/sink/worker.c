@@ -1,9 +1,9 @@
 #include "sink/worker.h"
 
-#include "clock.h"
-#include "message.h"
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/wait.h"
 #include "source/drivers.h"
-#include "wait.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef APP_SOURCE_DRIVERS_H
 #define APP_SOURCE_DRIVERS_H
 
-#include "clock.h"
+#include "base/clock.h"
 #include "source/source.h"
 
 #include <libavutil/mathematics.h>

@@ -1,8 +1,8 @@
 /* The window that tells why a start from the desktop's menu has failed. */
-#include "ui/canvas.h"
-#include "ui/display.h"
-#include "ui/overlay.h"
+#include "ui/draw/canvas.h"
+#include "ui/draw/overlay.h"
 #include "ui/ui.h"
+#include "ui/x11/display.h"
 
 #include <X11/keysym.h>
 #include <poll.h>

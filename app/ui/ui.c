@@ -1,11 +1,11 @@
 #include "ui/ui.h"
 
-#include "clock.h"
-#include "message.h"
-#include "ui/controls.h"
-#include "ui/display.h"
-#include "ui/painter.h"
-#include "ui/windows.h"
+#include "base/clock.h"
+#include "base/message.h"
+#include "command/commands.h"
+#include "ui/draw/painter.h"
+#include "ui/x11/display.h"
+#include "ui/x11/windows.h"
 
 #include <inttypes.h>
 #include <poll.h>

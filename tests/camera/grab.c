@@ -3,8 +3,8 @@
  *
  *     grab DEVICE userptr|mmap >raw
  */
-#include "camera/node.h"
-#include "camera/ring.h"
+#include "v4l2/node.h"
+#include "v4l2/ring.h"
 
 #include <err.h>
 #include <poll.h>

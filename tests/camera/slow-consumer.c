@@ -5,9 +5,9 @@
  *
  * COUNT_FILE is that of usb-camera -c, and the luma of frame N, from 0, is N modulo 256.
  */
-#include "clock.h"
-#include "pipeline/control.h"
-#include "wait.h"
+#include "base/clock.h"
+#include "base/wait.h"
+#include "pipeline/lifecycle.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -6,7 +6,7 @@ bats-programs: $(BUILD)/tests/compat/gpus
 
 $(BUILD)/tests/compat/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 
-$(BUILD)/tests/compat/gpus: $(call objects,tests/compat/gpus.c app/gpus.c app/json.c app/message.c)
+$(BUILD)/tests/compat/gpus: $(call objects,tests/compat/gpus.c app/bench/gpus.c app/base/json.c app/base/message.c)
 	$(call link,$(CC),$(call pkg_config,--libs jansson) -pthread)
 
 .PHONY: compat-root

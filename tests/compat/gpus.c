@@ -1,9 +1,9 @@
 /* Prints the JSON that describes a GPU, with a stand-in for the engine, so that no GPU is needed.
  */
-#include "gpus.h"
+#include "bench/gpus.h"
 
+#include "base/json.h"
 #include "camsieve.h"
-#include "json.h"
 
 camsieve_status camsieve_gpu_describe(int index, camsieve_gpu *gpu)
 {

@@ -1,7 +1,7 @@
 #include "typist.h"
 
-#include "pipeline/control.h"
-#include "ui/windows.h"
+#include "pipeline/lifecycle.h"
+#include "ui/x11/windows.h"
 
 static unsigned long planned_key;
 static struct injection planned_injection;

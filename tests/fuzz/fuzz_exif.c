@@ -1,8 +1,8 @@
 /* EXIF in any picture: reading stays within the file, and ends. */
 #include "fuzz.h"
 
-#include "source/exif.h"
-#include "source/orient.h"
+#include "media/exif.h"
+#include "media/orient.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

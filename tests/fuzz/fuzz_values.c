@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "camsieve_private.h"
-#include "values.h"
+#include "options/values.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

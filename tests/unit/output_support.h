@@ -2,9 +2,9 @@
 #ifndef TESTS_UNIT_OUTPUT_SUPPORT_H
 #define TESTS_UNIT_OUTPUT_SUPPORT_H
 
+#include "base/clock.h"
+#include "base/wait.h"
 #include "camsieve.h"
-#include "clock.h"
-#include "wait.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #define TESTS_UNIT_PIPELINE_RIG_H
 
 #include "output_support.h"
-#include "pipeline/control.h"
+#include "pipeline/lifecycle.h"
 
 #include <stdatomic.h>
 

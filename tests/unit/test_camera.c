@@ -1,10 +1,10 @@
 /* What can be checked of cameras without one: modes, layouts, counters and identities. */
-#include "camera/control.h"
-#include "camera/format.h"
-#include "camera/identity.h"
-#include "camera/mode.h"
-#include "camera/node.h"
-#include "camera/timing.h"
+#include "v4l2/control.h"
+#include "v4l2/format.h"
+#include "v4l2/identity.h"
+#include "v4l2/mode.h"
+#include "v4l2/node.h"
+#include "v4l2/timing.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

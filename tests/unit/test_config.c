@@ -1,6 +1,6 @@
 /* Which controls config.ini gives a camera, and that no default asks for windows. The rest of the
  * file is in tests/e2e/settings.bats. */
-#include "config.h"
+#include "options/config.h"
 
 #include <stdio.h>
 #include <stdlib.h>

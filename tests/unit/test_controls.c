@@ -1,6 +1,6 @@
 /* What each key does to the settings. */
-#include "presets.h"
-#include "ui/controls.h"
+#include "command/commands.h"
+#include "command/presets.h"
 
 #include <X11/keysym.h>
 #include <string.h>

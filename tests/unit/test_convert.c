@@ -1,6 +1,6 @@
 /* FFmpeg's pixel formats and the eight orientations, against the rules written out per pixel. */
-#include "source/convert.h"
-#include "source/orient.h"
+#include "media/convert.h"
+#include "media/orient.h"
 
 #include <libavutil/pixdesc.h>
 #include <math.h>

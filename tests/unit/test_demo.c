@@ -1,6 +1,6 @@
 /* The demo's picture, and the demo as a source. */
-#include "clock.h"
-#include "source/demo_scene.h"
+#include "base/clock.h"
+#include "source/demo/scene.h"
 #include "source/source.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Fitting frames to an output's size and format. */
+#include "media/fit.h"
 #include "output_support.h"
-#include "sink/fit.h"
 
 #include <math.h>
 #include <stdlib.h>

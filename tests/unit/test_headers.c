@@ -1,7 +1,7 @@
 /* The two headers that we parse ourselves: Y4M's and EXIF. */
-#include "source/exif.h"
-#include "source/orient.h"
-#include "source/y4m_header.h"
+#include "media/exif.h"
+#include "media/orient.h"
+#include "source/y4m/header.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

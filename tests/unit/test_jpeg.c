@@ -1,5 +1,5 @@
 /* JPEGs as cameras send them, good and bad. libjpeg's plain interface is the reference. */
-#include "source/jpeg.h"
+#include "media/jpeg.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

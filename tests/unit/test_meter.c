@@ -1,7 +1,7 @@
 /* Percentiles, rates, and the progress line that is made from them. */
-#include "clock.h"
+#include "base/clock.h"
+#include "cli/progress.h"
 #include "pipeline/meter.h"
-#include "progress.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

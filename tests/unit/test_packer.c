@@ -1,6 +1,6 @@
 /* The format that a virtual camera asks for, and the bytes of a frame in each that it may get. */
 #include "output_support.h"
-#include "sink/packer.h"
+#include "sink/virtual/packer.h"
 
 #include <libavcodec/avcodec.h>
 #include <stdlib.h>

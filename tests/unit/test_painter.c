@@ -1,7 +1,7 @@
 /* Layout, scaling and overlays, without a display. */
 #include "opencv/window_scale.h"
-#include "ui/layout.h"
-#include "ui/painter.h"
+#include "ui/draw/layout.h"
+#include "ui/draw/painter.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The pipeline: frames, keys and faults. */
-#include "message.h"
+#include "base/message.h"
 #include "pipeline_rig.h"
 
 #include <string.h>

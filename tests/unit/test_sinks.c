@@ -1,5 +1,5 @@
 /* Sinks on their threads, and the files that they write. */
-#include "message.h"
+#include "base/message.h"
 #include "output_support.h"
 #include "sink/worker.h"
 

@@ -1,5 +1,5 @@
 /* What source.h promises the pipeline, for each way that a file is read. FFmpeg makes the files. */
-#include "clock.h"
+#include "base/clock.h"
 #include "source/source.h"
 
 #include <setjmp.h>

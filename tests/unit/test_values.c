@@ -1,6 +1,6 @@
 /* Options and their values. What is refused, and in which words, is in tests/e2e/usage.bats. */
-#include "options.h"
-#include "values.h"
+#include "options/options.h"
+#include "options/values.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

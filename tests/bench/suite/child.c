@@ -1,7 +1,7 @@
 #include "child.h"
 
-#include "clock.h"
-#include "wait.h"
+#include "base/clock.h"
+#include "base/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "clips.h"
 
-#include "source/demo_scene.h"
+#include "source/demo/scene.h"
 #include "suite.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "contest.h"
 
+#include "base/clock.h"
 #include "bench/report.h"
-#include "clock.h"
 
 /* A mean that is rounded another way moves each gradient by up to 4, and so the magnitude by 6. */
 enum { MAX_PEER_DIFFERENCE = 8 };

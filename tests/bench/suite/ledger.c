@@ -1,8 +1,8 @@
 #include "ledger.h"
 
+#include "base/json.h"
+#include "bench/gpus.h"
 #include "bench/host.h"
-#include "gpus.h"
-#include "json.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "rival.h"
 
-#include "clock.h"
+#include "base/clock.h"
 
 #include <dlfcn.h>
 #include <limits.h>

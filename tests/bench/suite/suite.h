@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_SUITE_SUITE_H
 #define TESTS_BENCH_SUITE_SUITE_H
 
-#include "bench/entrant.h"
+#include "bench/engine_case.h"
 
 #include <jansson.h>
 

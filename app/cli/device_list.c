@@ -1,0 +1,88 @@
+#include "cli/device_list.h"
+
+#include "base/json.h"
+#include "base/shortage.h"
+#include "bench/gpus.h"
+#include "camsieve.h"
+#include "cli/camera_list.h"
+#include "v4l2/loopback.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { KIB = 1024, MIB = 1024 * 1024 };
+
+static void print_gpu(int index, const camsieve_gpu *gpu)
+{
+    printf("  %d: %s\n", index, gpu->name);
+    printf("     compute capability   %d.%d\n", gpu->compute_major, gpu->compute_minor);
+    printf("     clock                %d MHz\n", gpu->clock_khz / 1000);
+    printf("     multiprocessors      %d\n", gpu->multiprocessors);
+    printf("     threads per block    %d\n", gpu->max_threads_per_block);
+    printf("     global memory        %zu MiB\n", gpu->global_bytes / MIB);
+    printf("     shared memory        %zu KiB per block\n", gpu->shared_bytes_per_block / KIB);
+    printf("     constant memory      %zu KiB\n", gpu->constant_bytes / KIB);
+    printf("     integrated           %s\n", gpu->integrated ? "yes" : "no");
+    printf("     can map host memory  %s\n", gpu->can_map_host_memory ? "yes" : "no");
+}
+
+static void print_gpus(void)
+{
+    printf("GPUs:\n");
+    camsieve_gpu gpu = {.size = sizeof gpu};
+    int count = 0;
+    while (camsieve_gpu_describe(count, &gpu) == CAMSIEVE_OK)
+        print_gpu(count++, &gpu);
+    if (count == 0)
+        printf("  none: %s\n", camsieve_last_error());
+}
+
+static json_t *virtual_cameras_json(void)
+{
+    struct loopback list[MAX_LOOPBACKS];
+    json_t *cameras = json_array();
+    for (int i = 0, count = loopback_list(list); i < count; i++) {
+        const struct loopback *device = &list[i];
+        /* clang-format off */
+        json_append(&cameras, json_pack("{s:s, s:o, s:b, s:o, s:s?}",
+            "path", device->path,
+            "name", json_from_text(device->name),
+            "in_use", device->is_in_use,
+            "producer", device->producer[0] ? json_from_text(device->producer) : json_null(),
+            "problem", device->error ? strerror(device->error) : NULL));
+        /* clang-format on */
+    }
+    return cameras;
+}
+
+static void print_virtual_cameras(void)
+{
+    printf("Virtual cameras:\n");
+    struct loopback list[MAX_LOOPBACKS];
+    const int count = loopback_list(list);
+    for (int i = 0; i < count; i++) {
+        const struct loopback *device = &list[i];
+        printf("  %s: %s; ", device->path, device->name);
+        if (device->error)
+            printf("cannot be used: %s\n", strerror(device->error));
+        else if (device->is_in_use)
+            printf("fed by %s\n", device->producer[0] ? device->producer : "another program");
+        else
+            printf("free\n");
+    }
+    if (count == 0)
+        printf("  none: `camsieve -o virtual` says how to make one\n");
+}
+
+bool list_devices(bool as_json)
+{
+    if (as_json)
+        return json_print(json_pack("{s:o, s:o, s:o}", "cameras", camera_list_json(),
+                                    "virtual_cameras", virtual_cameras_json(), "gpus",
+                                    gpus_json())) &&
+               !shortage_count();
+    camera_list_print();
+    print_virtual_cameras();
+    print_gpus();
+    return !shortage_count(); /* or cameras may be missing */
+}

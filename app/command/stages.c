@@ -1,0 +1,117 @@
+#include "command/stages.h"
+
+#include "camsieve_private.h"
+
+#include <string.h>
+
+/* The stages while they are edited. The engine refuses one too many, and names the limit. */
+struct draft {
+    int count;
+    struct entry {
+        camsieve_pick pick;
+        bool is_off;
+    } entries[CAMSIEVE_MAX_STAGES + 1];
+};
+
+void stages_reset(struct stages *stages, camsieve_chain *chain)
+{
+    struct stages old = *stages;
+    *stages = (struct stages){0};
+    if (chain) {
+        stages->all = camsieve_chain_retain(chain);
+        stages->on = camsieve_chain_retain(chain);
+    }
+    camsieve_chain_release(old.all);
+    camsieve_chain_release(old.on);
+}
+
+static struct draft draft_of(const struct stages *stages)
+{
+    struct draft draft = {.count = camsieve_chain_length(stages->all)};
+    for (int i = 0; i < draft.count; i++)
+        draft.entries[i] = (struct entry){{stages->all, i + 1}, stages->is_off[i]};
+    return draft;
+}
+
+static const char *filter_of(const struct entry *entry)
+{
+    return camsieve_chain_stage_filter(entry->pick.chain, entry->pick.stage)->name;
+}
+
+static bool assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
+{
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
+    int count = 0;
+    for (int i = 0; i < draft->count; i++)
+        if (with_off || !draft->entries[i].is_off)
+            picks[count++] = draft->entries[i].pick;
+    return camsieve_chain_assemble(picks, count, chain) == CAMSIEVE_OK;
+}
+
+static const char *commit(struct stages *stages, const struct draft *draft)
+{
+    struct stages next = {0};
+    if (!assemble(draft, true, &next.all) || !assemble(draft, false, &next.on)) {
+        stages_reset(&next, NULL);
+        return camsieve_last_error();
+    }
+    for (int i = 0; i < draft->count; i++)
+        next.is_off[i] = draft->entries[i].is_off;
+    stages_reset(stages, NULL);
+    *stages = next;
+    return NULL;
+}
+
+/* Other filters rank 0, so that nothing is put in front of them for their own sake. */
+static int entry_rank(const char *filter)
+{
+    static const char *const order[] = {"mirror", "grey", "box", "sobel"};
+    for (int i = 0; i < (int)(sizeof order / sizeof *order); i++)
+        if (strcmp(order[i], filter) == 0)
+            return i;
+    return 0;
+}
+
+static const char *insert(struct stages *stages, struct draft *draft, const char *filter)
+{
+    camsieve_chain *newcomer;
+    if (camsieve_chain_parse(filter, &newcomer, NULL) != CAMSIEVE_OK)
+        return camsieve_last_error();
+    int at = 0;
+    while (at < draft->count && entry_rank(filter_of(&draft->entries[at])) <= entry_rank(filter))
+        at++;
+    memmove(&draft->entries[at + 1], &draft->entries[at],
+            (size_t)(draft->count++ - at) * sizeof *draft->entries);
+    draft->entries[at] = (struct entry){{newcomer, 1}, false};
+    const char *problem = commit(stages, draft);
+    camsieve_chain_release(newcomer);
+    return problem;
+}
+
+const char *stages_toggle(struct stages *stages, const char *filter)
+{
+    struct draft draft = draft_of(stages);
+    bool found = false;
+    for (struct entry *entry = draft.entries; entry < draft.entries + draft.count; entry++) {
+        if (strcmp(filter_of(entry), filter) == 0) {
+            entry->is_off = !entry->is_off;
+            found = true;
+        }
+    }
+    return found ? commit(stages, &draft) : insert(stages, &draft, filter);
+}
+
+const char *stages_adjust(struct stages *stages, int steps)
+{
+    camsieve_chain *adjusted;
+    if (camsieve_chain_adjust(stages->on, steps, &adjusted) != CAMSIEVE_OK)
+        return camsieve_last_error();
+
+    struct draft draft = draft_of(stages);
+    for (int i = 0, stage = 1; i < draft.count; i++)
+        if (!draft.entries[i].is_off)
+            draft.entries[i].pick = (camsieve_pick){adjusted, stage++};
+    const char *problem = commit(stages, &draft);
+    camsieve_chain_release(adjusted);
+    return problem;
+}

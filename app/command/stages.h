@@ -1,0 +1,22 @@
+/* A chain whose stages can be switched off, and come back in their place with their strength. */
+#ifndef APP_COMMAND_STAGES_H
+#define APP_COMMAND_STAGES_H
+
+#include "camsieve.h"
+
+/* Starts zeroed. */
+struct stages {
+    camsieve_chain *all;              /* those that are off included */
+    camsieve_chain *on;               /* the chain to run */
+    bool is_off[CAMSIEVE_MAX_STAGES]; /* stage 1 first */
+};
+
+/* Start again from this chain, taking a reference. NULL frees everything. */
+void stages_reset(struct stages *stages, camsieve_chain *chain);
+
+/* These return NULL, or else why nothing has changed. That text lasts as long as
+ * camsieve_last_error()'s. A new filter enters in the order mirror, grey, box, sobel. */
+const char *stages_toggle(struct stages *stages, const char *filter);
+const char *stages_adjust(struct stages *stages, int steps);
+
+#endif

@@ -1,0 +1,228 @@
+#include "media/convert.h"
+
+#include <errno.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+
+/* The engine's format for a picture with a single plane, or with interleaved chroma. */
+static camsieve_format packed_twin(enum AVPixelFormat format)
+{
+    switch (format) {
+    case AV_PIX_FMT_BGR24:
+        return CAMSIEVE_FORMAT_BGR;
+    case AV_PIX_FMT_RGB24:
+        return CAMSIEVE_FORMAT_RGB;
+    case AV_PIX_FMT_YUYV422:
+        return CAMSIEVE_FORMAT_YUYV;
+    case AV_PIX_FMT_UYVY422:
+        return CAMSIEVE_FORMAT_UYVY;
+    case AV_PIX_FMT_NV12:
+        return CAMSIEVE_FORMAT_NV12;
+    default:
+        return CAMSIEVE_FORMAT_AUTO;
+    }
+}
+
+static bool is_xyz(const AVFrame *picture)
+{
+    return picture->format == AV_PIX_FMT_XYZ12LE || picture->format == AV_PIX_FMT_XYZ12BE;
+}
+
+static bool is_rgb(const AVFrame *picture)
+{
+    const uint64_t flags = av_pix_fmt_desc_get(picture->format)->flags;
+    return flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || is_xyz(picture);
+}
+
+static bool is_grey(const AVFrame *picture)
+{
+    return !is_rgb(picture) && av_pix_fmt_desc_get(picture->format)->nb_components < 3;
+}
+
+static camsieve_format format_for(const AVFrame *picture, bool luma_only, bool planar)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const camsieve_format twin = packed_twin(picture->format);
+    if (is_rgb(picture))
+        return twin != CAMSIEVE_FORMAT_AUTO ? twin : CAMSIEVE_FORMAT_BGR;
+    if (is_grey(picture))
+        return CAMSIEVE_FORMAT_GREY;
+    /* The engine picks luma out of packed pixels faster than we could here. */
+    if (twin != CAMSIEVE_FORMAT_AUTO && !planar && !(luma_only && layout->comp[0].step == 1))
+        return twin;
+    if (luma_only)
+        return CAMSIEVE_FORMAT_GREY;
+    if (!layout->log2_chroma_w)
+        return CAMSIEVE_FORMAT_YUV444;
+    return layout->log2_chroma_h ? CAMSIEVE_FORMAT_YUV420 : CAMSIEVE_FORMAT_YUV422;
+}
+
+static camsieve_matrix matrix_of(const AVFrame *picture)
+{
+    switch (picture->colorspace) {
+    case AVCOL_SPC_BT709:
+        return CAMSIEVE_MATRIX_BT709;
+    case AVCOL_SPC_BT2020_NCL:
+    case AVCOL_SPC_BT2020_CL:
+        return CAMSIEVE_MATRIX_BT2020;
+    case AVCOL_SPC_SMPTE240M:
+        return CAMSIEVE_MATRIX_SMPTE240M;
+    case AVCOL_SPC_FCC:
+        return CAMSIEVE_MATRIX_FCC;
+    default:
+        return CAMSIEVE_MATRIX_BT601;
+    }
+}
+
+static camsieve_range range_of(const AVFrame *picture)
+{
+    /* FFmpeg's old "yuvj" formats are full range by name, whatever the tag says. */
+    const bool full = is_rgb(picture) || av_get_pix_fmt_name(picture->format)[3] == 'j' ||
+                      picture->color_range == AVCOL_RANGE_JPEG ||
+                      (is_grey(picture) && picture->color_range != AVCOL_RANGE_MPEG);
+    return full ? CAMSIEVE_RANGE_FULL : CAMSIEVE_RANGE_LIMITED;
+}
+
+enum fill convert_acquire(const struct converter *converter, const AVFrame *picture, bool planar,
+                          camsieve_frame **frame, struct fault *fault)
+{
+    const enum fill result =
+        fill_acquire(converter->engine, format_for(picture, converter->luma_only, planar),
+                     picture->width, picture->height, frame, fault);
+    if (result == FILL_DONE)
+        camsieve_frame_set_colour(*frame, matrix_of(picture), range_of(picture));
+    return result;
+}
+
+bool convert_is_copy(const AVFrame *picture, const camsieve_frame *frame)
+{
+    if (packed_twin(picture->format) == camsieve_frame_format(frame))
+        return true;
+    if (is_rgb(picture))
+        return false;
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    for (int index = 0; camsieve_frame_plane(frame, index); index++) {
+        const AVComponentDescriptor *component = &layout->comp[index];
+        const struct plane plane = fill_plane(frame, index);
+        if (component->depth != 8 || component->step != 1 || component->plane != index)
+            return false;
+        if (index > 0 &&
+            (plane.shift_x != layout->log2_chroma_w || plane.shift_y != layout->log2_chroma_h))
+            return false;
+    }
+    return true;
+}
+
+/* Limited range and chroma gain bits by a shift, which keeps 16 and 128 where they are. Full range
+ * is stretched instead, so that its largest value is white. Both are undone here, to nearest. */
+static uint8_t round_to_8_bits(uint32_t value, int depth, bool stretched)
+{
+    const uint32_t scaled = (stretched ? value * 255 : value << 8) + (1u << (depth - 1));
+    const uint32_t rounded = (stretched ? scaled + (scaled >> depth) : scaled) >> depth;
+    return rounded > 255 ? 255 : (uint8_t)rounded;
+}
+
+/* One row of one component, as 16-bit numbers: in place for the usual deep formats. */
+static const uint16_t *component_row(const AVFrame *picture, int index, int y, int columns,
+                                     uint16_t buffer[])
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const AVComponentDescriptor *component = &layout->comp[index];
+    const uint8_t *row =
+        picture->data[component->plane] + (ptrdiff_t)y * picture->linesize[component->plane];
+    if (component->depth > 8 && component->step == 2 && !component->shift &&
+        !!(layout->flags & AV_PIX_FMT_FLAG_BE) == AV_HAVE_BIGENDIAN && (uintptr_t)row % 2 == 0)
+        return (const uint16_t *)row;
+    av_read_image_line(
+        buffer,
+        (const uint8_t *[]){picture->data[0], picture->data[1], picture->data[2], picture->data[3]},
+        picture->linesize, layout, 0, y, index, columns, 0);
+    return buffer;
+}
+
+/* Write component `index` of the picture to the first byte of each of the plane's samples. */
+static void convert_component(const AVFrame *picture, int index, struct plane to)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const bool is_chroma = index > 0 && !is_rgb(picture);
+    const bool stretched = !is_chroma && range_of(picture) == CAMSIEVE_RANGE_FULL;
+    const int repeat_x = is_chroma ? layout->log2_chroma_w - to.shift_x : 0;
+    const int repeat_y = is_chroma ? layout->log2_chroma_h - to.shift_y : 0;
+    const int depth = layout->comp[index].depth;
+
+    uint16_t buffer[CAMSIEVE_MAX_SIDE];
+    for (int y = 0; y < to.rows; y++) {
+        const uint16_t *from = component_row(picture, index, y >> repeat_y,
+                                             AV_CEIL_RSHIFT(to.columns, repeat_x), buffer);
+        uint8_t *row = to.data + y * to.stride;
+        for (int x = 0; x < to.columns; x++)
+            row[x * to.sample_bytes] = round_to_8_bits(from[x >> repeat_x], depth, stretched);
+    }
+}
+
+static void convert_components(const AVFrame *picture, camsieve_frame *frame)
+{
+    if (camsieve_frame_format(frame) == CAMSIEVE_FORMAT_BGR) {
+        struct plane plane = fill_plane(frame, 0);
+        for (int index = 2; index >= 0; index--, plane.data++)
+            convert_component(picture, index, plane);
+    } else {
+        for (int index = 0; camsieve_frame_plane(frame, index); index++)
+            convert_component(picture, index, fill_plane(frame, index));
+    }
+}
+
+/* libswscale dithers deep samples and interpolates chroma, so it gets only what has neither, and
+ * what is not made of plain integer components. */
+static bool suits_swscale(const AVFrame *picture)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const int depth = layout->comp[0].depth;
+    if (is_rgb(picture) && depth <= 8)
+        return true;
+    return depth < 8 || depth > 16 || is_xyz(picture) ||
+           layout->flags & (AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_BAYER);
+}
+
+static enum fill convert_with_swscale(struct converter *converter, const AVFrame *picture,
+                                      camsieve_frame *frame, struct fault *fault)
+{
+    if (is_rgb(picture) || is_grey(picture)) {
+        const enum AVPixelFormat format = is_rgb(picture) ? AV_PIX_FMT_BGR24 : AV_PIX_FMT_GRAY8;
+        errno = 0;
+        converter->scaler = sws_getCachedContext(
+            converter->scaler, picture->width, picture->height, picture->format, picture->width,
+            picture->height, format, SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL,
+            NULL);
+        if (!converter->scaler && errno == ENOMEM)
+            return fault_no_memory(fault);
+        uint8_t *const planes[4] = {camsieve_frame_plane(frame, 0)};
+        const int strides[4] = {(int)camsieve_frame_stride(frame, 0)};
+        if (converter->scaler &&
+            sws_scale(converter->scaler, (const uint8_t *const *)picture->data, picture->linesize,
+                      0, picture->height, planes, strides) >= 0)
+            return FILL_DONE;
+    }
+    fault_set(fault, "its pixel format, %s, cannot be converted",
+              av_get_pix_fmt_name(picture->format));
+    return FILL_FAILED;
+}
+
+enum fill convert_picture(struct converter *converter, const AVFrame *picture,
+                          camsieve_frame *frame, struct fault *fault)
+{
+    if (convert_is_copy(picture, frame))
+        for (int index = 0; camsieve_frame_plane(frame, index); index++)
+            fill_copy(fill_plane(frame, index), picture->data[index], picture->linesize[index]);
+    else if (suits_swscale(picture))
+        return convert_with_swscale(converter, picture, frame, fault);
+    else
+        convert_components(picture, frame);
+    return FILL_DONE;
+}
+
+void converter_release(struct converter *converter)
+{
+    sws_freeContext(converter->scaler);
+    converter->scaler = NULL;
+}

@@ -1,0 +1,32 @@
+/* From any of FFmpeg's pixel formats to the nearest of the engine's.
+ * YUV stays YUV, with its matrix and range, so that colour is made in one place only.
+ */
+#ifndef APP_MEDIA_CONVERT_H
+#define APP_MEDIA_CONVERT_H
+
+#include "media/fill.h"
+
+#include <libavutil/frame.h>
+
+/* Set `engine` and `luma_only`, and zero the rest. For one thread at a time. */
+struct converter {
+    camsieve_engine *engine;
+    bool luma_only; /* YUV becomes grey */
+    struct SwsContext *scaler;
+};
+
+void converter_release(struct converter *converter);
+
+/* Acquire the frame that convert_picture() would fill. Only the picture's format, size and colour
+ * tags are read. With `planar`, YUV is never packed or interleaved. */
+enum fill convert_acquire(const struct converter *converter, const AVFrame *picture, bool planar,
+                          camsieve_frame **frame, struct fault *fault);
+
+/* Whether the frame's planes are the picture's first planes, byte for byte. */
+bool convert_is_copy(const AVFrame *picture, const camsieve_frame *frame);
+
+/* Deeper samples round to 8 bits, sparser chroma is repeated, and alpha is dropped. */
+enum fill convert_picture(struct converter *converter, const AVFrame *picture,
+                          camsieve_frame *frame, struct fault *fault);
+
+#endif

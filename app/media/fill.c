@@ -1,0 +1,91 @@
+#include "media/fill.h"
+
+#include "base/shortage.h"
+#include "camsieve_private.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum fill fault_set(struct fault *fault, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->text, sizeof fault->text, format, arguments);
+    va_end(arguments);
+    return FILL_BROKEN;
+}
+
+enum fill fault_no_memory(struct fault *fault)
+{
+    fault_set(fault, "%s", shortage_note());
+    return FILL_FAILED;
+}
+
+bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault)
+{
+    if (camsieve_check_size(width, height) != CAMSIEVE_ERROR_LIMIT)
+        return true;
+    fault_set(fault, "%s", camsieve_last_error());
+    return false;
+}
+
+enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int width, int height,
+                       camsieve_frame **frame, struct fault *fault)
+{
+    *frame = NULL;
+    if (!fill_size_allowed(width, height, fault))
+        return FILL_BROKEN;
+    const camsieve_status status = camsieve_frame_acquire(engine, format, width, height, frame);
+    if (status == CAMSIEVE_OK)
+        return FILL_DONE;
+    if (status == CAMSIEVE_ERROR_POOL_EMPTY)
+        return FILL_POOL_EMPTY;
+    if (status == CAMSIEVE_ERROR_MEMORY)
+        shortage_note();
+    fault_set(fault, "%s", camsieve_last_error());
+    return FILL_FAILED;
+}
+
+struct plane fill_plane(const camsieve_frame *frame, int index)
+{
+    struct plane plane = {
+        .data = camsieve_frame_plane(frame, index),
+        .stride = camsieve_frame_stride(frame, index),
+        .sample_bytes = 1,
+    };
+    const bool is_chroma = index > 0;
+    switch (camsieve_frame_format(frame)) {
+    case CAMSIEVE_FORMAT_BGR:
+    case CAMSIEVE_FORMAT_RGB:
+        plane.sample_bytes = 3;
+        break;
+    case CAMSIEVE_FORMAT_YUYV:
+    case CAMSIEVE_FORMAT_UYVY:
+        plane.sample_bytes = 4;
+        plane.shift_x = 1;
+        break;
+    case CAMSIEVE_FORMAT_NV12:
+        plane.sample_bytes = is_chroma ? 2 : 1;
+        plane.shift_x = plane.shift_y = is_chroma;
+        break;
+    case CAMSIEVE_FORMAT_YUV420:
+        plane.shift_x = plane.shift_y = is_chroma;
+        break;
+    case CAMSIEVE_FORMAT_YUV422:
+        plane.shift_x = is_chroma;
+        break;
+    default:
+        break;
+    }
+    plane.columns = (camsieve_frame_width(frame) + plane.shift_x) >> plane.shift_x;
+    plane.rows = (camsieve_frame_height(frame) + plane.shift_y) >> plane.shift_y;
+    return plane;
+}
+
+void fill_copy(struct plane plane, const uint8_t *rows, ptrdiff_t stride)
+{
+    for (int y = 0; y < plane.rows; y++)
+        memcpy(plane.data + y * plane.stride, rows + y * stride,
+               (size_t)plane.columns * plane.sample_bytes);
+}

@@ -1,0 +1,45 @@
+/* config.ini: defaults for the options, controls for each camera, and the user's presets.
+ * docs/settings.md describes the format. */
+#ifndef APP_OPTIONS_CONFIG_H
+#define APP_OPTIONS_CONFIG_H
+
+#include "command/presets.h"
+#include "options/config_file.h"
+#include "options/options.h"
+
+enum { CONFIG_VERSION = 1 };
+
+/* Start with it zeroed. Options and presets point into it, so it must outlive their use. */
+struct config {
+    struct config_file file;
+    struct preset *presets;
+    int preset_count;
+    bool uses_default_controls; /* no --control has replaced them */
+};
+
+/* Read the file, if it exists, and add its presets to the built-in ones. `path` must outlive the
+ * config. False after a message. Call config_free() in either case. */
+bool config_load(struct config *config, const char *path);
+void config_free(struct config *config);
+
+/* Fill in what the command line has left open. Every default is checked, even one that is not
+ * used. False after a message. */
+bool config_apply_defaults(struct config *config, struct options *options);
+
+/* Put up to `room` NAME=VALUE strings for this camera in `controls`, in the file's order, and
+ * return their number. Any thread may call it. `user` is the config. */
+int config_camera_controls(const void *user, const char *name, const char *serial, const char *path,
+                           const char *controls[], int room);
+
+/* ---- For config_defaults.c ---- */
+
+bool config_is_default(const struct config_entry *entry);
+
+/* Give the entry a new value from the heap. False after a message if that is NULL. */
+bool config_replace_value(struct config *config, struct config_entry *entry, char *value);
+
+/* Say what an option's parser has said, as a fault of the entry's line. Returns false. */
+bool config_refuse_as(const struct config *config, const struct config_entry *entry,
+                      const struct held_message *held);
+
+#endif

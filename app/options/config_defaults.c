@@ -1,0 +1,179 @@
+/* The defaults of config.ini. They are applied after the command line, because a default is meant
+ * for the usual run: it must not turn a different kind of run into an error or a surprise.
+ */
+#include "base/suggest.h"
+#include "options/config.h"
+#include "options/config_paths.h"
+#include "options/run_kind.h"
+
+#include <string.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* ---- Where a default makes sense ---- */
+
+static bool asks_no_windows(const struct options *options)
+{
+    return !intent_names_windows(options);
+}
+
+static bool is_list(const struct options *options)
+{
+    return options->list_devices || options->list_filters || options->list_presets;
+}
+
+/* A file opened from the desktop is to be watched, and with an output it would get no window. */
+static bool takes_outputs(const struct options *options)
+{
+    return !is_list(options) && (!options->desktop || intent_may_be_live(options));
+}
+
+static bool feeds_virtual_camera(const struct options *options)
+{
+    return !options->source.demo && intent_may_be_live(options) &&
+           intent_virtual_cameras(options) > 0;
+}
+
+/* A looped conversion would never end. */
+static bool writes_no_file(const struct options *options)
+{
+    int devices = intent_virtual_cameras(options);
+    return devices == options->output_count && (devices > 0 || !options->headless);
+}
+
+/* In the order of applying: each condition looks only at the defaults above it. */
+static const struct {
+    const char *key;
+    bool (*holds)(const struct options *options);
+} conditions[] = {
+    {"demo", intent_lacks_input},
+    {"input", intent_lacks_input},
+    {"headless", asks_no_windows},
+    {"output", takes_outputs},
+    {"json", is_list},
+    {"size", intent_may_be_live},
+    {"fps", intent_may_be_live},
+    {"capture", intent_may_be_live},
+    {"on-demand", feeds_virtual_camera},
+    {"loop", writes_no_file},
+};
+
+/* A key's row in that table; past the last if it has none. */
+static int turn_of(const char *key)
+{
+    int turn = 0;
+    while (turn < COUNT(conditions) && strcmp(key, conditions[turn].key) != 0)
+        turn++;
+    return turn;
+}
+
+/* ---- One default ---- */
+
+static bool is_one_of(const char *word, const char *const words[])
+{
+    while (*words && strcasecmp(word, *words) != 0)
+        words++;
+    return *words;
+}
+
+static bool check_key(const struct config *config, const struct config_entry *entry)
+{
+    static const char *const commands[] = {"help",         "bench",        "pixel-format",
+                                           "list-devices", "list-filters", "list-presets",
+                                           "no-config",    "desktop",      NULL};
+    if (is_one_of(entry->key, commands))
+        return config_refuse(&config->file, entry->line,
+                             "%s cannot be a default; give --%s on the command line", entry->key,
+                             entry->key);
+    struct suggestion nearest = {.typed = entry->key};
+    suggestion_offer(&nearest, "input");
+    for (int i = 0; option_at(i); i++)
+        suggestion_offer(&nearest, option_at(i)->name);
+    return strcmp(entry->key, nearest.name) == 0 ||
+           config_refuse(&config->file, entry->line,
+                         "unknown option '%s'; did you mean '%s'? Presets go under [presets], and "
+                         "controls under [camera NAME]",
+                         entry->key, nearest.name);
+}
+
+static bool names_file(const struct config_entry *entry)
+{
+    const char *key = entry->key, *value = entry->value;
+    if (strcmp(key, "input") == 0) /* not a camera's number, a URL or a pipeline */
+        return value[strspn(value, "-0123456789")] && !strstr(value, "://") &&
+               !strstr(value, " ! ");
+    if (strcmp(key, "output") == 0)
+        return !is_one_of(value, (const char *const[]){"-", "virtual", NULL});
+    return strcmp(key, "save-dir") == 0 || (strcmp(key, "stats") == 0 && strcmp(value, "-") != 0);
+}
+
+static bool resolve_files(struct config *config, struct config_entry *entry)
+{
+    const char *path = config->file.path;
+    if (strcmp(entry->key, "filter") == 0 && !preset_find(entry->value))
+        return config_replace_value(config, entry, config_resolve_chain(path, entry->value));
+    return !names_file(entry) ||
+           config_replace_value(config, entry, config_resolve_name(path, entry->value));
+}
+
+static bool apply(const struct config *config, const struct config_entry *entry,
+                  struct options *options)
+{
+    if (strcmp(entry->key, "input") == 0) {
+        options->source.input = entry->value;
+        return true;
+    }
+    struct held_message held;
+    message_hold(&held);
+    bool ok = options_apply(options, entry->key, entry->value);
+    message_release(&held);
+    return ok || config_refuse_as(config, entry, &held);
+}
+
+/* ---- All of them ---- */
+
+static bool is_wanted(const struct config_entry *entry, const struct options *options)
+{
+    int turn = turn_of(entry->key);
+    return !options_were_given(options, entry->key) &&
+           (turn == COUNT(conditions) || conditions[turn].holds(options));
+}
+
+/* `all` gets every default, so that a fault shows in any run. */
+static bool take_default(struct config *config, struct config_entry *entry, struct options *options,
+                         struct options *all)
+{
+    if (!check_key(config, entry) || !resolve_files(config, entry) || !apply(config, entry, all))
+        return false;
+    if (all->source.demo && all->source.input)
+        return config_refuse(&config->file, entry->line,
+                             "demo takes the place of an input; remove one of the two");
+    if (!is_wanted(entry, options))
+        return true;
+    if (strcmp(entry->key, "control") == 0) { /* as a --control it would beat a camera's section */
+        config->uses_default_controls = true;
+        return true;
+    }
+    /* Nobody should be recorded, or lose a file, by a line that they have forgotten. */
+    if (strcmp(entry->key, "output") == 0)
+        message("writing to %s, as %s says; --no-output turns that off", entry->value,
+                config->file.path);
+    return apply(config, entry, options);
+}
+
+bool config_apply_defaults(struct config *config, struct options *options)
+{
+    bool view_is_given = options->view_is_given;
+    struct options all;
+    bool ok = options_init(&all);
+    for (int turn = 0; turn <= COUNT(conditions); turn++) {
+        for (int i = 0; ok && i < config->file.count; i++) {
+            struct config_entry *entry = &config->file.entries[i];
+            if (config_is_default(entry) && turn_of(entry->key) == turn)
+                ok = take_default(config, entry, options, &all);
+        }
+    }
+    options->view_is_given = view_is_given; /* a default says how windows look, not to open any */
+    options_free(&all);
+    return ok;
+}

@@ -1,0 +1,47 @@
+#include "options/config_paths.h"
+
+#include "base/message.h"
+#include "base/shortage.h"
+#include "camsieve_private.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *config_default_path(void)
+{
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    char *path = NULL;
+    int length = 0;
+    if (folder && *folder)
+        length = asprintf(&path, "%s/camsieve/config.ini", folder);
+    else if (home && *home)
+        length = asprintf(&path, "%s/.config/camsieve/config.ini", home);
+    if (length >= 0)
+        return path;
+    message("cannot look for config.ini: %s", shortage_note());
+    return NULL;
+}
+
+char *config_resolve_name(const char *config, const char *name)
+{
+    const char *home = getenv("HOME"), *slash = strrchr(config, '/');
+    char *path;
+    int length;
+    if (home && (strncmp(name, "~/", 2) == 0 || strcmp(name, "~") == 0))
+        length = asprintf(&path, "%s%s", home, name + 1);
+    else
+        length = asprintf(&path, "%.*s%s", *name != '/' && slash ? (int)(slash + 1 - config) : 0,
+                          config, name);
+    return length < 0 ? NULL : path;
+}
+
+static char *locate(const void *config, const char *name)
+{
+    return config_resolve_name(config, name);
+}
+
+char *config_resolve_chain(const char *config, const char *chain)
+{
+    return camsieve_chain_relocate(chain, locate, config);
+}

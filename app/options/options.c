@@ -1,0 +1,400 @@
+#include "options/options.h"
+
+#include "base/message.h"
+#include "base/suggest.h"
+#include "command/presets.h"
+#include "options/values.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_GPU = 255, MAX_THREADS = 256 };
+
+/* ---- What each option does with its value ---- */
+
+static bool set_filter(struct options *options, const char *name, const char *text)
+{
+    camsieve_chain *chain;
+    if (!parse_chain(name, text, &chain))
+        return false;
+    camsieve_chain_release(options->settings.chain);
+    options->settings.chain = chain;
+    return true;
+}
+
+static bool add_output(struct options *options, const char *name, const char *text)
+{
+    if (options->output_count == MAX_OUTPUTS) {
+        message("--%s: %s is one too many; the limit is %d outputs", name, text, MAX_OUTPUTS);
+        return false;
+    }
+    options->outputs[options->output_count++] = text;
+    return sink_check_name(text);
+}
+
+static bool set_save_dir(struct options *options, const char *name, const char *text)
+{
+    (void)name;
+    options->save_dir = text;
+    return true;
+}
+
+static bool set_stats(struct options *options, const char *name, const char *text)
+{
+    (void)name;
+    options->stats_path = text;
+    return true;
+}
+
+static bool set_frames(struct options *options, const char *name, const char *text)
+{
+    return parse_integer(name, text, 1, INT_MAX, &options->frame_limit);
+}
+
+static bool set_gpu(struct options *options, const char *name, const char *text)
+{
+    int64_t gpu;
+    if (!parse_integer(name, text, 0, MAX_GPU, &gpu))
+        return false;
+    options->gpu = (int)gpu;
+    return true;
+}
+
+static bool set_threads(struct options *options, const char *name, const char *text)
+{
+    int64_t threads;
+    if (!parse_integer(name, text, 1, MAX_THREADS, &threads))
+        return false;
+    options->threads = (int)threads;
+    return true;
+}
+
+static bool set_size(struct options *options, const char *name, const char *text)
+{
+    return parse_size(name, text, &options->source.width, &options->source.height);
+}
+
+static bool set_fps(struct options *options, const char *name, const char *text)
+{
+    return parse_rate(name, text, &options->source.rate);
+}
+
+static bool set_block(struct options *options, const char *name, const char *text)
+{
+    return parse_block(name, text, &options->settings.block_width, &options->settings.block_height);
+}
+
+static bool add_control(struct options *options, const char *name, const char *text)
+{
+    struct source_config *source = &options->source;
+    if (*text == '=' || !strchr(text, '=')) {
+        message("--%s: '%s' is not NAME=VALUE; --list-devices shows the names", name, text);
+        return false;
+    }
+    if (source->control_count == MAX_CONTROLS) {
+        message("--%s: %s is one too many; the limit is %d controls", name, text, MAX_CONTROLS);
+        return false;
+    }
+    source->controls[source->control_count++] = text;
+    return true;
+}
+
+static void choose_pixel_format(struct options *options, int choice)
+{
+    static const camsieve_format formats[] = {CAMSIEVE_FORMAT_GREY, CAMSIEVE_FORMAT_YUYV,
+                                              CAMSIEVE_FORMAT_NV12, CAMSIEVE_FORMAT_BGR};
+    options->pixel_format = formats[choice];
+}
+
+static void choose_capture(struct options *options, int choice)
+{
+    options->source.capture = choice;
+}
+
+static void choose_backend(struct options *options, int choice)
+{
+    options->settings.backend = choice;
+}
+
+static void choose_transfer(struct options *options, int choice)
+{
+    options->settings.transfer = choice;
+    options->transfer_is_given = true;
+}
+
+static void choose_kernel(struct options *options, int choice)
+{
+    options->settings.kernel = choice;
+    options->kernel_is_given = true;
+}
+
+static void choose_view(struct options *options, int choice)
+{
+    options->settings.view = choice;
+    options->view_is_given = true;
+}
+
+/* ---- The table ---- */
+
+/* A row has one of set, choose and flag. Choices are listed in the order of their enumeration. */
+struct option_row {
+    struct option_info info;
+    bool (*set)(struct options *options, const char *name, const char *text);
+    void (*choose)(struct options *options, int choice);
+    size_t flag_offset;
+};
+
+#define FLAG(field) .flag_offset = offsetof(struct options, field)
+
+static const struct option_row rows[] = {
+    {{"filter", 'f', "CHAIN", "stages such as grey,box=3,sobel (default), or a preset"},
+     .set = set_filter},
+    {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M) or virtual; repeatable"},
+     .set = add_output},
+    {{"overwrite", 'y', NULL, "replace existing files, but never the input"}, FLAG(overwrite)},
+    {{"frames", 'n', "N", "stop after N filtered frames"}, .set = set_frames},
+    {{"size", 's', "WxH", "the size to ask of the camera or the demo"}, .set = set_size},
+    {{"fps", 'r', "N", "the rate to ask of the camera or the demo"}, .set = set_fps},
+    {{"control", 0, "NAME=VALUE", "set a camera control, named as by v4l2-ctl; repeatable"},
+     .set = add_control},
+    {{"on-demand", 0, NULL, "open the camera only while the virtual one is read"},
+     FLAG(source.on_demand)},
+    {{"demo", 0, NULL, "play a built-in moving scene"}, FLAG(source.demo)},
+    {{"loop", 0, NULL, "repeat a file"}, FLAG(source.loop)},
+    {{"capture", 0, "auto|v4l2|opencv", "opencv also takes URLs and GStreamer pipelines"},
+     .choose = choose_capture},
+    {{"view", 0, "windows|single|split|grid",
+      "a window a stage (default), or one of three layouts"},
+     .choose = choose_view},
+    {{"fullscreen", 0, NULL, "show the view on the whole screen"}, FLAG(fullscreen)},
+    {{"headless", 0, NULL, "open no windows"}, FLAG(headless)},
+    {{"save-dir", 0, "DIR", "where the keys p and r write (default: here)"}, .set = set_save_dir},
+    {{"desktop", 0, NULL, "show a failure in a window, and save to Pictures"}, FLAG(desktop)},
+    {{"backend", 'b', "auto|cuda|cpu", "auto takes CUDA where it works"}, .choose = choose_backend},
+    {{"transfer", 0, "zero-copy|copy", "how CUDA reaches frames (default: zero-copy)"},
+     .choose = choose_transfer},
+    {{"kernel", 0, "fast|textbook", "textbook: a thread per pixel, a launch per stage"},
+     .choose = choose_kernel},
+    {{"block", 0, "WxH", "the textbook kernels' blocks (default: 16x16)"}, .set = set_block},
+    {{"gpu", 0, "N", "which GPU, counted from 0"}, .set = set_gpu},
+    {{"threads", 0, "N", "CPU worker threads (default: one a processor)"}, .set = set_threads},
+    {{"stats", 0, "FILE", "at exit, write counts, rate and latency as JSON"}, .set = set_stats},
+    {{"bench", 0, NULL, "measure frame rates; with INPUT, find the bottleneck"}, FLAG(bench)},
+    {{"pixel-format", 0, "grey|yuyv|nv12|bgr", "the benchmark's frames (default: grey)"},
+     .choose = choose_pixel_format},
+    {{"list-devices", 0, NULL, "describe the cameras, virtual cameras and GPUs"},
+     FLAG(list_devices)},
+    {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},
+    {{"list-presets", 0, NULL, "describe the presets"}, FLAG(list_presets)},
+    {{"json", 0, NULL, "print a list or the benchmark as JSON"}, FLAG(json)},
+    {{"no-config", 0, NULL, "do not read config.ini"}, FLAG(no_config)},
+    {{"help", 'h', NULL, "show this help"}, FLAG(help)},
+    {{"version", 0, NULL, "show the version"}, FLAG(version)},
+};
+
+enum { ROW_COUNT = sizeof rows / sizeof *rows };
+_Static_assert(ROW_COUNT <= 64, "options.given has a bit for each row");
+
+const struct option_info *option_at(int index)
+{
+    return index >= 0 && index < ROW_COUNT ? &rows[index].info : NULL;
+}
+
+static bool apply_row(struct options *options, const struct option_row *row, const char *value)
+{
+    const struct option_info *info = &row->info;
+    if (!info->argument) {
+        bool *flag = (bool *)((char *)options + row->flag_offset);
+        return parse_flag(info->name, value ? value : "true", flag);
+    }
+    if (!value || !*value) {
+        message("--%s needs a value: --%s %s", info->name, info->name, info->argument);
+        return false;
+    }
+    if (row->set)
+        return row->set(options, info->name, value);
+    int choice;
+    if (!parse_choice(info->name, value, info->argument, &choice))
+        return false;
+    row->choose(options, choice);
+    return true;
+}
+
+static void refuse_name(const char *name)
+{
+    struct suggestion nearest = {.typed = name};
+    char completions[256] = "";
+    int completion_count = 0;
+    for (int i = 0; i < ROW_COUNT; i++) {
+        suggestion_offer(&nearest, rows[i].info.name);
+        if (*name && strncmp(name, rows[i].info.name, strlen(name)) == 0) {
+            size_t used = strlen(completions);
+            snprintf(completions + used, sizeof completions - used, "%s--%s", used ? ", " : "",
+                     rows[i].info.name);
+            completion_count++;
+        }
+    }
+    if (completion_count > 1)
+        message("--%s is ambiguous; it could be %s", name, completions);
+    else
+        message("unknown option --%s; did you mean --%s? See --help", name, nearest.name);
+}
+
+bool options_apply(struct options *options, const char *name, const char *value)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (strcmp(name, rows[i].info.name) == 0)
+            return apply_row(options, &rows[i], value);
+    refuse_name(name);
+    return false;
+}
+
+bool options_init(struct options *options)
+{
+    *options = (struct options){
+        .settings = {.block_width = 16, .block_height = 16},
+        .save_dir = ".",
+        .pixel_format = CAMSIEVE_FORMAT_GREY,
+    };
+    return options_apply(options, "filter", preset_at(0)->chain);
+}
+
+void options_free(struct options *options)
+{
+    camsieve_chain_release(options->settings.chain);
+}
+
+/* ---- The command line ---- */
+
+/* Added to a row's code for --no-NAME, which clears a flag and sets aside config.ini's default. */
+enum { NEGATED = 1 << 16 };
+
+/* INPUT has no row, but a default that --no-input sets aside. */
+enum { NO_INPUT = NEGATED - 1 };
+
+/* What getopt_long returns for a row: its letter, or a number that is no letter. */
+static int row_code(int index)
+{
+    return rows[index].info.letter ? rows[index].info.letter : UCHAR_MAX + 1 + index;
+}
+
+static const struct option_row *row_for_code(int code)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (row_code(i) == (code & ~NEGATED))
+            return &rows[i];
+    return NULL;
+}
+
+struct getopt_tables {
+    char letters[2 * ROW_COUNT + 3];
+    char negations[ROW_COUNT][32];
+    struct option names[2 * ROW_COUNT + 2];
+};
+
+/* `mode` starts getopt's letters. With its ':', getopt stays silent, and we explain. */
+static void start_getopt(struct getopt_tables *tables, const char *mode)
+{
+    *tables = (struct getopt_tables){0};
+    char *end = stpcpy(tables->letters, mode);
+    for (int i = 0; i < ROW_COUNT; i++) {
+        const struct option_info *info = &rows[i].info;
+        tables->names[i] = (struct option){
+            info->name, info->argument ? required_argument : no_argument, NULL, row_code(i)};
+        snprintf(tables->negations[i], sizeof *tables->negations, "no-%s", info->name);
+        tables->names[ROW_COUNT + i] =
+            (struct option){tables->negations[i], no_argument, NULL, row_code(i) | NEGATED};
+        if (info->letter)
+            *end++ = info->letter;
+        if (info->letter && info->argument)
+            *end++ = ':';
+    }
+    tables->names[2 * (size_t)ROW_COUNT] = (struct option){"no-input", no_argument, NULL, NO_INPUT};
+    optind = 0;
+}
+
+/* Explain getopt_long's '?'. `word` is the last argument that it stepped past. */
+static void refuse_word(const char *word)
+{
+    const struct option_row *row = row_for_code(optopt);
+    if (row || optopt == NO_INPUT) {
+        message("--%s%s takes no value; leave out the '=' and what follows",
+                optopt & NEGATED ? "no-" : "", row ? row->info.name : "no-input");
+    } else if (optopt) {
+        message("unknown option -%c; see --help, or put -- before a file name that begins with -",
+                optopt);
+    } else {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
+        refuse_name(name);
+    }
+}
+
+static bool take_input(struct options *options, int count, char *const words[])
+{
+    if (count > 1) {
+        message("there are two inputs, '%s' and '%s'; give one, and put -o before an output",
+                words[0], words[1]);
+        return false;
+    }
+    if (count == 1 && options->source.demo) {
+        message("--demo takes the place of an input; leave out either it or '%s'", words[0]);
+        return false;
+    }
+    options->source.input = count ? words[0] : NULL;
+    return true;
+}
+
+static bool take_option(struct options *options, int code, const char *value)
+{
+    if (code == NO_INPUT) {
+        options->no_input = true;
+        return true;
+    }
+    const struct option_row *row = row_for_code(code);
+    options->given |= UINT64_C(1) << (row - rows);
+    if (code & NEGATED)
+        return row->info.argument || apply_row(options, row, "false");
+    return apply_row(options, row, value);
+}
+
+bool options_were_given(const struct options *options, const char *name)
+{
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (strcmp(name, rows[i].info.name) == 0)
+            return options->given >> i & 1;
+    return options->no_input && strcmp(name, "input") == 0;
+}
+
+bool options_mention(int argc, char *argv[], const char *name)
+{
+    struct getopt_tables tables;
+    start_getopt(&tables, "-:"); /* '-' leaves the arguments in their order */
+    int code;
+    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+        const struct option_row *row = row_for_code(code);
+        if (row && !(code & NEGATED) && strcmp(name, row->info.name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool options_parse(struct options *options, int argc, char *argv[])
+{
+    struct getopt_tables tables;
+    start_getopt(&tables, ":");
+    int code;
+    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+        if (code == '?') {
+            refuse_word(argv[optind - 1]);
+            return false;
+        }
+        bool lacks_value = code == ':';
+        if (!take_option(options, lacks_value ? optopt : code, lacks_value ? NULL : optarg))
+            return false;
+    }
+    options->fullscreen_is_given = options->fullscreen;
+    return take_input(options, argc - optind, argv + optind);
+}

@@ -1,0 +1,56 @@
+/* What the user asked for. One table of options feeds the command line and --help. */
+#ifndef APP_OPTIONS_OPTIONS_H
+#define APP_OPTIONS_OPTIONS_H
+
+#include "pipeline/settings.h"
+#include "sink/sink.h"
+#include "source/source.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* The strings are the caller's, and must outlive this. */
+struct options {
+    struct settings settings;
+    struct source_config source; /* but for what only a run can know */
+    const char *outputs[MAX_OUTPUTS];
+    int output_count;
+    const char *save_dir;
+    const char *stats_path; /* or NULL */
+    int64_t frame_limit;    /* 0 for none */
+    int gpu;
+    int threads;                  /* 0 for one a processor */
+    camsieve_format pixel_format; /* of the benchmark's frames */
+    uint64_t given;               /* a bit for each option that the command line names */
+    bool no_input;                /* config.ini's is set aside */
+    bool view_is_given, fullscreen_is_given, transfer_is_given, kernel_is_given;
+    bool headless, fullscreen, overwrite, desktop;
+    bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;
+};
+
+/* Each of these three returns false after a message. Call options_free() in either case. */
+bool options_init(struct options *options);
+bool options_parse(struct options *options, int argc, char *argv[]);
+
+/* Set one option by its long name. One that takes no value accepts NULL, or a truth value. */
+bool options_apply(struct options *options, const char *name, const char *value);
+
+/* Whether options_parse() met --NAME or --no-NAME. */
+bool options_were_given(const struct options *options, const char *name);
+
+/* Whether the command line has --NAME, for what must be known before it is parsed. Silent. */
+bool options_mention(int argc, char *argv[], const char *name);
+
+void options_free(struct options *options);
+
+/* What getopt_long and --help need to know of an option. */
+struct option_info {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* "WxH", or the choices, "fast|textbook"; NULL if it takes no value */
+    const char *help;
+};
+
+/* Counted from 0. NULL past the last. */
+const struct option_info *option_at(int index);
+
+#endif

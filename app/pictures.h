@@ -1,9 +1,0 @@
-#ifndef APP_PICTURES_H
-#define APP_PICTURES_H
-
-#include <limits.h>
-
-/* The user's Pictures folder, as user-dirs.dirs names it, or else ~/Pictures. It need not exist. */
-void pictures_folder(char path[PATH_MAX]);
-
-#endif

@@ -1,0 +1,74 @@
+/* The pipeline as its owner sees it: set-up, figures and shutdown. pipeline.h is the windows' side.
+ *
+ *   capture thread --one frame--> filter thread --> the newest scene, for the windows
+ *                                               --> a queue and a thread for each output
+ */
+#ifndef APP_PIPELINE_LIFECYCLE_H
+#define APP_PIPELINE_LIFECYCLE_H
+
+#include "base/stop.h"
+#include "pipeline/pipeline.h"
+#include "source/source.h"
+
+/* It and all that it points to outlive the pipeline. */
+struct pipeline_config {
+    camsieve_engine *engine;
+    /* camsieve_run, or a stand-in that fails or stalls on cue. */
+    camsieve_status (*run_chain)(camsieve_engine *engine, camsieve_chain *chain,
+                                 camsieve_frame *input, const camsieve_output outputs[], int count,
+                                 camsieve_frame *results[]);
+    struct source *source;
+    const struct stop *stop; /* requested once the run is over, for whatever reason */
+    struct settings settings;
+    int64_t frame_limit; /* 0 for none */
+    int threads;         /* for decoding and for encoding; at least 1 */
+
+    bool has_windows;
+    bool on_demand;         /* the camera is closed while no program reads a virtual one */
+    bool is_conversion;     /* full speed, and no output may drop a frame */
+    bool waits_for_windows; /* the second frame is not read until the first has been shown */
+    bool holds_last_frame;  /* the end of the input does not end the run */
+
+    const char *const *output_paths; /* each known to sink_driver_for() */
+    int output_count;
+    const char *save_dir;
+    const char *stats_path; /* or NULL */
+    bool overwrite;
+};
+
+struct percentiles {
+    double p50, p99;
+};
+
+/* The run so far. */
+struct summary {
+    camsieve_backend backend;
+    const char *capture_method; /* NULL unless a camera has streamed */
+    int width, height;          /* of the newest result */
+    int source_width, source_height;
+    uint64_t frames_out, dropped; /* every frame that came in is one or the other */
+    uint64_t frames_shown;
+    int64_t position_ns; /* of the newest frame, on the source's clock */
+    double seconds;      /* from the first frame's arrival to the newest result, without pauses */
+    double fps;
+    struct percentiles filter_ms, latency_ms;
+};
+
+/* The size of the engine's pool: what every holder of frames declares, and two to spare.
+ * The engine and the source need not exist yet. */
+int pipeline_frames_needed(const struct pipeline_config *config);
+
+/* NULL after a message. */
+struct pipeline *pipeline_start(const struct pipeline_config *config);
+
+struct summary pipeline_summary(struct pipeline *pipeline);
+
+/* Stop filtering, finish every output and write the statistics. Call it once.
+ * False if anything in the run has failed. */
+bool pipeline_finish(struct pipeline *pipeline);
+
+/* After pipeline_finish(). False if the source is stuck in a read that nothing can interrupt:
+ * then nothing is freed, and the process should exit without closing the source. */
+bool pipeline_destroy(struct pipeline *pipeline);
+
+#endif

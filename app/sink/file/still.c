@@ -1,0 +1,172 @@
+/* PNG and JPEG: keep the newest frame, and at the end encode it in memory and write it. */
+#include "base/message.h"
+#include "media/fit.h"
+#include "sink/sink.h"
+
+#include <stdio.h> /* before jpeglib.h, which needs it */
+
+#include <jpeglib.h>
+#include <libavcodec/avcodec.h>
+#include <libavutil/opt.h>
+#include <setjmp.h>
+#include <stdlib.h>
+
+enum { PNG_EFFORT = 3, JPEG_QUALITY = 95 };
+
+struct picture {
+    struct sink sink;
+    camsieve_frame *newest;
+};
+
+static bool picture_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
+{
+    (void)time_ns;
+    struct picture *picture = (struct picture *)sink;
+    camsieve_frame_release(picture->newest);
+    picture->newest = camsieve_frame_retain(frame);
+    return true;
+}
+
+static bool refuse(const struct sink *sink, const char *cause)
+{
+    message_on_screen("%s: cannot encode the picture: %s", sink->config->target.path, cause);
+    return false;
+}
+
+static bool is_grey(const camsieve_frame *frame)
+{
+    return camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY;
+}
+
+/* ---- PNG, through libavcodec ---- */
+
+static int encode_png(AVCodecContext *encoder, const AVFrame *pixels, AVPacket *packet)
+{
+    encoder->pix_fmt = pixels->format;
+    encoder->width = pixels->width;
+    encoder->height = pixels->height;
+    encoder->time_base = (AVRational){1, 1};
+    encoder->compression_level = PNG_EFFORT;
+    av_opt_set(encoder, "pred", "paeth", AV_OPT_SEARCH_CHILDREN);
+    int error = avcodec_open2(encoder, NULL, NULL);
+    if (error >= 0)
+        error = avcodec_send_frame(encoder, pixels);
+    return error < 0 ? error : avcodec_receive_packet(encoder, packet);
+}
+
+static bool save_png(struct sink *sink, const camsieve_frame *frame)
+{
+    struct fit fit = {.target = {.format = is_grey(frame) ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24,
+                                 .width = camsieve_frame_width(frame),
+                                 .height = camsieve_frame_height(frame)}};
+    const AVFrame *pixels = fit_frame(&fit, frame);
+    AVCodecContext *encoder = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG));
+    AVPacket *packet = av_packet_alloc();
+    if (encoder)
+        encoder->sample_aspect_ratio = sink->config->tags.pixel_ratio;
+
+    int error = pixels && encoder && packet ? encode_png(encoder, pixels, packet) : AVERROR(ENOMEM);
+    bool ok = error < 0 ? refuse(sink, av_err2str(error))
+                        : output_file_save(&sink->file, &sink->config->target, packet->data,
+                                           (size_t)packet->size);
+    av_packet_free(&packet);
+    avcodec_free_context(&encoder);
+    fit_free(&fit);
+    return ok;
+}
+
+/* ---- JPEG, through libjpeg, which unlike libavcodec writes grey as one channel ---- */
+
+struct jpeg_job {
+    struct jpeg_compress_struct encoder;
+    struct jpeg_error_mgr errors;
+    jmp_buf escape;
+    FILE *memory;
+    AVRational pixel_ratio;
+};
+
+static void escape_from_jpeg(j_common_ptr encoder)
+{
+    longjmp(((struct jpeg_job *)encoder)->escape, 1);
+}
+
+static bool encode_jpeg(struct jpeg_job *job, const camsieve_frame *frame)
+{
+    struct jpeg_compress_struct *encoder = &job->encoder;
+    encoder->err = jpeg_std_error(&job->errors);
+    job->errors.error_exit = escape_from_jpeg;
+    if (setjmp(job->escape))
+        return false;
+
+    jpeg_create_compress(encoder);
+    jpeg_stdio_dest(encoder, job->memory);
+    encoder->image_width = (JDIMENSION)camsieve_frame_width(frame);
+    encoder->image_height = (JDIMENSION)camsieve_frame_height(frame);
+    encoder->input_components = is_grey(frame) ? 1 : 3;
+    encoder->in_color_space = is_grey(frame) ? JCS_GRAYSCALE : JCS_EXT_BGR;
+    jpeg_set_defaults(encoder);
+    AVRational ratio; /* without a unit, FFmpeg takes the two densities for the pixel's shape */
+    av_reduce(&ratio.num, &ratio.den, job->pixel_ratio.num, job->pixel_ratio.den, UINT16_MAX);
+    encoder->X_density = (UINT16)ratio.num;
+    encoder->Y_density = (UINT16)ratio.den;
+    jpeg_set_quality(encoder, JPEG_QUALITY, TRUE);
+    /* Full chroma: filters make lines one pixel wide. */
+    encoder->comp_info[0].h_samp_factor = encoder->comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(encoder, TRUE);
+    while (encoder->next_scanline < encoder->image_height) {
+        JSAMPROW row = camsieve_frame_plane(frame, 0) +
+                       encoder->next_scanline * camsieve_frame_stride(frame, 0);
+        jpeg_write_scanlines(encoder, &row, 1);
+    }
+    jpeg_finish_compress(encoder);
+    return true;
+}
+
+static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    struct jpeg_job job = {.memory = open_memstream(&bytes, &size),
+                           .pixel_ratio = sink_pixel_ratio(sink)};
+    bool is_encoded = job.memory && encode_jpeg(&job, frame);
+    jpeg_destroy_compress(&job.encoder);
+    if (job.memory && (fclose(job.memory) != 0 || !bytes))
+        is_encoded = false;
+
+    bool ok = is_encoded ? output_file_save(&sink->file, &sink->config->target, bytes, size)
+                         : refuse(sink, "out of memory");
+    free(bytes);
+    return ok;
+}
+
+static bool finish_with(struct sink *sink, bool (*save)(struct sink *, const camsieve_frame *))
+{
+    camsieve_frame *newest = ((struct picture *)sink)->newest;
+    bool ok = !newest || save(sink, newest);
+    camsieve_frame_release(newest);
+    return ok;
+}
+
+static bool png_finish(struct sink *sink)
+{
+    return finish_with(sink, save_png);
+}
+
+static bool jpeg_finish(struct sink *sink)
+{
+    return finish_with(sink, save_jpeg);
+}
+
+const struct sink_driver png_sink = {
+    .extensions = {".png"},
+    .size = sizeof(struct picture),
+    .write = picture_write,
+    .finish = png_finish,
+};
+
+const struct sink_driver jpeg_sink = {
+    .extensions = {".jpg", ".jpeg"},
+    .size = sizeof(struct picture),
+    .write = picture_write,
+    .finish = jpeg_finish,
+};

@@ -1,0 +1,143 @@
+/* YUV4MPEG2: a line of text, then raw frames. They go out straight from the frame's memory. */
+#include "base/message.h"
+#include "media/fit.h"
+#include "sink/destination.h"
+#include "sink/sink.h"
+#include "source/drivers.h"
+
+#include <libavutil/common.h>
+#include <libavutil/pixdesc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_DRIFT_NS (500 * NS_PER_MS)
+
+struct y4m {
+    struct sink sink;
+    struct fit fit;
+    struct iovec pieces[IOV_MAX];
+    int piece_count;
+    int64_t frames;
+    bool has_drifted;
+};
+
+static void choose_target(struct y4m *y4m, const camsieve_frame *first)
+{
+    const struct sink_config *config = y4m->sink.config;
+    bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
+    y4m->fit.target = (struct fit_target){
+        .format = is_mono ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P,
+        .width = camsieve_frame_width(first),
+        .height = camsieve_frame_height(first),
+    };
+}
+
+static bool start(struct y4m *y4m)
+{
+    const struct sink_config *config = y4m->sink.config;
+    struct output_file *file = &y4m->sink.file;
+    bool is_mono = y4m->fit.target.format == AV_PIX_FMT_GRAY8;
+    if (!output_file_open(file, &config->target))
+        return false;
+    if (isatty(file->fd))
+        return output_file_fail(file, "write", "it is a terminal; name a file or a pipe");
+
+    const AVRational ratio = sink_pixel_ratio(&y4m->sink);
+    char header[160];
+    int length = snprintf(
+        header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A%d:%d %s\n", y4m->fit.target.width,
+        y4m->fit.target.height, config->rate.frames, config->rate.seconds, ratio.num, ratio.den,
+        is_mono ? "Cmono XCOLORRANGE=FULL" : "C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED");
+    return output_file_write(file, header, (size_t)length);
+}
+
+static bool flush_pieces(struct y4m *y4m)
+{
+    int count = y4m->piece_count;
+    y4m->piece_count = 0;
+    return output_file_write_pieces(&y4m->sink.file, y4m->pieces, count);
+}
+
+/* Rows without padding between them join into one piece. */
+static bool add_piece(struct y4m *y4m, const void *bytes, size_t size)
+{
+    if (y4m->piece_count > 0) {
+        struct iovec *last = &y4m->pieces[y4m->piece_count - 1];
+        if ((char *)last->iov_base + last->iov_len == bytes) {
+            last->iov_len += size;
+            return true;
+        }
+    }
+    y4m->pieces[y4m->piece_count++] = (struct iovec){(void *)bytes, size};
+    return y4m->piece_count < IOV_MAX || flush_pieces(y4m);
+}
+
+static bool add_plane(struct y4m *y4m, const AVFrame *picture, int plane)
+{
+    int width = plane ? AV_CEIL_RSHIFT(picture->width, 1) : picture->width;
+    int height = plane ? AV_CEIL_RSHIFT(picture->height, 1) : picture->height;
+    for (ptrdiff_t y = 0; y < height; y++)
+        if (!add_piece(y4m, picture->data[plane] + y * picture->linesize[plane], (size_t)width))
+            return false;
+    return true;
+}
+
+/* The format has a rate, but no timestamps. */
+static void watch_drift(struct y4m *y4m, int64_t time_ns)
+{
+    const struct sink *sink = &y4m->sink;
+    const int64_t drift_ns =
+        rate_time_ns(sink->config->rate, ++y4m->frames) - time_ns - sink->duration_ns;
+    if (!sink->config->is_conversion || y4m->has_drifted || llabs(drift_ns) <= MAX_DRIFT_NS)
+        return;
+    y4m->has_drifted = true;
+    message("%s: the input's frames are unevenly spaced, and Y4M has no timestamps, so it will "
+            "play at the wrong speed; write .mkv to keep the times",
+            sink->file.name);
+}
+
+static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
+{
+    struct y4m *y4m = (struct y4m *)sink;
+    if (!sink->file.is_open)
+        choose_target(y4m, frame);
+    /* In this order, a lack of memory leaves an existing file alone. */
+    const AVFrame *picture = fit_frame(&y4m->fit, frame);
+    if (!picture) {
+        message_on_screen("%s: cannot convert a frame: out of memory",
+                          destination_name(sink->config->target.path));
+        return false;
+    }
+    if (!sink->file.is_open && !start(y4m))
+        return false;
+    watch_drift(y4m, time_ns);
+
+    static const char marker[] = "FRAME\n";
+    bool ok = add_piece(y4m, marker, sizeof marker - 1);
+    for (int plane = 0; ok && plane < av_pix_fmt_count_planes(picture->format); plane++)
+        ok = add_plane(y4m, picture, plane);
+    return ok && flush_pieces(y4m);
+}
+
+static bool y4m_finish(struct sink *sink)
+{
+    fit_free(&((struct y4m *)sink)->fit);
+    return true;
+}
+
+static bool y4m_claims(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+const struct sink_driver y4m_sink = {
+    .extensions = {".y4m"},
+    .claims = y4m_claims,
+    .size = sizeof(struct y4m),
+    .is_stream = true,
+    .takes_yuv = true,
+    .write = y4m_write,
+    .finish = y4m_finish,
+};

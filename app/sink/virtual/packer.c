@@ -1,0 +1,156 @@
+#include "sink/virtual/packer.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
+
+enum { JPEG_QUANTISER = 2 };
+
+static const struct layout {
+    uint32_t fourcc;
+    enum AVPixelFormat format;
+} layouts[] = {
+    {V4L2_PIX_FMT_YUYV, AV_PIX_FMT_YUYV422},   {V4L2_PIX_FMT_UYVY, AV_PIX_FMT_UYVY422},
+    {V4L2_PIX_FMT_YVYU, AV_PIX_FMT_YVYU422},   {V4L2_PIX_FMT_YUV420, AV_PIX_FMT_YUV420P},
+    {V4L2_PIX_FMT_YVU420, AV_PIX_FMT_YUV420P}, {V4L2_PIX_FMT_YUV422P, AV_PIX_FMT_YUV422P},
+    {V4L2_PIX_FMT_NV12, AV_PIX_FMT_NV12},      {V4L2_PIX_FMT_NV21, AV_PIX_FMT_NV21},
+    {V4L2_PIX_FMT_GREY, AV_PIX_FMT_GRAY8},     {V4L2_PIX_FMT_RGB24, AV_PIX_FMT_RGB24},
+    {V4L2_PIX_FMT_BGR24, AV_PIX_FMT_BGR24},    {V4L2_PIX_FMT_RGB32, AV_PIX_FMT_ARGB},
+    {V4L2_PIX_FMT_BGR32, AV_PIX_FMT_BGRA},     {V4L2_PIX_FMT_MJPEG, AV_PIX_FMT_YUVJ422P},
+    {V4L2_PIX_FMT_JPEG, AV_PIX_FMT_YUVJ422P},
+};
+
+static enum AVPixelFormat pixel_format_for(uint32_t fourcc)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(layouts); i++)
+        if (layouts[i].fourcc == fourcc)
+            return layouts[i].format;
+    return AV_PIX_FMT_NONE;
+}
+
+/* YUYV is what real webcams send, so every reader takes it, and it can turn to colour in mid-call.
+ * Chrome needs an even width. Readers assume limited BT.601, whatever the tags say. */
+struct v4l2_pix_format packer_preferred_format(int width, int height)
+{
+    return (struct v4l2_pix_format){
+        .width = (uint32_t)FFALIGN(width, 2),
+        .height = (uint32_t)FFALIGN(height, 2),
+        .pixelformat = V4L2_PIX_FMT_YUYV,
+        .field = V4L2_FIELD_NONE,
+        .colorspace = V4L2_COLORSPACE_SRGB,
+    };
+}
+
+static struct fit_target target_for(const struct v4l2_pix_format *format,
+                                    enum AVPixelFormat pixel_format, int width, int height)
+{
+    const AVPixFmtDescriptor *about = av_pix_fmt_desc_get(pixel_format);
+    bool is_jpeg = pixel_format == AV_PIX_FMT_YUVJ422P;
+    struct v4l2_pix_format preferred = packer_preferred_format(width, height);
+    bool is_own_size = format->width == preferred.width && format->height == preferred.height;
+    return (struct fit_target){
+        .format = pixel_format,
+        /* In a device of odd size, a last column or row has no chroma, and stays black. */
+        .width = is_own_size ? width : (int)format->width & ~about->log2_chroma_w,
+        .height = is_own_size ? height : (int)format->height & ~about->log2_chroma_h,
+        .pads_to_even = is_own_size,
+        .is_bt709 = !is_jpeg && format->ycbcr_enc == V4L2_YCBCR_ENC_709,
+        .is_full_range = is_jpeg || format->quantization == V4L2_QUANTIZATION_FULL_RANGE,
+    };
+}
+
+/* ---- Raw frames ---- */
+
+static bool open_raw(struct packer *packer, const struct v4l2_pix_format *format)
+{
+    const struct fit_target *target = &packer->fit.target;
+    /* V4L2 gives the first plane's stride; the others are in proportion. */
+    int pair_bytes[4];
+    av_image_fill_linesizes(pair_bytes, target->format, 2);
+    int stride = FFMAX((int)format->bytesperline, (int)format->width * pair_bytes[0] / 2);
+    ptrdiff_t strides[4];
+    for (int i = 0; i < 4; i++)
+        strides[i] = packer->strides[i] = stride * pair_bytes[i] / pair_bytes[0];
+
+    int height = (int)format->height;
+    int size =
+        av_image_fill_pointers(packer->planes, target->format, height, NULL, packer->strides);
+    packer->bytes = size > 0 ? av_mallocz((size_t)size + AV_INPUT_BUFFER_PADDING_SIZE) : NULL;
+    if (!packer->bytes)
+        return false;
+    /* FFmpeg 4 puts a palette after grey pixels. */
+    packer->size = (size_t)(target->format == AV_PIX_FMT_GRAY8 ? stride * height : size);
+    av_image_fill_pointers(packer->planes, target->format, height, packer->bytes, packer->strides);
+    av_image_fill_black(packer->planes, strides, target->format, fit_range(target),
+                        (int)format->width, height);
+    if (format->pixelformat == V4L2_PIX_FMT_YVU420)
+        FFSWAP(uint8_t *, packer->planes[1], packer->planes[2]);
+    return true;
+}
+
+/* ---- MJPEG ---- */
+
+static bool open_jpeg(struct packer *packer)
+{
+    const struct fit_target *target = &packer->fit.target;
+    AVCodecContext *encoder = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_MJPEG));
+    packer->encoder = encoder;
+    packer->packet = av_packet_alloc();
+    if (!encoder || !packer->packet)
+        return false;
+    encoder->pix_fmt = target->format;
+    encoder->width = FFALIGN(target->width, 2);
+    encoder->height = FFALIGN(target->height, target->pads_to_even ? 2 : 1);
+    encoder->time_base = (AVRational){1, 1};
+    encoder->flags |= AV_CODEC_FLAG_QSCALE;
+    return avcodec_open2(encoder, NULL, NULL) >= 0;
+}
+
+static bool pack_jpeg(struct packer *packer, AVFrame *picture)
+{
+    picture->pts = packer->frames_encoded++;
+    picture->quality = JPEG_QUANTISER * FF_QP2LAMBDA;
+    if (avcodec_send_frame(packer->encoder, picture) < 0 ||
+        avcodec_receive_packet(packer->encoder, packer->packet) < 0)
+        return false;
+    packer->bytes = packer->packet->data;
+    packer->size = (size_t)packer->packet->size;
+    return true;
+}
+
+/* ---- Either ---- */
+
+const char *packer_open(struct packer *packer, const struct v4l2_pix_format *format, int width,
+                        int height)
+{
+    enum AVPixelFormat pixel_format = pixel_format_for(format->pixelformat);
+    if (pixel_format == AV_PIX_FMT_NONE)
+        return "camsieve cannot write that format";
+    packer->fit.target = target_for(format, pixel_format, width, height);
+    if (packer->fit.target.width < 1 || packer->fit.target.height < 1)
+        return "that is too small for a picture";
+    bool ok = pixel_format == AV_PIX_FMT_YUVJ422P ? open_jpeg(packer) : open_raw(packer, format);
+    return ok ? NULL : "there is not enough memory for that";
+}
+
+bool packer_pack(struct packer *packer, const camsieve_frame *frame)
+{
+    AVFrame *picture = fit_frame(&packer->fit, frame);
+    if (!picture)
+        return false;
+    if (packer->encoder)
+        return pack_jpeg(packer, picture);
+    av_image_copy(packer->planes, packer->strides, (const uint8_t **)picture->data,
+                  picture->linesize, picture->format, picture->width, picture->height);
+    return true;
+}
+
+void packer_free(struct packer *packer)
+{
+    if (!packer->encoder)
+        av_free(packer->bytes);
+    avcodec_free_context(&packer->encoder);
+    av_packet_free(&packer->packet);
+    fit_free(&packer->fit);
+    *packer = (struct packer){0};
+}

@@ -1,0 +1,54 @@
+/* One opening of a camera, by direct V4L2 or through videoio. It lasts until the camera goes away
+ * or is closed; camera.c makes one source of many. Nothing here prints.
+ */
+#ifndef APP_SOURCE_CAMERA_FEED_H
+#define APP_SOURCE_CAMERA_FEED_H
+
+#include "media/fill.h"
+#include "v4l2/mode.h"
+#include "v4l2/node.h"
+
+/* A read waits no longer than this. */
+enum { FEED_WAIT_MS = 100 };
+
+enum feed_event {
+    FEED_FRAME,
+    FEED_QUIET,  /* no frame this time, but some may have been lost */
+    FEED_BROKEN, /* it will send no more: close it. The fault says why */
+    FEED_FAILED, /* and opening it again would not help */
+};
+
+/* Start with it zeroed. */
+struct take {
+    camsieve_frame *frame; /* one reference */
+    int64_t captured_ns;   /* by the driver, on a clock near enough to clock_now_ns() */
+    int64_t arrival_ns;
+    int lost;           /* frames that were damaged, overtaken, or dropped by the driver */
+    struct fault fault; /* what was wrong with a damaged one; else empty */
+};
+
+/* Each kind embeds this as its first member. */
+struct feed {
+    const struct feed_driver *driver;
+    struct mode mode;   /* as granted */
+    const char *method; /* "userptr", "mmap" or "videoio"; NULL until that is known */
+};
+
+struct feed_driver {
+    /* Begin to stream, which lights the camera's lamp. */
+    bool (*start)(struct feed *feed, struct fault *fault);
+    /* The newest frame. With `discards`, whatever comes is thrown away as cheaply as can be. */
+    enum feed_event (*read)(struct feed *feed, bool discards, struct take *take);
+    void (*close)(struct feed *feed); /* frames outlive it */
+    /* It keeps a silent camera busy even if closed, until it gives up by itself. */
+    bool cannot_be_interrupted;
+};
+
+/* Each sets the mode, and returns NULL with a fault if it cannot. The node outlives the feed.
+ * *is_exotic tells that the camera may be sound, but has nothing that direct capture can read. */
+struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
+                              bool *is_exotic, struct fault *fault);
+struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
+                               struct fault *fault);
+
+#endif

@@ -1,0 +1,11 @@
+/* The camera that the key `n` goes on to. */
+#ifndef APP_SOURCE_CAMERA_NEXT_H
+#define APP_SOURCE_CAMERA_NEXT_H
+
+#include "source/camera/link.h"
+
+/* The real cameras in turn, beginning after the link's. One that cannot be used is passed over.
+ * False after a message on screen. */
+bool next_camera(const struct link *link, struct node *node);
+
+#endif

@@ -1,0 +1,74 @@
+/* A camera read through OpenCV's videoio, which knows more formats than direct capture does. */
+#include "base/clock.h"
+#include "opencv/grabber.h"
+#include "source/camera/feed.h"
+
+#include <stdlib.h>
+
+enum { MAX_FAILED_GRABS = 3 }; /* in a row: one alone is a bad frame */
+
+struct videoio_feed {
+    struct feed feed;
+    const struct source_config *config;
+    struct grabber *grabber;
+    int failed_grabs;
+};
+
+static bool videoio_start(struct feed *feed, struct fault *fault)
+{
+    (void)fault;
+    grabber_grab(((struct videoio_feed *)feed)->grabber);
+    return true;
+}
+
+static enum feed_event videoio_read(struct feed *feed, bool discards, struct take *take)
+{
+    struct videoio_feed *videoio = (struct videoio_feed *)feed;
+    const enum grab grab = grabber_wait(videoio->grabber, videoio->config->stop_fd, FEED_WAIT_MS);
+    if (grab != GRAB_DONE && grab != GRAB_FAILED)
+        return FEED_QUIET;
+    videoio->failed_grabs = grab == GRAB_FAILED ? videoio->failed_grabs + 1 : 0;
+    if (videoio->failed_grabs == MAX_FAILED_GRABS) {
+        fault_set(&take->fault, "videoio gets no frame from it");
+        return FEED_BROKEN;
+    }
+
+    take->captured_ns = take->arrival_ns = clock_now_ns();
+    if (grab == GRAB_DONE && !discards &&
+        grabber_retrieve(videoio->grabber, videoio->config->engine, &take->frame, &take->fault) ==
+            FILL_FAILED)
+        return FEED_FAILED;
+    grabber_grab(videoio->grabber);
+    take->lost = grab == GRAB_DONE && !take->frame;
+    return take->frame ? FEED_FRAME : FEED_QUIET;
+}
+
+static void videoio_close(struct feed *feed)
+{
+    grabber_close(((struct videoio_feed *)feed)->grabber);
+    free(feed);
+}
+
+struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
+                               struct fault *fault)
+{
+    static const struct feed_driver driver = {videoio_start, videoio_read, videoio_close,
+                                              .cannot_be_interrupted = true};
+    struct videoio_feed *videoio = malloc(sizeof *videoio);
+    if (!videoio) {
+        fault_no_memory(fault);
+        return NULL;
+    }
+    const struct mode wish = {0, config->width, config->height, config->rate};
+    struct capture_mode mode = {wish.width, wish.height, .fps = mode_fps(&wish)};
+    *videoio = (struct videoio_feed){
+        {&driver, .method = "videoio"},
+        config,
+        .grabber = grabber_open(node->path, true, &mode, config->stop_fd, fault)};
+    if (!videoio->grabber) {
+        free(videoio);
+        return NULL;
+    }
+    videoio->feed.mode = (struct mode){mode.fourcc, mode.width, mode.height, grabber_rate(&mode)};
+    return &videoio->feed;
+}

@@ -1,0 +1,98 @@
+/* The demo as a source: a camera that needs no hardware. */
+#include "source/source.h"
+
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/wait.h"
+#include "camsieve_private.h"
+#include "source/demo/scene.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_FPS = 30 };
+
+struct demo {
+    struct source source;
+    const struct source_config *config;
+    struct demo_scene *scene;
+    int width, height;
+    int64_t index;             /* of the next frame */
+    int64_t start_ns, slip_ns; /* when frame 0 was due, and the time lost to stalls since */
+};
+
+static void demo_close(struct source *source)
+{
+    struct demo *demo = (struct demo *)source;
+    demo_scene_destroy(demo->scene);
+    free(demo);
+}
+
+static struct source *demo_open(const struct source_config *config)
+{
+    int width = config->width ? config->width : DEFAULT_WIDTH;
+    int height = config->height ? config->height : DEFAULT_HEIGHT;
+    struct rate rate = config->rate.frames ? config->rate : (struct rate){DEFAULT_FPS, 1};
+    if (camsieve_check_size(width, height) != CAMSIEVE_OK) {
+        message("demo: %s; try a smaller --size", camsieve_last_error());
+        return NULL;
+    }
+
+    struct demo *demo = malloc(sizeof *demo);
+    struct demo_scene *scene = demo ? demo_scene_create(width, height) : NULL;
+    if (!scene) {
+        message("demo: out of memory at %dx%d; try a smaller --size", width, height);
+        free(demo);
+        return NULL;
+    }
+    *demo = (struct demo){.source = {.driver = &demo_source, .kind = SOURCE_LIVE, .rate = rate},
+                          .config = config,
+                          .scene = scene,
+                          .width = width,
+                          .height = height};
+    message("demo: %dx%d BGR at %.5g fps", width, height, (double)rate.frames / rate.seconds);
+    return &demo->source;
+}
+
+static double seconds_at(const struct demo *demo, int64_t index)
+{
+    return (double)index * demo->source.rate.seconds / demo->source.rate.frames;
+}
+
+/* When the next frame is due, on the stream's clock. After a stall the demo carries on from the
+ * present, as a camera would, and does not rush to catch up. */
+static int64_t next_time_ns(struct demo *demo)
+{
+    int64_t now_ns = clock_now_ns();
+    if (demo->index == 0)
+        demo->start_ns = now_ns;
+    int64_t planned_ns = (int64_t)(seconds_at(demo, demo->index) * NS_PER_S + 0.5);
+    int64_t late_ns = now_ns - (demo->start_ns + demo->slip_ns + planned_ns);
+    if (late_ns > (int64_t)(seconds_at(demo, 1) * NS_PER_S))
+        demo->slip_ns += late_ns;
+    return planned_ns + demo->slip_ns;
+}
+
+static enum source_event demo_read(struct source *source, struct shot *shot)
+{
+    struct demo *demo = (struct demo *)source;
+    int64_t time_ns = next_time_ns(demo);
+    if (!wait_until_ns(demo->config->stop_fd, demo->start_ns + time_ns))
+        return SOURCE_END;
+    int64_t index = demo->index++;
+
+    camsieve_frame *frame;
+    camsieve_status status = camsieve_frame_acquire(demo->config->engine, CAMSIEVE_FORMAT_BGR,
+                                                    demo->width, demo->height, &frame);
+    if (status == CAMSIEVE_ERROR_POOL_EMPTY)
+        return SOURCE_DROPPED;
+    if (status != CAMSIEVE_OK) {
+        message("demo: %s; try a smaller --size", camsieve_last_error());
+        return SOURCE_FAILED;
+    }
+    demo_scene_draw(demo->scene, index, seconds_at(demo, index), camsieve_frame_plane(frame, 0),
+                    camsieve_frame_stride(frame, 0));
+    *shot = (struct shot){frame, time_ns, .arrival_ns = clock_now_ns()};
+    return SOURCE_FRAME;
+}
+
+const struct source_driver demo_source = {demo_open, demo_read, .close = demo_close};

@@ -1,0 +1,111 @@
+#include "source/source.h"
+
+#include "base/message.h"
+#include "source/camera/camera.h"
+#include "source/drivers.h"
+#include "source/file/decoder.h"
+#include "source/y4m/header.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool wants_demo(const struct source_config *config)
+{
+    return config->demo;
+}
+
+static bool has_no_input(const struct source_config *config)
+{
+    return !config->input;
+}
+
+static bool is_standard_input(const struct source_config *config)
+{
+    return strcmp(config->input, "-") == 0;
+}
+
+static bool wants_videoio(const struct source_config *config)
+{
+    return config->capture == CAPTURE_OPENCV;
+}
+
+/* A pipe cannot be looked into without taking from it, so it has to be Y4M. */
+static bool is_pipe(const struct source_config *config)
+{
+    struct stat status;
+    return stat(config->input, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
+static bool is_y4m_file(const struct source_config *config)
+{
+    char start[sizeof Y4M_SIGNATURE] = "";
+    const int fd = open(config->input, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const bool found = pread(fd, start, sizeof start - 1, 0) > 0 && !strcmp(start, Y4M_SIGNATURE);
+    close(fd);
+    return found;
+}
+
+static bool is_anything(const struct source_config *config)
+{
+    (void)config;
+    return true;
+}
+
+static struct source *open_fallback(const struct source_config *config)
+{
+    message_on_screen(
+        "no camera found, so this is the demo; plug one in, or name a video or a picture");
+    struct source *source = demo_source.open(config);
+    if (source) {
+        source->driver = &demo_source;
+        source->is_fallback = true;
+    }
+    return source;
+}
+
+static const struct source_driver fallback_source = {.open = open_fallback};
+
+/* The first row that claims the input gets it. */
+static const struct {
+    bool (*claims)(const struct source_config *config);
+    const struct source_driver *driver;
+} drivers[] = {
+    {wants_demo, &demo_source},       {camera_claims, &camera_source},
+    {has_no_input, &fallback_source}, {is_standard_input, &y4m_source},
+    {wants_videoio, &url_source},     {is_pipe, &y4m_source},
+    {is_y4m_file, &y4m_source},       {is_anything, &file_source},
+};
+
+int source_frames_held(int threads)
+{
+    /* Besides those being decoded: one before it is turned upright, and one after. */
+    return MAX(jpeg_queue_length(threads) + 2, camera_frames_held());
+}
+
+struct source *source_open(const struct source_config *config)
+{
+    size_t row = 0;
+    while (!drivers[row].claims(config))
+        row++;
+    struct source *source = drivers[row].driver->open(config);
+    if (source && !source->driver)
+        source->driver = drivers[row].driver;
+    return source;
+}
+
+enum source_event source_read(struct source *source, struct shot *shot)
+{
+    return source->driver->read(source, shot);
+}
+
+void source_close(struct source *source)
+{
+    if (source)
+        source->driver->close(source);
+}

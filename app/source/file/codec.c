@@ -1,0 +1,167 @@
+/* The decoder for everything but JPEG: libavcodec, and one copy into the pool. */
+#include "base/shortage.h"
+#include "media/convert.h"
+#include "media/orient.h"
+#include "source/file/decoder.h"
+#include "source/file/ffmpeg_log.h"
+
+#include <libavcodec/avcodec.h>
+#include <stdlib.h>
+
+/* Each frame thread keeps pictures and tables of its own, and more than this gain little. */
+enum { MAX_THREADS = 8 };
+
+#define CONCEALED "part of a frame is missing"
+
+struct codec {
+    struct decoder decoder;
+    AVCodecContext *context;
+    struct converter converter;
+    unsigned orientation;
+    AVFrame *picture; /* has data while it waits for a frame from the pool */
+    int send_error;   /* for receive() to report */
+    bool saw_key_packet;
+    atomic_bool concealed;
+    int suspects; /* pictures to come, of which one is damaged */
+};
+
+static void codec_send(struct decoder *decoder, AVPacket *packet)
+{
+    struct codec *codec = (struct codec *)decoder;
+    codec->saw_key_packet |= !packet || packet->flags & AV_PKT_FLAG_KEY;
+    const int status = avcodec_send_packet(codec->context, packet);
+    /* A broadcast recording starts anywhere. What precedes its first key frame is not damage. */
+    if (status < 0 && codec->saw_key_packet)
+        codec->send_error = status;
+    if (packet)
+        av_packet_unref(packet);
+}
+
+static enum fill describe_error(int status, struct fault *fault)
+{
+    if (status == AVERROR(ENOMEM))
+        return fault_no_memory(fault);
+    return fault_set(fault, "a frame cannot be decoded (%s)", av_err2str(status));
+}
+
+/* Concealment is logged while its picture is still inside the decoder. If no picture comes out
+ * with a flag of its own by then, the last one that could be meant takes the blame. */
+static bool is_damaged(struct codec *codec)
+{
+    if (atomic_exchange(&codec->concealed, false) && !codec->suspects)
+        codec->suspects = codec->context->thread_count + codec->context->has_b_frames;
+    if (codec->picture->decode_error_flags || codec->picture->flags & AV_FRAME_FLAG_CORRUPT)
+        codec->suspects = 1;
+    return codec->suspects && --codec->suspects == 0;
+}
+
+static enum fill take_picture(struct codec *codec, struct decoded *decoded)
+{
+    const AVFrame *picture = codec->picture;
+    const AVFrameSideData *matrix = av_frame_get_side_data(picture, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (matrix)
+        codec->orientation = orient_from_matrix((const int32_t *)matrix->data);
+    decoded->orientation = codec->orientation;
+    decoded->timestamp = picture->best_effort_timestamp;
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
+    decoded->duration = picture->duration;
+#else
+    decoded->duration = picture->pkt_duration;
+#endif
+
+    enum fill result = convert_acquire(&codec->converter, picture, decoded->orientation != 0,
+                                       &decoded->frame, &decoded->fault);
+    if (result == FILL_DONE)
+        result = convert_picture(&codec->converter, picture, decoded->frame, &decoded->fault);
+    if (result != FILL_DONE) {
+        camsieve_frame_release(decoded->frame);
+        decoded->frame = NULL;
+    } else if (is_damaged(codec)) {
+        result = fault_set(&decoded->fault, CONCEALED);
+    }
+    return result;
+}
+
+static enum decode_event codec_receive(struct decoder *decoder, struct decoded *decoded)
+{
+    struct codec *codec = (struct codec *)decoder;
+    int status = codec->send_error;
+    codec->send_error = 0;
+    if (status == 0 && !codec->picture->buf[0])
+        status = avcodec_receive_frame(codec->context, codec->picture);
+    if (status == AVERROR(EAGAIN) || (status == AVERROR_EOF && !codec->suspects))
+        return DECODE_WANTS_PACKET;
+
+    if (status == AVERROR_EOF) {
+        codec->suspects = 0;
+        decoded->fill = fault_set(&decoded->fault, CONCEALED);
+    } else if (status < 0) {
+        decoded->fill = describe_error(status, &decoded->fault);
+    } else {
+        decoded->fill = take_picture(codec, decoded);
+        if (decoded->fill != FILL_POOL_EMPTY)
+            av_frame_unref(codec->picture);
+    }
+    return DECODE_PICTURE;
+}
+
+static void codec_close(struct decoder *decoder)
+{
+    struct codec *codec = (struct codec *)decoder;
+    av_frame_free(&codec->picture);
+    avcodec_free_context(&codec->context);
+    converter_release(&codec->converter);
+    free(codec);
+}
+
+static int start(struct codec *codec, const AVCodec *kind, const AVStream *stream, int threads)
+{
+    codec->picture = av_frame_alloc();
+    codec->context = avcodec_alloc_context3(kind);
+    if (!codec->picture || !codec->context)
+        return AVERROR(ENOMEM);
+    const int status = avcodec_parameters_to_context(codec->context, stream->codecpar);
+    if (status < 0)
+        return status;
+    codec->context->pkt_timebase = stream->time_base;
+    codec->context->thread_count = FFMIN(threads, MAX_THREADS);
+    codec->context->max_pixels = DECODER_MAX_PIXELS;
+    codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
+    complaints_flag_concealment(codec->context, &codec->concealed);
+    return avcodec_open2(codec->context, kind, NULL);
+}
+
+struct decoder *codec_open(const struct source_config *config, const AVStream *stream,
+                           unsigned orientation, struct fault *fault)
+{
+    const AVCodecParameters *video = stream->codecpar;
+    const AVCodec *kind = avcodec_find_decoder(video->codec_id);
+    if (!kind) {
+        fault_set(fault,
+                  "FFmpeg's libraries here have no decoder for its video codec (%s); "
+                  "export it as H.264",
+                  video->codec_id    ? avcodec_get_name(video->codec_id)
+                  : video->codec_tag ? av_fourcc2str(video->codec_tag)
+                                     : "unknown");
+        return NULL;
+    }
+    struct codec *codec = calloc(1, sizeof *codec);
+    if (!codec) {
+        fault_no_memory(fault);
+        return NULL;
+    }
+    codec->decoder = (struct decoder){codec_send, codec_receive, codec_close};
+    codec->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
+    codec->orientation = orientation;
+    const int status = start(codec, kind, stream, config->threads);
+    if (status < 0) {
+        if (shortage_caused(status))
+            fault_no_memory(fault);
+        else
+            fault_set(fault, "its %s decoder does not start (%s); the file may be damaged",
+                      kind->name, av_err2str(status));
+        codec_close(&codec->decoder);
+        return NULL;
+    }
+    return &codec->decoder;
+}

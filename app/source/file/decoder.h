@@ -1,0 +1,46 @@
+/* From a file's packets to frames from the pool. Call receive() until it wants a packet, send()
+ * one, and so on. There are two decoders: libjpeg-turbo for JPEG, and libavcodec for the rest.
+ */
+#ifndef APP_SOURCE_FILE_DECODER_H
+#define APP_SOURCE_FILE_DECODER_H
+
+#include "media/fill.h"
+#include "source/source.h"
+
+#include <libavformat/avformat.h>
+
+enum decode_event {
+    DECODE_PICTURE,      /* see the picture's `fill` */
+    DECODE_WANTS_PACKET, /* after the last packet: there is nothing more */
+};
+
+struct decoded {
+    enum fill fill;
+    struct fault fault;    /* for FILL_BROKEN and FILL_FAILED */
+    camsieve_frame *frame; /* for FILL_DONE, and for FILL_BROKEN if the damage was concealed */
+    int64_t timestamp;     /* in the stream's time base, or AV_NOPTS_VALUE */
+    int64_t duration;      /* in the same unit, or 0 */
+    unsigned orientation;  /* the ORIENT_ steps that the frame still needs */
+};
+
+struct decoder {
+    /* Takes the packet's contents. NULL says that the last one has been sent. */
+    void (*send)(struct decoder *decoder, AVPacket *packet);
+    /* Blocks while a picture is being decoded. `decoded` comes zeroed. */
+    enum decode_event (*receive)(struct decoder *decoder, struct decoded *decoded);
+    void (*close)(struct decoder *decoder);
+};
+
+/* `orientation` is what the file asks for. Both return NULL with a fault. */
+struct decoder *codec_open(const struct source_config *config, const AVStream *stream,
+                           unsigned orientation, struct fault *fault);
+struct decoder *jpeg_queue_open(const struct source_config *config, const AVStream *stream,
+                                unsigned orientation, bool is_picture, struct fault *fault);
+
+/* The most frames that the JPEG decoder holds. */
+int jpeg_queue_length(int threads);
+
+/* For libavcodec's max_pixels, which it compares with a padded size. The exact test is ours. */
+#define DECODER_MAX_PIXELS (CAMSIEVE_MAX_PIXELS + 128 * CAMSIEVE_MAX_SIDE)
+
+#endif

@@ -1,0 +1,230 @@
+#include "source/file/demux.h"
+
+#include "base/clock.h"
+#include "base/shortage.h"
+#include "media/exif.h"
+#include "media/jpeg.h"
+#include "media/orient.h"
+#include "source/drivers.h"
+#include "source/file/decoder.h"
+#include "source/file/jpeg_stream.h"
+#include "source/file/probe.h"
+#include "source/file/truncation.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+#define CUT_SHORT "the file is cut short (truncated)"
+
+/* ---- Reading ---- */
+
+static bool read_video_packet(struct demux *demux, AVPacket *packet)
+{
+    complaints_collect(&demux->complaints);
+    while (!demux->end_status) {
+        const int status = av_read_frame(demux->format, packet);
+        demux->lacks_memory = shortage_caused(status);
+        if (status < 0 && status != AVERROR(EAGAIN))
+            demux->end_status = status;
+        else if (status >= 0 && packet->stream_index == demux->stream->index && packet->size > 0)
+            break;
+        av_packet_unref(packet);
+    }
+    complaints_collect(NULL);
+    return !demux->end_status;
+}
+
+/* Keep `count` packets waiting, or as many as are left. */
+static void read_ahead(struct demux *demux, int count)
+{
+    while (demux->ahead_count < count && read_video_packet(demux, demux->ahead[demux->ahead_count]))
+        demux->ahead_count++;
+}
+
+static bool ended_early(const struct demux *demux, struct fault *fault)
+{
+    if (is_truncated(demux->format))
+        fault_set(fault, CUT_SHORT);
+    else if (demux->end_status != AVERROR_EOF)
+        fault_set(fault, "the rest cannot be read (%s)", av_err2str(demux->end_status));
+    else if (demux->is_salvaged)
+        fault_set(fault, "its index is incomplete");
+    else
+        return false;
+    return true;
+}
+
+/* Probing reads far ahead, so a complaint waits until the packets before it have gone. */
+static bool complaint_is_due(const struct demux *demux)
+{
+    return demux->complaints.first.text[0] &&
+           (!demux->ahead_count || demux->ahead[0]->pos >= demux->complaints.first_offset);
+}
+
+enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault)
+{
+    read_ahead(demux, 1);
+    if (!demux->ahead_count && demux->lacks_memory) {
+        fault_no_memory(fault);
+        return DEMUX_FAILED;
+    }
+    if (!demux->ahead_count && !demux->checked_end) {
+        demux->checked_end = true;
+        if (ended_early(demux, fault))
+            return DEMUX_DAMAGE;
+    }
+    if (complaint_is_due(demux)) {
+        *fault = demux->complaints.first;
+        demux->complaints.first.text[0] = '\0';
+        return DEMUX_DAMAGE;
+    }
+    if (!demux->ahead_count)
+        return DEMUX_END;
+
+    AVPacket *next = demux->ahead[0];
+    if (next->flags & AV_PKT_FLAG_CORRUPT) {
+        next->flags &= ~AV_PKT_FLAG_CORRUPT;
+        fault_set(fault, avio_feof(demux->file) && !demux->times_may_jump
+                             ? CUT_SHORT
+                             : "a frame's data is incomplete");
+        return DEMUX_DAMAGE;
+    }
+    if (demux->is_jpeg_stream && !demux->checked_packet && jpeg_stream_find_remains(next)) {
+        demux->checked_packet = true;
+        fault_set(fault, "a frame's header is broken");
+        return DEMUX_DAMAGE;
+    }
+    demux->checked_packet = false;
+    av_packet_move_ref(packet, next);
+    av_packet_move_ref(next, demux->ahead[1]);
+    demux->ahead_count--;
+    return DEMUX_PACKET;
+}
+
+/* ---- Opening ---- */
+
+/* Phones append previews, depth maps and short videos to a photograph. They are not its next
+ * frames. */
+static bool is_photograph(const AVPacket *first, const AVPacket *second)
+{
+    const struct jpeg_header header = jpeg_peek(first->data, first->size);
+    const struct jpeg_header next = jpeg_peek(second->data, second->size);
+    if (header.has_attachments)
+        return true;
+    if (!next.width) /* a broken frame, or bytes of an MP4 that look like a start marker */
+        return memmem(first->data, first->size, "ftyp", 4) != NULL;
+    return (int64_t)next.width * next.height < (int64_t)header.width * header.height;
+}
+
+static bool is_jpeg(const struct demux *demux)
+{
+    return demux->stream->codecpar->codec_id == AV_CODEC_ID_MJPEG;
+}
+
+/* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
+static bool jpeg_size_allowed(const struct demux *demux, struct fault *fault)
+{
+    if (!is_jpeg(demux) || !demux->first_packet || demux->stream->codecpar->width > 0)
+        return true;
+    const struct jpeg_header header =
+        jpeg_peek(demux->first_packet->data, demux->first_packet->size);
+    return fill_size_allowed(header.width, header.height, fault);
+}
+
+static bool is_picture(const struct demux *demux)
+{
+    const char *name = demux->format->iformat->name;
+    if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
+        return demux->ahead_count == 1 && av_match_name(name, "gif,apng,ico");
+    if (demux->ahead_count < 2 || memcmp(demux->ahead[0]->data, demux->ahead[1]->data, 2) != 0)
+        return true; /* what follows does not begin as the picture did */
+    return is_jpeg(demux) && is_photograph(demux->ahead[0], demux->ahead[1]);
+}
+
+static struct rate rate_of(const struct demux *demux)
+{
+    AVRational rate = av_guess_frame_rate(demux->format, demux->stream, NULL);
+    /* At a variable rate FFmpeg guesses the highest, but only the average keeps the length. */
+    const AVRational average = demux->stream->avg_frame_rate;
+    if (!(demux->format->iformat->flags & AVFMT_NOTIMESTAMPS) && av_q2d(average) > 0 &&
+        av_q2d(average) < 0.95 * av_q2d(rate))
+        rate = average;
+    const bool plausible =
+        rate.den > 0 && av_q2d(rate) >= 1.0 / MAX_FRAME_SECONDS && av_q2d(rate) < 1000;
+    return plausible ? (struct rate){rate.num, rate.den} : DEFAULT_RATE;
+}
+
+static int64_t duration_of(const struct demux *demux)
+{
+    const AVRational ns = {1, NS_PER_S};
+    const int64_t duration_ns =
+        demux->stream->duration > 0
+            ? av_rescale_q(demux->stream->duration, demux->stream->time_base, ns)
+            : av_rescale_q(FFMAX(demux->format->duration, 0), AV_TIME_BASE_Q, ns);
+    return FFMAX(duration_ns, 0);
+}
+
+static unsigned orientation_of(const struct demux *demux)
+{
+    if (demux->is_picture && demux->ahead_count)
+        return exif_orientation(demux->ahead[0]->data, demux->ahead[0]->size);
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+    const AVCodecParameters *video = demux->stream->codecpar;
+    const AVPacketSideData *tag = av_packet_side_data_get(
+        video->coded_side_data, video->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const uint8_t *matrix = tag ? tag->data : NULL;
+#else
+    const uint8_t *matrix = av_stream_get_side_data(demux->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+#endif
+    return matrix ? orient_from_matrix((const int32_t *)matrix) : 0;
+}
+
+static struct display_tags tags_of(const struct demux *demux)
+{
+    const AVCodecParameters *video = demux->stream->codecpar;
+    const AVRational ratio = av_guess_sample_aspect_ratio(demux->format, demux->stream, NULL);
+    struct display_tags tags = {0};
+    if (ratio.num > 0)
+        tags.pixel_ratio = demux->orientation & ORIENT_TRANSPOSE ? av_inv_q(ratio) : ratio;
+    if (video->color_primaries != AVCOL_PRI_UNSPECIFIED)
+        tags.primaries = video->color_primaries;
+    if (video->color_trc != AVCOL_TRC_UNSPECIFIED)
+        tags.transfer = video->color_trc;
+    return tags;
+}
+
+bool demux_open(struct demux *demux, const char *path, struct fault *fault)
+{
+    *demux = (struct demux){.ahead = {av_packet_alloc(), av_packet_alloc()}};
+    if (!demux->ahead[0] || !demux->ahead[1]) {
+        fault_no_memory(fault);
+        return false;
+    }
+    if (!probe_file(demux, path, fault))
+        return false;
+
+    read_ahead(demux, 2);
+    demux->first_packet = demux->ahead_count ? demux->ahead[0] : NULL;
+    demux->is_picture = is_picture(demux);
+    demux->is_jpeg_stream =
+        !demux->is_picture && av_match_name(demux->format->iformat->name, "jpeg_pipe,mjpeg");
+    if (demux->is_picture) {
+        demux->ahead_count = FFMIN(demux->ahead_count, 1);
+        demux->end_status = AVERROR_EOF;
+    }
+    demux->rate = rate_of(demux);
+    demux->duration_ns = duration_of(demux);
+    demux->orientation = orientation_of(demux);
+    demux->tags = tags_of(demux);
+    demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
+    return jpeg_size_allowed(demux, fault);
+}
+
+void demux_close(struct demux *demux)
+{
+    av_packet_free(&demux->ahead[0]);
+    av_packet_free(&demux->ahead[1]);
+    avformat_close_input(&demux->format);
+    avio_closep(&demux->file);
+    *demux = (struct demux){0};
+}

@@ -1,0 +1,73 @@
+#include "source/file/ffmpeg_log.h"
+
+#include <libavutil/avstring.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local struct complaints *collecting;
+
+/* Whatever logs begins with a pointer to its class. */
+static bool is_a(void *context, const AVClass *class)
+{
+    return context && *(const AVClass **)context == class;
+}
+
+/* Decoders also log errors that cost no pixel, so only these two count. */
+static void note_concealment(const AVCodecContext *decoder, const char *format)
+{
+    if (decoder->opaque && (av_strstart(format, "concealing", NULL) ||
+                            av_strstart(format, "Error parsing NAL unit", NULL)))
+        atomic_store((atomic_bool *)decoder->opaque, true);
+}
+
+static void note_size(va_list arguments)
+{
+    const int width = (int)va_arg(arguments, unsigned);
+    const int height = (int)va_arg(arguments, unsigned);
+    if (width > 0 && height > 0) { /* else it is too small, not too large */
+        collecting->refused_width = width;
+        collecting->refused_height = height;
+    }
+}
+
+static av_printf_format(2, 0) void note_error(const AVFormatContext *demuxer, const char *format,
+                                              va_list arguments)
+{
+    char *text = collecting->first.text;
+    if (text[0])
+        return;
+    vsnprintf(text, sizeof collecting->first.text, format, arguments);
+    text[strcspn(text, "\n")] = '\0';
+    collecting->first_offset = demuxer->pb ? avio_tell(demuxer->pb) : 0;
+}
+
+static av_printf_format(3, 0) void on_log(void *context, int level, const char *format,
+                                          va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    if (is_a(context, avcodec_get_class()))
+        note_concealment(context, format);
+    else if (collecting && av_strstart(format, "Picture size %ux%u", NULL))
+        note_size(copy);
+    else if (collecting && level <= AV_LOG_ERROR && is_a(context, avformat_get_class()))
+        note_error(context, format, copy);
+    va_end(copy);
+    av_log_default_callback(context, level, format, arguments);
+}
+
+/* The callback is a global without a lock, so it is set before there are threads. */
+__attribute__((constructor)) static void listen_to_ffmpeg(void)
+{
+    av_log_set_callback(on_log);
+}
+
+void complaints_collect(struct complaints *complaints)
+{
+    collecting = complaints;
+}
+
+void complaints_flag_concealment(AVCodecContext *decoder, atomic_bool *flag)
+{
+    decoder->opaque = flag;
+}

@@ -1,0 +1,243 @@
+/* Video and picture files: a demuxer feeds a decoder, and each frame is turned upright and given
+ * its time. Damage is reported where it is met, and reading goes on.
+ */
+#include "base/clock.h"
+#include "base/shortage.h"
+#include "base/wait.h"
+#include "media/jpeg.h"
+#include "media/orient.h"
+#include "source/drivers.h"
+#include "source/file/decoder.h"
+#include "source/file/demux.h"
+#include "source/file/timeline.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MAX_BROADCAST_GAP_S = 10,
+    MAX_DAMAGE_REPORTS = 5,
+    FRAMES_BETWEEN_REPORTS = 30, /* one fault shows in the frames that depend on it too */
+};
+
+struct file {
+    struct source source;
+    const struct source_config *config;
+    struct demux demux;
+    struct decoder *decoder;
+    AVPacket *packet;
+    bool sent_last_packet;
+    struct decoded next; /* its frame, if it has one, is the next to deliver */
+
+    int64_t packets, frames; /* in this pass through the file */
+    int damage_reports;
+    int64_t reported_frame;
+
+    struct timeline timeline;
+};
+
+static bool start_pass(struct file *file)
+{
+    const struct demux *demux = &file->demux;
+    struct fault fault;
+    const unsigned shortages = shortage_count();
+    if (demux_open(&file->demux, file->config->input, &fault)) {
+        const AVPacket *first = demux->first_packet;
+        const AVCodecParameters *video = demux->stream->codecpar;
+        const bool is_jpeg = video->codec_id == AV_CODEC_ID_MJPEG && first &&
+                             !jpeg_is_exotic(first->data, first->size, video->height);
+        file->decoder = is_jpeg
+                            ? jpeg_queue_open(file->config, demux->stream, demux->orientation,
+                                              demux->is_picture, &fault)
+                            : codec_open(file->config, demux->stream, demux->orientation, &fault);
+    }
+    /* Whatever was concluded while memory was short may be wrong. */
+    const bool lacked_memory = shortage_count() != shortages;
+    if (lacked_memory)
+        fault_no_memory(&fault);
+    if (!file->decoder || lacked_memory) {
+        message("cannot read %s: %s", file->config->input, fault.text);
+        return false;
+    }
+    file->sent_last_packet = false;
+    file->packets = file->frames = 0;
+    file->timeline.has_offset = false;
+    return true;
+}
+
+static void end_pass(struct file *file)
+{
+    if (file->decoder)
+        file->decoder->close(file->decoder);
+    file->decoder = NULL;
+    demux_close(&file->demux);
+}
+
+/* `frame` counts the frames before the fault. */
+static void report_damage(struct file *file, int64_t frame, const struct fault *fault)
+{
+    if (file->damage_reports && (file->damage_reports == MAX_DAMAGE_REPORTS ||
+                                 frame < file->reported_frame + FRAMES_BETWEEN_REPORTS))
+        return;
+    file->source.is_damaged = true;
+    file->damage_reports++;
+    file->reported_frame = frame;
+    const int64_t time_ns =
+        file->timeline.due_ns + rate_time_ns(file->source.rate, frame - file->frames);
+    if (file->demux.is_picture)
+        message_on_screen("%s is damaged: %s; try another copy", file->config->input, fault->text);
+    else
+        message_on_screen("%s is damaged near frame %" PRId64 " (%.2f s): %s; every frame that "
+                          "can be read is kept",
+                          file->config->input, frame + 1, (double)time_ns / NS_PER_S, fault->text);
+}
+
+/* False after a message. */
+static bool feed_decoder(struct file *file)
+{
+    struct fault fault;
+    switch (demux_read(&file->demux, file->packet, &fault)) {
+    case DEMUX_PACKET:
+        file->packets++;
+        file->decoder->send(file->decoder, file->packet);
+        break;
+    case DEMUX_DAMAGE:
+        report_damage(file, file->packets, &fault);
+        break;
+    case DEMUX_END:
+        file->sent_last_packet = true;
+        file->decoder->send(file->decoder, NULL);
+        break;
+    case DEMUX_FAILED:
+        message("cannot read %s: %s", file->config->input, fault.text);
+        return false;
+    }
+    return true;
+}
+
+static struct shot take_shot(struct file *file, const struct decoded *decoded)
+{
+    const AVRational unit = file->demux.stream->time_base, ns = {1, NS_PER_S};
+    const int64_t stamp_ns =
+        av_rescale_q_rnd(decoded->timestamp, unit, ns, AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
+    int64_t duration_ns = av_rescale_q(FFMAX(decoded->duration, 0), unit, ns);
+    if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
+        duration_ns = 0;
+    return (struct shot){decoded->frame, timeline_place(&file->timeline, stamp_ns, duration_ns),
+                         clock_now_ns(), duration_ns};
+}
+
+static enum source_event cannot_fill(const struct file *file, enum fill fill)
+{
+    if (fill == FILL_POOL_EMPTY)
+        return SOURCE_AGAIN;
+    message("cannot read %s: %s", file->config->input, file->next.fault.text);
+    return SOURCE_FAILED;
+}
+
+static enum source_event deliver(struct file *file, struct shot *shot)
+{
+    struct decoded *next = &file->next;
+    const enum fill fill =
+        orient_frame(file->config->engine, next->orientation, &next->frame, &next->fault);
+    if (fill != FILL_DONE)
+        return cannot_fill(file, fill);
+    *shot = take_shot(file, next);
+    file->frames++;
+    /* A picture that repeats need not be decoded again. */
+    if (file->config->loop && file->demux.is_picture && !file->damage_reports)
+        *next = (struct decoded){.frame = camsieve_frame_retain(next->frame),
+                                 .timestamp = AV_NOPTS_VALUE};
+    else
+        next->frame = NULL;
+    return SOURCE_FRAME;
+}
+
+/* SOURCE_AGAIN if the file starts over. */
+static enum source_event finish_pass(struct file *file)
+{
+    if (file->damage_reports)
+        return SOURCE_FAILED;
+    if (!file->frames) {
+        message("cannot read %s: its video has no frame that can be decoded; try another copy",
+                file->config->input);
+        return SOURCE_FAILED;
+    }
+    if (!file->config->loop)
+        return SOURCE_END;
+    end_pass(file);
+    return start_pass(file) ? SOURCE_AGAIN : SOURCE_FAILED;
+}
+
+static enum source_event file_read(struct source *source, struct shot *shot)
+{
+    struct file *file = (struct file *)source;
+    struct decoded *next = &file->next;
+    while (wait_until_ns(file->config->stop_fd, 0)) {
+        if (next->frame)
+            return deliver(file, shot);
+        *next = (struct decoded){0};
+        if (file->decoder->receive(file->decoder, next) == DECODE_PICTURE) {
+            if (next->fill == FILL_BROKEN)
+                report_damage(file, file->frames, &next->fault);
+            else if (next->fill != FILL_DONE)
+                return cannot_fill(file, next->fill);
+        } else if (!file->sent_last_packet) {
+            if (!feed_decoder(file))
+                return SOURCE_FAILED;
+        } else {
+            const enum source_event event = finish_pass(file);
+            if (event != SOURCE_AGAIN)
+                return event;
+        }
+    }
+    return SOURCE_END;
+}
+
+static void file_close(struct source *source)
+{
+    struct file *file = (struct file *)source;
+    end_pass(file);
+    camsieve_frame_release(file->next.frame);
+    av_packet_free(&file->packet);
+    free(file);
+}
+
+static void say_what_is_left_out(const struct file *file)
+{
+    const enum AVColorTransferCharacteristic transfer = file->demux.stream->codecpar->color_trc;
+    if (file->demux.has_sound)
+        message("%s has sound, which is not carried; ffmpeg can add it to the result",
+                file->config->input);
+    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+        message("%s is HDR, which is not tone-mapped, so it will look pale except in .mkv or .mp4 "
+                "on an HDR player",
+                file->config->input);
+}
+
+static struct source *file_open(const struct source_config *config)
+{
+    struct file *file = calloc(1, sizeof *file);
+    if (!file || !(file->packet = av_packet_alloc())) {
+        message("cannot read %s: %s", config->input, shortage_note());
+        free(file);
+        return NULL;
+    }
+    file->config = config;
+    if (!start_pass(file)) {
+        file_close(&file->source);
+        return NULL;
+    }
+    const bool is_still = file->demux.is_picture && !config->loop;
+    file->source.kind = is_still ? SOURCE_STILL : SOURCE_TIMED;
+    file->source.rate = file->demux.rate;
+    file->source.duration_ns = config->loop ? 0 : file->demux.duration_ns;
+    file->source.tags = file->demux.tags;
+    file->timeline.period_ns = rate_time_ns(file->source.rate, 1);
+    file->timeline.max_gap_ns =
+        (file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS) * NS_PER_S;
+    say_what_is_left_out(file);
+    return &file->source;
+}
+
+const struct source_driver file_source = {file_open, file_read, .close = file_close};

@@ -1,0 +1,196 @@
+#include "source/file/probe.h"
+
+#include "base/shortage.h"
+#include "source/file/decoder.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+/* The first bytes of the file. */
+struct head {
+    uint8_t bytes[1024];
+    int size;
+    bool is_named_tga; /* only for the wording of a refusal */
+};
+
+static bool has_at(const struct head *head, int offset, const char *text)
+{
+    return head->size >= offset + (int)strlen(text) &&
+           memcmp(head->bytes + offset, text, strlen(text)) == 0;
+}
+
+static bool open_file(struct demux *demux, const char *path, struct head *head, struct fault *fault)
+{
+    char *url = av_asprintf("file:%s", path); /* else "http:x" would name a protocol */
+    int status = url ? avio_open(&demux->file, url, AVIO_FLAG_READ) : AVERROR(ENOMEM);
+    av_free(url);
+    if (status >= 0)
+        status = head->size = avio_read(demux->file, head->bytes, sizeof head->bytes);
+    if (status >= 0 && avio_seek(demux->file, 0, SEEK_SET) == 0)
+        return true;
+
+    if (status == AVERROR(ENOMEM))
+        fault_no_memory(fault);
+    else if (status == AVERROR_EOF)
+        fault_set(fault, "the file is empty; was it copied or recorded to the end?");
+    else if (status == AVERROR(EISDIR))
+        fault_set(fault, "it is a folder (directory); name a video or a picture in it");
+    else if (status == AVERROR(ENOENT) && (strstr(path, "://") || strstr(path, " ! ")))
+        fault_set(fault, "%s; a URL or a GStreamer pipeline needs --capture opencv",
+                  av_err2str(status));
+    else
+        fault_set(fault, "%s; check %s", av_err2str(status),
+                  status == AVERROR(EACCES) ? "its permissions" : "the name");
+    return false;
+}
+
+static bool is_text(const struct head *head)
+{
+    for (int i = 0; i < head->size; i++)
+        if (head->bytes[i] < ' ' && !av_isspace(head->bytes[i]))
+            return false;
+    /* Raw pixels may have no control characters either, but then they have no lines. */
+    return head->size < (int)sizeof head->bytes || memchr(head->bytes, '\n', head->size);
+}
+
+static bool explain_refusal(const struct demux *demux, const struct head *head, struct fault *fault)
+{
+    const struct complaints *complaints = &demux->complaints;
+    if (!fill_size_allowed(complaints->refused_width, complaints->refused_height, fault))
+        return false;
+    if (is_text(head))
+        fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
+                         "name the video itself");
+    else if (head->is_named_tga)
+        fault_set(fault, "TGA pictures are not supported; ffmpeg can convert it to PNG");
+    else if (complaints->first.text[0])
+        fault_set(fault, "it is damaged or cut short (%.150s); try another copy",
+                  complaints->first.text);
+    else
+        fault_set(fault, "it is not a video or a picture in any known format, or its start is "
+                         "damaged; raw frames need a header, which ffmpeg can add");
+    return false;
+}
+
+static bool open_format(struct demux *demux, const struct head *head)
+{
+    AVDictionary *options = NULL;
+    if (av_dict_set(&options, "protocol_whitelist", "none", 0) < 0 ||
+        !(demux->format = avformat_alloc_context())) {
+        shortage_note();
+        av_dict_free(&options);
+        return false;
+    }
+    demux->format->pb = demux->file;
+    /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
+    const bool is_jpeg_file = has_at(head, 0, "\xff\xd8\xff");
+    const int status = avformat_open_input(
+        &demux->format, "", is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options);
+    shortage_caused(status);
+    av_dict_free(&options);
+    return status >= 0;
+}
+
+/* FFmpeg reads the index of every MP4 fragment at the start, and gives up if one is broken. Where
+ * it cannot seek, it reads each as it comes, and so gets as far as the fault. */
+static bool salvage_fragments(struct demux *demux, const struct head *head)
+{
+    if (!has_at(head, 4, "ftyp") || avio_seek(demux->file, 0, SEEK_SET) != 0)
+        return false;
+    demux->file->seekable = 0;
+    demux->is_salvaged = true;
+    return open_format(demux, head);
+}
+
+static bool is_animated_webp(const struct head *head)
+{
+    enum { FLAGS_OFFSET = 20, ANIMATION_FLAG = 2 };
+    return has_at(head, 8, "WEBPVP8X") && head->bytes[FLAGS_OFFSET] & ANIMATION_FLAG;
+}
+
+/* Cover art is a video stream too. Of the others, the default one and then the largest. */
+static AVStream *choose_stream(const AVFormatContext *format)
+{
+    AVStream *best = NULL;
+    int64_t best_score = -1;
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        AVStream *stream = format->streams[i];
+        const AVCodecParameters *video = stream->codecpar;
+        const int64_t score = (int64_t)video->width * video->height +
+                              (stream->disposition & AV_DISPOSITION_DEFAULT ? INT32_MAX : 0);
+        if (video->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) && score > best_score) {
+            best = stream;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool size_allowed(const struct demux *demux, struct fault *fault)
+{
+    const AVStream *stream = choose_stream(demux->format);
+    if (stream && stream->codecpar->width > 0)
+        return fill_size_allowed(stream->codecpar->width, stream->codecpar->height, fault);
+    return fill_size_allowed(demux->complaints.refused_width, demux->complaints.refused_height,
+                             fault);
+}
+
+/* This decodes a little of each stream, so the decoders get the size limit. */
+static bool probe_streams(struct demux *demux)
+{
+    const unsigned count = demux->format->nb_streams;
+    AVDictionary **options = av_calloc(count, sizeof(AVDictionary *));
+    bool ready = options != NULL;
+    for (unsigned i = 0; ready && i < count; i++)
+        ready = av_dict_set_int(&options[i], "max_pixels", DECODER_MAX_PIXELS, 0) >= 0;
+    if (ready) /* where probing fails, decoding may still succeed */
+        ready = !shortage_caused(avformat_find_stream_info(demux->format, options));
+    for (unsigned i = 0; options && i < count; i++)
+        av_dict_free(&options[i]);
+    av_free(options);
+    return ready;
+}
+
+static bool find_video(struct demux *demux, const struct head *head, struct fault *fault)
+{
+    if (is_animated_webp(head)) {
+        fault_set(fault, "animated WebP is not supported; export it as a GIF or a video");
+        return false;
+    }
+    if (!open_format(demux, head) && !salvage_fragments(demux, head))
+        return explain_refusal(demux, head, fault);
+    if (!size_allowed(demux, fault))
+        return false;
+    demux->complaints.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
+    if (!probe_streams(demux)) {
+        fault_no_memory(fault);
+        return false;
+    }
+    if (!size_allowed(demux, fault))
+        return false;
+
+    demux->stream = choose_stream(demux->format);
+    for (unsigned i = 0; i < demux->format->nb_streams; i++) {
+        AVStream *stream = demux->format->streams[i];
+        demux->has_sound |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        if (stream != demux->stream)
+            stream->discard = AVDISCARD_ALL;
+    }
+    if (demux->stream)
+        return true;
+    /* Bytes of no format can look like sound to FFmpeg. */
+    if (!demux->has_sound || is_text(head) || head->is_named_tga)
+        return explain_refusal(demux, head, fault);
+    fault_set(fault, "it has sound (audio) but no video; name a video or a picture");
+    return false;
+}
+
+bool probe_file(struct demux *demux, const char *path, struct fault *fault)
+{
+    struct head head = {.is_named_tga = av_match_ext(path, "tga")};
+    complaints_collect(&demux->complaints);
+    const bool found = open_file(demux, path, &head, fault) && find_video(demux, &head, fault);
+    complaints_collect(NULL);
+    return found;
+}

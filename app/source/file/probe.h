@@ -1,0 +1,11 @@
+/* Finding the video in a file, or the reason why it has none. */
+#ifndef APP_SOURCE_FILE_PROBE_H
+#define APP_SOURCE_FILE_PROBE_H
+
+#include "source/file/demux.h"
+
+/* Open the file and choose its stream, for demux_open(). On failure the fault has the cause and
+ * what to try. */
+bool probe_file(struct demux *demux, const char *path, struct fault *fault);
+
+#endif

@@ -1,0 +1,12 @@
+/* Most demuxers take a cut between two packets for the end, though the file itself shows it. */
+#ifndef APP_SOURCE_FILE_TRUNCATION_H
+#define APP_SOURCE_FILE_TRUNCATION_H
+
+#include <libavformat/avformat.h>
+#include <stdbool.h>
+
+/* Whether the file's index or framing promises more than there is. It moves the read position,
+ * so ask only after the last packet. */
+bool is_truncated(AVFormatContext *format);
+
+#endif

@@ -1,0 +1,10 @@
+/* Decodes the picture that a chain names, as an input would be. */
+#ifndef APP_SOURCE_PICTURE_READER_H
+#define APP_SOURCE_PICTURE_READER_H
+
+#include "camsieve.h"
+
+/* A camsieve_picture_reader. It prints nothing, and any thread may call it. */
+camsieve_frame *picture_read(const char *path, char *problem, size_t size);
+
+#endif

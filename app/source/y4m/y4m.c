@@ -1,0 +1,271 @@
+/* Y4M from a file or a pipe. The layouts that the engine knows are read straight into frames from
+ * the pool; deep and 4:1:1 ones go through one picture of our own.
+ */
+#include "base/clock.h"
+#include "media/convert.h"
+#include "source/drivers.h"
+#include "source/y4m/byte_reader.h"
+#include "source/y4m/header.h"
+
+#include <inttypes.h>
+#include <libavutil/imgutils.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FRAME_MARK "FRAME"
+
+enum { MAX_LINE_BYTES = 1024 };
+
+struct y4m {
+    struct source source;
+    const struct source_config *config;
+    const char *name;
+    struct intake intake;
+    struct converter converter;
+    AVFrame *picture; /* the stream's layout; it has pixels only where they need converting */
+    struct rate rate;
+    bool at_pixels; /* the frame's mark has been read */
+    int64_t frames; /* since the last header */
+    int64_t header_time_ns;
+    int64_t frames_in_pass;
+};
+
+static int64_t next_time_ns(const struct y4m *y4m)
+{
+    return y4m->header_time_ns + (y4m->frames ? rate_time_ns(y4m->rate, y4m->frames) : 0);
+}
+
+static size_t frame_bytes(const AVFrame *picture)
+{
+    return (size_t)av_image_get_buffer_size(picture->format, picture->width, picture->height, 1);
+}
+
+/* Read on to the end of a line, of which `length` bytes are there. An overlong one is cut. */
+static bool finish_line(struct intake *intake, char line[MAX_LINE_BYTES], size_t length)
+{
+    while (length < MAX_LINE_BYTES && (length == 0 || line[length - 1] != '\n'))
+        if (!intake_read(intake, &line[length++], 1))
+            return false;
+    line[length - 1] = '\0';
+    return true;
+}
+
+static bool take_header(struct y4m *y4m, const char *line)
+{
+    struct y4m_header header;
+    struct fault fault;
+    if (!y4m_parse_header(line, &header, &fault)) {
+        message("cannot read %s: %s", y4m->name, fault.text);
+        return false;
+    }
+    av_frame_unref(y4m->picture);
+    y4m->picture->format = header.format;
+    y4m->picture->width = header.width;
+    y4m->picture->height = header.height;
+    y4m->picture->color_range = header.range;
+    y4m->picture->sample_aspect_ratio = header.pixel_ratio;
+    y4m->header_time_ns = next_time_ns(y4m);
+    y4m->frames = 0;
+    y4m->rate = header.rate;
+    return true;
+}
+
+static void report_damage(struct y4m *y4m, const char *cause)
+{
+    message_on_screen("%s is damaged at frame %" PRId64 " (%.2f s): %s; every frame that can be "
+                      "read is kept",
+                      y4m->name, y4m->frames_in_pass + 1, (double)next_time_ns(y4m) / NS_PER_S,
+                      cause);
+}
+
+/* What it means that the intake gave less than was asked. */
+static enum source_event interruption(struct y4m *y4m)
+{
+    if (y4m->intake.state == INTAKE_STOPPED)
+        return SOURCE_END;
+    if (y4m->intake.state == INTAKE_FAILED)
+        message("cannot read %s: %s", y4m->name, strerror(y4m->intake.error));
+    else
+        report_damage(y4m, "it is cut short (truncated) in that frame");
+    return SOURCE_FAILED;
+}
+
+/* Slide the six bytes of `mark` along the stream until they are a frame's mark. */
+static bool find_next_mark(struct y4m *y4m, char mark[])
+{
+    const size_t last = strlen(FRAME_MARK);
+    if (!y4m->source.is_damaged)
+        report_damage(y4m, "its " FRAME_MARK " mark is missing");
+    y4m->source.is_damaged = true;
+    while (memcmp(mark, FRAME_MARK "\n", last + 1) != 0) {
+        memmove(mark, mark + 1, last);
+        if (!intake_read(&y4m->intake, mark + last, 1))
+            return false;
+    }
+    return true;
+}
+
+/* SOURCE_AGAIN if the file starts over. */
+static enum source_event finish_pass(struct y4m *y4m)
+{
+    if (y4m->source.is_damaged)
+        return SOURCE_FAILED;
+    if (!y4m->frames_in_pass) {
+        message("cannot read %s: it has a Y4M header but no frames; check what made it", y4m->name);
+        return SOURCE_FAILED;
+    }
+    if (!y4m->config->loop || y4m->intake.size < 0)
+        return SOURCE_END;
+    y4m->frames_in_pass = 0;
+    return intake_seek(&y4m->intake, 0) ? SOURCE_AGAIN : interruption(y4m);
+}
+
+/* SOURCE_FRAME after a frame's mark. SOURCE_AGAIN after a header: streams may be concatenated. */
+static enum source_event read_line(struct y4m *y4m)
+{
+    struct intake *intake = &y4m->intake;
+    char line[MAX_LINE_BYTES];
+    const size_t start_bytes = strlen(FRAME_MARK "\n");
+    const int64_t offset = intake->offset;
+    if (!intake_read(intake, line, start_bytes))
+        return intake->state == INTAKE_ENDED && intake->offset == offset ? finish_pass(y4m)
+                                                                         : interruption(y4m);
+
+    const bool is_header = memcmp(line, Y4M_SIGNATURE, start_bytes) == 0;
+    if (!is_header && memcmp(line, FRAME_MARK " ", start_bytes) != 0 &&
+        memcmp(line, FRAME_MARK "\n", start_bytes) != 0 && !find_next_mark(y4m, line))
+        return intake->state == INTAKE_ENDED ? SOURCE_FAILED : interruption(y4m);
+    if (!finish_line(intake, line, start_bytes))
+        return interruption(y4m);
+    if (is_header)
+        return take_header(y4m, line) ? SOURCE_AGAIN : SOURCE_FAILED;
+    return SOURCE_FRAME;
+}
+
+static bool read_into_frame(struct y4m *y4m, camsieve_frame *frame)
+{
+    size_t unread_bytes = frame_bytes(y4m->picture);
+    for (int index = 0; camsieve_frame_plane(frame, index); index++) {
+        const struct plane plane = fill_plane(frame, index);
+        if (!intake_read_rows(&y4m->intake, plane.data, plane.stride, plane.columns, plane.rows))
+            return false;
+        unread_bytes -= (size_t)plane.columns * plane.rows;
+    }
+    return intake_skip(&y4m->intake, unread_bytes); /* alpha, or chroma that nobody looks at */
+}
+
+/* The picture's planes lie end to end without padding, as they do in the stream. */
+static bool allocate_pixels(AVFrame *picture)
+{
+    if (!picture->buf[0] && (picture->buf[0] = av_buffer_alloc(frame_bytes(picture))))
+        av_image_fill_arrays(picture->data, picture->linesize, picture->buf[0]->data,
+                             picture->format, picture->width, picture->height, 1);
+    return picture->buf[0] != NULL;
+}
+
+/* FILL_BROKEN means that the intake ran out. */
+static enum fill read_pixels(struct y4m *y4m, camsieve_frame *frame, struct fault *fault)
+{
+    AVFrame *picture = y4m->picture;
+    if (convert_is_copy(picture, frame))
+        return read_into_frame(y4m, frame) ? FILL_DONE : FILL_BROKEN;
+    if (!allocate_pixels(picture))
+        return fault_no_memory(fault);
+    if (!intake_read(&y4m->intake, picture->data[0], frame_bytes(picture)))
+        return FILL_BROKEN;
+    return convert_picture(&y4m->converter, picture, frame, fault);
+}
+
+static enum source_event y4m_read(struct source *source, struct shot *shot)
+{
+    struct y4m *y4m = (struct y4m *)source;
+    while (!y4m->at_pixels) {
+        const enum source_event event = read_line(y4m);
+        if (event != SOURCE_FRAME && event != SOURCE_AGAIN)
+            return event;
+        y4m->at_pixels = event == SOURCE_FRAME;
+    }
+
+    camsieve_frame *frame;
+    struct fault fault;
+    enum fill fill = convert_acquire(&y4m->converter, y4m->picture, true, &frame, &fault);
+    if (fill == FILL_POOL_EMPTY)
+        return SOURCE_AGAIN;
+    if (fill == FILL_DONE)
+        fill = read_pixels(y4m, frame, &fault);
+    if (fill != FILL_DONE) {
+        camsieve_frame_release(frame);
+        if (fill == FILL_BROKEN)
+            return interruption(y4m);
+        message("cannot read %s: %s", y4m->name, fault.text);
+        return SOURCE_FAILED;
+    }
+    *shot = (struct shot){frame, next_time_ns(y4m), .arrival_ns = clock_now_ns()};
+    y4m->at_pixels = false;
+    y4m->frames++;
+    y4m->frames_in_pass++;
+    return SOURCE_FRAME;
+}
+
+static void y4m_close(struct source *source)
+{
+    struct y4m *y4m = (struct y4m *)source;
+    intake_close(&y4m->intake);
+    converter_release(&y4m->converter);
+    av_frame_free(&y4m->picture);
+    free(y4m);
+}
+
+static bool read_first_header(struct y4m *y4m)
+{
+    struct intake *intake = &y4m->intake;
+    char line[MAX_LINE_BYTES] = "";
+    const char *cause;
+    if (intake->state == INTAKE_OPEN && isatty(intake->fd))
+        cause = "it is a terminal; pipe Y4M in, as from `ffmpeg -i VIDEO -f yuv4mpegpipe -`";
+    else if (intake->state == INTAKE_OPEN && finish_line(intake, line, 0))
+        return take_header(y4m, line);
+    else if (intake->state == INTAKE_FAILED)
+        cause = strerror(intake->error);
+    else if (intake->state == INTAKE_STOPPED)
+        cause = "stopped while waiting for its first bytes";
+    else if (intake->offset == 0)
+        cause = "it is empty; check the program that should write Y4M to it";
+    else
+        cause = "it is not Y4M, or is cut short in its header; check what made it";
+    message("cannot read %s: %s", y4m->name, cause);
+    return false;
+}
+
+static struct source *y4m_open(const struct source_config *config)
+{
+    const char *name = strcmp(config->input, "-") == 0 ? "standard input" : config->input;
+    struct y4m *y4m = calloc(1, sizeof *y4m);
+    if (!y4m || !(y4m->picture = av_frame_alloc())) {
+        message("cannot read %s: out of memory", name);
+        free(y4m);
+        return NULL;
+    }
+    y4m->config = config;
+    y4m->name = name;
+    y4m->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
+    intake_open(&y4m->intake, config->input, config->stop_fd);
+    if (!read_first_header(y4m)) {
+        y4m_close(&y4m->source);
+        return NULL;
+    }
+
+    y4m->source.kind = SOURCE_TIMED;
+    y4m->source.rate = y4m->rate;
+    y4m->source.tags.pixel_ratio = y4m->picture->sample_aspect_ratio;
+    const int64_t bytes_a_frame = (int64_t)(strlen(FRAME_MARK "\n") + frame_bytes(y4m->picture));
+    if (y4m->intake.size < 0 && config->loop)
+        message("%s is a pipe, so it plays once; --loop needs a file", name);
+    else if (y4m->intake.size > 0 && !config->loop)
+        y4m->source.duration_ns =
+            rate_time_ns(y4m->rate, (y4m->intake.size - y4m->intake.offset) / bytes_a_frame);
+    return &y4m->source;
+}
+
+const struct source_driver y4m_source = {y4m_open, y4m_read, .close = y4m_close};

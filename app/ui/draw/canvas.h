@@ -1,0 +1,31 @@
+/* The pixels of one window. Pictures and overlays are drawn here, never on a frame. */
+#ifndef APP_UI_DRAW_CANVAS_H
+#define APP_UI_DRAW_CANVAS_H
+
+#include "media/bitmap.h"
+
+#include <stdbool.h>
+
+/* Starts zeroed. */
+struct canvas {
+    struct image image;
+    size_t capacity;
+};
+
+/* Give it a shape and undefined pixels. It allocates only to grow. False without memory. */
+bool canvas_shape(struct canvas *canvas, struct size size, int channels);
+void canvas_free(struct canvas *canvas);
+
+/* The part of an image that lies inside `area`, sharing its pixels. It may be empty. */
+struct image image_part(const struct image *image, struct rect area);
+
+/* Make `area` black; make everything else black; darken `area` so that white text stands out. */
+void image_clear(const struct image *image, struct rect area);
+void image_clear_around(const struct image *image, struct rect area);
+void image_shade(const struct image *image, struct rect area);
+
+/* Paint the colour 0xRRGGBB through a one-channel mask whose corner lies at x, y. */
+void image_stencil(const struct image *image, int x, int y, const struct image *mask,
+                   uint32_t colour);
+
+#endif

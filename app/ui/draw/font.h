@@ -1,0 +1,20 @@
+/* UTF-8 text in the system's sans-serif font. Glyphs are rendered once and kept. */
+#ifndef APP_UI_DRAW_FONT_H
+#define APP_UI_DRAW_FONT_H
+
+#include "media/bitmap.h"
+
+struct font;
+
+/* NULL if the system has no font. The other calls accept that, and draw nothing. */
+struct font *font_open(void);
+void font_close(struct font *font);
+
+/* The width of the first `length` bytes of a text, in letters of `size_px`. */
+int font_measure(struct font *font, int size_px, const char *text, size_t length);
+
+/* Draw them in the colour 0xRRGGBB, from x along the baseline y, clipped to the image. */
+void font_draw(struct font *font, int size_px, const char *text, size_t length,
+               const struct image *image, int x, int y, uint32_t colour);
+
+#endif

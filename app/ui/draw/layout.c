@@ -1,0 +1,81 @@
+#include "ui/draw/layout.h"
+
+#include <sys/param.h>
+
+/* A lone window shows small pictures enlarged to this, and no window is too narrow for text. */
+static const struct size comfortable = {960, 540};
+static const struct size smallest = {400, 260};
+
+struct rect rect_intersect(struct rect a, struct rect b)
+{
+    int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+    int right = MIN(a.x + a.width, b.x + b.width), bottom = MIN(a.y + a.height, b.y + b.height);
+    return (struct rect){x, y, MAX(right - x, 0), MAX(bottom - y, 0)};
+}
+
+static struct size fit(struct size picture, struct size room)
+{
+    int64_t width = ((int64_t)picture.width * room.height + picture.height / 2) / picture.height;
+    int64_t height = ((int64_t)picture.height * room.width + picture.width / 2) / picture.width;
+    return (struct size){(int)MAX(MIN(width, room.width), 1),
+                         (int)MAX(MIN(height, room.height), 1)};
+}
+
+static struct rect centre(struct size size, struct rect area)
+{
+    return (struct rect){area.x + (area.width - size.width) / 2,
+                         area.y + (area.height - size.height) / 2, size.width, size.height};
+}
+
+/* Columns and rows. */
+static struct size grid_of(int count)
+{
+    return (struct size){count > 1 ? 2 : 1, count > 2 ? 2 : 1};
+}
+
+/* Push a rectangle against the middle of a grid's two cells, along one axis. */
+static int meet(int start, int length, int cell, int side)
+{
+    return start + length / 2 - (cell == 0 ? side : 0);
+}
+
+struct rect layout_pane(struct size canvas, int count, int index, struct size picture)
+{
+    struct size grid = grid_of(count);
+    struct size cell = {canvas.width / grid.width, canvas.height / grid.height};
+    struct rect pane = centre(fit(picture, cell), (struct rect){0, 0, canvas.width, canvas.height});
+    if (grid.width == 2)
+        pane.x = MAX(meet(0, canvas.width, index % 2, pane.width), 0);
+    if (grid.height == 2)
+        pane.y = MAX(meet(0, canvas.height, index / 2, pane.height), 0);
+    return pane;
+}
+
+static struct size fit_legibly(struct size picture, struct size room)
+{
+    struct size size = fit(picture, room);
+    return (struct size){MAX(size.width, MIN(smallest.width, room.width)),
+                         MAX(size.height, MIN(smallest.height, room.height))};
+}
+
+struct rect layout_tile(struct rect area, struct borders borders, int index, struct size picture)
+{
+    int across = borders.left + borders.right, down = borders.top + borders.bottom;
+    struct size size =
+        fit_legibly(picture, (struct size){area.width / 2 - across, area.height / 2 - down});
+    return (struct rect){meet(area.x, area.width, index % 2, size.width + across) + borders.left,
+                         meet(area.y, area.height, index / 2, size.height + down) + borders.top,
+                         size.width, size.height};
+}
+
+struct rect layout_window(struct rect area, struct borders borders, int count, struct size picture)
+{
+    struct rect inside = {area.x + borders.left, area.y + borders.top,
+                          area.width - borders.left - borders.right,
+                          area.height - borders.top - borders.bottom};
+    struct size grid = grid_of(count);
+    struct size whole = {picture.width * grid.width, picture.height * grid.height};
+    struct size room = {MIN(MAX(whole.width, comfortable.width), inside.width),
+                        MIN(MAX(whole.height, comfortable.height), inside.height)};
+    return centre(fit_legibly(whole, room), inside);
+}

@@ -1,0 +1,104 @@
+#include "ui/draw/painter.h"
+
+#include "base/message.h"
+#include "opencv/window_scale.h"
+#include "ui/draw/layout.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool out_of_memory(void)
+{
+    message("out of memory for the windows; try a smaller --size, or --headless");
+    return false;
+}
+
+bool painter_init(struct painter *painter)
+{
+    *painter = (struct painter){.scaler = scaler_create()};
+    errno = 0;
+    painter->font = font_open();
+    if (!painter->scaler || (!painter->font && errno == ENOMEM))
+        return out_of_memory();
+    if (!painter->font)
+        message("no font was found, so the windows show no text; install fonts-dejavu-core");
+    return true;
+}
+
+void painter_free(struct painter *painter)
+{
+    canvas_free(&painter->canvas);
+    scaler_destroy(painter->scaler);
+    font_close(painter->font);
+}
+
+static const char *pane_name(const struct scene *scene, int index)
+{
+    int stage = scene->panes[index].stage;
+    bool is_spare = index > 0 && stage == scene->panes[index - 1].stage;
+    if (is_spare)
+        return "Result";
+    return stage == 0 ? "Source" : camsieve_chain_stage_filter(scene->chain, stage)->title;
+}
+
+void painter_title(const struct scene *scene, struct pane_range panes, char *title, size_t size)
+{
+    title[0] = '\0';
+    for (int i = 0; i < panes.count; i++) {
+        size_t used = strlen(title);
+        snprintf(title + used, size - used, "%s%s", pane_name(scene, panes.first + i),
+                 i + 1 < panes.count ? " | " : " - camsieve");
+    }
+}
+
+static struct image image_of(const camsieve_frame *frame)
+{
+    return (struct image){camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
+                          camsieve_frame_width(frame), camsieve_frame_height(frame),
+                          camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
+}
+
+/* Grey is a third of the work, so the canvas is grey unless something on it is not. */
+static int channels_needed(const struct scene *scene, struct pane_range panes,
+                           const struct overlay *overlay)
+{
+    for (int i = panes.first; i < panes.first + panes.count; i++)
+        if (scene->panes[i].frame && image_of(scene->panes[i].frame).channels == 3)
+            return 3;
+    return overlay->recording[0] ? 3 : 1;
+}
+
+static bool paint_pane(struct painter *painter, const struct scene *scene, struct pane_range panes,
+                       int index)
+{
+    const struct image *canvas = &painter->canvas.image;
+    struct image picture = image_of(scene->panes[panes.first + index].frame);
+    struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
+                                   (struct size){picture.width, picture.height});
+    struct image part = image_part(canvas, area);
+    if (!scaler_run(painter->scaler, &picture, &part))
+        return false;
+
+    if (panes.count == 1)
+        image_clear_around(canvas, area);
+    else
+        overlay_draw_label(pane_name(scene, panes.first + index), painter->font, canvas, area);
+    return true;
+}
+
+bool painter_paint(struct painter *painter, struct size size, const struct scene *scene,
+                   struct pane_range panes, const struct overlay *overlay)
+{
+    if (!canvas_shape(&painter->canvas, size, channels_needed(scene, panes, overlay)))
+        return out_of_memory();
+
+    bool has_frames = scene->panes[panes.first].frame != NULL;
+    if (!has_frames || panes.count > 1)
+        image_clear(&painter->canvas.image, (struct rect){0, 0, size.width, size.height});
+    for (int i = 0; has_frames && i < panes.count; i++)
+        if (!paint_pane(painter, scene, panes, i))
+            return out_of_memory();
+    overlay_draw(overlay, painter->font, &painter->canvas.image, panes.count > 1);
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "v4l2/identity.h"
+
+#include <libavutil/avstring.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+enum { SYSFS_PATH_BYTES = 96 };
+
+static void sysfs_path(dev_t device, const char *name, char path[SYSFS_PATH_BYTES])
+{
+    snprintf(path, SYSFS_PATH_BYTES, "/sys/dev/char/%u:%u/%s", major(device), minor(device), name);
+}
+
+/* Append the attribute's value, if the device has one. */
+static void add_attribute(dev_t device, const char *name, char *text, size_t size)
+{
+    char path[SYSFS_PATH_BYTES], value[128];
+    sysfs_path(device, name, path);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    if (fgets(value, sizeof value, file))
+        av_strlcatf(text, size, "%s%.*s", text[0] ? " " : "", (int)strcspn(value, "\n"), value);
+    fclose(file);
+}
+
+bool identity_read(const char *path, struct identity *identity)
+{
+    /* `device` is a USB camera's interface, and its parent the camera. */
+    static const char *const model_parts[] = {"device/../idVendor", "device/../idProduct",
+                                              "device/bInterfaceNumber", "index", "name"};
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    *identity = (struct identity){.instance = status.st_ino};
+    for (size_t i = 0; i < sizeof model_parts / sizeof *model_parts; i++)
+        add_attribute(status.st_rdev, model_parts[i], identity->model, sizeof identity->model);
+    add_attribute(status.st_rdev, "device/../serial", identity->serial, sizeof identity->serial);
+
+    char link[SYSFS_PATH_BYTES], port[PATH_MAX];
+    sysfs_path(status.st_rdev, "device", link);
+    /* A device without hardware has nothing but its number. */
+    if (realpath(link, port) || realpath(path, port))
+        av_strlcpy(identity->port, port, sizeof identity->port);
+    return true;
+}
+
+static const struct identity *find_instance(const struct roster *roster, ino_t instance)
+{
+    for (int i = 0; i < roster->count; i++)
+        if (roster->devices[i].instance == instance)
+            return &roster->devices[i];
+    return NULL;
+}
+
+bool roster_update(struct roster *roster, const struct identity *ours)
+{
+    int numbers[MAX_NODES];
+    const int count = node_numbers(numbers);
+    struct roster now = {.devices = calloc(count + 1, sizeof *now.devices)};
+    for (int i = 0; now.devices && i < count; i++) {
+        char path[PATH_MAX];
+        struct stat status;
+        node_path(numbers[i], path);
+        if (stat(path, &status) != 0)
+            continue;
+        const struct identity *known = ours ? find_instance(roster, status.st_ino) : NULL;
+        if (known)
+            now.devices[now.count] = *known;
+        else if (!identity_read(path, &now.devices[now.count]))
+            continue;
+        now.devices[now.count++].number = numbers[i];
+    }
+    if (ours && !find_instance(&now, ours->instance)) {
+        roster_free(&now);
+        return false;
+    }
+    roster_free(roster);
+    *roster = now;
+    return true;
+}
+
+void roster_free(struct roster *roster)
+{
+    free(roster->devices);
+    *roster = (struct roster){0};
+}
+
+static bool are_alike(const struct identity *a, const struct identity *b)
+{
+    return !strcmp(a->model, b->model) && !strcmp(a->serial, b->serial);
+}
+
+/* In a container a device file can outlast its device, so the instance alone proves nothing. */
+bool identity_is_same(const struct identity *a, const struct identity *b)
+{
+    return a->instance == b->instance && are_alike(a, b);
+}
+
+/* Cheap cameras have no serial number, or all the same. Such a twin that leaves and returns, as
+ * when a hub is reset, is known by its port. */
+static bool is_bystander(const struct identity *device, const struct identity *lost,
+                         const struct roster *company)
+{
+    for (int i = 0; i < company->count; i++) {
+        const struct identity *other = &company->devices[i];
+        if (other->instance != lost->instance && are_alike(other, device) &&
+            (other->instance == device->instance || !strcmp(other->port, device->port)))
+            return true;
+    }
+    return false;
+}
+
+const struct identity *roster_find(const struct roster *now, const struct identity *lost,
+                                   const struct roster *company)
+{
+    const struct identity *best = NULL;
+    for (int i = 0; i < now->count; i++) {
+        const struct identity *device = &now->devices[i];
+        if (are_alike(device, lost) && !is_bystander(device, lost, company) &&
+            (!best || !strcmp(device->port, lost->port)))
+            best = device;
+    }
+    return best;
+}
