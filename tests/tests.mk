@@ -3,8 +3,8 @@
 programs = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)))
 helpers = $(call objects,$(filter-out $(1)/test_%,$(wildcard $(1)/*.c)))
 
-ENGINE_TESTS := $(call programs,tests/engine/test_*.c)
-UNIT_TESTS := $(call programs,tests/unit/test_*.c)
+ENGINE_TESTS := $(call programs,tests/gpu/*/test_*.c tests/reference/test_*.c)
+UNIT_TESTS := $(call programs,tests/app/*/test_*.c)
 TOOLS := $(call programs,tests/tools/*.c)
 BENCH_PROGRAMS := $(call programs,tests/bench/*.c)
 REFERENCE := $(call helpers,tests/reference)
@@ -14,12 +14,12 @@ TEST_FLAGS := -Itests -Wno-unused-parameter $(call system_headers,$(call pkg_con
 CMOCKA_LIBS := $(call pkg_config,--libs cmocka)
 
 $(BUILD)/tests/%: private PART_FLAGS = $(TEST_FLAGS)
-$(BUILD)/tests/unit/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
+$(BUILD)/tests/app/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 
-$(ENGINE_TESTS): %: %.c.o $(call helpers,tests/engine) $(REFERENCE) $(BUILD)/libcamsieve.a
+$(ENGINE_TESTS): %: %.c.o $(call helpers,tests/gpu/support) $(REFERENCE) $(BUILD)/libcamsieve.a
 	$(call link,$(CC),$(CMOCKA_LIBS) $(ENGINE_LIBS))
 
-$(UNIT_TESTS): %: %.c.o $(call helpers,tests/unit) \
+$(UNIT_TESTS): %: %.c.o $(call helpers,tests/app/support) \
 		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX),$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
@@ -31,7 +31,7 @@ $(BENCH_PROGRAMS): %: %.c.o $(REFERENCE) $(BUILD)/libcamsieve.a
 
 # ---- Running them ----
 
-ALL_TESTS := $(sort $(wildcard tests/*/test_*.c)) $(sort $(wildcard tests/*/*.bats))
+ALL_TESTS := $(call files_under,tests,test_*.c) $(sort $(wildcard tests/*/*.bats))
 CHOSEN_TESTS = $(or $(TESTS),$(ALL_TESTS))
 CHOSEN_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
 CHOSEN_SCRIPTS = $(filter-out %.c,$(CHOSEN_TESTS))

@@ -1,7 +1,7 @@
 # For the tests of real cameras. camsieve runs in the background with its messages in app.log, and
 # each frame that it puts out is named, a line each, in the file `seen`.
 
-load rig
+load guest
 load ../e2e/display
 
 camera_setup() {

@@ -2,7 +2,7 @@
 # The virtual camera, on the real v4l2loopback driver.
 # shellcheck disable=SC2030,SC2031 # each test has processes of its own
 
-load rig
+load guest
 load ../e2e/display
 load virtual
 

@@ -23,7 +23,7 @@ compat-root: all
 STATIC_TEST := $(BUILD)/tests/compat/test_library
 SHARED_TEST := $(STATIC_TEST)_shared
 SHARED_COPY := $(BUILD)/tests/compat/$(SONAME)
-LIBRARY_TEST_OBJECTS := $(call objects,tests/compat/test_library.c tests/engine/harness.c)
+LIBRARY_TEST_OBJECTS := $(call objects,tests/compat/test_library.c tests/gpu/support/harness.c)
 
 $(STATIC_TEST): $(LIBRARY_TEST_OBJECTS) $(PUBLIC)/libcamsieve.a
 	$(call link,$(CC),$(CMOCKA_LIBS) $(SYSTEM_LIBS))

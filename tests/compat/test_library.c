@@ -2,7 +2,7 @@
  * so the engine's tests do not show that kernels start from them. compat.mk links this file once
  * against each.
  */
-#include "engine/harness.h"
+#include "gpu/support/harness.h"
 
 #include <string.h>
 

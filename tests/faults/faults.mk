@@ -24,7 +24,7 @@ $(FAULTS)/engine.a: $(BUILD)/libcamsieve.a $(ENGINE_STAND_INS)
 	$(call step,FAULTY,$@) cp $< $@ && $(call use_stand_ins,$(ENGINE_STAND_INS))
 
 SWEEP_PARTS := $(call faults_objects,session.c trial.c) $(ENGINE_STAND_INS) \
-	$(call helpers,tests/engine) $(REFERENCE) $(FAULTS)/engine.a
+	$(call helpers,tests/gpu/support) $(REFERENCE) $(FAULTS)/engine.a
 
 $(FAULTS)/test_allocations $(FAULTS)/test_cuda_calls: %: %.c.o $(SWEEP_PARTS)
 	$(call link,$(CC),$(CMOCKA_LIBS) $(ENGINE_LIBS))

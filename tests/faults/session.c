@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include "engine/files.h"
+#include "gpu/support/files.h"
 
 #include <errno.h>
 #include <stdio.h>

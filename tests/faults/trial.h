@@ -2,7 +2,7 @@
 #ifndef TRIAL_H
 #define TRIAL_H
 
-#include "engine/harness.h"
+#include "gpu/support/harness.h"
 #include "inject.h"
 
 /* Runs `trial` once to count its calls, and then twice for each: that call alone fails, and that

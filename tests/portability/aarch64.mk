@@ -7,11 +7,11 @@ ARM_TOOLS := CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ AR=aarch64-linux
 ARM_CHECKS := tests/portability/aarch64.bats
 ALL_TESTS := $(filter-out $(ARM_CHECKS),$(ALL_TESTS))
 
-ARM_CHOSEN = $(or $(TESTS),$(wildcard tests/engine/test_*.c) $(ARM_CHECKS))
+ARM_CHOSEN = $(or $(TESTS),$(wildcard tests/gpu/*/test_*.c) $(ARM_CHECKS))
 ARM_PROGRAMS = $(patsubst %.c,$(ARM_BUILD)/%.emulated,$(filter %.c,$(ARM_CHOSEN)))
 DIGESTS := tests/portability/digests
 
-$(BUILD)/$(DIGESTS): %: %.c.o $(call helpers,tests/engine) $(REFERENCE) $(BUILD)/libcamsieve.a
+$(BUILD)/$(DIGESTS): %: %.c.o $(call helpers,tests/gpu/support) $(REFERENCE) $(BUILD)/libcamsieve.a
 	$(call link,$(CC),$(CMOCKA_LIBS) $(ENGINE_LIBS))
 
 # A script that starts the program beside it in the emulator.

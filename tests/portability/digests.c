@@ -3,7 +3,7 @@
  *
  * usage: digests [CHAIN]...
  */
-#include "engine/job.h"
+#include "gpu/support/job.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,0 +1,140 @@
+/* The benchmark must notice an engine that errs, and its races must be fair. */
+#include "app/support/outputs.h"
+#include "bench/bench.h"
+
+#include <fcntl.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static camsieve_status spoil_last_pixel(camsieve_engine *engine, camsieve_chain *chain,
+                                        camsieve_frame *input, const camsieve_output outputs[],
+                                        int count, camsieve_frame *results[])
+{
+    camsieve_status status = camsieve_run(engine, chain, input, outputs, count, results);
+    if (status == CAMSIEVE_OK) {
+        const camsieve_frame *last = results[count - 1];
+        size_t row = camsieve_frame_stride(last, 0) * (size_t)(camsieve_frame_height(last) - 1);
+        camsieve_frame_plane(last, 0)[row + (size_t)camsieve_frame_width(last) - 1] ^= 1;
+    }
+    return status;
+}
+
+/* Sobel's corner is always 0, so a buffer from any earlier run has it right already. */
+static camsieve_status skip_first_pixel(camsieve_engine *engine, camsieve_chain *chain,
+                                        camsieve_frame *input, const camsieve_output outputs[],
+                                        int count, camsieve_frame *results[])
+{
+    camsieve_frame *next;
+    assert_int_equal(camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY,
+                                            camsieve_frame_width(input),
+                                            camsieve_frame_height(input), &next),
+                     CAMSIEVE_OK);
+    uint8_t stale = *camsieve_frame_plane(next, 0) == 0xff ? 0xff : 0;
+    camsieve_frame_release(next);
+    camsieve_status status = camsieve_run(engine, chain, input, outputs, count, results);
+    if (status == CAMSIEVE_OK)
+        *camsieve_frame_plane(results[0], 0) = stale;
+    return status;
+}
+
+static camsieve_status always_fail(camsieve_engine *engine, camsieve_chain *chain,
+                                   camsieve_frame *input, const camsieve_output outputs[],
+                                   int count, camsieve_frame *results[])
+{
+    return camsieve_run(engine, chain, NULL, outputs, count, results);
+}
+
+/* Check the exit status, and the type of the one row's "verified". */
+static void expect(chain_runner *run_chain, const char *view, int status, json_type verified)
+{
+    const char *const settings[][2] = {
+        {"size", "33x17"}, {"backend", "cpu"}, {"threads", "1"}, {"view", view}, {"json", NULL}};
+    struct options options;
+    assert_true(options_init(&options));
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        assert_true(options_apply(&options, settings[i][0], settings[i][1]));
+
+    fflush(stdout);
+    int saved = dup(STDOUT_FILENO), file = creat("report.json", 0600);
+    assert_int_equal(dup2(file, STDOUT_FILENO), STDOUT_FILENO);
+    int actual = bench_run_with(&options, run_chain);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    close(file);
+    options_free(&options);
+
+    assert_int_equal(actual, status);
+    json_t *report = json_load_file("report.json", 0, NULL), *value;
+    assert_int_equal(json_unpack(report, "{s:[{s:o}!]}", "results", "verified", &value), 0);
+    assert_int_equal(json_typeof(value), verified);
+    json_decref(report);
+}
+
+static void right_pixels_exit_0(void **state)
+{
+    expect(camsieve_run, "single", 0, JSON_TRUE);
+}
+
+static void one_wrong_bit_in_the_last_output_exits_1(void **state)
+{
+    expect(spoil_last_pixel, "grid", 1, JSON_FALSE);
+}
+
+static void a_pixel_that_is_never_written_exits_1(void **state)
+{
+    expect(skip_first_pixel, "single", 1, JSON_FALSE);
+}
+
+static void an_engine_that_fails_exits_1(void **state)
+{
+    expect(always_fail, "single", 1, JSON_NULL);
+}
+
+/* ---- Races ---- */
+
+struct logged_lane {
+    struct lane lane;
+    char letter;
+    int steps, failing_step;
+};
+
+static char turns[64];
+
+static bool count_step(struct lane *lane)
+{
+    struct logged_lane *logged = (struct logged_lane *)lane;
+    return ++logged->steps != logged->failing_step || lane_fail(lane, "step %d", logged->steps);
+}
+
+static void log_turn(struct lane *lane)
+{
+    turns[strlen(turns)] = ((struct logged_lane *)lane)->letter;
+}
+
+static void lanes_take_turns_and_one_that_fails_sits_out(void **state)
+{
+    struct logged_lane a = {{count_step, .rest = log_turn}, .letter = 'a'};
+    struct logged_lane b = {{count_step, .rest = log_turn}, .letter = 'b'};
+    struct logged_lane failing = {{.step = count_step}, .failing_step = 2};
+    race((struct lane *[]){&a.lane, &failing.lane, &b.lane}, 3, 0, 0);
+
+    assert_string_equal(turns, "abababab"); /* the warm-up, and the fewest rounds */
+    assert_int_equal(a.lane.timing.frames, RACE_MIN_ROUNDS);
+    assert_int_equal(failing.steps, 2);
+    assert_int_equal(failing.lane.timing.frames, 0);
+    assert_string_equal(failing.lane.problem, "step 2");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(right_pixels_exit_0),
+        cmocka_unit_test(one_wrong_bit_in_the_last_output_exits_1),
+        cmocka_unit_test(a_pixel_that_is_never_written_exits_1),
+        cmocka_unit_test(an_engine_that_fails_exits_1),
+        cmocka_unit_test(lanes_take_turns_and_one_that_fails_sits_out),
+    };
+    return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
+}

@@ -1,0 +1,164 @@
+/* The format that a virtual camera asks for, and the bytes of a frame in each that it may get. */
+#include "app/support/outputs.h"
+#include "sink/virtual/packer.h"
+
+#include <libavcodec/avcodec.h>
+#include <stdlib.h>
+
+/* The colour, and what the formulas make of it in limited BT.601. */
+enum { COLOUR = 0xc86432, R = 200, G = 100, B = 50, Y = 123, U = 91, V = 175, GREY = 124 };
+
+static camsieve_engine *engine;
+
+static struct packer pack(struct v4l2_pix_format format, int width, int height)
+{
+    struct packer packer = {0};
+    camsieve_frame *frame = plain_frame(engine, CAMSIEVE_FORMAT_BGR, width, height, COLOUR);
+    assert_null(packer_open(&packer, &format, width, height));
+    assert_true(packer_pack(&packer, frame));
+    camsieve_frame_release(frame);
+    return packer;
+}
+
+static void assert_bytes(const uint8_t *actual, const uint8_t *expected, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (abs(actual[i] - expected[i]) > 1)
+            fail_msg("byte %zu is %d, and should be %d", i, actual[i], expected[i]);
+}
+
+#define BYTES(...)                                                                                 \
+    (const uint8_t[]){__VA_ARGS__}, sizeof(uint8_t[])                                              \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
+
+static void assert_packs(struct v4l2_pix_format format, int width, int height,
+                         const uint8_t *expected, size_t size)
+{
+    struct packer packer = pack(format, width, height);
+    assert_int_equal(packer.size, size);
+    assert_bytes(packer.bytes, expected, size);
+    packer_free(&packer);
+}
+
+static struct v4l2_pix_format fixed(uint32_t fourcc, uint32_t width, uint32_t height)
+{
+    return (struct v4l2_pix_format){width, height, fourcc, .sizeimage = 4096};
+}
+
+static void the_choice_is_yuyv_of_even_size(void **state)
+{
+    struct v4l2_pix_format format = packer_preferred_format(641, 480);
+    assert_int_equal(format.pixelformat, V4L2_PIX_FMT_YUYV);
+    assert_int_equal(format.width, 642);
+    assert_int_equal(format.height, 480);
+    assert_int_equal(packer_preferred_format(1, 1).height, 2);
+}
+
+static void every_raw_format_has_its_byte_order_and_true_size(void **state)
+{
+    assert_packs(fixed(V4L2_PIX_FMT_YUYV, 2, 2), 2, 2, BYTES(Y, U, Y, V, Y, U, Y, V));
+    assert_packs(fixed(V4L2_PIX_FMT_UYVY, 2, 2), 2, 2, BYTES(U, Y, V, Y, U, Y, V, Y));
+    assert_packs(fixed(V4L2_PIX_FMT_YVYU, 2, 2), 2, 2, BYTES(Y, V, Y, U, Y, V, Y, U));
+    assert_packs(fixed(V4L2_PIX_FMT_YUV422P, 2, 2), 2, 2, BYTES(Y, Y, Y, Y, U, U, V, V));
+    assert_packs(fixed(V4L2_PIX_FMT_YUV420, 4, 2), 4, 2, BYTES(Y, Y, Y, Y, Y, Y, Y, Y, U, U, V, V));
+    assert_packs(fixed(V4L2_PIX_FMT_YVU420, 4, 2), 4, 2, BYTES(Y, Y, Y, Y, Y, Y, Y, Y, V, V, U, U));
+    assert_packs(fixed(V4L2_PIX_FMT_NV12, 4, 2), 4, 2, BYTES(Y, Y, Y, Y, Y, Y, Y, Y, U, V, U, V));
+    assert_packs(fixed(V4L2_PIX_FMT_NV21, 4, 2), 4, 2, BYTES(Y, Y, Y, Y, Y, Y, Y, Y, V, U, V, U));
+    assert_packs(fixed(V4L2_PIX_FMT_GREY, 2, 1), 2, 1, BYTES(GREY, GREY));
+    assert_packs(fixed(V4L2_PIX_FMT_RGB24, 1, 1), 1, 1, BYTES(R, G, B));
+    assert_packs(fixed(V4L2_PIX_FMT_BGR24, 1, 1), 1, 1, BYTES(B, G, R));
+    assert_packs(fixed(V4L2_PIX_FMT_RGB32, 2, 1), 2, 1, BYTES(255, R, G, B, 255, R, G, B));
+    assert_packs(fixed(V4L2_PIX_FMT_BGR32, 2, 1), 2, 1, BYTES(B, G, R, 255, B, G, R, 255));
+}
+
+static void an_odd_result_gets_a_black_row_and_column(void **state)
+{
+    assert_packs(packer_preferred_format(3, 1), 3, 1,
+                 BYTES(Y, U, Y, V, Y, U, 16, V, 16, 128, 16, 128, 16, 128, 16, 128));
+}
+
+static void another_shape_is_fitted_between_bars(void **state)
+{
+    assert_packs(fixed(V4L2_PIX_FMT_YUYV, 6, 2), 8, 8,
+                 BYTES(16, 128, 16, 128, Y, U, Y, V, 16, 128, 16, 128, /* the second row: */
+                       16, 128, 16, 128, Y, U, Y, V, 16, 128, 16, 128));
+}
+
+static void a_device_of_odd_width_keeps_its_stride(void **state)
+{
+    struct packer packer = pack(fixed(V4L2_PIX_FMT_YUYV, 3, 2), 2, 2);
+    assert_int_equal(packer.size, 12);
+    assert_bytes(packer.bytes + 6, BYTES(Y, U, Y, V, 16, 128));
+    packer_free(&packer);
+}
+
+static void padded_rows_are_honoured_in_every_plane(void **state)
+{
+    struct v4l2_pix_format format = fixed(V4L2_PIX_FMT_YUV420, 2, 2);
+    format.bytesperline = 4;
+    assert_packs(format, 2, 2, BYTES(Y, Y, 0, 0, Y, Y, 0, 0, U, 0, V, 0));
+}
+
+static void a_fixed_matrix_and_range_are_honoured(void **state)
+{
+    struct v4l2_pix_format format = fixed(V4L2_PIX_FMT_YUYV, 2, 1);
+    format.ycbcr_enc = V4L2_YCBCR_ENC_709;
+    assert_packs(format, 2, 1, BYTES(117, 96, 117, 174));
+    format.ycbcr_enc = V4L2_YCBCR_ENC_601;
+    format.quantization = V4L2_QUANTIZATION_FULL_RANGE;
+    assert_packs(format, 2, 1, BYTES(124, 86, 124, 182));
+}
+
+static void mjpeg_decodes_to_the_picture(void **state)
+{
+    struct packer packer = pack(fixed(V4L2_PIX_FMT_MJPEG, 32, 16), 64, 32);
+    AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_MJPEG));
+    AVFrame *picture = av_frame_alloc();
+    AVPacket packet = {.data = packer.bytes, .size = (int)packer.size};
+    assert_int_equal(avcodec_open2(decoder, NULL, NULL), 0);
+    assert_int_equal(avcodec_send_packet(decoder, &packet), 0);
+    assert_int_equal(avcodec_receive_frame(decoder, picture), 0);
+    assert_int_equal(picture->width, 32);
+    assert_int_equal(picture->height, 16);
+    const uint8_t samples[] = {*picture->data[0], *picture->data[1], *picture->data[2]};
+    assert_bytes(samples, BYTES(124, 86, 182));
+    av_frame_free(&picture);
+    avcodec_free_context(&decoder);
+    packer_free(&packer);
+}
+
+static void what_cannot_be_written_is_refused(void **state)
+{
+    const struct v4l2_pix_format formats[] = {fixed(V4L2_PIX_FMT_H264, 64, 48),
+                                              fixed(V4L2_PIX_FMT_YUYV, 1, 48)};
+    for (int i = 0; i < 2; i++) {
+        struct packer packer = {0};
+        assert_non_null(packer_open(&packer, &formats[i], 64, 48));
+        packer_free(&packer);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_choice_is_yuyv_of_even_size),
+        cmocka_unit_test(every_raw_format_has_its_byte_order_and_true_size),
+        cmocka_unit_test(an_odd_result_gets_a_black_row_and_column),
+        cmocka_unit_test(another_shape_is_fitted_between_bars),
+        cmocka_unit_test(a_device_of_odd_width_keeps_its_stride),
+        cmocka_unit_test(padded_rows_are_honoured_in_every_plane),
+        cmocka_unit_test(a_fixed_matrix_and_range_are_honoured),
+        cmocka_unit_test(mjpeg_decodes_to_the_picture),
+        cmocka_unit_test(what_cannot_be_written_is_refused),
+    };
+    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
+    options.backend = CAMSIEVE_BACKEND_CPU;
+    options.cpu_only = true;
+    if (camsieve_engine_create(&options, &engine) != CAMSIEVE_OK)
+        return EXIT_FAILURE;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    camsieve_engine_destroy(engine);
+    return failures;
+}

@@ -1,0 +1,49 @@
+/* A pipeline between a source and an engine that a test holds back or breaks on cue. */
+#ifndef TESTS_APP_SUPPORT_PIPELINE_FIXTURE_H
+#define TESTS_APP_SUPPORT_PIPELINE_FIXTURE_H
+
+#include "outputs.h"
+#include "pipeline/lifecycle.h"
+
+#include <stdatomic.h>
+
+#define PERIOD_NS (10 * NS_PER_MS)
+
+extern struct pipeline_rig {
+    struct stop stop;
+    struct source source;
+    struct pipeline_config config;
+    struct settings settings; /* as keys would change them */
+    struct pipeline *pipeline;
+    struct scene scene;
+
+    atomic_int reads_begun, frames_read, frames_allowed; /* frame N is grey of value N, from 1 */
+    atomic_int last_event;                               /* what follows the allowed frames */
+    atomic_int runs_begun, runs_allowed, failing_run;
+    atomic_bool source_is_stuck, pool_ran_dry;
+} rig;
+
+/* cmocka fixtures. The rig starts as a live source with windows, and the chain `grey`. */
+int rig_set_up(void **state);
+int rig_tear_down(void **state);
+
+/* Before the start: make the run a conversion, which ends after the allowed frames. */
+void rig_convert_to(const char *const paths[], int count);
+
+void rig_start(int frames_allowed);
+
+/* Change rig.settings; hand them to the running pipeline, as a key does. */
+void rig_set_chain(const char *text);
+void rig_apply(void);
+
+/* Whether the pipeline would wake the windows. */
+bool rig_is_awake(int timeout_ms);
+
+/* Wait for a new rig.scene; the first pixel of one of its panes. */
+void rig_next_scene(void);
+int rig_pane_value(int index);
+
+/* Wait for the run to end, and return whether it succeeded. */
+bool rig_finish_by_itself(void);
+
+#endif

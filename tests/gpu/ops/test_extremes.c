@@ -1,0 +1,103 @@
+/* The pictures and arguments that strain a filter's arithmetic most, on every variant. */
+#include "gpu/support/check.h"
+
+#include <stdio.h>
+
+/* A wide Gaussian is only approximated, and these patterns show an approximation's faults best. */
+static void gauss_on_lines_steps_and_combs(void **state)
+{
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < scaled(240); i++) {
+        double sigma = rng_between(&random, 100, i % 4 ? 12000 : 32000) / 1000.0;
+        char chain[32];
+        snprintf(chain, sizeof chain, "gauss=%g", sigma);
+        frame_size size = {rng_between(&random, 1, 8 + (int)(6 * sigma)),
+                           rng_between(&random, 1, 8 + (int)(4 * sigma))};
+        test_job job = plain_job(&random, chain, size, false, PATTERN_BORDER + i % 3);
+        check_job(suite, &job);
+    }
+}
+
+/* Weights are coarsest, and sums largest, where one pixel stands for thousands. */
+static void geometry_at_the_limits(void **state)
+{
+    static const struct {
+        const char *chain;
+        frame_size size;
+    } cases[] = {
+        {"scale=1:1", {CAMSIEVE_MAX_SIDE, 2}},
+        {"scale=1:1", {2, CAMSIEVE_MAX_SIDE}},
+        {"scale=16384:2", {3, 1}},
+        {"scale=2:16384", {1, 3}},
+        {"scale=7:3", {5003, 2}},
+        {"scale=3:7", {2, 5003}},
+        {"scale=1", {700, 300}},
+        {"scale=2999:1", {3000, 2}},
+        {"scale=3001:1", {3000, 2}},
+        {"zoom=1.001:100:0", {4001, 2}},
+        {"zoom=15.999:33:67", {2, 4001}},
+        {"crop=1:1:16383:0", {CAMSIEVE_MAX_SIDE, 1}},
+        {"crop=1:16384", {2, CAMSIEVE_MAX_SIDE}},
+        {"rotate=270", {CAMSIEVE_MAX_SIDE, 2}},
+        {"vignette=100", {CAMSIEVE_MAX_SIDE, 2}},
+        {"vignette=100", {2, CAMSIEVE_MAX_SIDE}},
+        {"pixelate=256", {259, 257}},
+        {"pixelate=251", {259, 257}},
+    };
+    static const pattern patterns[] = {PATTERN_STEP, PATTERN_WHITE, PATTERN_COMB};
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < LENGTH(cases); i++) {
+        for (int k = 0; k < scaled(LENGTH(patterns)); k++) {
+            test_job job = plain_job(&random, cases[i].chain, cases[i].size, k == 2,
+                                     patterns[k % LENGTH(patterns)]);
+            check_job(suite, &job);
+        }
+    }
+}
+
+static void chromakey_with_anything_behind(void **state)
+{
+    static const char *const chains[] = {
+        "chromakey=green:80:10:100:bgr-64x48",  "chromakey=green:0:95:0:white",
+        "chromakey=blue:99:0:0:grey-200x10",    "chromakey=00b140:50:100:50:bgr-3x500",
+        "chromakey=red:0:0:100:white",          "chromakey=magenta:60:1:100:123456",
+        "chromakey=6a8c6a:70:20:100:bgr-96x64",
+    };
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    offer_pictures();
+    for (int i = 0; i < LENGTH(chains); i++) {
+        test_job job = plain_job(&random, chains[i], (frame_size){96, 64}, true, PATTERN_EXTREMES);
+        check_job(suite, &job);
+    }
+}
+
+static void chromakey_with_a_huge_picture_behind(void **state)
+{
+    static const char *const chains[] = {"chromakey=green:99:0:0:bgr-16384x24",
+                                         "chromakey=green:99:0:0:grey-3x16384",
+                                         "chromakey=green:99:0:0:grey-2000x1500"};
+    test_suite one = *suite_open(state);
+    one.count = 1;
+    rng random = rng_named(__func__);
+    offer_pictures();
+    for (int i = 0; i < scaled(LENGTH(chains)); i++) {
+        test_job job = plain_job(&random, chains[i % LENGTH(chains)], (frame_size){31, 7}, true,
+                                 PATTERN_EXTREMES);
+        check_job(&one, &job);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_EVERY_SUITE(gauss_on_lines_steps_and_combs),
+        IN_EVERY_SUITE(geometry_at_the_limits),
+        IN_EVERY_SUITE(chromakey_with_anything_behind),
+        IN_SUITE(chromakey_with_a_huge_picture_behind, portable),
+        IN_SUITE(chromakey_with_a_huge_picture_behind, cuda),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
