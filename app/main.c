@@ -84,7 +84,7 @@ static bool understand(struct options *options, struct config *config, const cha
         return true;
     if (options->desktop && !options_were_given(options, "save-dir")) {
         static char pictures[PATH_MAX];
-        pictures_folder(pictures);
+        user_pictures_folder(pictures);
         options->save_dir = pictures;
     }
     options->source.camera_controls = config_camera_controls;

@@ -52,7 +52,7 @@ static bool check_destinations(const struct options *options)
 
 static bool asks_for_windows(const struct options *options)
 {
-    return !options->headless && intent_names_windows(options);
+    return !options->headless && run_names_windows(options);
 }
 
 static bool wants_windows(const struct options *options, bool input_is_live)
@@ -66,8 +66,8 @@ static bool wants_windows(const struct options *options, bool input_is_live)
 static void foresee_windows(struct run *run)
 {
     const struct options *options = run->options;
-    bool wanted = wants_windows(options, intent_may_be_live(options));
-    if (wanted || intent_lacks_input(options))
+    bool wanted = wants_windows(options, run_may_be_live(options));
+    if (wanted || run_lacks_input(options))
         run->display_problem = ui_display_problem();
     run->pipeline.has_windows = wanted && !run->display_problem;
 }
@@ -79,7 +79,7 @@ static bool settle_mode(struct run *run)
     const struct source *source = config->source;
     bool is_live = source->kind == SOURCE_LIVE;
     bool is_camera = source->driver == &camera_source;
-    bool has_device = intent_virtual_cameras(options) > 0;
+    bool has_device = run_virtual_cameras(options) > 0;
 
     run->is_trial = source->is_fallback && run->display_problem;
     bool would_do_nothing = !options->headless && options->output_count == 0 && !run->is_trial;
@@ -140,7 +140,7 @@ static bool open_source(struct run *run)
     run->source.engine = config->engine;
     run->source.threads = config->threads;
     run->source.was_misused = &run->was_misused;
-    run->source.on_demand &= intent_virtual_cameras(run->options) > 0;
+    run->source.on_demand &= run_virtual_cameras(run->options) > 0;
     run->source.stop_fd = run->stop.fd;
     run->source.luma_only =
         !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);

@@ -19,7 +19,7 @@ static bool progress_is_showing;
 static pthread_mutex_t notice_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct notice newest_notice;
 
-static _Thread_local struct held_message *holder;
+static _Thread_local struct held_message *holding;
 
 /* The next file that we open would take a closed stream's number, and receive its text.
  * The stand-in is read-only, so that writing to it still fails. */
@@ -74,8 +74,8 @@ static void print_line(const char *text)
 __attribute__((format(printf, 2, 0))) static void say(bool on_screen, const char *format,
                                                       va_list arguments)
 {
-    if (holder) {
-        vsnprintf(holder->text, sizeof holder->text, format, arguments);
+    if (holding) {
+        vsnprintf(holding->text, sizeof holding->text, format, arguments);
         return;
     }
     /* Only a long message needs memory, and can do without its end. */
@@ -113,13 +113,13 @@ void message_on_screen(const char *format, ...)
 void message_hold(struct held_message *held)
 {
     held->text[0] = '\0';
-    held->outer = holder;
-    holder = held;
+    held->outer = holding;
+    holding = held;
 }
 
 void message_release(const struct held_message *held)
 {
-    holder = held->outer;
+    holding = held->outer;
 }
 
 int message_descriptor(void)

@@ -42,7 +42,7 @@ static void read_line(char *line, const char *home, char path[PATH_MAX])
         snprintf(path, PATH_MAX, "%s%s", home_length ? home : "", value);
 }
 
-void pictures_folder(char path[PATH_MAX])
+void user_pictures_folder(char path[PATH_MAX])
 {
     const char *home = getenv("HOME");
     if (!home || !*home)

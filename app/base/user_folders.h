@@ -4,6 +4,6 @@
 #include <limits.h>
 
 /* The user's Pictures folder, as user-dirs.dirs names it, or else ~/Pictures. It need not exist. */
-void pictures_folder(char path[PATH_MAX]);
+void user_pictures_folder(char path[PATH_MAX]);
 
 #endif

@@ -58,7 +58,7 @@ static bool show_frame(struct lane *lane)
         struct pane_range panes = {i, windows->count > 1 ? 1 : showing->scene->pane_count};
         if (!painter_paint(&showing->painter, windows->list[i].size, showing->scene, panes,
                            &(struct overlay){0}) ||
-            !windows_show(windows, i, &showing->painter.canvas.image, "camsieve benchmark"))
+            !windows_show(windows, i, &showing->painter.canvas.bitmap, "camsieve benchmark"))
             return lane_fail(lane, "painting failed");
     }
     windows_pump(windows);

@@ -38,8 +38,8 @@ static bool read_frames(struct source *source, struct sample *sample, struct tal
 {
     *tally = (struct tally){.start_ns = clock_now_ns()};
     while (tally->frames < 2 || clock_now_ns() - tally->first_ns < READING_NS) {
-        struct shot shot;
-        enum source_event event = source_read(source, &shot);
+        struct timed_frame timed;
+        enum source_event event = source_read(source, &timed);
         if (event == SOURCE_END || event == SOURCE_FAILED)
             return event == SOURCE_END;
         tally->dropped += event == SOURCE_DROPPED && tally->frames;
@@ -48,8 +48,8 @@ static bool read_frames(struct source *source, struct sample *sample, struct tal
         tally->last_ns = clock_now_ns();
         if (!tally->frames++)
             tally->first_ns = tally->last_ns;
-        tally->since_arrival_ns += tally->last_ns - shot.arrival_ns;
-        keep(sample, shot.frame);
+        tally->since_arrival_ns += tally->last_ns - timed.arrival_ns;
+        keep(sample, timed.frame);
     }
     return true;
 }

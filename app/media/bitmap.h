@@ -13,16 +13,16 @@ struct rect {
     int x, y, width, height;
 };
 
-struct image {
+struct bitmap {
     uint8_t *pixels;
     size_t stride;
     int width, height;
     int channels; /* 1 for grey, 3 for BGR */
 };
 
-static inline uint8_t *image_at(const struct image *image, int x, int y)
+static inline uint8_t *bitmap_at(const struct bitmap *bitmap, int x, int y)
 {
-    return image->pixels + (size_t)y * image->stride + (size_t)x * (size_t)image->channels;
+    return bitmap->pixels + (size_t)y * bitmap->stride + (size_t)x * (size_t)bitmap->channels;
 }
 
 #endif

@@ -12,7 +12,7 @@
 
 /* libjpeg reports a fault by calling us and expects no return. Whatever has to outlive the jump
  * lies here, outside the function that calls setjmp(). */
-struct job {
+struct decoding {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
@@ -23,32 +23,32 @@ struct job {
 
 static _Noreturn void on_error(j_common_ptr jpeg)
 {
-    struct job *job = jpeg->client_data;
+    struct decoding *decoding = jpeg->client_data;
     if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
         shortage_note();
-    longjmp(job->escape, 1);
+    longjmp(decoding->escape, 1);
 }
 
 static void on_damage(j_common_ptr jpeg)
 {
-    struct job *job = jpeg->client_data;
-    if (!job->salvages || !job->frame)
+    struct decoding *decoding = jpeg->client_data;
+    if (!decoding->salvages || !decoding->frame)
         on_error(jpeg);
-    _Static_assert(sizeof job->damage.text >= JMSG_LENGTH_MAX, "libjpeg's messages must fit");
-    if (!job->damage.text[0])
-        jpeg->err->format_message(jpeg, job->damage.text);
+    _Static_assert(sizeof decoding->damage.text >= JMSG_LENGTH_MAX, "libjpeg's messages must fit");
+    if (!decoding->damage.text[0])
+        jpeg->err->format_message(jpeg, decoding->damage.text);
 }
 
 /* libjpeg only warns where it has to make pixels up, and also where nothing is lost. */
 static void on_warning(j_common_ptr jpeg, int level)
 {
     (void)level;
-    const struct job *job = jpeg->client_data;
+    const struct decoding *decoding = jpeg->client_data;
     switch (jpeg->err->msg_code) {
     case JWRN_JPEG_EOF:
         /* A single scan that lacks more than its end marker goes on to JWRN_HIT_MARKER. */
-        if (job->jpeg.progressive_mode || job->jpeg.arith_code ||
-            job->jpeg.comps_in_scan != job->jpeg.num_components || !job->frame)
+        if (decoding->jpeg.progressive_mode || decoding->jpeg.arith_code ||
+            decoding->jpeg.comps_in_scan != decoding->jpeg.num_components || !decoding->frame)
             on_damage(jpeg);
         break;
     case JWRN_HIT_MARKER:
@@ -62,17 +62,17 @@ static void on_warning(j_common_ptr jpeg, int level)
     }
 }
 
-static void read_header(struct job *job, const uint8_t *data, size_t size)
+static void read_header(struct decoding *decoding, const uint8_t *data, size_t size)
 {
-    job->jpeg.err = jpeg_std_error(&job->errors);
-    job->jpeg.client_data = job;
-    job->errors.error_exit = on_error;
-    job->errors.emit_message = on_warning;
-    jpeg_create_decompress(&job->jpeg);
-    jpeg_mem_src(&job->jpeg, data, size);
-    jpeg_save_markers(&job->jpeg, JPEG_COM, 16);
-    jpeg_save_markers(&job->jpeg, JPEG_APP0 + 2, 16);
-    jpeg_read_header(&job->jpeg, TRUE);
+    decoding->jpeg.err = jpeg_std_error(&decoding->errors);
+    decoding->jpeg.client_data = decoding;
+    decoding->errors.error_exit = on_error;
+    decoding->errors.emit_message = on_warning;
+    jpeg_create_decompress(&decoding->jpeg);
+    jpeg_mem_src(&decoding->jpeg, data, size);
+    jpeg_save_markers(&decoding->jpeg, JPEG_COM, 16);
+    jpeg_save_markers(&decoding->jpeg, JPEG_APP0 + 2, 16);
+    jpeg_read_header(&decoding->jpeg, TRUE);
 }
 
 static bool has_marker(const struct jpeg_decompress_struct *jpeg, int code, const char *start)
@@ -200,30 +200,30 @@ static void read_pixels(struct jpeg_decompress_struct *jpeg, camsieve_frame *fra
         read_rows(jpeg, frame);
 }
 
-static enum fill describe_error(struct job *job, struct fault *fault)
+static enum fill describe_error(struct decoding *decoding, struct fault *fault)
 {
-    if (job->errors.msg_code == JERR_OUT_OF_MEMORY)
+    if (decoding->errors.msg_code == JERR_OUT_OF_MEMORY)
         return fault_no_memory(fault);
     char text[JMSG_LENGTH_MAX];
-    job->errors.format_message((j_common_ptr)&job->jpeg, text);
+    decoding->errors.format_message((j_common_ptr)&decoding->jpeg, text);
     return fault_set(fault, "%s", text);
 }
 
-static enum fill decode(struct job *job, camsieve_engine *engine, const uint8_t *data, size_t size,
-                        bool luma_only, struct fault *fault)
+static enum fill decode(struct decoding *decoding, camsieve_engine *engine, const uint8_t *data,
+                        size_t size, bool luma_only, struct fault *fault)
 {
-    if (setjmp(job->escape))
-        return describe_error(job, fault);
-    read_header(job, data, size);
-    const enum fill result =
-        fill_acquire(engine, choose_output(&job->jpeg, luma_only), (int)job->jpeg.image_width,
-                     (int)job->jpeg.image_height, &job->frame, fault);
+    if (setjmp(decoding->escape))
+        return describe_error(decoding, fault);
+    read_header(decoding, data, size);
+    const enum fill result = fill_acquire(
+        engine, choose_output(&decoding->jpeg, luma_only), (int)decoding->jpeg.image_width,
+        (int)decoding->jpeg.image_height, &decoding->frame, fault);
     if (result != FILL_DONE)
         return result;
-    camsieve_frame_set_colour(job->frame, CAMSIEVE_MATRIX_BT601, range_of(&job->jpeg));
-    read_pixels(&job->jpeg, job->frame);
-    job->is_filled = true;
-    return job->damage.text[0] ? fault_set(fault, "%s", job->damage.text) : FILL_DONE;
+    camsieve_frame_set_colour(decoding->frame, CAMSIEVE_MATRIX_BT601, range_of(&decoding->jpeg));
+    read_pixels(&decoding->jpeg, decoding->frame);
+    decoding->is_filled = true;
+    return decoding->damage.text[0] ? fault_set(fault, "%s", decoding->damage.text) : FILL_DONE;
 }
 
 /* A new decompressor each time, or one picture's tables would stand in for the next one's. */
@@ -231,12 +231,12 @@ static enum fill decode_anew(bool salvages, camsieve_engine *engine, const uint8
                              size_t size, bool luma_only, camsieve_frame **frame,
                              struct fault *fault)
 {
-    struct job job = {.salvages = salvages};
-    const enum fill result = decode(&job, engine, data, size, luma_only, fault);
-    jpeg_destroy_decompress(&job.jpeg);
-    *frame = job.is_filled ? job.frame : NULL;
+    struct decoding decoding = {.salvages = salvages};
+    const enum fill result = decode(&decoding, engine, data, size, luma_only, fault);
+    jpeg_destroy_decompress(&decoding.jpeg);
+    *frame = decoding.is_filled ? decoding.frame : NULL;
     if (!*frame)
-        camsieve_frame_release(job.frame);
+        camsieve_frame_release(decoding.frame);
     return result;
 }
 
@@ -252,36 +252,37 @@ enum fill jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size
     return decode_anew(true, engine, data, size, luma_only, frame, fault);
 }
 
-static struct jpeg_header peek(struct job *job, const uint8_t *data, size_t size)
+static struct jpeg_header peek(struct decoding *decoding, const uint8_t *data, size_t size)
 {
-    if (setjmp(job->escape))
+    if (setjmp(decoding->escape))
         return (struct jpeg_header){0};
-    read_header(job, data, size);
-    return (struct jpeg_header){(int)job->jpeg.image_width, (int)job->jpeg.image_height,
-                                has_marker(&job->jpeg, JPEG_APP0 + 2, "MPF")};
+    read_header(decoding, data, size);
+    return (struct jpeg_header){(int)decoding->jpeg.image_width, (int)decoding->jpeg.image_height,
+                                has_marker(&decoding->jpeg, JPEG_APP0 + 2, "MPF")};
 }
 
 struct jpeg_header jpeg_peek(const uint8_t *data, size_t size)
 {
-    struct job job = {0};
-    const struct jpeg_header header = peek(&job, data, size);
-    jpeg_destroy_decompress(&job.jpeg);
+    struct decoding decoding = {0};
+    const struct jpeg_header header = peek(&decoding, data, size);
+    jpeg_destroy_decompress(&decoding.jpeg);
     return header;
 }
 
-static bool is_exotic(struct job *job, const uint8_t *data, size_t size, int frame_height)
+static bool is_exotic(struct decoding *decoding, const uint8_t *data, size_t size, int frame_height)
 {
-    if (setjmp(job->escape))
-        return job->errors.msg_code == JERR_BAD_PRECISION ||
-               job->errors.msg_code == JERR_SOF_UNSUPPORTED;
-    read_header(job, data, size);
-    return job->jpeg.data_precision != 8 || (int)job->jpeg.image_height < frame_height * 3 / 4;
+    if (setjmp(decoding->escape))
+        return decoding->errors.msg_code == JERR_BAD_PRECISION ||
+               decoding->errors.msg_code == JERR_SOF_UNSUPPORTED;
+    read_header(decoding, data, size);
+    return decoding->jpeg.data_precision != 8 ||
+           (int)decoding->jpeg.image_height < frame_height * 3 / 4;
 }
 
 bool jpeg_is_exotic(const uint8_t *data, size_t size, int frame_height)
 {
-    struct job job = {0};
-    const bool exotic = is_exotic(&job, data, size, frame_height);
-    jpeg_destroy_decompress(&job.jpeg);
+    struct decoding decoding = {0};
+    const bool exotic = is_exotic(&decoding, data, size, frame_height);
+    jpeg_destroy_decompress(&decoding.jpeg);
     return exotic;
 }

@@ -39,11 +39,11 @@ bool window_set_title(const char *name, const char *title)
     return attempt("name", [&] { cv::setWindowTitle(name, title); });
 }
 
-bool window_show(const char *name, const struct image *image)
+bool window_show(const char *name, const struct bitmap *bitmap)
 {
     return attempt("paint", [&] {
-        cv::imshow(name, cv::Mat(image->height, image->width, CV_8UC(image->channels),
-                                 image->pixels, image->stride));
+        cv::imshow(name, cv::Mat(bitmap->height, bitmap->width, CV_8UC(bitmap->channels),
+                                 bitmap->pixels, bitmap->stride));
     });
 }
 

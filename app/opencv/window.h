@@ -15,7 +15,7 @@ extern "C" {
 /* These return false after a message. The image is copied, and stretched to fill the window. */
 bool window_open(const char *name);
 bool window_set_title(const char *name, const char *title);
-bool window_show(const char *name, const struct image *image);
+bool window_show(const char *name, const struct bitmap *bitmap);
 
 void window_close(const char *name);
 

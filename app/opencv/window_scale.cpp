@@ -23,7 +23,7 @@ struct scaler {
 namespace
 {
 
-cv::Mat wrap(const image *picture)
+cv::Mat wrap(const bitmap *picture)
 {
     return cv::Mat(picture->height, picture->width, CV_8UC(picture->channels), picture->pixels,
                    picture->stride);
@@ -75,7 +75,7 @@ void scaler_destroy(struct scaler *scaler)
     delete scaler;
 }
 
-bool scaler_run(struct scaler *scaler, const struct image *from, const struct image *to)
+bool scaler_run(struct scaler *scaler, const struct bitmap *from, const struct bitmap *to)
 {
     try {
         scaler->turn = 0;

@@ -17,7 +17,7 @@ struct scaler *scaler_create(void);         /* NULL without memory */
 void scaler_destroy(struct scaler *scaler); /* accepts NULL */
 
 /* Fill `to` with `from`, which has no more channels than it. False without memory. */
-bool scaler_run(struct scaler *scaler, const struct image *from, const struct image *to);
+bool scaler_run(struct scaler *scaler, const struct bitmap *from, const struct bitmap *to);
 
 #ifdef __cplusplus
 }

@@ -14,7 +14,7 @@
 
 static bool asks_no_windows(const struct options *options)
 {
-    return !intent_names_windows(options);
+    return !run_names_windows(options);
 }
 
 static bool is_list(const struct options *options)
@@ -25,19 +25,18 @@ static bool is_list(const struct options *options)
 /* A file opened from the desktop is to be watched, and with an output it would get no window. */
 static bool takes_outputs(const struct options *options)
 {
-    return !is_list(options) && (!options->desktop || intent_may_be_live(options));
+    return !is_list(options) && (!options->desktop || run_may_be_live(options));
 }
 
 static bool feeds_virtual_camera(const struct options *options)
 {
-    return !options->source.demo && intent_may_be_live(options) &&
-           intent_virtual_cameras(options) > 0;
+    return !options->source.demo && run_may_be_live(options) && run_virtual_cameras(options) > 0;
 }
 
 /* A looped conversion would never end. */
 static bool writes_no_file(const struct options *options)
 {
-    int devices = intent_virtual_cameras(options);
+    int devices = run_virtual_cameras(options);
     return devices == options->output_count && (devices > 0 || !options->headless);
 }
 
@@ -46,14 +45,14 @@ static const struct {
     const char *key;
     bool (*holds)(const struct options *options);
 } conditions[] = {
-    {"demo", intent_lacks_input},
-    {"input", intent_lacks_input},
+    {"demo", run_lacks_input},
+    {"input", run_lacks_input},
     {"headless", asks_no_windows},
     {"output", takes_outputs},
     {"json", is_list},
-    {"size", intent_may_be_live},
-    {"fps", intent_may_be_live},
-    {"capture", intent_may_be_live},
+    {"size", run_may_be_live},
+    {"fps", run_may_be_live},
+    {"capture", run_may_be_live},
     {"on-demand", feeds_virtual_camera},
     {"loop", writes_no_file},
 };

@@ -3,12 +3,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-bool intent_lacks_input(const struct options *options)
+bool run_lacks_input(const struct options *options)
 {
     return !options->source.input && !options->source.demo;
 }
 
-bool intent_may_be_live(const struct options *options)
+bool run_may_be_live(const struct options *options)
 {
     const char *input = options->source.input;
     struct stat file;
@@ -16,12 +16,12 @@ bool intent_may_be_live(const struct options *options)
            (strcmp(input, "-") != 0 && (stat(input, &file) != 0 || S_ISCHR(file.st_mode)));
 }
 
-bool intent_names_windows(const struct options *options)
+bool run_names_windows(const struct options *options)
 {
     return options->view_is_given || options->fullscreen_is_given;
 }
 
-int intent_virtual_cameras(const struct options *options)
+int run_virtual_cameras(const struct options *options)
 {
     int count = 0;
     for (int i = 0; i < options->output_count; i++)

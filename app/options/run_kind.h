@@ -5,15 +5,15 @@
 #include "options/options.h"
 
 /* Neither INPUT nor --demo: the first camera, if there is one. */
-bool intent_lacks_input(const struct options *options);
+bool run_lacks_input(const struct options *options);
 
 /* False for a file or a pipe; true for a camera, the demo, and what may be a URL. */
-bool intent_may_be_live(const struct options *options);
+bool run_may_be_live(const struct options *options);
 
 /* Whether the command line has --view or --fullscreen. */
-bool intent_names_windows(const struct options *options);
+bool run_names_windows(const struct options *options);
 
 /* How many of the outputs are virtual cameras. */
-int intent_virtual_cameras(const struct options *options);
+int run_virtual_cameras(const struct options *options);
 
 #endif

@@ -35,33 +35,33 @@ static void wait_until_shown(struct pipeline *pipeline)
 }
 
 /* Tell a camera what is asked of it, and the windows how it is doing. False at the end. */
-static bool steer(struct pipeline *pipeline)
+static bool send_request(struct pipeline *pipeline)
 {
     struct source *source = pipeline->config->source;
-    struct steering steering = {.is_unwanted = !outputs_are_wanted(&pipeline->outputs)};
+    struct source_request request = {.is_unwanted = !outputs_are_wanted(&pipeline->outputs)};
     pthread_mutex_lock(&pipeline->lock);
     pipeline->source_state = source->state;
-    if (steering.is_unwanted)
+    if (request.is_unwanted)
         pipeline->unwanted_at_ns = clock_now_ns();
-    steering.is_paused = pipeline_is_paused(pipeline);
-    steering.camera_switches = pipeline->camera_switches;
+    request.is_paused = pipeline_is_paused(pipeline);
+    request.camera_switches = pipeline->camera_switches;
     pipeline->camera_switches = 0;
     bool goes_on = !pipeline->is_stopping;
     pthread_mutex_unlock(&pipeline->lock);
     if (goes_on)
-        source->driver->steer(source, &steering);
+        source->driver->apply(source, &request);
     return goes_on;
 }
 
-static void wait_until_due(struct capture *capture, struct shot *shot)
+static void wait_until_due(struct capture *capture, struct timed_frame *timed)
 {
     int64_t now_ns = clock_now_ns();
-    if (capture->frames_read == 0 || now_ns - capture->origin_ns - shot->time_ns > MAX_LATENESS_NS)
-        capture->origin_ns = now_ns - shot->time_ns;
-    wait_until_ns(capture->pipeline->config->stop->fd, capture->origin_ns + shot->time_ns);
+    if (capture->frames_read == 0 || now_ns - capture->origin_ns - timed->time_ns > MAX_LATENESS_NS)
+        capture->origin_ns = now_ns - timed->time_ns;
+    wait_until_ns(capture->pipeline->config->stop->fd, capture->origin_ns + timed->time_ns);
 }
 
-static void post(struct capture *capture, struct shot shot)
+static void post(struct capture *capture, struct timed_frame timed)
 {
     struct pipeline *pipeline = capture->pipeline;
     pthread_mutex_lock(&pipeline->lock);
@@ -69,15 +69,15 @@ static void post(struct capture *capture, struct shot shot)
         pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
     /* A file that is played is read ahead: its frame arrives when it is handed over. */
     if (!capture->is_live && !pipeline->config->is_conversion)
-        shot.arrival_ns = clock_now_ns();
+        timed.arrival_ns = clock_now_ns();
 
-    camsieve_frame *unwanted = shot.frame;
+    camsieve_frame *unwanted = timed.frame;
     if (!pipeline->is_stopping) {
         unwanted = pipeline->slot.frame;
-        pipeline->slot = shot;
+        pipeline->slot = timed;
         pipeline->source_state = pipeline->config->source->state;
         pipeline->measured.summary.dropped += unwanted != NULL;
-        recent_add(&pipeline->measured.arrivals, shot.arrival_ns, 0);
+        recent_add(&pipeline->measured.arrivals, timed.arrival_ns, 0);
     }
     pthread_mutex_unlock(&pipeline->lock);
     pthread_cond_signal(&pipeline->has_work);
@@ -98,15 +98,15 @@ static enum source_event capture_one(struct capture *capture)
     /* What lies beyond --frames is not read, so damage there does not fail the run. */
     if (!capture->is_live && config->frame_limit && capture->frames_read == config->frame_limit)
         return SOURCE_END;
-    if (!(config->source->driver->steer ? steer : wait_while_paused)(capture->pipeline))
+    if (!(config->source->driver->apply ? send_request : wait_while_paused)(capture->pipeline))
         return SOURCE_END;
 
-    struct shot shot;
-    enum source_event event = source_read(config->source, &shot);
+    struct timed_frame timed;
+    enum source_event event = source_read(config->source, &timed);
     if (event == SOURCE_FRAME) {
         if (!capture->is_live && !config->is_conversion)
-            wait_until_due(capture, &shot);
-        post(capture, shot);
+            wait_until_due(capture, &timed);
+        post(capture, timed);
         if (capture->frames_read++ == 0 && config->waits_for_windows)
             wait_until_shown(capture->pipeline);
     } else if (event == SOURCE_DROPPED) {

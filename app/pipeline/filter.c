@@ -13,7 +13,7 @@
 struct filter {
     struct pipeline *pipeline;
     struct renderer renderer;
-    struct shot held;               /* the newest frame, with its time on the outputs' clock */
+    struct timed_frame held;        /* the newest frame, with its time on the outputs' clock */
     camsieve_frame *result;         /* of that frame */
     int snapshots_due, toggles_due; /* from keys, and kept until there is a result */
     int64_t still_until_ns;         /* how far recordings may have gone with the held picture */
@@ -22,17 +22,17 @@ struct filter {
 };
 
 /* One turn's work, taken under the lock and done without it. */
-struct job {
-    struct shot shot; /* no frame if there is no new one */
+struct work {
+    struct timed_frame timed; /* no frame if there is no new one */
     struct requests requests;
     struct settings settings; /* with a reference to the chain, if requested */
-    bool is_at_end;           /* no frame will follow this job's */
+    bool is_at_end;           /* no frame will follow this work's */
     bool held_is_private; /* it is from before the camera slept: the next caller must not see it */
     bool is_holding;      /* none will follow soon */
     bool camera_is_away;
 };
 
-static bool has_job(const struct filter *filter)
+static bool has_work_to_do(const struct filter *filter)
 {
     const struct pipeline *pipeline = filter->pipeline;
     const struct requests *requests = &pipeline->requests;
@@ -66,29 +66,29 @@ static int64_t on_outputs_clock_ns(struct filter *filter, int64_t time_ns)
 }
 
 /* False when it is time to stop. Keys pressed just before that are still answered. */
-static bool take_job(struct filter *filter, struct job *job)
+static bool take_work(struct filter *filter, struct work *work)
 {
     struct pipeline *pipeline = filter->pipeline;
     int64_t deadline_ns = standstill_deadline_ns(filter);
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->is_stopping && !has_job(filter) &&
+    while (!pipeline->is_stopping && !has_work_to_do(filter) &&
            wait_for_signal(&pipeline->has_work, &pipeline->lock, deadline_ns))
         continue;
 
     bool goes_on = !pipeline->is_stopping;
-    *job = (struct job){.requests = pipeline->requests, .settings = pipeline->settings};
+    *work = (struct work){.requests = pipeline->requests, .settings = pipeline->settings};
     pipeline->requests = (struct requests){0};
-    if (job->requests.has_settings)
-        camsieve_chain_retain(job->settings.chain);
+    if (work->requests.has_settings)
+        camsieve_chain_retain(work->settings.chain);
     if (goes_on && pipeline->slot.frame && !pipeline_is_paused(pipeline)) {
-        job->shot = pipeline->slot;
+        work->timed = pipeline->slot;
         pipeline->slot.frame = NULL;
-        job->shot.time_ns = on_outputs_clock_ns(filter, job->shot.time_ns);
+        work->timed.time_ns = on_outputs_clock_ns(filter, work->timed.time_ns);
     }
-    job->held_is_private = filter->held.arrival_ns <= pipeline->unwanted_at_ns;
-    job->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
-    job->is_holding = job->is_at_end || pipeline_is_paused(pipeline);
-    job->camera_is_away = pipeline->source_state.trouble != NULL;
+    work->held_is_private = filter->held.arrival_ns <= pipeline->unwanted_at_ns;
+    work->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
+    work->is_holding = work->is_at_end || pipeline_is_paused(pipeline);
+    work->camera_is_away = pipeline->source_state.trouble != NULL;
     pthread_mutex_unlock(&pipeline->lock);
     pthread_cond_signal(&pipeline->has_room);
     return goes_on;
@@ -191,12 +191,12 @@ static struct delivery delivery_to_record(struct filter *filter)
     return delivery;
 }
 
-/* ---- Jobs ---- */
+/* ---- Work ---- */
 
-static bool filter_new_frame(struct filter *filter, struct shot shot)
+static bool filter_new_frame(struct filter *filter, struct timed_frame timed)
 {
     camsieve_frame_release(filter->held.frame);
-    filter->held = shot;
+    filter->held = timed;
     if (!filter_held(filter, true))
         return false;
     struct delivery delivery = delivery_at_arrival(filter);
@@ -204,35 +204,35 @@ static bool filter_new_frame(struct filter *filter, struct shot shot)
     return true;
 }
 
-static bool update_picture(struct filter *filter, const struct job *job)
+static bool update_picture(struct filter *filter, const struct work *work)
 {
     const struct settings *old = &filter->renderer.settings;
-    bool result_differs = job->settings.chain != old->chain || job->settings.black != old->black;
-    if (job->requests.has_settings) {
-        renderer_configure(&filter->renderer, &job->settings);
-        camsieve_chain_release(job->settings.chain);
+    bool result_differs = work->settings.chain != old->chain || work->settings.black != old->black;
+    if (work->requests.has_settings) {
+        renderer_configure(&filter->renderer, &work->settings);
+        camsieve_chain_release(work->settings.chain);
     }
-    if (job->shot.frame)
-        return filter_new_frame(filter, job->shot);
-    if (!job->requests.has_settings || !filter->result)
+    if (work->timed.frame)
+        return filter_new_frame(filter, work->timed);
+    if (!work->requests.has_settings || !filter->result)
         return true;
 
     if (!filter_held(filter, false))
         return false;
     struct delivery delivery = delivery_now(filter);
-    delivery.is_interim = !job->is_holding;
-    if (result_differs && !job->held_is_private)
+    delivery.is_interim = !work->is_holding;
+    if (result_differs && !work->held_is_private)
         outputs_send(&filter->pipeline->outputs, &delivery);
     return true;
 }
 
 /* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
-static void hold_picture(struct filter *filter, const struct job *job)
+static void hold_picture(struct filter *filter, const struct work *work)
 {
-    if (job->shot.frame || !filter->result || !(job->is_holding || job->camera_is_away))
+    if (work->timed.frame || !filter->result || !(work->is_holding || work->camera_is_away))
         return;
     struct delivery current = delivery_to_record(filter);
-    outputs_hold_picture(&filter->pipeline->outputs, &current, job->is_at_end);
+    outputs_hold_picture(&filter->pipeline->outputs, &current, work->is_at_end);
 }
 
 static void toggle_recording(struct filter *filter)
@@ -262,12 +262,12 @@ static void answer_keys(struct filter *filter, const struct requests *requests)
         toggle_recording(filter);
 }
 
-/* Say how things stand after a job. False if that was the last. */
-static bool conclude(struct filter *filter, const struct job *job)
+/* Say how things stand after a work. False if that was the last. */
+static bool conclude(struct filter *filter, const struct work *work)
 {
     struct pipeline *pipeline = filter->pipeline;
     const struct pipeline_config *config = pipeline->config;
-    filter->has_seen_end = job->is_at_end;
+    filter->has_seen_end = work->is_at_end;
     pthread_mutex_lock(&pipeline->lock);
     pipeline->recording_since_ns = outputs_recording_since_ns(&pipeline->outputs);
     int64_t frames_out = (int64_t)pipeline->measured.summary.frames_out;
@@ -276,7 +276,7 @@ static bool conclude(struct filter *filter, const struct job *job)
 
     if (config->frame_limit && frames_out >= config->frame_limit)
         return false;
-    if (!job->is_at_end)
+    if (!work->is_at_end)
         return true;
     if (frames_out == 0 && !has_failed && !stop_is_requested(config->stop)) {
         message("the input ended before its first frame; check that it holds a picture or video");
@@ -291,14 +291,14 @@ void *filter_thread_main(void *argument)
     struct filter filter = {pipeline, .renderer = {.config = pipeline->config}};
     renderer_configure(&filter.renderer, &pipeline->config->settings);
     for (bool goes_on = true; goes_on;) {
-        struct job job;
-        goes_on = take_job(&filter, &job);
-        if (!update_picture(&filter, &job))
+        struct work work;
+        goes_on = take_work(&filter, &work);
+        if (!update_picture(&filter, &work))
             break;
         outputs_notice_failure(&pipeline->outputs);
-        hold_picture(&filter, &job);
-        answer_keys(&filter, &job.requests);
-        goes_on = conclude(&filter, &job) && goes_on;
+        hold_picture(&filter, &work);
+        answer_keys(&filter, &work.requests);
+        goes_on = conclude(&filter, &work) && goes_on;
     }
     if (pipeline->outputs.recording)
         toggle_recording(&filter);

@@ -282,7 +282,7 @@ const char *pipeline_cuda_problem(const struct pipeline *pipeline)
 
 void pipeline_next_camera(struct pipeline *pipeline)
 {
-    if (!pipeline->config->source->driver->steer) {
+    if (!pipeline->config->source->driver->apply) {
         message_on_screen(
             "the input is not a camera; start camsieve on one to switch between them");
         return;

@@ -39,7 +39,7 @@ struct pipeline {
     pthread_mutex_t lock;     /* guards the rest; never held while a thread works or writes */
     pthread_cond_t has_work;  /* wakes the filter thread */
     pthread_cond_t has_room;  /* wakes the capture thread */
-    struct shot slot;         /* the frame between the two; NULL if there is none */
+    struct timed_frame slot;  /* the frame between the two; NULL if there is none */
     struct scene scene;       /* the newest, until the display takes it */
     struct settings settings; /* as last asked for */
     struct requests requests;

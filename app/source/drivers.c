@@ -99,9 +99,9 @@ struct source *source_open(const struct source_config *config)
     return source;
 }
 
-enum source_event source_read(struct source *source, struct shot *shot)
+enum source_event source_read(struct source *source, struct timed_frame *timed)
 {
-    return source->driver->read(source, shot);
+    return source->driver->read(source, timed);
 }
 
 void source_close(struct source *source)

@@ -16,16 +16,16 @@ static camsieve_frame *read_still(const struct source_config *config)
     struct source *source = file_source.open(config);
     if (!source)
         return NULL;
-    struct shot shot = {0};
+    struct timed_frame timed = {0};
     if (source->kind != SOURCE_STILL) {
         message("it is a video; name a still picture, such as a PNG or a JPEG");
-    } else if (file_source.read(source, &shot) == SOURCE_FRAME &&
-               file_source.read(source, &(struct shot){0}) == SOURCE_FAILED) {
-        camsieve_frame_release(shot.frame); /* damage counts only at the end */
-        shot.frame = NULL;
+    } else if (file_source.read(source, &timed) == SOURCE_FRAME &&
+               file_source.read(source, &(struct timed_frame){0}) == SOURCE_FAILED) {
+        camsieve_frame_release(timed.frame); /* damage counts only at the end */
+        timed.frame = NULL;
     }
     file_source.close(source);
-    return shot.frame;
+    return timed.frame;
 }
 
 /* The engine names the file itself. */

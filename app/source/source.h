@@ -49,7 +49,7 @@ struct source_config {
 };
 
 /* A frame with its place in the stream. */
-struct shot {
+struct timed_frame {
     camsieve_frame *frame; /* one reference, which passes to the reader */
     int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
     int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
@@ -63,7 +63,7 @@ enum source_kind {
 };
 
 enum source_event {
-    SOURCE_FRAME,   /* the shot is filled in */
+    SOURCE_FRAME,   /* the timed is filled in */
     SOURCE_DROPPED, /* live only: a frame arrived but was bad, or the pool was empty */
     SOURCE_AGAIN,   /* nothing yet and nothing lost: a quiet camera, or a file and an empty pool */
     SOURCE_END,     /* the input is over, or stop_fd is readable */
@@ -77,7 +77,7 @@ struct source_state {
 };
 
 /* What a camera is told before each read. */
-struct steering {
+struct source_request {
     bool is_paused;      /* deliver nothing */
     bool is_unwanted;    /* close the device until this ends */
     int camera_switches; /* since the last time: go on to the next camera */
@@ -99,10 +99,10 @@ struct source {
 
 struct source_driver {
     struct source *(*open)(const struct source_config *config); /* NULL after a message */
-    enum source_event (*read)(struct source *source, struct shot *shot);
+    enum source_event (*read)(struct source *source, struct timed_frame *timed);
     void (*close)(struct source *source);
     /* A source that has this is read even in a pause, and no read of it waits for long. */
-    void (*steer)(struct source *source, const struct steering *steering);
+    void (*apply)(struct source *source, const struct source_request *request);
 };
 
 /* The most frames from the pool that a source holds at once. */
@@ -112,7 +112,7 @@ int source_frames_held(int threads);
 struct source *source_open(const struct source_config *config);
 
 /* Block for the next frame, but return promptly once stop_fd is readable. */
-enum source_event source_read(struct source *source, struct shot *shot);
+enum source_event source_read(struct source *source, struct timed_frame *timed);
 
 void source_close(struct source *source); /* accepts NULL */
 

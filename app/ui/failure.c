@@ -24,12 +24,13 @@ static bool paint(struct windows *windows, struct canvas *canvas, struct font *f
                   const char *text)
 {
     struct size size = windows->list[0].size;
-    if (size.width == canvas->image.width && size.height == canvas->image.height)
+    if (size.width == canvas->bitmap.width && size.height == canvas->bitmap.height)
         return true;
     if (!canvas_shape(canvas, size, 3))
         return false;
-    overlay_draw_page("camsieve has stopped", text, "Esc closes this window", font, &canvas->image);
-    return windows_show(windows, 0, &canvas->image, "Error - camsieve");
+    overlay_draw_page("camsieve has stopped", text, "Esc closes this window", font,
+                      &canvas->bitmap);
+    return windows_show(windows, 0, &canvas->bitmap, "Error - camsieve");
 }
 
 void ui_show_failure(const char *text)

@@ -171,7 +171,7 @@ static bool paint_window(struct ui *ui, int index, const struct scene *scene, bo
     char title[TITLE_SIZE];
     painter_title(scene, panes, title, sizeof title);
     return painter_paint(&ui->painter, wanted.size, scene, panes, &wanted.overlay) &&
-           windows_show(&ui->windows, index, &ui->painter.canvas.image, title);
+           windows_show(&ui->windows, index, &ui->painter.canvas.bitmap, title);
 }
 
 static bool refresh(struct ui *ui, const struct pipeline_status *status, bool had_keys)

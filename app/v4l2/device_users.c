@@ -40,40 +40,41 @@ static int count_descriptors(pid_t pid, const struct stat *device)
     return count;
 }
 
-static void read_name(struct holder *holder)
+static void read_name(struct device_user *user)
 {
     char path[PROC_PATH_BYTES];
-    FILE *file = fopen(proc_path(path, holder->pid, "comm"), "re");
+    FILE *file = fopen(proc_path(path, user->pid, "comm"), "re");
     if (!file)
         return;
-    if (fgets(holder->name, sizeof holder->name, file))
-        holder->name[strcspn(holder->name, "\n")] = '\0';
+    if (fgets(user->name, sizeof user->name, file))
+        user->name[strcspn(user->name, "\n")] = '\0';
     fclose(file);
 }
 
-struct holders holders_find(const struct stat *device)
+struct device_users device_users_find(const struct stat *device)
 {
-    struct holders holders = {0};
+    struct device_users users = {0};
     DIR *processes = opendir("/proc");
     if (!processes)
-        return holders;
-    for (const struct dirent *entry; holders.count < MAX_HOLDERS && (entry = readdir(processes));) {
-        struct holder holder = {.pid = (pid_t)strtol(entry->d_name, NULL, 10)};
-        if (holder.pid > 0 && holder.pid != getpid())
-            holder.descriptors = count_descriptors(holder.pid, device);
-        if (holder.descriptors) {
-            read_name(&holder);
-            holders.list[holders.count++] = holder;
+        return users;
+    for (const struct dirent *entry;
+         users.count < MAX_DEVICE_USERS && (entry = readdir(processes));) {
+        struct device_user user = {.pid = (pid_t)strtol(entry->d_name, NULL, 10)};
+        if (user.pid > 0 && user.pid != getpid())
+            user.descriptors = count_descriptors(user.pid, device);
+        if (user.descriptors) {
+            read_name(&user);
+            users.list[users.count++] = user;
         }
     }
     closedir(processes);
-    return holders;
+    return users;
 }
 
-bool holder_has_mapped(const struct holder *holder, const struct stat *device)
+bool device_user_has_mapped(const struct device_user *user, const struct stat *device)
 {
     char path[PROC_PATH_BYTES], identity[64];
-    FILE *maps = fopen(proc_path(path, holder->pid, "maps"), "re");
+    FILE *maps = fopen(proc_path(path, user->pid, "maps"), "re");
     if (!maps)
         return false;
     /* By file system and inode, because a sandbox may know the device under another name. */

@@ -8,21 +8,21 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
-enum { MAX_HOLDERS = 16 };
+enum { MAX_DEVICE_USERS = 16 };
 
-struct holders {
+struct device_users {
     int count;
-    struct holder {
+    struct device_user {
         pid_t pid;
         char name[16];
         int descriptors;
-    } list[MAX_HOLDERS];
+    } list[MAX_DEVICE_USERS];
 };
 
 /* It looks at every descriptor of every process, so keep it off the path of each frame. */
-struct holders holders_find(const struct stat *device);
+struct device_users device_users_find(const struct stat *device);
 
 /* Whether the process has the device's buffers mapped, as programs do only while they stream. */
-bool holder_has_mapped(const struct holder *holder, const struct stat *device);
+bool device_user_has_mapped(const struct device_user *user, const struct stat *device);
 
 #endif

@@ -48,26 +48,26 @@ bool identity_read(const char *path, struct identity *identity)
     return true;
 }
 
-static const struct identity *find_instance(const struct roster *roster, ino_t instance)
+static const struct identity *find_instance(const struct device_list *list, ino_t instance)
 {
-    for (int i = 0; i < roster->count; i++)
-        if (roster->devices[i].instance == instance)
-            return &roster->devices[i];
+    for (int i = 0; i < list->count; i++)
+        if (list->devices[i].instance == instance)
+            return &list->devices[i];
     return NULL;
 }
 
-bool roster_update(struct roster *roster, const struct identity *ours)
+bool device_list_update(struct device_list *list, const struct identity *ours)
 {
     int numbers[MAX_NODES];
     const int count = node_numbers(numbers);
-    struct roster now = {.devices = calloc(count + 1, sizeof *now.devices)};
+    struct device_list now = {.devices = calloc(count + 1, sizeof *now.devices)};
     for (int i = 0; now.devices && i < count; i++) {
         char path[PATH_MAX];
         struct stat status;
         node_path(numbers[i], path);
         if (stat(path, &status) != 0)
             continue;
-        const struct identity *known = ours ? find_instance(roster, status.st_ino) : NULL;
+        const struct identity *known = ours ? find_instance(list, status.st_ino) : NULL;
         if (known)
             now.devices[now.count] = *known;
         else if (!identity_read(path, &now.devices[now.count]))
@@ -75,18 +75,18 @@ bool roster_update(struct roster *roster, const struct identity *ours)
         now.devices[now.count++].number = numbers[i];
     }
     if (ours && !find_instance(&now, ours->instance)) {
-        roster_free(&now);
+        device_list_free(&now);
         return false;
     }
-    roster_free(roster);
-    *roster = now;
+    device_list_free(list);
+    *list = now;
     return true;
 }
 
-void roster_free(struct roster *roster)
+void device_list_free(struct device_list *list)
 {
-    free(roster->devices);
-    *roster = (struct roster){0};
+    free(list->devices);
+    *list = (struct device_list){0};
 }
 
 static bool are_alike(const struct identity *a, const struct identity *b)
@@ -103,10 +103,10 @@ bool identity_is_same(const struct identity *a, const struct identity *b)
 /* Cheap cameras have no serial number, or all the same. Such a twin that leaves and returns, as
  * when a hub is reset, is known by its port. */
 static bool is_bystander(const struct identity *device, const struct identity *lost,
-                         const struct roster *company)
+                         const struct device_list *others)
 {
-    for (int i = 0; i < company->count; i++) {
-        const struct identity *other = &company->devices[i];
+    for (int i = 0; i < others->count; i++) {
+        const struct identity *other = &others->devices[i];
         if (other->instance != lost->instance && are_alike(other, device) &&
             (other->instance == device->instance || !strcmp(other->port, device->port)))
             return true;
@@ -114,13 +114,13 @@ static bool is_bystander(const struct identity *device, const struct identity *l
     return false;
 }
 
-const struct identity *roster_find(const struct roster *now, const struct identity *lost,
-                                   const struct roster *company)
+const struct identity *device_list_find(const struct device_list *now, const struct identity *lost,
+                                        const struct device_list *others)
 {
     const struct identity *best = NULL;
     for (int i = 0; i < now->count; i++) {
         const struct identity *device = &now->devices[i];
-        if (are_alike(device, lost) && !is_bystander(device, lost, company) &&
+        if (are_alike(device, lost) && !is_bystander(device, lost, others) &&
             (!best || !strcmp(device->port, lost->port)))
             best = device;
     }

@@ -10,14 +10,14 @@
 
 struct identity {
     ino_t instance;   /* the device file's inode, which is new each time it is plugged in */
-    int number;       /* of /dev/videoN; only in a roster */
+    int number;       /* of /dev/videoN; only in a list */
     char serial[128]; /* empty if it has none */
     char model[128];  /* with what sets this node apart from the same camera's others */
     char port[256];
 };
 
 /* Every device that is there at one moment. Start with it zeroed. */
-struct roster {
+struct device_list {
     struct identity *devices;
     int count;
 };
@@ -28,14 +28,14 @@ bool identity_read(const char *path, struct identity *identity);
 /* Whether these are one device, which has not been unplugged in between. */
 bool identity_is_same(const struct identity *a, const struct identity *b);
 
-/* Bring it up to date, unless the device `ours` has gone: then the roster keeps the company that it
+/* Bring it up to date, unless the device `ours` has gone: then the list keeps the others that it
  * was last seen in, and the result is false. With NULL it is always brought up to date. */
-bool roster_update(struct roster *roster, const struct identity *ours);
-void roster_free(struct roster *roster);
+bool device_list_update(struct device_list *list, const struct identity *ours);
+void device_list_free(struct device_list *list);
 
 /* Which of the devices that are there `now` is the `lost` one, or NULL. It has the same model and
- * serial number, and for choice the same port. None of its `company` is ever taken for it. */
-const struct identity *roster_find(const struct roster *now, const struct identity *lost,
-                                   const struct roster *company);
+ * serial number, and for choice the same port. None of its `others` is ever taken for it. */
+const struct identity *device_list_find(const struct device_list *now, const struct identity *lost,
+                                        const struct device_list *others);
 
 #endif

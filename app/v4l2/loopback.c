@@ -64,11 +64,11 @@ static void find_producer(int fd, struct loopback *device)
     bool is_locked = flock(fd, LOCK_EX | LOCK_NB) != 0;
     if ((!is_locked && !has_picture(fd)) || fstat(fd, &node) != 0)
         return;
-    struct holders holders = holders_find(&node);
-    bool is_taken = holders.count > 0 && directions(fd) == V4L2_CAP_VIDEO_CAPTURE;
+    struct device_users users = device_users_find(&node);
+    bool is_taken = users.count > 0 && directions(fd) == V4L2_CAP_VIDEO_CAPTURE;
     device->is_in_use = is_locked || is_taken || frames_flow(fd);
-    if (device->is_in_use && holders.count == 1)
-        snprintf(device->producer, sizeof device->producer, "%s", holders.list[0].name);
+    if (device->is_in_use && users.count == 1)
+        snprintf(device->producer, sizeof device->producer, "%s", users.list[0].name);
 }
 
 static int open_device(struct loopback *device)

@@ -30,8 +30,8 @@ struct readers {
     int inotify_fd; /* -1 where the driver reports */
     int device_watch;
     struct stat device;
-    struct holders holders;
-    bool holders_are_stale;
+    struct device_users users;
+    bool users_are_stale;
     int opens;               /* less closes, since the watch began */
     int64_t hidden_since_ns; /* since when /proc has not explained them all; 0 if it does */
 };
@@ -47,7 +47,7 @@ static bool driver_reports_reader(struct readers *readers)
 
 static bool start_inotify(struct readers *readers, const char *path)
 {
-    readers->holders_are_stale = true;
+    readers->users_are_stale = true;
     readers->inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (readers->inotify_fd < 0 || fstat(readers->device_fd, &readers->device) != 0)
         return false;
@@ -67,7 +67,7 @@ static void count_event(struct readers *readers, uint32_t mask)
         readers->opens = 0;
     else if (mask & IN_CLOSE && readers->opens > 0)
         readers->opens--;
-    readers->holders_are_stale |= !(mask & IN_ACCESS);
+    readers->users_are_stale |= !(mask & IN_ACCESS);
 }
 
 /* True if a program has called read() on the device. */
@@ -91,8 +91,8 @@ static bool take_events(struct readers *readers)
 static bool has_hidden_reader(struct readers *readers, int64_t now_ns)
 {
     int hidden = readers->opens;
-    for (int i = 0; i < readers->holders.count; i++)
-        hidden -= readers->holders.list[i].descriptors;
+    for (int i = 0; i < readers->users.count; i++)
+        hidden -= readers->users.list[i].descriptors;
     if (hidden <= 0)
         readers->hidden_since_ns = 0;
     else if (!readers->hidden_since_ns)
@@ -103,12 +103,12 @@ static bool has_hidden_reader(struct readers *readers, int64_t now_ns)
 static bool system_shows_reader(struct readers *readers, int64_t now_ns)
 {
     bool is_read = take_events(readers);
-    if (readers->holders_are_stale)
-        readers->holders = holders_find(&readers->device);
-    readers->holders_are_stale = false;
+    if (readers->users_are_stale)
+        readers->users = device_users_find(&readers->device);
+    readers->users_are_stale = false;
     is_read |= has_hidden_reader(readers, now_ns);
-    for (int i = 0; i < readers->holders.count && !is_read; i++)
-        is_read = holder_has_mapped(&readers->holders.list[i], &readers->device);
+    for (int i = 0; i < readers->users.count && !is_read; i++)
+        is_read = device_user_has_mapped(&readers->users.list[i], &readers->device);
     return is_read;
 }
 

@@ -11,13 +11,14 @@ static void read_to_end(struct source *source, size_t size)
 {
     assert(source->rate.frames > 0 && source->rate.seconds > 0 && source->duration_ns >= 0);
     int64_t time_ns = 0;
-    struct shot shot;
+    struct timed_frame timed;
     enum source_event event;
-    while ((event = y4m_source.read(source, &shot)) == SOURCE_FRAME) {
-        assert(shot.time_ns >= time_ns);
-        assert((size_t)camsieve_frame_width(shot.frame) * camsieve_frame_height(shot.frame) < size);
-        time_ns = shot.time_ns;
-        camsieve_frame_release(shot.frame);
+    while ((event = y4m_source.read(source, &timed)) == SOURCE_FRAME) {
+        assert(timed.time_ns >= time_ns);
+        assert((size_t)camsieve_frame_width(timed.frame) * camsieve_frame_height(timed.frame) <
+               size);
+        time_ns = timed.time_ns;
+        camsieve_frame_release(timed.frame);
     }
     assert(event == SOURCE_END || event == SOURCE_FAILED);
 }

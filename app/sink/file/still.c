@@ -13,7 +13,7 @@
 
 enum { PNG_EFFORT = 3, JPEG_QUALITY = 95 };
 
-struct picture {
+struct still {
     struct sink sink;
     camsieve_frame *newest;
 };
@@ -21,7 +21,7 @@ struct picture {
 static bool picture_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
     (void)time_ns;
-    struct picture *picture = (struct picture *)sink;
+    struct still *picture = (struct still *)sink;
     camsieve_frame_release(picture->newest);
     picture->newest = camsieve_frame_retain(frame);
     return true;
@@ -141,7 +141,7 @@ static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
 
 static bool finish_with(struct sink *sink, bool (*save)(struct sink *, const camsieve_frame *))
 {
-    camsieve_frame *newest = ((struct picture *)sink)->newest;
+    camsieve_frame *newest = ((struct still *)sink)->newest;
     bool ok = !newest || save(sink, newest);
     camsieve_frame_release(newest);
     return ok;
@@ -159,14 +159,14 @@ static bool jpeg_finish(struct sink *sink)
 
 const struct sink_driver png_sink = {
     .extensions = {".png"},
-    .size = sizeof(struct picture),
+    .size = sizeof(struct still),
     .write = picture_write,
     .finish = png_finish,
 };
 
 const struct sink_driver jpeg_sink = {
     .extensions = {".jpg", ".jpeg"},
-    .size = sizeof(struct picture),
+    .size = sizeof(struct still),
     .write = picture_write,
     .finish = jpeg_finish,
 };

@@ -193,54 +193,55 @@ static void report_damage(struct camera *camera, int64_t now_ns)
     camera->damage.text[0] = '\0';
 }
 
-static struct shot accept_frame(struct camera *camera, const struct take *take)
+static struct timed_frame accept_frame(struct camera *camera, const struct feed_result *result)
 {
     report_recovery(camera);
-    report_damage(camera, take->arrival_ns);
+    report_damage(camera, result->arrival_ns);
     count_lost(camera);
 
     if (camera->last_frame_ns)
-        camera->last_time_ns = MAX(take->captured_ns - camera->origin_ns, camera->last_time_ns);
+        camera->last_time_ns = MAX(result->captured_ns - camera->origin_ns, camera->last_time_ns);
     else
-        camera->origin_ns = take->captured_ns;
-    camera->last_frame_ns = take->arrival_ns;
-    return (struct shot){take->frame, camera->last_time_ns, .arrival_ns = take->arrival_ns};
+        camera->origin_ns = result->captured_ns;
+    camera->last_frame_ns = result->arrival_ns;
+    return (struct timed_frame){result->frame, camera->last_time_ns,
+                                .arrival_ns = result->arrival_ns};
 }
 
-static enum source_event read_feed(struct camera *camera, struct shot *shot)
+static enum source_event read_feed(struct camera *camera, struct timed_frame *timed)
 {
     struct feed *feed = camera->link.feed;
-    struct take take = {0};
-    const enum feed_event event = feed->driver->read(feed, camera->is_paused, &take);
+    struct feed_result result = {0};
+    const enum feed_event event = feed->driver->read(feed, camera->is_paused, &result);
     if (event == FEED_FAILED) {
-        message("cannot read camera %s: %s", path_of(camera), take.fault.text);
+        message("cannot read camera %s: %s", path_of(camera), result.fault.text);
         return SOURCE_FAILED;
     }
     if (event == FEED_BROKEN) {
-        report_broken(camera, &take.fault);
+        report_broken(camera, &result.fault);
         return SOURCE_AGAIN;
     }
     /* In a pause the driver is still drained, to keep frames fresh and to see an unplug. */
     if (camera->is_paused) {
-        camsieve_frame_release(take.frame);
-        if (take.lost && !take.fault.text[0])
+        camsieve_frame_release(result.frame);
+        if (result.lost && !result.fault.text[0])
             report_recovery(camera);
         camera->started_ns = clock_now_ns();
         return SOURCE_AGAIN;
     }
 
-    camera->lost += take.lost;
-    if (take.fault.text[0])
-        camera->damage = take.fault;
+    camera->lost += result.lost;
+    if (result.fault.text[0])
+        camera->damage = result.fault;
     if (event == FEED_QUIET) {
         watch_silence(camera);
         return SOURCE_AGAIN;
     }
-    *shot = accept_frame(camera, &take);
+    *timed = accept_frame(camera, &result);
     return SOURCE_FRAME;
 }
 
-static enum source_event camera_read(struct source *source, struct shot *shot)
+static enum source_event camera_read(struct source *source, struct timed_frame *timed)
 {
     struct camera *camera = (struct camera *)source;
     const int stop_fd = camera->link.config->stop_fd;
@@ -259,7 +260,7 @@ static enum source_event camera_read(struct source *source, struct shot *shot)
         else if (!link_is_present(&camera->link) && !camera->link.feed)
             link_find(&camera->link);
     }
-    return camera->link.feed ? read_feed(camera, shot) : SOURCE_AGAIN;
+    return camera->link.feed ? read_feed(camera, timed) : SOURCE_AGAIN;
 }
 
 /* ---- What the user and the outputs ask ---- */
@@ -278,16 +279,16 @@ static void switch_camera(struct camera *camera)
         enter(camera, SWITCHED);
 }
 
-static void camera_steer(struct source *source, const struct steering *steering)
+static void camera_apply(struct source *source, const struct source_request *request)
 {
     struct camera *camera = (struct camera *)source;
-    camera->is_paused = steering->is_paused;
-    for (int i = 0; i < steering->camera_switches; i++)
+    camera->is_paused = request->is_paused;
+    for (int i = 0; i < request->camera_switches; i++)
         switch_camera(camera);
-    if (steering->is_unwanted && enter(camera, ASLEEP)) {
+    if (request->is_unwanted && enter(camera, ASLEEP)) {
         link_close(&camera->link);
         message("camera %s is off until a program reads the virtual camera", path_of(camera));
-    } else if (!steering->is_unwanted && camera->condition == ASLEEP) {
+    } else if (!request->is_unwanted && camera->condition == ASLEEP) {
         enter(camera, WAKING);
         camera->next_look_ns = camera->refusals = 0;
     }
@@ -364,4 +365,4 @@ static struct source *camera_open(const struct source_config *config)
     return &camera->source;
 }
 
-const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_steer};
+const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply};

@@ -9,29 +9,28 @@
 #include <unistd.h>
 
 /* A program that only shows the camera's settings has it open too: prefer those that stream. */
-static void list_holders(const char *path, char *list, size_t size)
+static void list_users(const char *path, char *list, size_t size)
 {
     struct stat device;
     if (stat(path, &device) != 0)
         return;
-    const struct holders holders = holders_find(&device);
+    const struct device_users users = device_users_find(&device);
     for (int must_stream = 1; must_stream >= 0 && !list[0]; must_stream--) {
-        for (int i = 0; i < holders.count; i++) {
-            const struct holder *holder = &holders.list[i];
-            if (!must_stream || holder_has_mapped(holder, &device))
-                av_strlcatf(list, size, "%s%s (process %d)", list[0] ? ", " : "", holder->name,
-                            holder->pid);
+        for (int i = 0; i < users.count; i++) {
+            const struct device_user *user = &users.list[i];
+            if (!must_stream || device_user_has_mapped(user, &device))
+                av_strlcatf(list, size, "%s%s (process %d)", list[0] ? ", " : "", user->name,
+                            user->pid);
         }
     }
 }
 
 static void explain_busy(const char *path, struct fault *fault)
 {
-    char holders[128] = "";
-    list_holders(path, holders, sizeof holders);
-    if (holders[0])
-        fault_set(fault, "it is busy, held by %s; close that program or turn its video off",
-                  holders);
+    char users[128] = "";
+    list_users(path, users, sizeof users);
+    if (users[0])
+        fault_set(fault, "it is busy, held by %s; close that program or turn its video off", users);
     else
         fault_set(
             fault,

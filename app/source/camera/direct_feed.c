@@ -40,7 +40,8 @@ static bool is_sound(const struct direct_feed *direct, const struct v4l2_buffer 
 }
 
 /* Take all that the driver has filled. 0 if there is a sound buffer among it, else errno. */
-static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest, struct take *take)
+static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest,
+                       struct feed_result *result)
 {
     bool is_found = false;
     for (int taken = 0; taken < direct->ring.count; taken++) {
@@ -51,48 +52,49 @@ static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest, s
         if (error)
             return error;
         if (direct->has_sequence)
-            take->lost += timing_frames_missed(direct->last_sequence, buffer.sequence);
+            result->lost += timing_frames_missed(direct->last_sequence, buffer.sequence);
         direct->has_sequence = true;
         direct->last_sequence = buffer.sequence;
 
-        if (is_sound(direct, &buffer, &take->fault)) {
-            take->lost += is_found;
+        if (is_sound(direct, &buffer, &result->fault)) {
+            result->lost += is_found;
             is_found = true;
             *newest = buffer;
         } else {
-            take->lost++;
+            result->lost++;
         }
     }
     return is_found ? 0 : EAGAIN;
 }
 
 /* False if that has failed for good. */
-static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer, struct take *take)
+static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer,
+                    struct feed_result *result)
 {
-    take->arrival_ns = clock_now_ns();
-    take->captured_ns = timing_captured_ns(buffer, take->arrival_ns);
+    result->arrival_ns = clock_now_ns();
+    result->captured_ns = timing_captured_ns(buffer, result->arrival_ns);
     if (direct->mjpeg) {
         const uint8_t *data = direct->ring.slots[buffer->index].data;
-        if (mjpeg_submit(direct->mjpeg, data, buffer->bytesused, take))
+        if (mjpeg_submit(direct->mjpeg, data, buffer->bytesused, result))
             return true;
-        fault_no_memory(&take->fault);
+        fault_no_memory(&result->fault);
         return false;
     }
     const enum fill fill = ring_frame(&direct->ring, (int)buffer->index, &direct->layout,
-                                      direct->config->engine, &take->frame, &take->fault);
-    take->lost += fill != FILL_DONE;
+                                      direct->config->engine, &result->frame, &result->fault);
+    result->lost += fill != FILL_DONE;
     return fill != FILL_FAILED;
 }
 
-static enum feed_event broken(int error, struct take *take)
+static enum feed_event broken(int error, struct feed_result *result)
 {
-    camsieve_frame_release(take->frame);
-    take->frame = NULL;
-    fault_set(&take->fault, "%s", strerror(error));
+    camsieve_frame_release(result->frame);
+    result->frame = NULL;
+    fault_set(&result->fault, "%s", strerror(error));
     return FEED_BROKEN;
 }
 
-static enum feed_event direct_read(struct feed *feed, bool discards, struct take *take)
+static enum feed_event direct_read(struct feed *feed, bool discards, struct feed_result *result)
 {
     struct direct_feed *direct = (struct direct_feed *)feed;
     struct pollfd watched[] = {{direct->fd, POLLIN, 0},
@@ -101,21 +103,21 @@ static enum feed_event direct_read(struct feed *feed, bool discards, struct take
     poll(watched, 3, FEED_WAIT_MS);
 
     struct v4l2_buffer newest = {0};
-    int error = watched[0].revents ? take_newest(direct, &newest, take) : EAGAIN;
+    int error = watched[0].revents ? take_newest(direct, &newest, result) : EAGAIN;
     if (error == EAGAIN)
         error = watched[0].revents & (POLLERR | POLLHUP) ? EIO : 0;
     else if (!error && discards)
-        take->lost++;
-    else if (!error && !pass_on(direct, &newest, take))
+        result->lost++;
+    else if (!error && !pass_on(direct, &newest, result))
         return FEED_FAILED;
     if (!error)
         error = ring_refill(&direct->ring);
 
     if (error)
-        return broken(error, take);
+        return broken(error, result);
     if (direct->mjpeg)
-        return mjpeg_collect(direct->mjpeg, take);
-    return take->frame ? FEED_FRAME : FEED_QUIET;
+        return mjpeg_collect(direct->mjpeg, result);
+    return result->frame ? FEED_FRAME : FEED_QUIET;
 }
 
 /* ---- Starting and stopping ---- */

@@ -19,7 +19,7 @@ enum feed_event {
 };
 
 /* Start with it zeroed. */
-struct take {
+struct feed_result {
     camsieve_frame *frame; /* one reference */
     int64_t captured_ns;   /* by the driver, on a clock near enough to clock_now_ns() */
     int64_t arrival_ns;
@@ -38,7 +38,7 @@ struct feed_driver {
     /* Begin to stream, which lights the camera's lamp. */
     bool (*start)(struct feed *feed, struct fault *fault);
     /* The newest frame. With `discards`, whatever comes is thrown away as cheaply as can be. */
-    enum feed_event (*read)(struct feed *feed, bool discards, struct take *take);
+    enum feed_event (*read)(struct feed *feed, bool discards, struct feed_result *result);
     void (*close)(struct feed *feed); /* frames outlive it */
     /* It keeps a silent camera busy even if closed, until it gives up by itself. */
     bool cannot_be_interrupted;

@@ -28,7 +28,7 @@ bool link_adopt(struct link *link, const struct node *node)
     link_free(link);
     *link = (struct link){link->config, .node = *node};
     identity_read(node->path, &link->identity);
-    roster_update(&link->company, NULL);
+    device_list_update(&link->others, NULL);
 
     const int fd = node_open(node->path);
     if (fd < 0)
@@ -41,8 +41,8 @@ bool link_adopt(struct link *link, const struct node *node)
 bool link_is_present(struct link *link)
 {
     struct identity now;
-    /* The roster lists only /dev/videoN, and a device file may be called anything. */
-    return roster_update(&link->company, &link->identity) ||
+    /* The list has only /dev/videoN, and a device file may be called anything. */
+    return device_list_update(&link->others, &link->identity) ||
            (identity_read(link->node.path, &now) && identity_is_same(&now, &link->identity));
 }
 
@@ -50,19 +50,19 @@ bool link_find(struct link *link)
 {
     struct identity same;
     if (identity_read(link->node.path, &same) && identity_is_same(&same, &link->identity)) {
-        roster_update(&link->company, &link->identity);
+        device_list_update(&link->others, &link->identity);
         return true;
     }
 
-    struct roster now = {0};
-    roster_update(&now, NULL);
-    const struct identity *found = roster_find(&now, &link->identity, &link->company);
+    struct device_list now = {0};
+    device_list_update(&now, NULL);
+    const struct identity *found = device_list_find(&now, &link->identity, &link->others);
     if (found) {
         link->identity = *found;
         node_path(found->number, link->node.path);
-        roster_update(&link->company, NULL);
+        device_list_update(&link->others, NULL);
     }
-    roster_free(&now);
+    device_list_free(&now);
     return found;
 }
 
@@ -106,5 +106,5 @@ void link_close(struct link *link)
 void link_free(struct link *link)
 {
     link_close(link);
-    roster_free(&link->company);
+    device_list_free(&link->others);
 }

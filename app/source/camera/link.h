@@ -13,7 +13,7 @@ struct link {
     const struct source_config *config;
     struct node node; /* where the camera was last seen */
     struct identity identity;
-    struct roster company; /* the devices that were last seen together with it */
+    struct device_list others; /* the devices that were last seen together with it */
     struct adjustments adjustments;
     struct feed *feed; /* NULL while it is closed */
 };

@@ -29,14 +29,14 @@ struct mjpeg {
     struct picture waiting;
     bool is_waiting, is_closing, has_failed;
     uint64_t submitted, newest_decoded;
-    struct take done;
+    struct feed_result done;
 };
 
 /* With the lock held. */
 static void publish(struct mjpeg *mjpeg, const struct picture *picture, enum fill fill,
                     camsieve_frame *frame, const struct fault *fault)
 {
-    struct take *done = &mjpeg->done;
+    struct feed_result *done = &mjpeg->done;
     camsieve_frame *unwanted = frame;
     if (frame && picture->number > mjpeg->newest_decoded) {
         mjpeg->newest_decoded = picture->number;
@@ -119,7 +119,8 @@ void mjpeg_close(struct mjpeg *mjpeg)
     free(mjpeg);
 }
 
-bool mjpeg_submit(struct mjpeg *mjpeg, const uint8_t *data, size_t size, const struct take *take)
+bool mjpeg_submit(struct mjpeg *mjpeg, const uint8_t *data, size_t size,
+                  const struct feed_result *result)
 {
     pthread_mutex_lock(&mjpeg->lock);
     struct picture *picture = &mjpeg->waiting;
@@ -129,8 +130,8 @@ bool mjpeg_submit(struct mjpeg *mjpeg, const uint8_t *data, size_t size, const s
     if (has_room) {
         memcpy(picture->data, data, size);
         picture->size = size;
-        picture->captured_ns = take->captured_ns;
-        picture->arrival_ns = take->arrival_ns;
+        picture->captured_ns = result->captured_ns;
+        picture->arrival_ns = result->arrival_ns;
         picture->number = ++mjpeg->submitted;
     }
     pthread_mutex_unlock(&mjpeg->lock);
@@ -143,18 +144,18 @@ int mjpeg_ready_fd(const struct mjpeg *mjpeg)
     return mjpeg->ready_fd;
 }
 
-enum feed_event mjpeg_collect(struct mjpeg *mjpeg, struct take *take)
+enum feed_event mjpeg_collect(struct mjpeg *mjpeg, struct feed_result *result)
 {
     pthread_mutex_lock(&mjpeg->lock);
-    struct take done = mjpeg->done;
-    mjpeg->done = (struct take){0};
+    struct feed_result done = mjpeg->done;
+    mjpeg->done = (struct feed_result){0};
     eventfd_read(mjpeg->ready_fd, &(eventfd_t){0});
     const bool has_failed = mjpeg->has_failed;
     pthread_mutex_unlock(&mjpeg->lock);
 
-    done.lost += take->lost;
+    done.lost += result->lost;
     if (!done.fault.text[0])
-        done.fault = take->fault;
-    *take = done;
-    return take->frame ? FEED_FRAME : has_failed ? FEED_FAILED : FEED_QUIET;
+        done.fault = result->fault;
+    *result = done;
+    return result->frame ? FEED_FRAME : has_failed ? FEED_FAILED : FEED_QUIET;
 }

@@ -15,13 +15,14 @@ struct mjpeg *mjpeg_start(const struct source_config *config);
 void mjpeg_close(struct mjpeg *mjpeg); /* accepts NULL */
 
 /* It copies the bytes, and the times from `take`. False if memory ran out. */
-bool mjpeg_submit(struct mjpeg *mjpeg, const uint8_t *data, size_t size, const struct take *take);
+bool mjpeg_submit(struct mjpeg *mjpeg, const uint8_t *data, size_t size,
+                  const struct feed_result *result);
 
 /* Readable when there is something to collect. */
 int mjpeg_ready_fd(const struct mjpeg *mjpeg);
 
 /* The newest frame, if there is one, and the losses since the last call, added to those in `take`.
  */
-enum feed_event mjpeg_collect(struct mjpeg *mjpeg, struct take *take);
+enum feed_event mjpeg_collect(struct mjpeg *mjpeg, struct feed_result *result);
 
 #endif

@@ -21,7 +21,7 @@ static bool videoio_start(struct feed *feed, struct fault *fault)
     return true;
 }
 
-static enum feed_event videoio_read(struct feed *feed, bool discards, struct take *take)
+static enum feed_event videoio_read(struct feed *feed, bool discards, struct feed_result *result)
 {
     struct videoio_feed *videoio = (struct videoio_feed *)feed;
     const enum grab grab = grabber_wait(videoio->grabber, videoio->config->stop_fd, FEED_WAIT_MS);
@@ -29,18 +29,18 @@ static enum feed_event videoio_read(struct feed *feed, bool discards, struct tak
         return FEED_QUIET;
     videoio->failed_grabs = grab == GRAB_FAILED ? videoio->failed_grabs + 1 : 0;
     if (videoio->failed_grabs == MAX_FAILED_GRABS) {
-        fault_set(&take->fault, "videoio gets no frame from it");
+        fault_set(&result->fault, "videoio gets no frame from it");
         return FEED_BROKEN;
     }
 
-    take->captured_ns = take->arrival_ns = clock_now_ns();
+    result->captured_ns = result->arrival_ns = clock_now_ns();
     if (grab == GRAB_DONE && !discards &&
-        grabber_retrieve(videoio->grabber, videoio->config->engine, &take->frame, &take->fault) ==
-            FILL_FAILED)
+        grabber_retrieve(videoio->grabber, videoio->config->engine, &result->frame,
+                         &result->fault) == FILL_FAILED)
         return FEED_FAILED;
     grabber_grab(videoio->grabber);
-    take->lost = grab == GRAB_DONE && !take->frame;
-    return take->frame ? FEED_FRAME : FEED_QUIET;
+    result->lost = grab == GRAB_DONE && !result->frame;
+    return result->frame ? FEED_FRAME : FEED_QUIET;
 }
 
 static void videoio_close(struct feed *feed)

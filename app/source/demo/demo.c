@@ -72,7 +72,7 @@ static int64_t next_time_ns(struct demo *demo)
     return planned_ns + demo->slip_ns;
 }
 
-static enum source_event demo_read(struct source *source, struct shot *shot)
+static enum source_event demo_read(struct source *source, struct timed_frame *timed)
 {
     struct demo *demo = (struct demo *)source;
     int64_t time_ns = next_time_ns(demo);
@@ -91,7 +91,7 @@ static enum source_event demo_read(struct source *source, struct shot *shot)
     }
     demo_scene_draw(demo->scene, index, seconds_at(demo, index), camsieve_frame_plane(frame, 0),
                     camsieve_frame_stride(frame, 0));
-    *shot = (struct shot){frame, time_ns, .arrival_ns = clock_now_ns()};
+    *timed = (struct timed_frame){frame, time_ns, .arrival_ns = clock_now_ns()};
     return SOURCE_FRAME;
 }
 

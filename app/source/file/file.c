@@ -115,7 +115,7 @@ static bool feed_decoder(struct file *file)
     return true;
 }
 
-static struct shot take_shot(struct file *file, const struct decoded *decoded)
+static struct timed_frame stamp_frame(struct file *file, const struct decoded *decoded)
 {
     const AVRational unit = file->demux.stream->time_base, ns = {1, NS_PER_S};
     const int64_t stamp_ns =
@@ -123,8 +123,9 @@ static struct shot take_shot(struct file *file, const struct decoded *decoded)
     int64_t duration_ns = av_rescale_q(FFMAX(decoded->duration, 0), unit, ns);
     if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
         duration_ns = 0;
-    return (struct shot){decoded->frame, timeline_place(&file->timeline, stamp_ns, duration_ns),
-                         clock_now_ns(), duration_ns};
+    return (struct timed_frame){decoded->frame,
+                                timeline_place(&file->timeline, stamp_ns, duration_ns),
+                                clock_now_ns(), duration_ns};
 }
 
 static enum source_event cannot_fill(const struct file *file, enum fill fill)
@@ -135,14 +136,14 @@ static enum source_event cannot_fill(const struct file *file, enum fill fill)
     return SOURCE_FAILED;
 }
 
-static enum source_event deliver(struct file *file, struct shot *shot)
+static enum source_event deliver(struct file *file, struct timed_frame *timed)
 {
     struct decoded *next = &file->next;
     const enum fill fill =
         orient_frame(file->config->engine, next->orientation, &next->frame, &next->fault);
     if (fill != FILL_DONE)
         return cannot_fill(file, fill);
-    *shot = take_shot(file, next);
+    *timed = stamp_frame(file, next);
     file->frames++;
     /* A picture that repeats need not be decoded again. */
     if (file->config->loop && file->demux.is_picture && !file->damage_reports)
@@ -169,13 +170,13 @@ static enum source_event finish_pass(struct file *file)
     return start_pass(file) ? SOURCE_AGAIN : SOURCE_FAILED;
 }
 
-static enum source_event file_read(struct source *source, struct shot *shot)
+static enum source_event file_read(struct source *source, struct timed_frame *timed)
 {
     struct file *file = (struct file *)source;
     struct decoded *next = &file->next;
     while (wait_until_ns(file->config->stop_fd, 0)) {
         if (next->frame)
-            return deliver(file, shot);
+            return deliver(file, timed);
         *next = (struct decoded){0};
         if (file->decoder->receive(file->decoder, next) == DECODE_PICTURE) {
             if (next->fill == FILL_BROKEN)

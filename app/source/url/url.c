@@ -34,7 +34,7 @@ static bool start(struct videoio *videoio, struct capture_mode *mode)
     return true;
 }
 
-static enum source_event deliver(struct videoio *videoio, struct shot *shot)
+static enum source_event deliver(struct videoio *videoio, struct timed_frame *timed)
 {
     const bool is_live = videoio->source.kind == SOURCE_LIVE;
     camsieve_frame *frame;
@@ -57,7 +57,7 @@ static enum source_event deliver(struct videoio *videoio, struct shot *shot)
     /* videoio's own timestamps are too often wrong or 0. */
     const int64_t time_ns = is_live ? videoio->arrival_ns - videoio->first_arrival_ns
                                     : rate_time_ns(videoio->source.rate, videoio->frames);
-    *shot = (struct shot){frame, time_ns, .arrival_ns = videoio->arrival_ns};
+    *timed = (struct timed_frame){frame, time_ns, .arrival_ns = videoio->arrival_ns};
     videoio->frames++;
     videoio->frames_in_pass++;
     return SOURCE_FRAME;
@@ -77,17 +77,17 @@ static enum source_event finish_pass(struct videoio *videoio)
     return start(videoio, &(struct capture_mode){0}) ? SOURCE_AGAIN : SOURCE_FAILED;
 }
 
-static enum source_event videoio_read(struct source *source, struct shot *shot)
+static enum source_event videoio_read(struct source *source, struct timed_frame *timed)
 {
     struct videoio *videoio = (struct videoio *)source;
     if (videoio->grabbed)
-        return deliver(videoio, shot);
+        return deliver(videoio, timed);
     switch (grabber_wait(videoio->grabber, videoio->config->stop_fd, STALL_MS)) {
     case GRAB_DONE:
         videoio->arrival_ns = clock_now_ns();
         videoio->grabbed = true;
         videoio->said_stalled = false;
-        return deliver(videoio, shot);
+        return deliver(videoio, timed);
     case GRAB_FAILED:
         return finish_pass(videoio);
     case GRAB_PENDING:

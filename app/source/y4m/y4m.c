@@ -21,7 +21,7 @@ struct y4m {
     struct source source;
     const struct source_config *config;
     const char *name;
-    struct intake intake;
+    struct byte_reader reader;
     struct converter converter;
     AVFrame *picture; /* the stream's layout; it has pixels only where they need converting */
     struct rate rate;
@@ -42,10 +42,10 @@ static size_t frame_bytes(const AVFrame *picture)
 }
 
 /* Read on to the end of a line, of which `length` bytes are there. An overlong one is cut. */
-static bool finish_line(struct intake *intake, char line[MAX_LINE_BYTES], size_t length)
+static bool finish_line(struct byte_reader *reader, char line[MAX_LINE_BYTES], size_t length)
 {
     while (length < MAX_LINE_BYTES && (length == 0 || line[length - 1] != '\n'))
-        if (!intake_read(intake, &line[length++], 1))
+        if (!byte_reader_read(reader, &line[length++], 1))
             return false;
     line[length - 1] = '\0';
     return true;
@@ -79,13 +79,13 @@ static void report_damage(struct y4m *y4m, const char *cause)
                       cause);
 }
 
-/* What it means that the intake gave less than was asked. */
+/* What it means that the reader gave less than was asked. */
 static enum source_event interruption(struct y4m *y4m)
 {
-    if (y4m->intake.state == INTAKE_STOPPED)
+    if (y4m->reader.state == READER_STOPPED)
         return SOURCE_END;
-    if (y4m->intake.state == INTAKE_FAILED)
-        message("cannot read %s: %s", y4m->name, strerror(y4m->intake.error));
+    if (y4m->reader.state == READER_FAILED)
+        message("cannot read %s: %s", y4m->name, strerror(y4m->reader.error));
     else
         report_damage(y4m, "it is cut short (truncated) in that frame");
     return SOURCE_FAILED;
@@ -100,7 +100,7 @@ static bool find_next_mark(struct y4m *y4m, char mark[])
     y4m->source.is_damaged = true;
     while (memcmp(mark, FRAME_MARK "\n", last + 1) != 0) {
         memmove(mark, mark + 1, last);
-        if (!intake_read(&y4m->intake, mark + last, 1))
+        if (!byte_reader_read(&y4m->reader, mark + last, 1))
             return false;
     }
     return true;
@@ -115,28 +115,28 @@ static enum source_event finish_pass(struct y4m *y4m)
         message("cannot read %s: it has a Y4M header but no frames; check what made it", y4m->name);
         return SOURCE_FAILED;
     }
-    if (!y4m->config->loop || y4m->intake.size < 0)
+    if (!y4m->config->loop || y4m->reader.size < 0)
         return SOURCE_END;
     y4m->frames_in_pass = 0;
-    return intake_seek(&y4m->intake, 0) ? SOURCE_AGAIN : interruption(y4m);
+    return byte_reader_seek(&y4m->reader, 0) ? SOURCE_AGAIN : interruption(y4m);
 }
 
 /* SOURCE_FRAME after a frame's mark. SOURCE_AGAIN after a header: streams may be concatenated. */
 static enum source_event read_line(struct y4m *y4m)
 {
-    struct intake *intake = &y4m->intake;
+    struct byte_reader *reader = &y4m->reader;
     char line[MAX_LINE_BYTES];
     const size_t start_bytes = strlen(FRAME_MARK "\n");
-    const int64_t offset = intake->offset;
-    if (!intake_read(intake, line, start_bytes))
-        return intake->state == INTAKE_ENDED && intake->offset == offset ? finish_pass(y4m)
+    const int64_t offset = reader->offset;
+    if (!byte_reader_read(reader, line, start_bytes))
+        return reader->state == READER_ENDED && reader->offset == offset ? finish_pass(y4m)
                                                                          : interruption(y4m);
 
     const bool is_header = memcmp(line, Y4M_SIGNATURE, start_bytes) == 0;
     if (!is_header && memcmp(line, FRAME_MARK " ", start_bytes) != 0 &&
         memcmp(line, FRAME_MARK "\n", start_bytes) != 0 && !find_next_mark(y4m, line))
-        return intake->state == INTAKE_ENDED ? SOURCE_FAILED : interruption(y4m);
-    if (!finish_line(intake, line, start_bytes))
+        return reader->state == READER_ENDED ? SOURCE_FAILED : interruption(y4m);
+    if (!finish_line(reader, line, start_bytes))
         return interruption(y4m);
     if (is_header)
         return take_header(y4m, line) ? SOURCE_AGAIN : SOURCE_FAILED;
@@ -148,11 +148,12 @@ static bool read_into_frame(struct y4m *y4m, camsieve_frame *frame)
     size_t unread_bytes = frame_bytes(y4m->picture);
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
         const struct plane plane = fill_plane(frame, index);
-        if (!intake_read_rows(&y4m->intake, plane.data, plane.stride, plane.columns, plane.rows))
+        if (!byte_reader_read_rows(&y4m->reader, plane.data, plane.stride, plane.columns,
+                                   plane.rows))
             return false;
         unread_bytes -= (size_t)plane.columns * plane.rows;
     }
-    return intake_skip(&y4m->intake, unread_bytes); /* alpha, or chroma that nobody looks at */
+    return byte_reader_skip(&y4m->reader, unread_bytes); /* alpha, or chroma that nobody looks at */
 }
 
 /* The picture's planes lie end to end without padding, as they do in the stream. */
@@ -164,7 +165,7 @@ static bool allocate_pixels(AVFrame *picture)
     return picture->buf[0] != NULL;
 }
 
-/* FILL_BROKEN means that the intake ran out. */
+/* FILL_BROKEN means that the reader ran out. */
 static enum fill read_pixels(struct y4m *y4m, camsieve_frame *frame, struct fault *fault)
 {
     AVFrame *picture = y4m->picture;
@@ -172,12 +173,12 @@ static enum fill read_pixels(struct y4m *y4m, camsieve_frame *frame, struct faul
         return read_into_frame(y4m, frame) ? FILL_DONE : FILL_BROKEN;
     if (!allocate_pixels(picture))
         return fault_no_memory(fault);
-    if (!intake_read(&y4m->intake, picture->data[0], frame_bytes(picture)))
+    if (!byte_reader_read(&y4m->reader, picture->data[0], frame_bytes(picture)))
         return FILL_BROKEN;
     return convert_picture(&y4m->converter, picture, frame, fault);
 }
 
-static enum source_event y4m_read(struct source *source, struct shot *shot)
+static enum source_event y4m_read(struct source *source, struct timed_frame *timed)
 {
     struct y4m *y4m = (struct y4m *)source;
     while (!y4m->at_pixels) {
@@ -201,7 +202,7 @@ static enum source_event y4m_read(struct source *source, struct shot *shot)
         message("cannot read %s: %s", y4m->name, fault.text);
         return SOURCE_FAILED;
     }
-    *shot = (struct shot){frame, next_time_ns(y4m), .arrival_ns = clock_now_ns()};
+    *timed = (struct timed_frame){frame, next_time_ns(y4m), .arrival_ns = clock_now_ns()};
     y4m->at_pixels = false;
     y4m->frames++;
     y4m->frames_in_pass++;
@@ -211,7 +212,7 @@ static enum source_event y4m_read(struct source *source, struct shot *shot)
 static void y4m_close(struct source *source)
 {
     struct y4m *y4m = (struct y4m *)source;
-    intake_close(&y4m->intake);
+    byte_reader_close(&y4m->reader);
     converter_release(&y4m->converter);
     av_frame_free(&y4m->picture);
     free(y4m);
@@ -219,18 +220,18 @@ static void y4m_close(struct source *source)
 
 static bool read_first_header(struct y4m *y4m)
 {
-    struct intake *intake = &y4m->intake;
+    struct byte_reader *reader = &y4m->reader;
     char line[MAX_LINE_BYTES] = "";
     const char *cause;
-    if (intake->state == INTAKE_OPEN && isatty(intake->fd))
+    if (reader->state == READER_OPEN && isatty(reader->fd))
         cause = "it is a terminal; pipe Y4M in, as from `ffmpeg -i VIDEO -f yuv4mpegpipe -`";
-    else if (intake->state == INTAKE_OPEN && finish_line(intake, line, 0))
+    else if (reader->state == READER_OPEN && finish_line(reader, line, 0))
         return take_header(y4m, line);
-    else if (intake->state == INTAKE_FAILED)
-        cause = strerror(intake->error);
-    else if (intake->state == INTAKE_STOPPED)
+    else if (reader->state == READER_FAILED)
+        cause = strerror(reader->error);
+    else if (reader->state == READER_STOPPED)
         cause = "stopped while waiting for its first bytes";
-    else if (intake->offset == 0)
+    else if (reader->offset == 0)
         cause = "it is empty; check the program that should write Y4M to it";
     else
         cause = "it is not Y4M, or is cut short in its header; check what made it";
@@ -250,7 +251,7 @@ static struct source *y4m_open(const struct source_config *config)
     y4m->config = config;
     y4m->name = name;
     y4m->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
-    intake_open(&y4m->intake, config->input, config->stop_fd);
+    byte_reader_open(&y4m->reader, config->input, config->stop_fd);
     if (!read_first_header(y4m)) {
         y4m_close(&y4m->source);
         return NULL;
@@ -260,11 +261,11 @@ static struct source *y4m_open(const struct source_config *config)
     y4m->source.rate = y4m->rate;
     y4m->source.tags.pixel_ratio = y4m->picture->sample_aspect_ratio;
     const int64_t bytes_a_frame = (int64_t)(strlen(FRAME_MARK "\n") + frame_bytes(y4m->picture));
-    if (y4m->intake.size < 0 && config->loop)
+    if (y4m->reader.size < 0 && config->loop)
         message("%s is a pipe, so it plays once; --loop needs a file", name);
-    else if (y4m->intake.size > 0 && !config->loop)
+    else if (y4m->reader.size > 0 && !config->loop)
         y4m->source.duration_ns =
-            rate_time_ns(y4m->rate, (y4m->intake.size - y4m->intake.offset) / bytes_a_frame);
+            rate_time_ns(y4m->rate, (y4m->reader.size - y4m->reader.offset) / bytes_a_frame);
     return &y4m->source;
 }
 

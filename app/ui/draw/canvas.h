@@ -8,7 +8,7 @@
 
 /* Starts zeroed. */
 struct canvas {
-    struct image image;
+    struct bitmap bitmap;
     size_t capacity;
 };
 
@@ -17,15 +17,15 @@ bool canvas_shape(struct canvas *canvas, struct size size, int channels);
 void canvas_free(struct canvas *canvas);
 
 /* The part of an image that lies inside `area`, sharing its pixels. It may be empty. */
-struct image image_part(const struct image *image, struct rect area);
+struct bitmap image_part(const struct bitmap *bitmap, struct rect area);
 
 /* Make `area` black; make everything else black; darken `area` so that white text stands out. */
-void image_clear(const struct image *image, struct rect area);
-void image_clear_around(const struct image *image, struct rect area);
-void image_shade(const struct image *image, struct rect area);
+void bitmap_clear(const struct bitmap *bitmap, struct rect area);
+void bitmap_clear_around(const struct bitmap *bitmap, struct rect area);
+void bitmap_shade(const struct bitmap *bitmap, struct rect area);
 
 /* Paint the colour 0xRRGGBB through a one-channel mask whose corner lies at x, y. */
-void image_stencil(const struct image *image, int x, int y, const struct image *mask,
-                   uint32_t colour);
+void bitmap_stencil(const struct bitmap *bitmap, int x, int y, const struct bitmap *mask,
+                    uint32_t colour);
 
 #endif

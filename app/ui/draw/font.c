@@ -104,15 +104,15 @@ int font_measure(struct font *font, int size_px, const char *text, size_t length
 }
 
 void font_draw(struct font *font, int size_px, const char *text, size_t length,
-               const struct image *image, int x, int y, uint32_t colour)
+               const struct bitmap *bitmap, int x, int y, uint32_t colour)
 {
     for (const char *end = text + length; font && text < end;) {
         FT_BitmapGlyph glyph = next_glyph(font, size_px, &text, end);
         if (!glyph)
             continue;
-        struct image mask = {glyph->bitmap.buffer, (size_t)glyph->bitmap.pitch,
-                             (int)glyph->bitmap.width, (int)glyph->bitmap.rows, 1};
-        image_stencil(image, x + glyph->left, y - glyph->top, &mask, colour);
+        struct bitmap mask = {glyph->bitmap.buffer, (size_t)glyph->bitmap.pitch,
+                              (int)glyph->bitmap.width, (int)glyph->bitmap.rows, 1};
+        bitmap_stencil(bitmap, x + glyph->left, y - glyph->top, &mask, colour);
         x += advance_px(glyph);
     }
 }

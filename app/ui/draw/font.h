@@ -15,6 +15,6 @@ int font_measure(struct font *font, int size_px, const char *text, size_t length
 
 /* Draw them in the colour 0xRRGGBB, from x along the baseline y, clipped to the image. */
 void font_draw(struct font *font, int size_px, const char *text, size_t length,
-               const struct image *image, int x, int y, uint32_t colour);
+               const struct bitmap *bitmap, int x, int y, uint32_t colour);
 
 #endif

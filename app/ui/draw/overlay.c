@@ -11,14 +11,14 @@ enum { SMALLEST_HELP_PX = 8, HELP_COLUMNS = 2 };
 
 struct pen {
     struct font *font;
-    const struct image *canvas;
+    const struct bitmap *canvas;
     int size_px;
 };
 
 /* Where a box lies in its area, in halves of the room to spare. */
 enum side { START, MIDDLE, END };
 
-static struct pen pen_for(struct font *font, const struct image *canvas)
+static struct pen pen_for(struct font *font, const struct bitmap *canvas)
 {
     return (struct pen){font, canvas, MAX(14, MIN(canvas->width / 80, canvas->height / 45) + 5)};
 }
@@ -76,7 +76,7 @@ static struct rect draw_box(const struct pen *pen, struct size contents, struct 
     struct rect box = {.width = contents.width + 2 * padding, .height = contents.height + padding};
     box.x = area.x + padding + (area.width - 2 * padding - box.width) * (int)across / 2;
     box.y = area.y + padding + (area.height - 2 * padding - box.height) * (int)down / 2;
-    image_shade(pen->canvas, box);
+    bitmap_shade(pen->canvas, box);
     return (struct rect){box.x + padding, box.y + padding / 2, contents.width, contents.height};
 }
 
@@ -176,7 +176,7 @@ struct overlay overlay_marks_only(const struct overlay *overlay)
     return marks;
 }
 
-void overlay_draw(const struct overlay *overlay, struct font *font, const struct image *canvas,
+void overlay_draw(const struct overlay *overlay, struct font *font, const struct bitmap *canvas,
                   bool has_labels)
 {
     struct pen pen = pen_for(font, canvas);
@@ -196,11 +196,11 @@ void overlay_draw(const struct overlay *overlay, struct font *font, const struct
 }
 
 void overlay_draw_page(const char *heading, const char *text, const char *footer, struct font *font,
-                       const struct image *canvas)
+                       const struct bitmap *canvas)
 {
     struct pen pen = pen_for(font, canvas), large = {font, canvas, pen.size_px * 3 / 2};
     struct rect area = {0, 0, canvas->width, canvas->height};
-    image_clear(canvas, area);
+    bitmap_clear(canvas, area);
     area.height -= draw_text(&pen, footer, AMBER, area, END, END);
     int heading_px = draw_text(&large, heading, RED, area, START, START);
 
@@ -214,7 +214,7 @@ void overlay_draw_page(const char *heading, const char *text, const char *footer
     draw_text(&pen, text, WHITE, area, START, START);
 }
 
-void overlay_draw_label(const char *label, struct font *font, const struct image *canvas,
+void overlay_draw_label(const char *label, struct font *font, const struct bitmap *canvas,
                         struct rect pane)
 {
     struct pen pen = pen_for(font, canvas);

@@ -22,15 +22,15 @@ bool overlay_equal(const struct overlay *a, const struct overlay *b);
 /* What all windows but the one that has the user's attention show of it. */
 struct overlay overlay_marks_only(const struct overlay *overlay);
 
-void overlay_draw(const struct overlay *overlay, struct font *font, const struct image *canvas,
+void overlay_draw(const struct overlay *overlay, struct font *font, const struct bitmap *canvas,
                   bool has_labels);
 
 /* Fill the canvas with a text, in letters small enough for all of it. */
 void overlay_draw_page(const char *heading, const char *text, const char *footer, struct font *font,
-                       const struct image *canvas);
+                       const struct bitmap *canvas);
 
 /* Name a pane, in its bottom left corner. */
-void overlay_draw_label(const char *label, struct font *font, const struct image *canvas,
+void overlay_draw_label(const char *label, struct font *font, const struct bitmap *canvas,
                         struct rect pane);
 
 #endif

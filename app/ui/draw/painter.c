@@ -52,11 +52,11 @@ void painter_title(const struct scene *scene, struct pane_range panes, char *tit
     }
 }
 
-static struct image image_of(const camsieve_frame *frame)
+static struct bitmap image_of(const camsieve_frame *frame)
 {
-    return (struct image){camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
-                          camsieve_frame_width(frame), camsieve_frame_height(frame),
-                          camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
+    return (struct bitmap){camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
+                           camsieve_frame_width(frame), camsieve_frame_height(frame),
+                           camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
 }
 
 /* Grey is a third of the work, so the canvas is grey unless something on it is not. */
@@ -72,16 +72,16 @@ static int channels_needed(const struct scene *scene, struct pane_range panes,
 static bool paint_pane(struct painter *painter, const struct scene *scene, struct pane_range panes,
                        int index)
 {
-    const struct image *canvas = &painter->canvas.image;
-    struct image picture = image_of(scene->panes[panes.first + index].frame);
+    const struct bitmap *canvas = &painter->canvas.bitmap;
+    struct bitmap picture = image_of(scene->panes[panes.first + index].frame);
     struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
                                    (struct size){picture.width, picture.height});
-    struct image part = image_part(canvas, area);
+    struct bitmap part = image_part(canvas, area);
     if (!scaler_run(painter->scaler, &picture, &part))
         return false;
 
     if (panes.count == 1)
-        image_clear_around(canvas, area);
+        bitmap_clear_around(canvas, area);
     else
         overlay_draw_label(pane_name(scene, panes.first + index), painter->font, canvas, area);
     return true;
@@ -95,10 +95,10 @@ bool painter_paint(struct painter *painter, struct size size, const struct scene
 
     bool has_frames = scene->panes[panes.first].frame != NULL;
     if (!has_frames || panes.count > 1)
-        image_clear(&painter->canvas.image, (struct rect){0, 0, size.width, size.height});
+        bitmap_clear(&painter->canvas.bitmap, (struct rect){0, 0, size.width, size.height});
     for (int i = 0; has_frames && i < panes.count; i++)
         if (!paint_pane(painter, scene, panes, i))
             return out_of_memory();
-    overlay_draw(overlay, painter->font, &painter->canvas.image, panes.count > 1);
+    overlay_draw(overlay, painter->font, &painter->canvas.bitmap, panes.count > 1);
     return true;
 }

@@ -145,7 +145,8 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
     return ok;
 }
 
-bool windows_show(struct windows *windows, int index, const struct image *image, const char *title)
+bool windows_show(struct windows *windows, int index, const struct bitmap *bitmap,
+                  const char *title)
 {
     struct window *window = &windows->list[index];
     if (windows->was_closed)
@@ -155,7 +156,7 @@ bool windows_show(struct windows *windows, int index, const struct image *image,
         if (!window_set_title(window->name, title))
             return false;
     }
-    return window_show(window->name, image);
+    return window_show(window->name, bitmap);
 }
 
 void windows_pump(struct windows *windows)

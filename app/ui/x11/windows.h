@@ -43,7 +43,8 @@ void windows_close(struct windows *windows);
 /* Open, close and move windows to suit. No key is lost meanwhile. */
 bool windows_arrange(struct windows *windows, const struct arrangement *arrangement);
 
-bool windows_show(struct windows *windows, int index, const struct image *image, const char *title);
+bool windows_show(struct windows *windows, int index, const struct bitmap *bitmap,
+                  const char *title);
 
 /* Put what was shown on screen, and find out whether a window was closed. */
 void windows_pump(struct windows *windows);

@@ -76,19 +76,19 @@ static void it_keeps_its_pace_drops_without_a_frame_and_stops(void **state)
     struct source *source = demo_source.open(&config);
     assert_non_null(source);
 
-    struct shot shots[3];
+    struct timed_frame frames[3];
     int64_t start_ns = clock_now_ns();
-    assert_int_equal(demo_source.read(source, &shots[0]), SOURCE_FRAME);
-    assert_int_equal(demo_source.read(source, &shots[1]), SOURCE_FRAME);
-    assert_int_equal(demo_source.read(source, &shots[2]), SOURCE_DROPPED);
-    assert_int_equal(shots[0].time_ns, 0);
-    assert_true(shots[1].time_ns >= 10 * NS_PER_MS);
-    assert_true(shots[1].arrival_ns - start_ns >= shots[1].time_ns);
+    assert_int_equal(demo_source.read(source, &frames[0]), SOURCE_FRAME);
+    assert_int_equal(demo_source.read(source, &frames[1]), SOURCE_FRAME);
+    assert_int_equal(demo_source.read(source, &frames[2]), SOURCE_DROPPED);
+    assert_int_equal(frames[0].time_ns, 0);
+    assert_true(frames[1].time_ns >= 10 * NS_PER_MS);
+    assert_true(frames[1].arrival_ns - start_ns >= frames[1].time_ns);
     assert_int_equal(eventfd_write(config.stop_fd, 1), 0);
-    assert_int_equal(demo_source.read(source, &shots[2]), SOURCE_END);
+    assert_int_equal(demo_source.read(source, &frames[2]), SOURCE_END);
 
-    camsieve_frame_release(shots[0].frame);
-    camsieve_frame_release(shots[1].frame);
+    camsieve_frame_release(frames[0].frame);
+    camsieve_frame_release(frames[1].frame);
     demo_source.close(source);
     camsieve_engine_destroy(config.engine);
     close(config.stop_fd);

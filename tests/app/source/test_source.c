@@ -72,23 +72,23 @@ static const char *const kinds_of_clip[] = {
 
 enum { KINDS = sizeof kinds_of_clip / sizeof *kinds_of_clip };
 
-static void check_shot(const struct shot *shot, int number, int time_ms)
+static void check_timed_frame(const struct timed_frame *timed, int number, int time_ms)
 {
-    assert_in_range(camsieve_frame_plane(shot->frame, 0)[0], 18 + 10 * number, 22 + 10 * number);
-    assert_int_equal(shot->time_ns, time_ms * NS_PER_MS);
+    assert_in_range(camsieve_frame_plane(timed->frame, 0)[0], 18 + 10 * number, 22 + 10 * number);
+    assert_int_equal(timed->time_ns, time_ms * NS_PER_MS);
 }
 
 static void expect_frame(struct fixture *fixture, int number, int time_ms)
 {
-    struct shot shot;
-    assert_int_equal(source_read(fixture->source, &shot), SOURCE_FRAME);
-    check_shot(&shot, number, time_ms);
-    camsieve_frame_release(shot.frame);
+    struct timed_frame timed;
+    assert_int_equal(source_read(fixture->source, &timed), SOURCE_FRAME);
+    check_timed_frame(&timed, number, time_ms);
+    camsieve_frame_release(timed.frame);
 }
 
 static void expect_end(struct fixture *fixture)
 {
-    assert_int_equal(source_read(fixture->source, &(struct shot){0}), SOURCE_END);
+    assert_int_equal(source_read(fixture->source, &(struct timed_frame){0}), SOURCE_END);
 }
 
 static void an_empty_pool_delays_frames_but_loses_none(void **state)
@@ -99,11 +99,11 @@ static void an_empty_pool_delays_frames_but_loses_none(void **state)
         camsieve_frame *held[POOL_FRAMES] = {0};
         int held_count = 0, waits = 0;
         for (int number = 0; number < FRAMES;) {
-            struct shot shot;
-            const enum source_event event = source_read(fixture->source, &shot);
+            struct timed_frame timed;
+            const enum source_event event = source_read(fixture->source, &timed);
             if (event == SOURCE_FRAME) {
-                check_shot(&shot, number, 100 * number);
-                held[held_count++] = shot.frame;
+                check_timed_frame(&timed, number, 100 * number);
+                held[held_count++] = timed.frame;
                 number++;
             } else {
                 assert_int_equal(event, SOURCE_AGAIN);

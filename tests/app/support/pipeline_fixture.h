@@ -21,29 +21,29 @@ extern struct pipeline_rig {
     atomic_int last_event;                               /* what follows the allowed frames */
     atomic_int runs_begun, runs_allowed, failing_run;
     atomic_bool source_is_stuck, pool_ran_dry;
-} rig;
+} fixture;
 
-/* cmocka fixtures. The rig starts as a live source with windows, and the chain `grey`. */
-int rig_set_up(void **state);
-int rig_tear_down(void **state);
+/* cmocka fixtures. The fixture starts as a live source with windows, and the chain `grey`. */
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
 
 /* Before the start: make the run a conversion, which ends after the allowed frames. */
-void rig_convert_to(const char *const paths[], int count);
+void fixture_convert_to(const char *const paths[], int count);
 
-void rig_start(int frames_allowed);
+void fixture_start(int frames_allowed);
 
-/* Change rig.settings; hand them to the running pipeline, as a key does. */
-void rig_set_chain(const char *text);
-void rig_apply(void);
+/* Change fixture.settings; hand them to the running pipeline, as a key does. */
+void fixture_set_chain(const char *text);
+void fixture_apply(void);
 
 /* Whether the pipeline would wake the windows. */
-bool rig_is_awake(int timeout_ms);
+bool fixture_is_awake(int timeout_ms);
 
-/* Wait for a new rig.scene; the first pixel of one of its panes. */
-void rig_next_scene(void);
-int rig_pane_value(int index);
+/* Wait for a new fixture.scene; the first pixel of one of its panes. */
+void fixture_next_scene(void);
+int fixture_pane_value(int index);
 
 /* Wait for the run to end, and return whether it succeeded. */
-bool rig_finish_by_itself(void);
+bool fixture_finish_by_itself(void);
 
 #endif

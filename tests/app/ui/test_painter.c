@@ -59,11 +59,11 @@ static void tiles_stay_inside_the_work_area_and_apart(void **state)
 static int brightness_of_line(int width, int column, int shrunk_width)
 {
     static uint8_t from[16 * 1000], to[16 * 1000];
-    struct image picture = {from, 1000, width, 16, 1};
-    struct image shrunk = {to, 1000, shrunk_width, 16 * shrunk_width / width, 1};
+    struct bitmap picture = {from, 1000, width, 16, 1};
+    struct bitmap shrunk = {to, 1000, shrunk_width, 16 * shrunk_width / width, 1};
     memset(from, 0, sizeof from);
     for (int y = 0; y < picture.height; y++)
-        *image_at(&picture, column, y) = 255;
+        *bitmap_at(&picture, column, y) = 255;
     assert_true(scaler_run(painter.scaler, &picture, &shrunk));
 
     int brightest = 0;
@@ -98,11 +98,11 @@ static struct scene white_scene(camsieve_format format)
     return scene;
 }
 
-static const struct image *paint(const struct scene *scene, struct size size, int pane_count,
-                                 const struct overlay *overlay)
+static const struct bitmap *paint(const struct scene *scene, struct size size, int pane_count,
+                                  const struct overlay *overlay)
 {
     assert_true(painter_paint(&painter, size, scene, (struct pane_range){0, pane_count}, overlay));
-    return &painter.canvas.image;
+    return &painter.canvas.bitmap;
 }
 
 static void bars_are_black_and_grey_stays_grey(void **state)
@@ -110,12 +110,12 @@ static void bars_are_black_and_grey_stays_grey(void **state)
     (void)state;
     struct scene scene = white_scene(CAMSIEVE_FORMAT_GREY);
     const uint8_t *memory = paint(&scene, (struct size){160, 120}, 1, &(struct overlay){0})->pixels;
-    const struct image *canvas = paint(&scene, (struct size){160, 60}, 1, &(struct overlay){0});
+    const struct bitmap *canvas = paint(&scene, (struct size){160, 60}, 1, &(struct overlay){0});
     assert_ptr_equal(canvas->pixels, memory);
     assert_int_equal(canvas->channels, 1);
     for (int y = 0; y < 60; y++)
         for (int x = 0; x < 160; x++)
-            assert_int_equal(*image_at(canvas, x, y), x >= 40 && x < 120 ? 255 : 0);
+            assert_int_equal(*bitmap_at(canvas, x, y), x >= 40 && x < 120 ? 255 : 0);
     scene_release(&scene);
 }
 

@@ -167,13 +167,13 @@ static void a_camera_is_known_by_serial_then_model_then_port(void **state)
                              {4, 4, "X", "cam", "left"}, {5, 6, "", "cam", "right"},
                              {6, 8, "", "cam", "back"},  {7, 10, "", "cam", "left"},
                              {8, 12, "", "cam", "front"}};
-    const struct roster company = {before, 2};
-    assert_null(roster_find(&(struct roster){now, 4}, &before[0], &company));
-    assert_ptr_equal(roster_find(&(struct roster){now, 5}, &before[0], &company), &now[4]);
-    assert_ptr_equal(roster_find(&(struct roster){now, 7}, &before[0], &company), &now[5]);
+    const struct device_list others = {before, 2};
+    assert_null(device_list_find(&(struct device_list){now, 4}, &before[0], &others));
+    assert_ptr_equal(device_list_find(&(struct device_list){now, 5}, &before[0], &others), &now[4]);
+    assert_ptr_equal(device_list_find(&(struct device_list){now, 7}, &before[0], &others), &now[5]);
 
     const struct identity numbered = {9, 0, "X", "cam", "back"};
-    assert_ptr_equal(roster_find(&(struct roster){now, 7}, &numbered, &company), &now[2]);
+    assert_ptr_equal(device_list_find(&(struct device_list){now, 7}, &numbered, &others), &now[2]);
 }
 
 /* ---- Controls ---- */
