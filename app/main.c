@@ -10,7 +10,7 @@
 #include "options/config_paths.h"
 #include "options/options.h"
 #include "run.h"
-#include "source/picture_reader.h"
+#include "source/file/picture_reader.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/message.h"
-#include "source/drivers.h"
 #include "source/file/demux.h"
+#include "source/registry/registry.h"
 
 #include <errno.h>
 #include <string.h>

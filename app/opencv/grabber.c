@@ -1,7 +1,7 @@
 #include "opencv/grabber.h"
 
 #include "base/clock.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <libavutil/rational.h>
 #include <poll.h>

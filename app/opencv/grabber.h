@@ -5,7 +5,7 @@
 #define APP_OPENCV_GRABBER_H
 
 #include "media/fill.h"
-#include "opencv/capture.h"
+#include "opencv/modules/videoio.h"
 #include "source/source.h"
 
 struct grabber;

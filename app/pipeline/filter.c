@@ -6,7 +6,7 @@
 #include "base/wait.h"
 #include "pipeline/render.h"
 #include "pipeline/shared.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <sys/eventfd.h>
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/wait.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "media/fit.h"
 #include "sink/destination.h"
 #include "sink/sink.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <libavutil/common.h>
 #include <libavutil/pixdesc.h>

@@ -5,11 +5,11 @@
 #include "media/exif.h"
 #include "media/jpeg.h"
 #include "media/orient.h"
-#include "source/drivers.h"
 #include "source/file/decoder.h"
 #include "source/file/jpeg_stream.h"
 #include "source/file/probe.h"
 #include "source/file/truncation.h"
+#include "source/registry/registry.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>

@@ -6,10 +6,10 @@
 #include "base/wait.h"
 #include "media/jpeg.h"
 #include "media/orient.h"
-#include "source/drivers.h"
 #include "source/file/decoder.h"
 #include "source/file/demux.h"
 #include "source/file/timeline.h"
+#include "source/registry/registry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "source/y4m/header.h"
 
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -3,7 +3,7 @@
  */
 #include "base/clock.h"
 #include "media/convert.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 #include "source/y4m/byte_reader.h"
 #include "source/y4m/header.h"
 

@@ -1,7 +1,7 @@
 #include "ui/draw/painter.h"
 
 #include "base/message.h"
-#include "opencv/window_scale.h"
+#include "opencv/modules/imgproc.h"
 #include "ui/draw/layout.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Layout, scaling and overlays, without a display. */
-#include "opencv/window_scale.h"
+#include "opencv/modules/imgproc.h"
 #include "ui/draw/layout.h"
 #include "ui/draw/painter.h"
 

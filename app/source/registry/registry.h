@@ -1,6 +1,6 @@
 /* The drivers that source.c chooses among, besides the demo and cameras. */
-#ifndef APP_SOURCE_DRIVERS_H
-#define APP_SOURCE_DRIVERS_H
+#ifndef APP_SOURCE_REGISTRY_REGISTRY_H
+#define APP_SOURCE_REGISTRY_REGISTRY_H
 
 #include "base/clock.h"
 #include "source/source.h"

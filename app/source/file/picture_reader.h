@@ -1,6 +1,6 @@
 /* Decodes the picture that a chain names, as an input would be. */
-#ifndef APP_SOURCE_PICTURE_READER_H
-#define APP_SOURCE_PICTURE_READER_H
+#ifndef APP_SOURCE_FILE_PICTURE_READER_H
+#define APP_SOURCE_FILE_PICTURE_READER_H
 
 #include "camsieve.h"
 

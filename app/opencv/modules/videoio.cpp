@@ -1,4 +1,4 @@
-#include "opencv/capture.h"
+#include "opencv/modules/videoio.h"
 
 #include <memory>
 #include <opencv2/videoio.hpp>

@@ -1,8 +1,8 @@
-#include "source/picture_reader.h"
+#include "source/file/picture_reader.h"
 
 #include "base/message.h"
 #include "base/shortage.h"
-#include "source/drivers.h"
+#include "source/registry/registry.h"
 
 #include <errno.h>
 #include <stdio.h>

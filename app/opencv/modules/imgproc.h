@@ -1,6 +1,6 @@
 /* Scaling for display: fast, and no one-pixel line vanishes. */
-#ifndef APP_OPENCV_WINDOW_SCALE_H
-#define APP_OPENCV_WINDOW_SCALE_H
+#ifndef APP_OPENCV_MODULES_IMGPROC_H
+#define APP_OPENCV_MODULES_IMGPROC_H
 
 #include "media/bitmap.h"
 

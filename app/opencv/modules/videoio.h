@@ -1,6 +1,6 @@
 /* OpenCV's VideoCapture, for C. One thread at a time may use a capture. */
-#ifndef APP_OPENCV_CAPTURE_H
-#define APP_OPENCV_CAPTURE_H
+#ifndef APP_OPENCV_MODULES_VIDEOIO_H
+#define APP_OPENCV_MODULES_VIDEOIO_H
 
 #include <stdbool.h>
 #include <stddef.h>

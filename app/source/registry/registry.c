@@ -2,8 +2,8 @@
 
 #include "base/message.h"
 #include "source/camera/camera.h"
-#include "source/drivers.h"
 #include "source/file/decoder.h"
+#include "source/registry/registry.h"
 #include "source/y4m/header.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "opencv/window_scale.h"
+#include "opencv/modules/imgproc.h"
 
 #include <opencv2/imgproc.hpp>
 
