@@ -5,8 +5,11 @@
 #include "options/run_kind.h"
 #include "pipeline/lifecycle.h"
 #include "sink/destination.h"
+#include "sink/registry/registry.h"
 #include "source/camera/camera.h"
+#include "source/registry/registry.h"
 #include "ui/ui.h"
+#include "ui/x11/display.h"
 
 #include <inttypes.h>
 #include <libavutil/cpu.h>
@@ -68,7 +71,7 @@ static void foresee_windows(struct run *run)
     const struct options *options = run->options;
     bool wanted = wants_windows(options, run_may_be_live(options));
     if (wanted || run_lacks_input(options))
-        run->display_problem = ui_display_problem();
+        run->display_problem = display_check();
     run->pipeline.has_windows = wanted && !run->display_problem;
 }
 

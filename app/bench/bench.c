@@ -7,7 +7,7 @@
 #include "bench/breakdown.h"
 #include "bench/measure.h"
 #include "pipeline/pipeline.h"
-#include "ui/ui.h"
+#include "ui/x11/display.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -211,7 +211,7 @@ int bench_run_with(const struct options *options, chain_runner *run_chain)
     }
     struct bench bench = {.options = options, .start_ns = clock_now_ns()};
     if (shows_view(options) && (options->source.input || options->source.demo))
-        bench.display_problem = ui_display_problem();
+        bench.display_problem = display_check();
 
     const struct settings *settings = &options->settings;
     struct rig_config config = {.run_chain = run_chain,

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "bench/sample.h"
 #include "pipeline/render.h"
+#include "source/registry/registry.h"
 #include "ui/draw/painter.h"
 #include "ui/x11/display.h"
 #include "ui/x11/windows.h"

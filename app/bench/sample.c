@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "source/file/demux.h"
+#include "source/file/file.h"
 #include "source/registry/registry.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "options/options.h"
-#include "ui/ui.h"
+#include "ui/keys/keys.h"
 
 #include <stdio.h>
 
@@ -48,7 +48,7 @@ void help_print(void)
     for (int i = 0; option_at(i); i++)
         print_option(option_at(i));
     printf("\n%s\nKeys:\n", settings);
-    for (int i = 0; ui_key_help(i); i++)
-        help_describe(printf("  %s", ui_key_help(i)->keys), ui_key_help(i)->action);
+    for (int i = 0; key_help_at(i); i++)
+        help_describe(printf("  %s", key_help_at(i)->keys), key_help_at(i)->action);
     printf("\n%s", examples);
 }

@@ -2,9 +2,7 @@
 
 #include "base/message.h"
 #include "command/presets.h"
-#include "ui/ui.h"
 
-#include <X11/keysym.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,59 +21,44 @@ PRINTF_LIKE(2) static struct reply say(enum effect effect, const char *format, .
 
 /* ---- The chain ---- */
 
-static struct reply chain_edited(struct controls *controls, const char *problem)
+static struct reply chain_edited(struct run_state *state, camsieve_status status)
 {
-    /* Other problems name the stage at fault, which shows that the chain has not changed. */
-    if (problem && strstr(problem, camsieve_status_text(CAMSIEVE_ERROR_MEMORY)))
-        return say(EFFECT_REFUSED, "%s; keeping the last chain", problem);
-    if (problem)
-        return say(EFFECT_REFUSED, "%s", problem);
-    controls->settings.chain = controls->stages.on;
-    return say(EFFECT_SETTINGS, "chain: %s", camsieve_chain_text(controls->settings.chain));
-}
-
-static struct reply toggle_stage(struct controls *controls, int which)
-{
-    static const char *const filters[] = {"grey", "box", "sobel", "mirror"};
-    return chain_edited(controls, stages_toggle(&controls->stages, filters[which]));
-}
-
-static struct reply change_strength(struct controls *controls, int which)
-{
-    return chain_edited(controls, stages_adjust(&controls->stages, which == 0 ? 1 : -1));
+    /* Other errors name the stage at fault, which shows that the chain has not changed. */
+    if (status == CAMSIEVE_ERROR_MEMORY)
+        return say(EFFECT_REFUSED, "%s; keeping the last chain", camsieve_last_error());
+    if (status != CAMSIEVE_OK)
+        return say(EFFECT_REFUSED, "%s", camsieve_last_error());
+    state->settings.chain = state->stages.on;
+    return say(EFFECT_SETTINGS, "chain: %s", camsieve_chain_text(state->settings.chain));
 }
 
 /* Index -1 is no filter. */
-static struct reply choose_preset(struct controls *controls, int index)
+static struct reply choose_preset(struct run_state *state, int index)
 {
     if (index >= preset_count())
         return say(EFFECT_REFUSED, "there is no preset %d: try 1 to %d", index + 1, preset_count());
 
     /* Even one that fails becomes the current one, so that the arrows can get past it. */
-    controls->preset = index;
+    state->preset = index;
     camsieve_chain *chain;
     const char *text = index < 0 ? "none" : preset_at(index)->chain;
-    if (camsieve_chain_parse(text, &chain, NULL) != CAMSIEVE_OK)
-        return chain_edited(controls, camsieve_last_error());
-    stages_reset(&controls->stages, chain);
-    camsieve_chain_release(chain);
-    return chain_edited(controls, NULL);
+    camsieve_status status = camsieve_chain_parse(text, &chain, NULL);
+    if (status == CAMSIEVE_OK) {
+        stages_reset(&state->stages, chain);
+        camsieve_chain_release(chain);
+    }
+    return chain_edited(state, status);
 }
 
-static struct reply preset_by_digit(struct controls *controls, int digit)
+static struct reply step_preset(struct run_state *state, int direction)
 {
-    return choose_preset(controls, digit - 1);
-}
-
-static struct reply step_preset(struct controls *controls, int which)
-{
-    int count = preset_count(), now = controls->preset;
-    return choose_preset(controls, which == 0 ? (now > 0 ? now : count) - 1 : (now + 1) % count);
+    int count = preset_count(), now = state->preset;
+    return choose_preset(state, direction < 0 ? (now > 0 ? now : count) - 1 : (now + 1) % count);
 }
 
 /* ---- The back end ---- */
 
-void controls_describe_backend(const struct settings *settings, char *text, size_t size)
+void describe_backend(const struct settings *settings, char *text, size_t size)
 {
     const char *transfer = settings->transfer == CAMSIEVE_TRANSFER_COPY ? "copy" : "zero-copy";
     if (settings->backend != CAMSIEVE_BACKEND_CUDA)
@@ -87,53 +70,49 @@ void controls_describe_backend(const struct settings *settings, char *text, size
         snprintf(text, size, "CUDA, %s, fast kernels", transfer);
 }
 
-static struct reply backend_changed(const struct controls *controls)
+static struct reply backend_changed(const struct run_state *state)
 {
     char text[80];
-    controls_describe_backend(&controls->settings, text, sizeof text);
+    describe_backend(&state->settings, text, sizeof text);
     return say(EFFECT_SETTINGS, "back end: %s", text);
 }
 
-static bool is_on_cuda(const struct controls *controls)
+static bool is_on_cuda(const struct run_state *state)
 {
-    return controls->settings.backend == CAMSIEVE_BACKEND_CUDA;
+    return state->settings.backend == CAMSIEVE_BACKEND_CUDA;
 }
 
-static struct reply refuse_without_cuda(const struct controls *controls)
+static struct reply refuse_without_cuda(const struct run_state *state)
 {
-    if (controls->cuda_problem)
-        return say(EFFECT_REFUSED, "that key needs CUDA: %s", controls->cuda_problem);
+    if (state->cuda_problem)
+        return say(EFFECT_REFUSED, "that key needs CUDA: %s", state->cuda_problem);
     return say(EFFECT_REFUSED, "that key needs CUDA: press c first");
 }
 
-static struct reply toggle_backend(struct controls *controls, int which)
+static struct reply toggle_backend(struct run_state *state)
 {
-    (void)which;
-    if (controls->cuda_problem)
-        return refuse_without_cuda(controls);
-    controls->settings.backend =
-        is_on_cuda(controls) ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA;
-    return backend_changed(controls);
+    if (state->cuda_problem)
+        return refuse_without_cuda(state);
+    state->settings.backend = is_on_cuda(state) ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA;
+    return backend_changed(state);
 }
 
-static struct reply toggle_transfer(struct controls *controls, int which)
+static struct reply toggle_transfer(struct run_state *state)
 {
-    (void)which;
-    if (!is_on_cuda(controls))
-        return refuse_without_cuda(controls);
-    bool copies = controls->settings.transfer == CAMSIEVE_TRANSFER_COPY;
-    controls->settings.transfer = copies ? CAMSIEVE_TRANSFER_ZERO_COPY : CAMSIEVE_TRANSFER_COPY;
-    return backend_changed(controls);
+    if (!is_on_cuda(state))
+        return refuse_without_cuda(state);
+    bool copies = state->settings.transfer == CAMSIEVE_TRANSFER_COPY;
+    state->settings.transfer = copies ? CAMSIEVE_TRANSFER_ZERO_COPY : CAMSIEVE_TRANSFER_COPY;
+    return backend_changed(state);
 }
 
-static struct reply toggle_kernel(struct controls *controls, int which)
+static struct reply toggle_kernel(struct run_state *state)
 {
-    (void)which;
-    if (!is_on_cuda(controls))
-        return refuse_without_cuda(controls);
-    bool is_fast = controls->settings.kernel == CAMSIEVE_KERNEL_FAST;
-    controls->settings.kernel = is_fast ? CAMSIEVE_KERNEL_TEXTBOOK : CAMSIEVE_KERNEL_FAST;
-    return backend_changed(controls);
+    if (!is_on_cuda(state))
+        return refuse_without_cuda(state);
+    bool is_fast = state->settings.kernel == CAMSIEVE_KERNEL_FAST;
+    state->settings.kernel = is_fast ? CAMSIEVE_KERNEL_TEXTBOOK : CAMSIEVE_KERNEL_FAST;
+    return backend_changed(state);
 }
 
 /* Shapes are ordered by threads and then by width, so any --block has a place among them. */
@@ -142,14 +121,14 @@ static int block_rank(int width, int height)
     return width * height * (CAMSIEVE_MAX_BLOCK_THREADS + 1) + width;
 }
 
-static struct reply step_block(struct controls *controls, int which)
+static struct reply step_block(struct run_state *state, int direction)
 {
     static const struct {
         int width, height;
     } shapes[] = {{4, 4}, {8, 8}, {1, 256}, {16, 16}, {32, 8}, {256, 1}, {32, 16}, {32, 32}};
-    struct settings *settings = &controls->settings;
-    if (!is_on_cuda(controls))
-        return refuse_without_cuda(controls);
+    struct settings *settings = &state->settings;
+    if (!is_on_cuda(state))
+        return refuse_without_cuda(state);
     if (settings->kernel != CAMSIEVE_KERNEL_TEXTBOOK)
         return say(EFFECT_REFUSED, "only the textbook kernels have a block shape: press k first");
 
@@ -158,122 +137,94 @@ static struct reply step_block(struct controls *controls, int which)
         below += block_rank(shapes[i].width, shapes[i].height) < now;
         up_to += block_rank(shapes[i].width, shapes[i].height) <= now;
     }
-    int next = (which == 0 ? below - 1 + COUNT(shapes) : up_to) % COUNT(shapes);
+    int next = (direction < 0 ? below - 1 + COUNT(shapes) : up_to) % COUNT(shapes);
     settings->block_width = shapes[next].width;
     settings->block_height = shapes[next].height;
-    return backend_changed(controls);
+    return backend_changed(state);
 }
 
 /* ---- The rest ---- */
 
-static struct reply next_view(struct controls *controls, int which)
+static struct reply next_view(struct run_state *state)
 {
     static const char *const names[VIEW_COUNT] = {"windows", "single", "split", "grid"};
-    (void)which;
-    controls->settings.view = (controls->settings.view + 1) % VIEW_COUNT;
-    return say(EFFECT_SETTINGS, "view: %s", names[controls->settings.view]);
+    state->settings.view = (state->settings.view + 1) % VIEW_COUNT;
+    return say(EFFECT_SETTINGS, "view: %s", names[state->settings.view]);
 }
 
-static struct reply toggle_pause(struct controls *controls, int which)
+static struct reply toggle_pause(struct run_state *state)
 {
-    (void)which;
-    controls->settings.paused = !controls->settings.paused;
-    return say(EFFECT_SETTINGS, controls->settings.paused ? "paused" : "resumed");
+    state->settings.paused = !state->settings.paused;
+    return say(EFFECT_SETTINGS, state->settings.paused ? "paused" : "resumed");
 }
 
-static struct reply toggle_black(struct controls *controls, int which)
+static struct reply toggle_black(struct run_state *state)
 {
-    (void)which;
-    controls->settings.black = !controls->settings.black;
-    return say(EFFECT_SETTINGS, controls->settings.black ? "sending black until x is pressed again"
-                                                         : "sending the picture again");
+    state->settings.black = !state->settings.black;
+    return say(EFFECT_SETTINGS, state->settings.black ? "sending black until x is pressed again"
+                                                      : "sending the picture again");
 }
 
-/* ---- The key table ---- */
-
-/* A row's keys go to `act`, which is told which of them it was. A row without one flips the bool at
- * `flag` in the controls, or else just has an effect. */
-static const struct binding {
-    struct key_help help;
-    unsigned long keys[11];
-    struct reply (*act)(struct controls *controls, int which);
-    size_t flag;
-    enum effect effect;
-    bool repeats;
-} bindings[] = {
-    {{"g b s m", "Grey, box, Sobel, mirror"}, {XK_g, XK_b, XK_s, XK_m}, .act = toggle_stage},
-    {{"0, 1-9", "No filter; presets"},
-     {XK_0, XK_1, XK_2, XK_3, XK_4, XK_5, XK_6, XK_7, XK_8, XK_9},
-     .act = preset_by_digit},
-    {{"Left Right", "Previous, next preset"}, {XK_Left, XK_Right}, .act = step_preset},
-    {{"Up Down", "Stronger, weaker"}, {XK_Up, XK_Down}, .act = change_strength, .repeats = true},
-    {{"Space", "Pause"}, {XK_space}, .act = toggle_pause},
-    {{"x", "Send black"}, {XK_x}, .act = toggle_black},
-    {{"p", "Snapshot"}, {XK_p}, .effect = EFFECT_SNAPSHOT},
-    {{"r", "Start or stop recording"}, {XK_r}, .effect = EFFECT_RECORDING},
-    {{"n", "Next camera"}, {XK_n}, .effect = EFFECT_NEXT_CAMERA},
-    {{"Esc q", "Quit"}, {XK_Escape, XK_q}, .effect = EFFECT_QUIT},
-    {{"v", "Next view"}, {XK_v}, .act = next_view},
-    {{"f", "Full screen"}, {XK_f}, .flag = offsetof(struct controls, fullscreen)},
-    {{"c", "CUDA or CPU"}, {XK_c}, .act = toggle_backend},
-    {{"z", "Zero-copy or copy"}, {XK_z}, .act = toggle_transfer},
-    {{"k", "Fast or textbook kernels"}, {XK_k}, .act = toggle_kernel},
-    {{"[ ]", "Textbook block shape"}, {XK_bracketleft, XK_bracketright}, .act = step_block},
-    {{"i", "Rates and timings"}, {XK_i}, .flag = offsetof(struct controls, rates)},
-    {{"h", "Help"}, {XK_h}, .flag = offsetof(struct controls, help)},
-};
-
-const struct key_help *ui_key_help(int index)
+static struct reply flip(bool *flag)
 {
-    return index >= 0 && index < COUNT(bindings) ? &bindings[index].help : NULL;
+    *flag = !*flag;
+    return (struct reply){.effect = EFFECT_NONE};
 }
 
-static const struct binding *find_binding(unsigned long key, int *which)
+struct reply command_run(struct run_state *state, struct command command)
 {
-    for (int i = 0; i < COUNT(bindings); i++)
-        for (*which = 0; bindings[i].keys[*which]; ++*which)
-            if (bindings[i].keys[*which] == key)
-                return &bindings[i];
-    return NULL;
-}
-
-bool controls_has_key(unsigned long key)
-{
-    int which;
-    return find_binding(key, &which) != NULL;
-}
-
-struct reply controls_press(struct controls *controls, unsigned long key, bool is_repeat)
-{
-    int which;
-    const struct binding *binding = find_binding(key, &which);
-    if (!binding || (is_repeat && !binding->repeats))
-        return (struct reply){.effect = EFFECT_NONE};
-
-    if (binding->flag) {
-        bool *flag = (bool *)((char *)controls + binding->flag);
-        *flag = !*flag;
+    switch (command.id) {
+    case COMMAND_TOGGLE_STAGE:
+        return chain_edited(state, stages_toggle(&state->stages, command.filter));
+    case COMMAND_STEP_STRENGTH:
+        return chain_edited(state, stages_adjust(&state->stages, command.number));
+    case COMMAND_CHOOSE_PRESET:
+        return choose_preset(state, command.number - 1);
+    case COMMAND_STEP_PRESET:
+        return step_preset(state, command.number);
+    case COMMAND_TOGGLE_BACKEND:
+        return toggle_backend(state);
+    case COMMAND_TOGGLE_TRANSFER:
+        return toggle_transfer(state);
+    case COMMAND_TOGGLE_KERNEL:
+        return toggle_kernel(state);
+    case COMMAND_STEP_BLOCK:
+        return step_block(state, command.number);
+    case COMMAND_NEXT_VIEW:
+        return next_view(state);
+    case COMMAND_TOGGLE_PAUSE:
+        return toggle_pause(state);
+    case COMMAND_TOGGLE_BLACK:
+        return toggle_black(state);
+    case COMMAND_TOGGLE_FULLSCREEN:
+        return flip(&state->fullscreen);
+    case COMMAND_TOGGLE_RATES:
+        return flip(&state->rates);
+    case COMMAND_TOGGLE_HELP:
+        return flip(&state->help);
+    case COMMAND_SNAPSHOT:
+        return (struct reply){.effect = EFFECT_SNAPSHOT};
+    case COMMAND_TOGGLE_RECORDING:
+        return (struct reply){.effect = EFFECT_RECORDING};
+    case COMMAND_NEXT_CAMERA:
+        return (struct reply){.effect = EFFECT_NEXT_CAMERA};
+    case COMMAND_QUIT:
+        return (struct reply){.effect = EFFECT_QUIT};
     }
-    if (!binding->act)
-        return (struct reply){.effect = binding->effect};
-
-    /* A held key that reaches the end of a range would say so thirty times a second. */
-    struct reply reply = binding->act(controls, which);
-    return is_repeat && reply.effect == EFFECT_REFUSED ? (struct reply){.effect = EFFECT_NONE}
-                                                       : reply;
+    return (struct reply){.effect = EFFECT_NONE};
 }
 
-void controls_init(struct controls *controls, const struct settings *initial,
-                   const char *cuda_problem)
+void run_state_init(struct run_state *state, const struct settings *initial,
+                    const char *cuda_problem)
 {
-    *controls = (struct controls){.settings = *initial, .cuda_problem = cuda_problem, .preset = -1};
-    stages_reset(&controls->stages, initial->chain);
+    *state = (struct run_state){.settings = *initial, .cuda_problem = cuda_problem, .preset = -1};
+    stages_reset(&state->stages, initial->chain);
     for (int i = preset_count() - 1; i >= 0; i--)
         if (strcmp(preset_at(i)->chain, camsieve_chain_text(initial->chain)) == 0)
-            controls->preset = i;
+            state->preset = i;
 }
 
-void controls_free(struct controls *controls)
+void run_state_free(struct run_state *state)
 {
-    stages_reset(&controls->stages, NULL);
+    stages_reset(&state->stages, NULL);
 }

@@ -1,5 +1,5 @@
-/* What the keys do. Nothing here touches a window or the pipeline: a key changes the controls, and
- * the reply tells the caller what is left to do. Keys are X keysyms, letters in lower case.
+/* The state of a run that its user can change, and the commands that change it. Nothing here knows
+ * a key, a window or the pipeline: the reply tells the caller what is left to do.
  */
 #ifndef APP_COMMAND_COMMANDS_H
 #define APP_COMMAND_COMMANDS_H
@@ -7,12 +7,39 @@
 #include "command/stages.h"
 #include "pipeline/settings.h"
 
-struct controls {
+struct run_state {
     struct settings settings; /* its chain belongs to `stages` */
     struct stages stages;
     const char *cuda_problem;
     int preset; /* the last one chosen; -1 for none */
     bool fullscreen, help, rates;
+};
+
+enum command_id {
+    COMMAND_TOGGLE_STAGE,  /* of `filter` */
+    COMMAND_STEP_STRENGTH, /* by `number`: -1 or 1, as for the other steps */
+    COMMAND_CHOOSE_PRESET, /* `number` counts from 1; 0 is no filter */
+    COMMAND_STEP_PRESET,
+    COMMAND_TOGGLE_BACKEND,
+    COMMAND_TOGGLE_TRANSFER,
+    COMMAND_TOGGLE_KERNEL,
+    COMMAND_STEP_BLOCK,
+    COMMAND_NEXT_VIEW,
+    COMMAND_TOGGLE_PAUSE,
+    COMMAND_TOGGLE_BLACK,
+    COMMAND_TOGGLE_FULLSCREEN,
+    COMMAND_TOGGLE_RATES,
+    COMMAND_TOGGLE_HELP,
+    COMMAND_SNAPSHOT,
+    COMMAND_TOGGLE_RECORDING,
+    COMMAND_NEXT_CAMERA,
+    COMMAND_QUIT,
+};
+
+struct command {
+    enum command_id id;
+    int number;
+    const char *filter;
 };
 
 enum effect {
@@ -30,17 +57,14 @@ struct reply {
     char text[8192]; /* to show and print, unless empty */
 };
 
-/* `cuda_problem` is NULL where CUDA works, and outlives the controls. */
-void controls_init(struct controls *controls, const struct settings *initial,
-                   const char *cuda_problem);
-void controls_free(struct controls *controls);
+/* `cuda_problem` is NULL where CUDA works, and outlives the state. */
+void run_state_init(struct run_state *state, const struct settings *initial,
+                    const char *cuda_problem);
+void run_state_free(struct run_state *state);
 
-bool controls_has_key(unsigned long key);
-
-/* `is_repeat`: the key has been down since it last acted. */
-struct reply controls_press(struct controls *controls, unsigned long key, bool is_repeat);
+struct reply command_run(struct run_state *state, struct command command);
 
 /* In words: "CUDA, zero-copy, fast kernels". */
-void controls_describe_backend(const struct settings *settings, char *text, size_t size);
+void describe_backend(const struct settings *settings, char *text, size_t size);
 
 #endif

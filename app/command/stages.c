@@ -38,28 +38,31 @@ static const char *filter_of(const struct entry *entry)
     return camsieve_chain_stage_filter(entry->pick.chain, entry->pick.stage)->name;
 }
 
-static bool assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
+static camsieve_status assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
 {
     camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
     int count = 0;
     for (int i = 0; i < draft->count; i++)
         if (with_off || !draft->entries[i].is_off)
             picks[count++] = draft->entries[i].pick;
-    return camsieve_chain_assemble(picks, count, chain) == CAMSIEVE_OK;
+    return camsieve_chain_assemble(picks, count, chain);
 }
 
-static const char *commit(struct stages *stages, const struct draft *draft)
+static camsieve_status commit(struct stages *stages, const struct draft *draft)
 {
     struct stages next = {0};
-    if (!assemble(draft, true, &next.all) || !assemble(draft, false, &next.on)) {
+    camsieve_status status = assemble(draft, true, &next.all);
+    if (status == CAMSIEVE_OK)
+        status = assemble(draft, false, &next.on);
+    if (status != CAMSIEVE_OK) {
         stages_reset(&next, NULL);
-        return camsieve_last_error();
+        return status;
     }
     for (int i = 0; i < draft->count; i++)
         next.is_off[i] = draft->entries[i].is_off;
     stages_reset(stages, NULL);
     *stages = next;
-    return NULL;
+    return CAMSIEVE_OK;
 }
 
 /* Other filters rank 0, so that nothing is put in front of them for their own sake. */
@@ -72,23 +75,24 @@ static int entry_rank(const char *filter)
     return 0;
 }
 
-static const char *insert(struct stages *stages, struct draft *draft, const char *filter)
+static camsieve_status insert(struct stages *stages, struct draft *draft, const char *filter)
 {
-    camsieve_chain *newcomer;
-    if (camsieve_chain_parse(filter, &newcomer, NULL) != CAMSIEVE_OK)
-        return camsieve_last_error();
+    camsieve_chain *added;
+    camsieve_status status = camsieve_chain_parse(filter, &added, NULL);
+    if (status != CAMSIEVE_OK)
+        return status;
     int at = 0;
     while (at < draft->count && entry_rank(filter_of(&draft->entries[at])) <= entry_rank(filter))
         at++;
     memmove(&draft->entries[at + 1], &draft->entries[at],
             (size_t)(draft->count++ - at) * sizeof *draft->entries);
-    draft->entries[at] = (struct entry){{newcomer, 1}, false};
-    const char *problem = commit(stages, draft);
-    camsieve_chain_release(newcomer);
-    return problem;
+    draft->entries[at] = (struct entry){{added, 1}, false};
+    status = commit(stages, draft);
+    camsieve_chain_release(added);
+    return status;
 }
 
-const char *stages_toggle(struct stages *stages, const char *filter)
+camsieve_status stages_toggle(struct stages *stages, const char *filter)
 {
     struct draft draft = draft_of(stages);
     bool found = false;
@@ -101,17 +105,18 @@ const char *stages_toggle(struct stages *stages, const char *filter)
     return found ? commit(stages, &draft) : insert(stages, &draft, filter);
 }
 
-const char *stages_adjust(struct stages *stages, int steps)
+camsieve_status stages_adjust(struct stages *stages, int steps)
 {
     camsieve_chain *adjusted;
-    if (camsieve_chain_adjust(stages->on, steps, &adjusted) != CAMSIEVE_OK)
-        return camsieve_last_error();
+    camsieve_status status = camsieve_chain_adjust(stages->on, steps, &adjusted);
+    if (status != CAMSIEVE_OK)
+        return status;
 
     struct draft draft = draft_of(stages);
     for (int i = 0, stage = 1; i < draft.count; i++)
         if (!draft.entries[i].is_off)
             draft.entries[i].pick = (camsieve_pick){adjusted, stage++};
-    const char *problem = commit(stages, &draft);
+    status = commit(stages, &draft);
     camsieve_chain_release(adjusted);
-    return problem;
+    return status;
 }

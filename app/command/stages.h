@@ -14,9 +14,9 @@ struct stages {
 /* Start again from this chain, taking a reference. NULL frees everything. */
 void stages_reset(struct stages *stages, camsieve_chain *chain);
 
-/* These return NULL, or else why nothing has changed. That text lasts as long as
- * camsieve_last_error()'s. A new filter enters in the order mirror, grey, box, sobel. */
-const char *stages_toggle(struct stages *stages, const char *filter);
-const char *stages_adjust(struct stages *stages, int steps);
+/* If these fail, nothing has changed and camsieve_last_error() says why.
+ * A new filter enters in the order mirror, grey, box, sobel. */
+camsieve_status stages_toggle(struct stages *stages, const char *filter);
+camsieve_status stages_adjust(struct stages *stages, int steps);
 
 #endif

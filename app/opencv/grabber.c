@@ -1,7 +1,6 @@
 #include "opencv/grabber.h"
 
 #include "base/clock.h"
-#include "source/registry/registry.h"
 
 #include <libavutil/rational.h>
 #include <poll.h>

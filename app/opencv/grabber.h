@@ -5,8 +5,8 @@
 #define APP_OPENCV_GRABBER_H
 
 #include "media/fill.h"
+#include "media/rate.h"
 #include "opencv/modules/videoio.h"
-#include "source/source.h"
 
 struct grabber;
 

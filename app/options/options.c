@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "command/presets.h"
 #include "options/values.h"
+#include "sink/registry/registry.h"
 
 #include <getopt.h>
 #include <limits.h>

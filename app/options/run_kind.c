@@ -1,5 +1,7 @@
 #include "options/run_kind.h"
 
+#include "sink/registry/registry.h"
+
 #include <string.h>
 #include <sys/stat.h>
 

@@ -4,7 +4,8 @@
 #ifndef APP_OPTIONS_VALUES_H
 #define APP_OPTIONS_VALUES_H
 
-#include "source/source.h"
+#include "camsieve.h"
+#include "media/rate.h"
 
 bool parse_integer(const char *option, const char *text, int64_t min, int64_t max, int64_t *value);
 

@@ -4,9 +4,9 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/wait.h"
+#include "media/rate.h"
 #include "pipeline/render.h"
 #include "pipeline/shared.h"
-#include "source/registry/registry.h"
 
 #include <sys/eventfd.h>
 

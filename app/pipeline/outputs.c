@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "sink/file/file_sinks.h"
+#include "sink/registry/registry.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/wait.h"
 #include "pipeline/shared.h"
+#include "source/registry/registry.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,12 +1,14 @@
 /* Where results go. Each kind of output is a driver in a file of its own, and a row in the table in
- * sink.c. But for open(), a driver is called only on its sink's own thread (worker.h), so it may
+ * registry/. But for open(), a driver is called only on its sink's own thread (worker.h), so it may
  * block.
  */
 #ifndef APP_SINK_SINK_H
 #define APP_SINK_SINK_H
 
+#include "camsieve.h"
+#include "media/display_tags.h"
+#include "media/rate.h"
 #include "sink/output_file.h"
-#include "source/source.h"
 
 #include <stdatomic.h>
 
@@ -62,15 +64,10 @@ struct sink_driver {
 };
 
 /* The config's pixel ratio, or 1:1 if it states none. */
-AVRational sink_pixel_ratio(const struct sink *sink);
-
-/* NULL if no driver takes that name. */
-const struct sink_driver *sink_driver_for(const char *path);
-
-/* Whether `path` will do for -o, as far as the command line shows. False after a message. */
-bool sink_check_name(const char *path);
-
-extern const struct sink_driver png_sink, jpeg_sink, y4m_sink, matroska_sink, mp4_sink,
-    virtual_sink;
+static inline AVRational sink_pixel_ratio(const struct sink *sink)
+{
+    const AVRational ratio = sink->config->tags.pixel_ratio;
+    return ratio.num ? ratio : (AVRational){1, 1};
+}
 
 #endif

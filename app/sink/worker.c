@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/wait.h"
-#include "source/registry/registry.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,27 +1,17 @@
-/* Where frames come from. Each kind of input is a driver in a file of its own, and a row in the
- * table in source.c. A source is opened on the main thread and then read by the capture thread.
+/* Where frames come from. Each kind of input is a driver in a folder of its own, and a row in
+ * the table in registry/. A source is opened on the main thread and then read by the capture
+ * thread.
  */
 #ifndef APP_SOURCE_SOURCE_H
 #define APP_SOURCE_SOURCE_H
 
-#include "camsieve.h"
+#include "media/display_tags.h"
+#include "media/rate.h"
+#include "media/timed_frame.h"
 
-#include <libavutil/pixfmt.h>
-#include <libavutil/rational.h>
 #include <stdatomic.h>
 
 enum capture_api { CAPTURE_AUTO, CAPTURE_V4L2, CAPTURE_OPENCV };
-
-struct rate {
-    int frames, seconds; /* 30000, 1001 */
-};
-
-/* How a player should show the pixels. It passes from input to outputs; 0 is "not stated". */
-struct display_tags {
-    AVRational pixel_ratio; /* a pixel's width to its height */
-    enum AVColorPrimaries primaries;
-    enum AVColorTransferCharacteristic transfer;
-};
 
 enum { MAX_CONTROLS = 64 };
 
@@ -48,14 +38,6 @@ struct source_config {
     int stop_fd;       /* turns readable, for good, when the run ends; every wait watches it */
 };
 
-/* A frame with its place in the stream. */
-struct timed_frame {
-    camsieve_frame *frame; /* one reference, which passes to the reader */
-    int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
-    int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
-    int64_t duration_ns;   /* 0 unless a file states it */
-};
-
 enum source_kind {
     SOURCE_LIVE,  /* a camera or the demo: it keeps its own pace */
     SOURCE_TIMED, /* a file or a pipe: read as fast as asked; the reader paces it by time_ns */
@@ -63,7 +45,7 @@ enum source_kind {
 };
 
 enum source_event {
-    SOURCE_FRAME,   /* the timed is filled in */
+    SOURCE_FRAME,   /* the frame is filled in */
     SOURCE_DROPPED, /* live only: a frame arrived but was bad, or the pool was empty */
     SOURCE_AGAIN,   /* nothing yet and nothing lost: a quiet camera, or a file and an empty pool */
     SOURCE_END,     /* the input is over, or stop_fd is readable */
@@ -105,17 +87,17 @@ struct source_driver {
     void (*apply)(struct source *source, const struct source_request *request);
 };
 
-/* The most frames from the pool that a source holds at once. */
-int source_frames_held(int threads);
-
-/* Choose the driver for the input and open it. NULL after a message. */
-struct source *source_open(const struct source_config *config);
-
 /* Block for the next frame, but return promptly once stop_fd is readable. */
-enum source_event source_read(struct source *source, struct timed_frame *timed);
+static inline enum source_event source_read(struct source *source, struct timed_frame *timed)
+{
+    return source->driver->read(source, timed);
+}
 
-void source_close(struct source *source); /* accepts NULL */
-
-extern const struct source_driver demo_source;
+/* Accepts NULL. */
+static inline void source_close(struct source *source)
+{
+    if (source)
+        source->driver->close(source);
+}
 
 #endif

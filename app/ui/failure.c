@@ -35,7 +35,7 @@ static bool paint(struct windows *windows, struct canvas *canvas, struct font *f
 
 void ui_show_failure(const char *text)
 {
-    if (ui_display_problem())
+    if (display_check())
         return;
     const struct arrangement arrangement = {VIEW_SINGLE, false, 1, {960, 360}};
     struct windows windows;

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "command/commands.h"
 #include "ui/draw/painter.h"
+#include "ui/keys/keys.h"
 #include "ui/x11/display.h"
 #include "ui/x11/windows.h"
 
@@ -24,7 +25,7 @@ enum { TICK_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
 
 struct ui {
     struct pipeline *pipeline;
-    struct controls controls;
+    struct run_state state;
     struct windows windows;
     struct painter painter;
     struct scene scene;             /* zeroed until the first frame */
@@ -43,9 +44,9 @@ struct ui {
 
 static void press_key(struct ui *ui, struct key_press press)
 {
-    struct reply reply = controls_press(&ui->controls, press.key, press.is_repeat);
+    struct reply reply = key_run(&ui->state, press.key, press.is_repeat);
     if (reply.effect == EFFECT_SETTINGS)
-        pipeline_apply(ui->pipeline, &ui->controls.settings);
+        pipeline_apply(ui->pipeline, &ui->state.settings);
     else if (reply.effect == EFFECT_SNAPSHOT)
         pipeline_snapshot(ui->pipeline);
     else if (reply.effect == EFFECT_RECORDING)
@@ -57,7 +58,7 @@ static void press_key(struct ui *ui, struct key_press press)
 
     if (reply.text[0])
         message_on_screen("%s", reply.text);
-    ui->has_seen_help |= ui->controls.help;
+    ui->has_seen_help |= ui->state.help;
     ui->rates_until_ns = 0;
 }
 
@@ -66,7 +67,7 @@ static void press_key(struct ui *ui, struct key_press press)
 static void describe_rates(struct ui *ui, const struct pipeline_status *status)
 {
     char backend[80];
-    controls_describe_backend(&ui->controls.settings, backend, sizeof backend);
+    describe_backend(&ui->state.settings, backend, sizeof backend);
     snprintf(ui->overlay.rates, sizeof ui->overlay.rates,
              "%s\nsource %.1f fps, filtered %.1f fps\nfilter %.2f ms, latency %.2f ms\n"
              "dropped %" PRIu64,
@@ -77,7 +78,7 @@ static void describe_rates(struct ui *ui, const struct pipeline_status *status)
 static void describe_marks(struct ui *ui, const struct pipeline_status *status)
 {
     struct overlay *overlay = &ui->overlay;
-    const struct settings *settings = &ui->controls.settings;
+    const struct settings *settings = &ui->state.settings;
     int seconds = (int)(status->recording_ns / NS_PER_S);
     overlay->recording[0] = '\0';
     if (status->recording_ns >= 0)
@@ -105,14 +106,14 @@ static void update_overlay(struct ui *ui, const struct pipeline_status *status)
     snprintf(overlay->notice, sizeof overlay->notice, "%.*s", shown_bytes, notice.text);
 
     /* Figures that changed on every frame could not be read. */
-    if (!ui->controls.rates) {
+    if (!ui->state.rates) {
         overlay->rates[0] = '\0';
     } else if (now_ns >= ui->rates_until_ns) {
         describe_rates(ui, status);
         ui->rates_until_ns = now_ns + RATES_PERIOD_NS;
     }
 
-    overlay->help = ui->controls.help;
+    overlay->help = ui->state.help;
     overlay->hint = !ui->has_seen_help && now_ns - ui->opened_ns < HINT_NS;
 }
 
@@ -133,7 +134,7 @@ static struct scene scene_to_show(const struct ui *ui)
 {
     if (ui->scene.chain)
         return ui->scene;
-    const struct settings *settings = &ui->controls.settings;
+    const struct settings *settings = &ui->state.settings;
     struct scene scene = {.chain = settings->chain, .view = settings->view};
     scene_choose_stages(&scene, camsieve_chain_length(settings->chain));
     return scene;
@@ -143,7 +144,7 @@ static struct scene scene_to_show(const struct ui *ui)
 static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_frame)
 {
     struct arrangement now = ui->arrangement;
-    struct arrangement wanted = {scene->view, ui->controls.fullscreen, scene->pane_count,
+    struct arrangement wanted = {scene->view, ui->state.fullscreen, scene->pane_count,
                                  (struct size){1280, 720}};
     const camsieve_frame *frame = scene->panes[0].frame;
     if (frame)
@@ -226,21 +227,21 @@ static bool run_loop(struct ui *ui)
 
 bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool fullscreen)
 {
-    const char *problem = ui_display_problem();
+    const char *problem = display_check();
     if (problem) {
         message("%s", problem);
         return false;
     }
 
     struct ui ui = {.pipeline = pipeline};
-    controls_init(&ui.controls, initial, pipeline_cuda_problem(pipeline));
-    ui.controls.fullscreen = fullscreen;
+    run_state_init(&ui.state, initial, pipeline_cuda_problem(pipeline));
+    ui.state.fullscreen = fullscreen;
 
     bool ok = display_begin(pipeline, &ui.windows) && painter_init(&ui.painter) && run_loop(&ui);
     display_end(&ui.windows);
 
     scene_release(&ui.scene);
     painter_free(&ui.painter);
-    controls_free(&ui.controls);
+    run_state_free(&ui.state);
     return ok;
 }

@@ -2,9 +2,10 @@
 #ifndef APP_V4L2_LOOPBACK_H
 #define APP_V4L2_LOOPBACK_H
 
-#include "source/source.h"
+#include "media/rate.h"
 
 #include <linux/videodev2.h>
+#include <stdbool.h>
 
 enum { MAX_LOOPBACKS = 64 };
 

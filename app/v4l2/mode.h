@@ -2,9 +2,10 @@
 #ifndef APP_V4L2_MODE_H
 #define APP_V4L2_MODE_H
 
-#include "source/source.h"
+#include "media/rate.h"
 
 #include <linux/videodev2.h>
+#include <stdbool.h>
 
 /* As a wish: 0 in the size, or in the rate's frames, leaves that open. */
 struct mode {

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/wait.h"
 #include "pipeline/lifecycle.h"
+#include "source/registry/registry.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* PNG and JPEG: keep the newest frame, and at the end encode it in memory and write it. */
 #include "base/message.h"
 #include "media/fit.h"
-#include "sink/sink.h"
+#include "sink/file/file_sinks.h"
 
 #include <stdio.h> /* before jpeglib.h, which needs it */
 
@@ -18,12 +18,12 @@ struct still {
     camsieve_frame *newest;
 };
 
-static bool picture_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
+static bool still_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
     (void)time_ns;
-    struct still *picture = (struct still *)sink;
-    camsieve_frame_release(picture->newest);
-    picture->newest = camsieve_frame_retain(frame);
+    struct still *still = (struct still *)sink;
+    camsieve_frame_release(still->newest);
+    still->newest = camsieve_frame_retain(frame);
     return true;
 }
 
@@ -77,7 +77,7 @@ static bool save_png(struct sink *sink, const camsieve_frame *frame)
 
 /* ---- JPEG, through libjpeg, which unlike libavcodec writes grey as one channel ---- */
 
-struct jpeg_job {
+struct jpeg_encoding {
     struct jpeg_compress_struct encoder;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
@@ -87,26 +87,27 @@ struct jpeg_job {
 
 static void escape_from_jpeg(j_common_ptr encoder)
 {
-    longjmp(((struct jpeg_job *)encoder)->escape, 1);
+    longjmp(((struct jpeg_encoding *)encoder)->escape, 1);
 }
 
-static bool encode_jpeg(struct jpeg_job *job, const camsieve_frame *frame)
+static bool encode_jpeg(struct jpeg_encoding *encoding, const camsieve_frame *frame)
 {
-    struct jpeg_compress_struct *encoder = &job->encoder;
-    encoder->err = jpeg_std_error(&job->errors);
-    job->errors.error_exit = escape_from_jpeg;
-    if (setjmp(job->escape))
+    struct jpeg_compress_struct *encoder = &encoding->encoder;
+    encoder->err = jpeg_std_error(&encoding->errors);
+    encoding->errors.error_exit = escape_from_jpeg;
+    if (setjmp(encoding->escape))
         return false;
 
     jpeg_create_compress(encoder);
-    jpeg_stdio_dest(encoder, job->memory);
+    jpeg_stdio_dest(encoder, encoding->memory);
     encoder->image_width = (JDIMENSION)camsieve_frame_width(frame);
     encoder->image_height = (JDIMENSION)camsieve_frame_height(frame);
     encoder->input_components = is_grey(frame) ? 1 : 3;
     encoder->in_color_space = is_grey(frame) ? JCS_GRAYSCALE : JCS_EXT_BGR;
     jpeg_set_defaults(encoder);
     AVRational ratio; /* without a unit, FFmpeg takes the two densities for the pixel's shape */
-    av_reduce(&ratio.num, &ratio.den, job->pixel_ratio.num, job->pixel_ratio.den, UINT16_MAX);
+    av_reduce(&ratio.num, &ratio.den, encoding->pixel_ratio.num, encoding->pixel_ratio.den,
+              UINT16_MAX);
     encoder->X_density = (UINT16)ratio.num;
     encoder->Y_density = (UINT16)ratio.den;
     jpeg_set_quality(encoder, JPEG_QUALITY, TRUE);
@@ -126,11 +127,11 @@ static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
 {
     char *bytes = NULL;
     size_t size = 0;
-    struct jpeg_job job = {.memory = open_memstream(&bytes, &size),
-                           .pixel_ratio = sink_pixel_ratio(sink)};
-    bool is_encoded = job.memory && encode_jpeg(&job, frame);
-    jpeg_destroy_compress(&job.encoder);
-    if (job.memory && (fclose(job.memory) != 0 || !bytes))
+    struct jpeg_encoding encoding = {.memory = open_memstream(&bytes, &size),
+                                     .pixel_ratio = sink_pixel_ratio(sink)};
+    bool is_encoded = encoding.memory && encode_jpeg(&encoding, frame);
+    jpeg_destroy_compress(&encoding.encoder);
+    if (encoding.memory && (fclose(encoding.memory) != 0 || !bytes))
         is_encoded = false;
 
     bool ok = is_encoded ? output_file_save(&sink->file, &sink->config->target, bytes, size)
@@ -160,13 +161,13 @@ static bool jpeg_finish(struct sink *sink)
 const struct sink_driver png_sink = {
     .extensions = {".png"},
     .size = sizeof(struct still),
-    .write = picture_write,
+    .write = still_write,
     .finish = png_finish,
 };
 
 const struct sink_driver jpeg_sink = {
     .extensions = {".jpg", ".jpeg"},
     .size = sizeof(struct still),
-    .write = picture_write,
+    .write = still_write,
     .finish = jpeg_finish,
 };

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "media/fit.h"
-#include "sink/sink.h"
+#include "sink/file/file_sinks.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>

@@ -2,8 +2,7 @@
 #include "base/message.h"
 #include "media/fit.h"
 #include "sink/destination.h"
-#include "sink/sink.h"
-#include "source/registry/registry.h"
+#include "sink/file/file_sinks.h"
 
 #include <libavutil/common.h>
 #include <libavutil/pixdesc.h>

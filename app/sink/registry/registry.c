@@ -1,7 +1,9 @@
-#include "sink/sink.h"
+#include "sink/registry/registry.h"
 
 #include "base/message.h"
 #include "base/suggest.h"
+#include "sink/file/file_sinks.h"
+#include "sink/virtual/virtual.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,12 +17,6 @@ enum {
     DRIVER_COUNT = sizeof drivers / sizeof(struct sink_driver *),
     MAX_EXTENSIONS = sizeof png_sink.extensions / sizeof *png_sink.extensions,
 };
-
-AVRational sink_pixel_ratio(const struct sink *sink)
-{
-    const AVRational ratio = sink->config->tags.pixel_ratio;
-    return ratio.num ? ratio : (AVRational){1, 1};
-}
 
 /* With its dot; empty if there is none. */
 static const char *extension_of(const char *path)

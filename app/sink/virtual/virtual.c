@@ -1,9 +1,9 @@
 /* A virtual camera. Readers give up on one that falls silent, so whenever no new result comes, the
  * last one is sent again.
  */
+#include "sink/virtual/virtual.h"
 #include "base/clock.h"
 #include "base/message.h"
-#include "sink/sink.h"
 #include "sink/virtual/packer.h"
 #include "v4l2/loopback.h"
 #include "v4l2/readers.h"

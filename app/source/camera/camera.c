@@ -5,7 +5,6 @@
 #include "source/camera/link.h"
 #include "source/camera/mjpeg.h"
 #include "source/camera/next.h"
-#include "source/registry/registry.h"
 #include "v4l2/ring.h"
 
 #include <libavutil/avstring.h>

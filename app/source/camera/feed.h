@@ -5,6 +5,7 @@
 #define APP_SOURCE_CAMERA_FEED_H
 
 #include "media/fill.h"
+#include "source/source.h"
 #include "v4l2/mode.h"
 #include "v4l2/node.h"
 

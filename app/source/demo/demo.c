@@ -1,5 +1,5 @@
-/* The demo as a source: a camera that needs no hardware. */
-#include "source/source.h"
+
+#include "source/demo/demo.h"
 
 #include "base/clock.h"
 #include "base/message.h"

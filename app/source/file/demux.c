@@ -9,7 +9,6 @@
 #include "source/file/jpeg_stream.h"
 #include "source/file/probe.h"
 #include "source/file/truncation.h"
-#include "source/registry/registry.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>

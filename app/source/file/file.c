@@ -1,6 +1,8 @@
 /* Video and picture files: a demuxer feeds a decoder, and each frame is turned upright and given
  * its time. Damage is reported where it is met, and reading goes on.
  */
+#include "source/file/file.h"
+
 #include "base/clock.h"
 #include "base/shortage.h"
 #include "base/wait.h"
@@ -9,7 +11,6 @@
 #include "source/file/decoder.h"
 #include "source/file/demux.h"
 #include "source/file/timeline.h"
-#include "source/registry/registry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/shortage.h"
+#include "source/file/file.h"
 #include "source/registry/registry.h"
 
 #include <errno.h>

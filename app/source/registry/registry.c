@@ -1,10 +1,13 @@
-#include "source/source.h"
+#include "source/registry/registry.h"
 
 #include "base/message.h"
 #include "source/camera/camera.h"
+#include "source/demo/demo.h"
 #include "source/file/decoder.h"
-#include "source/registry/registry.h"
+#include "source/file/file.h"
+#include "source/url/url.h"
 #include "source/y4m/header.h"
+#include "source/y4m/y4m.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -97,15 +100,4 @@ struct source *source_open(const struct source_config *config)
     if (source && !source->driver)
         source->driver = drivers[row].driver;
     return source;
-}
-
-enum source_event source_read(struct source *source, struct timed_frame *timed)
-{
-    return source->driver->read(source, timed);
-}
-
-void source_close(struct source *source)
-{
-    if (source)
-        source->driver->close(source);
 }

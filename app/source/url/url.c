@@ -1,7 +1,7 @@
-/* URLs and GStreamer pipelines, through OpenCV's videoio. */
+#include "source/url/url.h"
+
 #include "base/clock.h"
 #include "opencv/grabber.h"
-#include "source/registry/registry.h"
 
 #include <stdlib.h>
 

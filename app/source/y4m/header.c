@@ -1,7 +1,5 @@
 #include "source/y4m/header.h"
 
-#include "source/registry/registry.h"
-
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define APP_SOURCE_Y4M_HEADER_H
 
 #include "media/fill.h"
-#include "source/source.h"
+#include "media/rate.h"
 
 #include <libavutil/pixfmt.h>
 

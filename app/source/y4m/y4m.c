@@ -1,9 +1,10 @@
 /* Y4M from a file or a pipe. The layouts that the engine knows are read straight into frames from
  * the pool; deep and 4:1:1 ones go through one picture of our own.
  */
+#include "source/y4m/y4m.h"
+
 #include "base/clock.h"
 #include "media/convert.h"
-#include "source/registry/registry.h"
 #include "source/y4m/byte_reader.h"
 #include "source/y4m/header.h"
 

@@ -26,7 +26,7 @@ void canvas_free(struct canvas *canvas)
     *canvas = (struct canvas){0};
 }
 
-struct bitmap image_part(const struct bitmap *bitmap, struct rect area)
+struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area)
 {
     area = rect_intersect(area, (struct rect){0, 0, bitmap->width, bitmap->height});
     if (area.width == 0 || area.height == 0)
@@ -37,7 +37,7 @@ struct bitmap image_part(const struct bitmap *bitmap, struct rect area)
 
 void bitmap_clear(const struct bitmap *bitmap, struct rect area)
 {
-    struct bitmap part = image_part(bitmap, area);
+    struct bitmap part = bitmap_part(bitmap, area);
     for (int y = 0; y < part.height; y++)
         memset(bitmap_at(&part, 0, y), 0, (size_t)(part.width * part.channels));
 }
@@ -52,7 +52,7 @@ void bitmap_clear_around(const struct bitmap *bitmap, struct rect area)
 
 void bitmap_shade(const struct bitmap *bitmap, struct rect area)
 {
-    struct bitmap part = image_part(bitmap, area);
+    struct bitmap part = bitmap_part(bitmap, area);
     for (int y = 0; y < part.height; y++) {
         uint8_t *row = bitmap_at(&part, 0, y);
         for (int i = 0; i < part.width * part.channels; i++)
@@ -67,7 +67,7 @@ void bitmap_stencil(const struct bitmap *bitmap, int x, int y, const struct bitm
     if (bitmap->channels == 1)
         ink[0] = (ink[0] + 2 * ink[1] + ink[2]) / 4;
 
-    struct bitmap to = image_part(bitmap, (struct rect){x, y, mask->width, mask->height});
+    struct bitmap to = bitmap_part(bitmap, (struct rect){x, y, mask->width, mask->height});
     for (int row = 0; row < to.height; row++) {
         const uint8_t *cover = bitmap_at(mask, x < 0 ? -x : 0, row + (y < 0 ? -y : 0));
         uint8_t *pixel = bitmap_at(&to, 0, row);

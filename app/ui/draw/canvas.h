@@ -17,7 +17,7 @@ bool canvas_shape(struct canvas *canvas, struct size size, int channels);
 void canvas_free(struct canvas *canvas);
 
 /* The part of an image that lies inside `area`, sharing its pixels. It may be empty. */
-struct bitmap image_part(const struct bitmap *bitmap, struct rect area);
+struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area);
 
 /* Make `area` black; make everything else black; darken `area` so that white text stands out. */
 void bitmap_clear(const struct bitmap *bitmap, struct rect area);

@@ -1,7 +1,7 @@
 #include "ui/draw/overlay.h"
 
 #include "ui/draw/canvas.h"
-#include "ui/ui.h"
+#include "ui/keys/keys.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -123,12 +123,12 @@ struct help_table {
 static struct help_table measure_help(const struct pen *pen)
 {
     struct help_table table = {0};
-    while (ui_key_help(table.count))
+    while (key_help_at(table.count))
         table.count++;
     table.rows = (table.count + HELP_COLUMNS - 1) / HELP_COLUMNS;
 
     for (int i = 0; i < table.count; i++) {
-        const struct key_help *help = ui_key_help(i);
+        const struct key_help *help = key_help_at(i);
         int column = i / table.rows;
         int keys_px = measure(pen, help->keys, strlen(help->keys)) + pen->size_px;
         int action_px = measure(pen, help->action, strlen(help->action)) + pen->size_px;
@@ -153,7 +153,7 @@ static void draw_help(struct pen pen, struct rect area)
 
     struct rect at = draw_box(&pen, table.size, area, MIDDLE, MIDDLE);
     for (int i = 0; i < table.count; i++) {
-        const struct key_help *help = ui_key_help(i);
+        const struct key_help *help = key_help_at(i);
         int column = i / table.rows, top = at.y + i % table.rows * line_px(&pen);
         int x = at.x + column * (table.keys_px[0] + table.actions_px[0]);
         write_line(&pen, help->keys, strlen(help->keys), x, top, AMBER);

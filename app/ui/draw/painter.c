@@ -52,7 +52,7 @@ void painter_title(const struct scene *scene, struct pane_range panes, char *tit
     }
 }
 
-static struct bitmap image_of(const camsieve_frame *frame)
+static struct bitmap bitmap_of(const camsieve_frame *frame)
 {
     return (struct bitmap){camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
                            camsieve_frame_width(frame), camsieve_frame_height(frame),
@@ -64,7 +64,7 @@ static int channels_needed(const struct scene *scene, struct pane_range panes,
                            const struct overlay *overlay)
 {
     for (int i = panes.first; i < panes.first + panes.count; i++)
-        if (scene->panes[i].frame && image_of(scene->panes[i].frame).channels == 3)
+        if (scene->panes[i].frame && bitmap_of(scene->panes[i].frame).channels == 3)
             return 3;
     return overlay->recording[0] ? 3 : 1;
 }
@@ -73,10 +73,10 @@ static bool paint_pane(struct painter *painter, const struct scene *scene, struc
                        int index)
 {
     const struct bitmap *canvas = &painter->canvas.bitmap;
-    struct bitmap picture = image_of(scene->panes[panes.first + index].frame);
+    struct bitmap picture = bitmap_of(scene->panes[panes.first + index].frame);
     struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
                                    (struct size){picture.width, picture.height});
-    struct bitmap part = image_part(canvas, area);
+    struct bitmap part = bitmap_part(canvas, area);
     if (!scaler_run(painter->scaler, &picture, &part))
         return false;
 

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/wait.h"
-#include "ui/ui.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -58,7 +57,7 @@ static Display *connect_in_time(void)
 }
 
 /* Keys and tiling need X windows whose pixels are the screen's, whichever toolkit highgui uses. */
-static void steer_toolkits(void)
+static void configure_toolkits(void)
 {
     setenv("QT_QPA_PLATFORM", "xcb", 1);
     setenv("QT_ENABLE_HIGHDPI_SCALING", "0", 1);
@@ -92,11 +91,11 @@ static const char *find_problem(void)
                  name);
         return problem;
     }
-    steer_toolkits();
+    configure_toolkits();
     return NULL;
 }
 
-const char *ui_display_problem(void)
+const char *display_check(void)
 {
     static const char *problem;
     if (!connection && !problem)

@@ -4,7 +4,11 @@
 
 #include "ui/x11/windows.h"
 
-/* Open the first window, on the display that ui_display_problem() has accepted. False after a
+/* NULL if windows can be opened, else why not and what to try. Prints nothing, and is safe with a
+ * missing or dead display. Call it before any thread starts: it may set environment variables. */
+const char *display_check(void);
+
+/* Open the first window, on the display that display_check() has accepted. False after a
  * message; call display_end() in either case. Until then, whatever way the toolkit takes to end the
  * process leads to one message and pipeline_abandon(), or without a pipeline to exit status 1.
  * A display that freezes delays the end of an interrupted run by a few seconds at most. */

@@ -1,6 +1,6 @@
 #include "ui/x11/keyboard.h"
 
-#include "command/commands.h"
+#include "ui/keys/keys.h"
 
 #include <X11/XKBlib.h>
 #include <X11/Xutil.h>
@@ -49,14 +49,14 @@ static KeySym meaning(XKeyEvent *event)
 {
     KeySym typed = NoSymbol;
     XLookupString(event, NULL, 0, &typed, NULL);
-    if (controls_has_key(plain(typed)))
+    if (key_is_bound(plain(typed)))
         return plain(typed);
 
     for (int group = 0; group < XkbNumKbdGroups; group++) {
         for (int level = 0; level < 2; level++) {
             KeySym key =
                 plain(XkbKeycodeToKeysym(event->display, (KeyCode)event->keycode, group, level));
-            if (controls_has_key(key))
+            if (key_is_bound(key))
                 return key;
         }
     }

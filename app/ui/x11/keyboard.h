@@ -13,7 +13,7 @@ struct keyboard {
 };
 
 struct key_press {
-    KeySym key; /* one that controls_has_key() */
+    KeySym key; /* one that key_is_bound() */
     bool is_repeat;
 };
 

@@ -1,6 +1,7 @@
 /* The pipeline: frames, keys and faults. */
 #include "app/support/pipeline_fixture.h"
 #include "base/message.h"
+#include "source/registry/registry.h"
 
 #include <string.h>
 

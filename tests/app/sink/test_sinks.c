@@ -1,6 +1,7 @@
 /* Sinks on their threads, and the files that they write. */
 #include "app/support/outputs.h"
 #include "base/message.h"
+#include "sink/registry/registry.h"
 #include "sink/worker.h"
 
 #include <fcntl.h>

@@ -1,5 +1,6 @@
 /* The demo's picture, and the demo as a source. */
 #include "base/clock.h"
+#include "source/demo/demo.h"
 #include "source/demo/scene.h"
 #include "source/source.h"
 

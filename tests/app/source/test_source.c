@@ -1,5 +1,6 @@
 /* What source.h promises the pipeline, for each way that a file is read. FFmpeg makes the files. */
 #include "base/clock.h"
+#include "source/registry/registry.h"
 #include "source/source.h"
 
 #include <setjmp.h>

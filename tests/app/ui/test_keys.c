@@ -1,6 +1,6 @@
 /* What each key does to the settings. */
-#include "command/commands.h"
 #include "command/presets.h"
+#include "ui/keys/keys.h"
 
 #include <X11/keysym.h>
 #include <string.h>
@@ -12,12 +12,12 @@
 
 #include <cmocka.h>
 
-static struct controls controls;
+static struct run_state run;
 
 static int finish(void **state)
 {
     (void)state;
-    controls_free(&controls);
+    run_state_free(&run);
     return 0;
 }
 
@@ -28,21 +28,21 @@ static void start(const char *text, const char *cuda_problem)
                                 .block_width = 16,
                                 .block_height = 16};
     assert_int_equal(camsieve_chain_parse(text, &settings.chain, NULL), CAMSIEVE_OK);
-    controls_free(&controls);
-    controls_init(&controls, &settings, cuda_problem);
+    run_state_free(&run);
+    run_state_init(&run, &settings, cuda_problem);
     camsieve_chain_release(settings.chain);
 }
 
 static enum effect press(unsigned long key)
 {
-    return controls_press(&controls, key, false).effect;
+    return key_run(&run, key, false).effect;
 }
 
 static void expect_chain(unsigned long key, const char *chain)
 {
-    struct reply reply = controls_press(&controls, key, false);
+    struct reply reply = key_run(&run, key, false);
     assert_int_equal(reply.effect, EFFECT_SETTINGS);
-    assert_string_equal(camsieve_chain_text(controls.settings.chain), chain);
+    assert_string_equal(camsieve_chain_text(run.settings.chain), chain);
     assert_memory_equal(reply.text, "chain: ", 7);
     assert_string_equal(reply.text + 7, chain);
 }
@@ -50,18 +50,18 @@ static void expect_chain(unsigned long key, const char *chain)
 static void expect_refusal(unsigned long key, const char *reason)
 {
     struct settings before;
-    memcpy(&before, &controls.settings, sizeof before);
-    struct reply reply = controls_press(&controls, key, false);
+    memcpy(&before, &run.settings, sizeof before);
+    struct reply reply = key_run(&run, key, false);
     assert_int_equal(reply.effect, EFFECT_REFUSED);
     assert_non_null(strstr(reply.text, reason));
-    assert_memory_equal(&before, &controls.settings, sizeof before);
+    assert_memory_equal(&before, &run.settings, sizeof before);
 }
 
 static void expect_block(unsigned long key, int width, int height)
 {
     assert_int_equal(press(key), EFFECT_SETTINGS);
-    assert_int_equal(controls.settings.block_width, width);
-    assert_int_equal(controls.settings.block_height, height);
+    assert_int_equal(run.settings.block_width, width);
+    assert_int_equal(run.settings.block_height, height);
 }
 
 static void a_stage_returns_to_its_place_with_its_strength(void **state)
@@ -88,8 +88,7 @@ static void new_stages_enter_in_order_however_they_are_pressed(void **state)
             press(keys[order >> 2 * i & 3]);
         }
         if (pressed == 15)
-            assert_string_equal(camsieve_chain_text(controls.settings.chain),
-                                "mirror,grey,box=3,sobel");
+            assert_string_equal(camsieve_chain_text(run.settings.chain), "mirror,grey,box=3,sobel");
     }
 }
 
@@ -135,7 +134,7 @@ static void every_preset_is_canonical_and_found_by_name(void **state)
     (void)state;
     for (int i = 0; i < preset_count(); i++) {
         start(preset_at(i)->chain, NULL);
-        assert_string_equal(camsieve_chain_text(controls.settings.chain), preset_at(i)->chain);
+        assert_string_equal(camsieve_chain_text(run.settings.chain), preset_at(i)->chain);
         assert_ptr_equal(preset_find(preset_at(i)->name), preset_at(i));
     }
     assert_ptr_equal(preset_find(" EDGES\t"), preset_at(0));
@@ -149,11 +148,11 @@ static void only_strength_repeats(void **state)
     (void)state;
     start("box=5", NULL);
     for (unsigned long key = XK_space; key <= XK_z; key++)
-        assert_int_equal(controls_press(&controls, key, true).effect, EFFECT_NONE);
-    assert_false(controls.help || controls.rates || controls.fullscreen);
-    assert_int_equal(controls_press(&controls, XK_Down, true).effect, EFFECT_SETTINGS);
-    assert_int_equal(controls_press(&controls, XK_Down, true).effect, EFFECT_SETTINGS);
-    assert_string_equal(controls_press(&controls, XK_Down, true).text, "");
+        assert_int_equal(key_run(&run, key, true).effect, EFFECT_NONE);
+    assert_false(run.help || run.rates || run.fullscreen);
+    assert_int_equal(key_run(&run, XK_Down, true).effect, EFFECT_SETTINGS);
+    assert_int_equal(key_run(&run, XK_Down, true).effect, EFFECT_SETTINGS);
+    assert_string_equal(key_run(&run, XK_Down, true).text, "");
     assert_int_equal(press(XK_Down), EFFECT_REFUSED);
 }
 
@@ -167,14 +166,14 @@ static void cuda_keys_say_what_they_lack(void **state)
     start("grey", NULL);
     expect_refusal(XK_bracketleft, "press k");
     press(XK_c);
-    assert_int_equal(controls.settings.backend, CAMSIEVE_BACKEND_CPU);
+    assert_int_equal(run.settings.backend, CAMSIEVE_BACKEND_CPU);
     expect_refusal(XK_z, "press c");
     press(XK_c);
     press(XK_z);
     press(XK_k);
-    assert_int_equal(controls.settings.backend, CAMSIEVE_BACKEND_CUDA);
-    assert_int_equal(controls.settings.transfer, CAMSIEVE_TRANSFER_COPY);
-    assert_int_equal(controls.settings.kernel, CAMSIEVE_KERNEL_TEXTBOOK);
+    assert_int_equal(run.settings.backend, CAMSIEVE_BACKEND_CUDA);
+    assert_int_equal(run.settings.transfer, CAMSIEVE_TRANSFER_COPY);
+    assert_int_equal(run.settings.kernel, CAMSIEVE_KERNEL_TEXTBOOK);
 }
 
 static void block_shapes_go_round_from_any_shape(void **state)
@@ -184,7 +183,7 @@ static void block_shapes_go_round_from_any_shape(void **state)
     press(XK_k);
     expect_block(XK_bracketright, 32, 8);
     expect_block(XK_bracketleft, 16, 16);
-    controls.settings.block_width = 48;
+    run.settings.block_width = 48;
     expect_block(XK_bracketright, 32, 32);
     expect_block(XK_bracketright, 4, 4);
     expect_block(XK_bracketleft, 32, 32);
@@ -196,16 +195,16 @@ static void the_other_keys_do_their_one_thing(void **state)
     start("grey", NULL);
     for (int i = 1; i <= VIEW_COUNT; i++) {
         assert_int_equal(press(XK_v), EFFECT_SETTINGS);
-        assert_int_equal(controls.settings.view, i % VIEW_COUNT);
+        assert_int_equal(run.settings.view, i % VIEW_COUNT);
     }
     const struct {
         unsigned long key;
         const bool *flag;
-    } flags[] = {{XK_space, &controls.settings.paused},
-                 {XK_x, &controls.settings.black},
-                 {XK_f, &controls.fullscreen},
-                 {XK_h, &controls.help},
-                 {XK_i, &controls.rates}};
+    } flags[] = {{XK_space, &run.settings.paused},
+                 {XK_x, &run.settings.black},
+                 {XK_f, &run.fullscreen},
+                 {XK_h, &run.help},
+                 {XK_i, &run.rates}};
     for (int i = 0; i < 10; i++) {
         press(flags[i / 2].key);
         assert_int_equal(*flags[i / 2].flag, i % 2 == 0);
@@ -215,7 +214,7 @@ static void the_other_keys_do_their_one_thing(void **state)
     assert_int_equal(press(XK_q), EFFECT_QUIT);
     assert_int_equal(press(XK_Escape), EFFECT_QUIT);
     assert_int_equal(press(XK_F1), EFFECT_NONE);
-    assert_false(controls_has_key(0));
+    assert_false(key_is_bound(0));
 }
 
 static int pictures_read;

@@ -1,0 +1,25 @@
+/* Frame rates, as exact fractions. */
+#ifndef APP_MEDIA_RATE_H
+#define APP_MEDIA_RATE_H
+
+#include "base/clock.h"
+
+#include <libavutil/mathematics.h>
+
+struct rate {
+    int frames, seconds; /* 30000, 1001 */
+};
+
+/* For an input that states no rate, or none that can be believed. It is FFmpeg's choice too. */
+#define DEFAULT_RATE ((struct rate){25, 1})
+
+/* A frame that claims to last longer is damaged, and its times could overflow. */
+enum { MAX_FRAME_SECONDS = 24 * 60 * 60 };
+
+/* How long `frames` frames last. */
+static inline int64_t rate_time_ns(struct rate rate, int64_t frames)
+{
+    return av_rescale(frames, rate.seconds * NS_PER_S, rate.frames);
+}
+
+#endif

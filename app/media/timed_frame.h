@@ -1,0 +1,14 @@
+/* A frame with its place in a stream. */
+#ifndef APP_MEDIA_TIMED_FRAME_H
+#define APP_MEDIA_TIMED_FRAME_H
+
+#include "camsieve.h"
+
+struct timed_frame {
+    camsieve_frame *frame; /* one reference, which passes to the reader */
+    int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
+    int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
+    int64_t duration_ns;   /* 0 unless a file states it */
+};
+
+#endif
