@@ -1,4 +1,4 @@
-# Format and style checks, of the whole tree or of FILES.
+# Checks of format, style and the direction of includes, of the whole tree or of FILES.
 
 ifndef FILES
 FILES := $(shell find app gpu include assets tests .ci .make -type f 2>/dev/null)
@@ -14,16 +14,19 @@ ifndef NVCC_PATH
 LINT_UNITS := $(filter-out $(filter-out $(CUDA_SOURCES),$(wildcard gpu/cuda/*)),$(LINT_UNITS))
 endif
 
-.PHONY: lint lint-all lint-format lint-scripts format FORCE
+.PHONY: lint lint-all lint-format lint-layers lint-scripts format FORCE
 
 lint:
 	@$(PACKAGES) install build test lint
 	@$(MAKE) $(JOBS) --keep-going --output-sync lint-all
 
-lint-all: lint-format lint-scripts $(patsubst %,$(BUILD)/%.tidy,$(LINT_UNITS))
+lint-all: lint-format lint-layers lint-scripts $(patsubst %,$(BUILD)/%.tidy,$(LINT_UNITS))
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINT_CODE) </dev/null
+
+lint-layers:
+	@.make/layers $(LINT_CODE)
 
 lint-scripts:
 	@$(if $(LINT_SCRIPTS),shellcheck --external-sources --source-path=SCRIPTDIR $(LINT_SCRIPTS))
