@@ -1,4 +1,4 @@
-# make            build build/camsieve and the libraries; installs nothing
+# make            build build/camsieve, its modules and the libraries; installs nothing
 # make run        install missing packages, build, and start it; ARGS='...' passes options
 # make test       install missing packages, build, and run the tests; TESTS='FILE...' picks some
 # make test-asan  the same under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -37,22 +37,22 @@ version_of = $(shell $(1) --version 2>/dev/null | head -n 1)
 
 # With gcc's shared runtimes, UndefinedBehaviorSanitizer ignores log_path and its report is lost.
 SANITIZER_LIBS := $(if $(findstring clang,$(call version_of,$(CC))),,-static-libasan -static-libubsan)
-LINK_FLAGS := $(SANITIZER_FLAGS) $(if $(SANITIZE),$(SANITIZER_LIBS)) $(LDFLAGS)
+LINK_FLAGS := $(SANITIZER_FLAGS) $(if $(SANITIZE),$(SANITIZER_LIBS) -rdynamic) $(LDFLAGS)
 
 # Silent, because .make/packages names whatever is missing.
 pkg_config = $(shell pkg-config $(1) 2>/dev/null)
 system_headers = $(patsubst -I%,-isystem %,$(1))
 
-# Debian's per-module OpenCV packages come without a .pc file. Where there is one it lists every
-# module, and loading them all would slow the start.
+# Debian's per-library OpenCV packages come without a .pc file. Where there is one it lists every
+# library, and loading them all would slow the start.
 OPENCV := $(firstword $(foreach pc,opencv5 opencv4,$(if $(call pkg_config,--libs $(pc)),$(pc))))
 OPENCV_FLAGS := $(if $(OPENCV),$(call pkg_config,--cflags $(OPENCV)),-I/usr/include/opencv4)
-OPENCV_LIBS := $(if $(OPENCV),$(call pkg_config,--libs-only-L $(OPENCV))) \
-	$(addprefix -lopencv_,highgui videoio imgcodecs imgproc core)
+OPENCV_FOLDERS := $(if $(OPENCV),$(call pkg_config,--libs-only-L $(OPENCV)))
+opencv_libs = $(OPENCV_FOLDERS) $(addprefix -lopencv_,$(1) core)
 
-APP_MODULES := $(shell .make/packages modules build)
-APP_FLAGS := -Iapp $(call system_headers,$(call pkg_config,--cflags $(APP_MODULES)) $(OPENCV_FLAGS))
-APP_LIBS := $(call pkg_config,--libs $(APP_MODULES)) $(OPENCV_LIBS)
+APP_PC := $(shell .make/packages pc build)
+APP_FLAGS := -Iapp $(call system_headers,$(call pkg_config,--cflags $(APP_PC)) $(OPENCV_FLAGS))
+APP_LIBS := $(call pkg_config,--libs $(APP_PC)) -ldl
 
 # A fused multiply-add rounds differently, and clang would use it on ARM.
 ENGINE_FLAGS := -Igpu -fPIC -ffp-contract=off
@@ -73,7 +73,8 @@ $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,
 # $(call files_under,FOLDER,PATTERN), down to two folders below it
 files_under = $(sort $(wildcard $(1)/$(2) $(1)/*/$(2) $(1)/*/*/$(2)))
 
-APP_SOURCES := $(call files_under,app,*.c) $(call files_under,app,*.cpp)
+MODULE_SOURCES := $(wildcard app/*/modules/*.c app/*/modules/*.cpp)
+APP_SOURCES := $(filter-out $(MODULE_SOURCES),$(call files_under,app,*.c))
 ENGINE_SOURCES := $(filter-out gpu/cuda/%,$(call files_under,gpu,*.c)) $(CUDA_SOURCES)
 
 objects = $(patsubst %,$(BUILD)/%.o,$(1))
@@ -85,13 +86,13 @@ step = @mkdir -p $(@D); $(if $(filter 1,$(V)),set -x;,printf '  %-6s %s\n' $(1) 
 link = $(call step,LINK,$@) $(1) $(LINK_FLAGS) -o $@ $(filter %.o %.a,$^) $(PART_LIBS) $(2)
 
 $(BUILD)/camsieve: $(call objects,$(APP_SOURCES)) $(BUILD)/libcamsieve.a
-	$(call link,$(CXX),$(APP_LIBS) $(ENGINE_LIBS))
+	$(call link,$(CC),$(APP_LIBS) $(ENGINE_LIBS))
 	@printf '%s\n' $(call quote,$(BUILD_ENVIRONMENT)) >$(BUILD)/settings/environment
 
 $(BUILD)/libcamsieve.a: $(BUILD)/settings/engine $(call objects,$(ENGINE_SOURCES))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-$(call objects,$(APP_SOURCES)): $(BUILD)/settings/app
+$(call objects,$(APP_SOURCES) $(MODULE_SOURCES)): $(BUILD)/settings/app
 
 $(BUILD)/%.c.o: %.c $(BUILD)/settings/compilers
 	$(call step,CC,$<) $(CC) $(C_FLAGS) $(PART_FLAGS) -MMD -MP -c -o $@ $<
@@ -104,13 +105,35 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/settings/nvcc
 
 -include $(shell find $(wildcard $(BUILD)/app $(BUILD)/gpu $(BUILD)/tests) /dev/null -name '*.d')
 
+# ---- Modules, which the program loads on first use: see app/base/module.h ----
+
+MODULE_NAMES := $(basename $(notdir $(MODULE_SOURCES)))
+MODULES := $(MODULE_NAMES:%=$(BUILD)/modules/%.so)
+
+module_libs.highgui := $(call opencv_libs,highgui)
+module_libs.imgproc := $(call opencv_libs,imgproc)
+module_libs.videoio := $(call opencv_libs,videoio)
+
+# A sanitizer's runtime is in the program, which as C lacks the part that checks C++ types.
+MODULE_FLAGS := -fPIC -fvisibility=hidden $(if $(SANITIZE),-fno-sanitize=vptr)
+$(call objects,$(MODULE_SOURCES)): private PART_FLAGS = $(APP_FLAGS) $(MODULE_FLAGS)
+
+module_object = $(call objects,$(wildcard app/*/modules/$(1).c app/*/modules/$(1).cpp))
+link_module = $(call step,LINK,$@) $(CXX) -shared $(LDFLAGS) -o $@ $< $(module_libs.$(basename $(@F)))
+
+.SECONDEXPANSION:
+$(MODULES): $(BUILD)/modules/%.so: $$(call module_object,$$*)
+	$(link_module)
+
+all: $(MODULES)
+
 # ---- Rebuilding when a setting changes ----
 
 settings.compilers := $(CC) $(call version_of,$(CC)) $(CXX) $(call version_of,$(CXX)) $(C_FLAGS) \
 	$(CXX_FLAGS) $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS) $(LINK_FLAGS)
 settings.nvcc := $(NVCC_PATH) $(NVCC_VERSION) $(NVCC_FLAGS)
 settings.engine := $(ENGINE_SOURCES) $(ENGINE_LIBS) $(CUDA_NOTE)
-settings.app := $(APP_FLAGS) $(APP_LIBS)
+settings.app := $(APP_FLAGS) $(APP_LIBS) $(OPENCV_FOLDERS)
 
 quote = '$(subst ','\'',$(1))'
 SETTINGS := $(addprefix $(BUILD)/settings/,compilers nvcc engine app)

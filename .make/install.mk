@@ -43,7 +43,7 @@ $(BUILD)/libcamsieve.so.$(VERSION): $(PUBLIC)/engine.o $(PUBLIC)/symbols.map
 PREFIX ?= /usr/local
 LIBDIR ?= lib
 
-INSTALL_FACTS = $(foreach name,BUILD VERSION SONAME SYSTEM_LIBS NVCC_VERSION PREFIX LIBDIR \
+INSTALL_FACTS = $(foreach name,BUILD MODULE_NAMES VERSION SONAME SYSTEM_LIBS NVCC_VERSION PREFIX LIBDIR \
 	DESTDIR,$(name)=$(call quote,$($(name))))
 INSTALLER = $(INSTALL_FACTS) .make/install
 

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "cli/progress.h"
+#include "opencv/window.h"
 #include "options/run_kind.h"
 #include "pipeline/lifecycle.h"
 #include "sink/destination.h"
@@ -65,14 +66,16 @@ static bool wants_windows(const struct options *options, bool input_is_live)
 }
 
 /* The engine and the source are set up for windows or for none, so this comes before both. It errs
- * towards windows: only the open source knows whether a URL is live. */
-static void foresee_windows(struct run *run)
+ * towards windows: only the open source knows whether a URL is live. The toolkit is loaded now,
+ * since a camera would drop frames meanwhile. False after a message. */
+static bool foresee_windows(struct run *run)
 {
     const struct options *options = run->options;
     bool wanted = wants_windows(options, run_may_be_live(options));
     if (wanted || run_lacks_input(options))
         run->display_problem = display_check();
     run->pipeline.has_windows = wanted && !run->display_problem;
+    return !run->pipeline.has_windows || window_load();
 }
 
 static bool settle_mode(struct run *run)
@@ -225,10 +228,9 @@ int run_camsieve(const struct options *options)
         return EXIT_FAILURE;
     stop_on_signals(&run.stop);
     describe_pipeline(&run);
-    foresee_windows(&run);
 
     int status = EXIT_FAILURE;
-    if (create_engine(&run) && open_source(&run) && settle_mode(&run))
+    if (foresee_windows(&run) && create_engine(&run) && open_source(&run) && settle_mode(&run))
         status = run_pipeline(&run);
     else if (run.was_misused)
         status = EXIT_USAGE;

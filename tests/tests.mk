@@ -23,6 +23,11 @@ $(UNIT_TESTS): %: %.c.o $(call helpers,tests/app/support) \
 		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX),$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
+# A program finds the modules beside itself.
+$(BUILD)/tests/app/ui/test_painter: | $(BUILD)/tests/app/ui/modules
+$(BUILD)/tests/app/ui/modules: | $(MODULES)
+	@mkdir -p $(@D) && ln -sfnr $(BUILD)/modules $@
+
 $(TOOLS): %: %.c.o $(REFERENCE)
 	$(call link,$(CC),$(call pkg_config,--libs x11) -lm)
 

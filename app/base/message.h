@@ -9,10 +9,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Keep standard error for our messages, and send what libraries print there to /dev/null, unless
@@ -53,9 +49,5 @@ struct notice {
 
 /* The newest text from message_on_screen(). */
 struct notice message_notice(void);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

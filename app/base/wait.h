@@ -6,10 +6,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Sleep until clock_now_ns() reaches the deadline. False as soon as stop_fd is readable, even if
  * the deadline has passed: a deadline of 0 only asks whether the run goes on. */
 bool wait_until_ns(int stop_fd, int64_t deadline_ns);
@@ -19,9 +15,5 @@ void wait_condition_init(pthread_cond_t *condition);
 
 /* pthread_cond_wait() with a deadline, or 0 for none. False once the deadline has passed. */
 bool wait_for_signal(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t deadline_ns);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -1,6 +1,7 @@
 #include "opencv/grabber.h"
 
 #include "base/clock.h"
+#include "base/module.h"
 
 #include <libavutil/rational.h>
 #include <poll.h>
@@ -22,9 +23,10 @@ struct grabber {
     int done_fd;
     atomic_bool succeeded; /* stored after each step, which publishes the fields below */
 
+    const struct videoio_functions *videoio;
     struct capture *capture;
     struct capture_mode mode;
-    struct capture_picture shape; /* the size and kind that the next frame probably has */
+    struct bitmap shape; /* the size and kind that the next frame probably has */
     bool is_camera;
     char name[];
 };
@@ -56,16 +58,17 @@ static bool finish_step(struct grabber *grabber, bool succeeded)
 static void *run(void *argument)
 {
     struct grabber *grabber = argument;
-    grabber->capture = capture_open(grabber->name, grabber->is_camera, &grabber->mode);
+    grabber->capture = grabber->videoio->open(grabber->name, grabber->is_camera, &grabber->mode);
     bool succeeded = grabber->capture != NULL;
     while (finish_step(grabber, succeeded))
-        succeeded = capture_grab(grabber->capture);
-    capture_close(grabber->capture);
+        succeeded = grabber->videoio->grab(grabber->capture);
+    grabber->videoio->close(grabber->capture);
     leave(grabber);
     return NULL;
 }
 
-static struct grabber *begin_to_open(const char *name, bool is_camera, struct capture_mode wish)
+static struct grabber *begin_to_open(const struct videoio_functions *videoio, const char *name,
+                                     bool is_camera, struct capture_mode wish)
 {
     struct grabber *grabber = calloc(1, sizeof *grabber + strlen(name) + 1);
     if (!grabber)
@@ -73,6 +76,7 @@ static struct grabber *begin_to_open(const char *name, bool is_camera, struct ca
     atomic_init(&grabber->owners, 2);
     sem_init(&grabber->wanted, 0, 0);
     grabber->done_fd = eventfd(0, EFD_CLOEXEC);
+    grabber->videoio = videoio;
     grabber->mode = wish;
     grabber->is_camera = is_camera;
     memcpy(grabber->name, name, strlen(name) + 1);
@@ -85,7 +89,11 @@ static struct grabber *begin_to_open(const char *name, bool is_camera, struct ca
 struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
                              int stop_fd, struct fault *fault)
 {
-    struct grabber *grabber = begin_to_open(name, is_camera, *mode);
+    const struct videoio_functions *videoio =
+        module_load("videoio", fault->text, sizeof fault->text);
+    if (!videoio)
+        return NULL;
+    struct grabber *grabber = begin_to_open(videoio, name, is_camera, *mode);
     if (!grabber) {
         fault_no_memory(fault);
         return NULL;
@@ -103,7 +111,8 @@ struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mo
                   "CAMSIEVE_DEBUG=1 to see why");
     } else if (fill_size_allowed(grabber->mode.width, grabber->mode.height, fault)) {
         *mode = grabber->mode;
-        grabber->shape = (struct capture_picture){.width = mode->width, .height = mode->height};
+        grabber->shape =
+            (struct bitmap){.width = mode->width, .height = mode->height, .channels = 3};
         return grabber;
     }
     grabber_close(grabber);
@@ -134,10 +143,10 @@ enum grab grabber_wait(struct grabber *grabber, int stop_fd, int timeout_ms)
     return atomic_load(&grabber->succeeded) ? GRAB_DONE : GRAB_FAILED;
 }
 
-static enum fill acquire(const struct capture_picture *shape, camsieve_engine *engine,
+static enum fill acquire(const struct bitmap *shape, camsieve_engine *engine,
                          camsieve_frame **frame, struct fault *fault)
 {
-    return fill_acquire(engine, shape->is_grey ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR,
+    return fill_acquire(engine, shape->channels == 1 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR,
                         shape->width, shape->height, frame, fault);
 }
 
@@ -145,26 +154,26 @@ static enum fill acquire(const struct capture_picture *shape, camsieve_engine *e
 static enum fill retrieve(struct grabber *grabber, camsieve_engine *engine, camsieve_frame **frame,
                           struct fault *fault)
 {
-    struct capture_picture picture = grabber->shape;
-    picture.data = NULL;
-    if (picture.width > 0 && picture.height > 0) {
+    struct bitmap bitmap = grabber->shape;
+    bitmap.pixels = NULL;
+    if (bitmap.width > 0 && bitmap.height > 0) {
         const enum fill fill = acquire(&grabber->shape, engine, frame, fault);
         if (fill != FILL_DONE)
             return fill;
-        picture.data = camsieve_frame_plane(*frame, 0);
-        picture.stride = camsieve_frame_stride(*frame, 0);
+        bitmap.pixels = camsieve_frame_plane(*frame, 0);
+        bitmap.stride = camsieve_frame_stride(*frame, 0);
     }
-    const uint8_t *offered = picture.data;
-    if (!capture_retrieve(grabber->capture, &picture))
+    const uint8_t *offered = bitmap.pixels;
+    if (!grabber->videoio->retrieve(grabber->capture, &bitmap))
         return fault_set(fault, "videoio cannot decode a frame to 8-bit grey or BGR");
-    if (picture.data == offered)
+    if (bitmap.pixels == offered)
         return FILL_DONE;
 
     camsieve_frame_release(*frame);
-    grabber->shape = picture;
+    grabber->shape = bitmap;
     const enum fill fill = acquire(&grabber->shape, engine, frame, fault);
     if (fill == FILL_DONE)
-        fill_copy(fill_plane(*frame, 0), picture.data, (ptrdiff_t)picture.stride);
+        fill_copy(fill_plane(*frame, 0), bitmap.pixels, (ptrdiff_t)bitmap.stride);
     return fill;
 }
 

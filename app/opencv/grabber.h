@@ -12,7 +12,8 @@ struct grabber;
 
 enum grab { GRAB_DONE, GRAB_FAILED, GRAB_PENDING, GRAB_STOPPED };
 
-/* As capture_open(), but it gives up once stop_fd is readable. NULL with a fault. */
+/* Load the module and open as its open() does, but give up once stop_fd is readable. NULL with a
+ * fault. */
 struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
                              int stop_fd, struct fault *fault);
 

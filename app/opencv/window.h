@@ -8,11 +8,10 @@
 
 #include <stdbool.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+/* Load the module, before any other call here. It may be repeated. False after a message. */
+bool window_load(void);
 
-/* These return false after a message. The image is copied, and stretched to fill the window. */
+/* These return false after a message. The bitmap is copied, and stretched to fill the window. */
 bool window_open(const char *name);
 bool window_set_title(const char *name, const char *title);
 bool window_show(const char *name, const struct bitmap *bitmap);
@@ -25,9 +24,5 @@ void window_pump(void);
 /* Ask between window_pump() and window_show(), which would open the window again.
  * OpenCV's GTK build cannot tell, and always answers false. */
 bool window_was_closed(const char *name);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

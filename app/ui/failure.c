@@ -40,7 +40,8 @@ void ui_show_failure(const char *text)
     const struct arrangement arrangement = {VIEW_SINGLE, false, 1, {960, 360}};
     struct windows windows;
     struct canvas canvas = {0};
-    struct font *font = font_open();
+    struct font *font;
+    font_open(&font); /* a window without text still shows that something has failed */
     if (display_begin(NULL, &windows) && windows_arrange(&windows, &arrangement)) {
         /* The Esc that ended the run may still be held. */
         XQueryKeymap(windows.display, windows.keyboard.down);

@@ -22,17 +22,17 @@ $(KIT)/suite: $(call objects,$(wildcard tests/bench/suite/*.c)) $(BUILD)/tests/b
 		$(BUILD)/libcamsieve.a
 	$(call link,$(CXX),-Xlinker --as-needed $(APP_LIBS) $(ENGINE_LIBS) -ldl)
 
-$(KIT)/camsieve: $(BUILD)/camsieve
+$(KIT)/camsieve $(MODULE_NAMES:%=$(KIT)/modules/%.so): $(KIT)/%: $(BUILD)/%
 	$(call step,COPY,$@) cp -f $< $@
 
 # ---- The peers. One that cannot be built here is left out, and the suite skips its rows. ----
 
-KIT_FILES := suite camsieve opencv.so
+KIT_FILES := suite camsieve $(MODULE_NAMES:%=modules/%.so) opencv.so
 # Not for clang-tidy: what lacks its headers here, and Halide.h, which would take it minutes.
 UNTIDIED := $(PEERS)/halide_generate.cpp
 
 $(KIT)/opencv.so: $(call objects,$(PEERS)/opencv.cpp)
-	$(call link,$(CXX),-shared -Xlinker --as-needed $(OPENCV_LIBS))
+	$(call link,$(CXX),-shared -Xlinker --as-needed $(call opencv_libs,highgui videoio imgcodecs imgproc))
 
 ifneq ($(call pkg_config,--libs libavfilter),)
 KIT_FILES += ffmpeg.so
@@ -67,7 +67,7 @@ $(KIT)/copy.so: $(call objects,$(PEERS)/copy.cu)
 $(call objects,$(PEERS)/textbook.cu): private NVCC_FLAGS += $(call system_headers,$(OPENCV_FLAGS)) \
 	-diag-suppress 611
 $(KIT)/textbook: $(call objects,$(PEERS)/textbook.cu)
-	$(call link,$(CXX),-Xlinker --as-needed $(OPENCV_LIBS) $(CUDA_LIBS) -pthread)
+	$(call link,$(CXX),-Xlinker --as-needed $(call opencv_libs,highgui videoio imgcodecs imgproc) $(CUDA_LIBS) -pthread)
 
 ifdef NPP_INCLUDE
 KIT_FILES += npp.so

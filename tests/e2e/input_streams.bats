@@ -84,7 +84,7 @@ load inputs
 
 @test "--capture opencv runs a GStreamer pipeline" {
     compgen -G '/usr/lib*/*/gstreamer-1.0/libgstvideotestsrc.so' || skip 'no GStreamer base plugins'
-    ldd "$CAMSIEVE" | grep -q libgstapp || skip 'this OpenCV was built without GStreamer'
+    ldd "${CAMSIEVE%/*}/modules/videoio.so" | grep -q libgstapp || skip 'this OpenCV was built without GStreamer'
     sieve --capture opencv -f none -n 2 -o got.png \
         'videotestsrc pattern=red ! video/x-raw,format=BGR,width=50,height=30 ! appsink'
     [ "$(size_of got.png)" = 50x30 ]

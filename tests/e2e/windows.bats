@@ -249,7 +249,7 @@ fails_for_display() {
 
 @test "a toolkit that cannot start is a failure with one message, not an abort" {
     start_display
-    qt=$(ldd "$CAMSIEVE" | awk '/libQt.Core/ { print $3 }')
+    qt=$(ldd "${CAMSIEVE%/*}/modules/highgui.so" | awk '/libQt.Core/ { print $3 }')
     [[ $qt ]] || skip 'OpenCV is not built with Qt'
     if readelf --dynamic "$qt" | grep -q '(RPATH)'; then skip 'this Qt looks in its own folder first'; fi
     if grep -qa __tsan_init "$CAMSIEVE"; then skip 'ThreadSanitizer sees no locks after an abort in Qt'; fi

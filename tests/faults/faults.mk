@@ -45,12 +45,20 @@ $(FAULTS)/app.a: $(call objects,$(APP_SOURCES)) $(APP_STAND_INS)
 	$(call step,FAULTY,$@) rm -f $@ && $(AR) rcs $@ $(call objects,$(APP_SOURCES)) && \
 		$(call use_stand_ins,$(APP_STAND_INS),--redefine-sym main=camsieve_main)
 
+FAULTY_MODULES := $(MODULE_NAMES:%=$(FAULTS)/modules/%.so)
+
+$(FAULTY_MODULES:.so=.o): $(FAULTS)/modules/%.o: $$(call module_object,$$*) $(APP_STAND_INS)
+	$(call step,FAULTY,$@) cp $< $@ && $(call use_stand_ins,$(APP_STAND_INS))
+
+$(FAULTY_MODULES): %.so: %.o
+	$(link_module)
+
 # LeakSanitizer sees what the other libraries hold for us. It needs no more than this at link time.
 $(FAULTS)/sweep-for-leaks: private PART_LIBS = -fsanitize=leak
 
 $(FAULTS)/sweep $(FAULTS)/sweep-for-leaks: $(call faults_objects,sweep.c typist.c) \
-		$(APP_STAND_INS) $(PRETEND_CUDA) $(FAULTS)/app.a $(FAULTS)/engine.a
-	$(call link,$(CXX),$$(nm $(FAULTS)/typist.c.o | sed -n 's/.* T __wrap_/-Wl$(COMMA)--wrap=/p') \
+		$(APP_STAND_INS) $(PRETEND_CUDA) $(FAULTS)/app.a $(FAULTS)/engine.a | $(FAULTY_MODULES)
+	$(call link,$(CXX) -rdynamic,$$(nm $(FAULTS)/typist.c.o | sed -n 's/.* T __wrap_/-Wl$(COMMA)--wrap=/p') \
 		$(APP_LIBS) $(PRETEND_LIBS))
 
 test-programs: $(if $(filter tests/faults/pretend_cuda.bats,$(CHOSEN_SCRIPTS)),$(FAULTS)/sweep) \

@@ -4,6 +4,7 @@
 #include <stdio.h> /* before jpeglib.h, which needs it */
 
 #include <errno.h>
+#include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include <jansson.h>
@@ -110,13 +111,20 @@ char *faulty_av_asprintf(const char *format, ...)
 
 /* ---- Fonts and settings ---- */
 
-GIVES_NULL(FcFontMatch)
 GIVES_NULL(FcInitLoadConfigAndFonts)
 GIVES_NULL(FcNameParse)
 STAND_IN(FT_Get_Glyph, FT_Err_Out_Of_Memory)
 STAND_IN(FT_Init_FreeType, FT_Err_Out_Of_Memory)
 STAND_IN(FT_New_Face, FT_Err_Out_Of_Memory)
 STAND_IN(ini_parse_stream, -2)
+
+FAULTY(FcPattern *, FcFontMatch)(FcConfig *config, FcPattern *wanted, FcResult *result)
+{
+    if (!FAILS(FcFontMatch))
+        return FcFontMatch(config, wanted, result);
+    *result = FcResultOutOfMemory;
+    return NULL;
+}
 
 /* ---- Jansson ---- */
 

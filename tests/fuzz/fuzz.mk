@@ -27,7 +27,7 @@ $(BUILD)/tests/fuzz/%: private PART_FLAGS = $(APP_FLAGS)
 $(BUILD)/tests/fuzz/fuzz_chain: private PART_LIBS = -Wl,--wrap=cube_file_read
 
 # From an archive, each target takes only the code that it calls.
-$(BUILD)/libapp.a: $(call objects,$(filter-out app/main.c %.cpp,$(APP_SOURCES)))
+$(BUILD)/libapp.a: $(call objects,$(filter-out app/main.c,$(APP_SOURCES)))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(FUZZERS): %: %.c.o $(BUILD)/libapp.a $(BUILD)/libcamsieve.a

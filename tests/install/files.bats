@@ -16,10 +16,14 @@ setup() {
 }
 
 @test "the files and their modes do not depend on the umask" {
-    find "$INSTALLED" ! -type d -printf '%P %m%l\n' | LC_ALL=C sort >found
+    find "$INSTALLED" ! -type d -printf '%P %m%l\n' | LC_ALL=C sort |
+        grep -v '^share/doc/camsieve/docs/.* 644$' >found
     diff - found <<END
 bin/camsieve 755
 include/camsieve.h 644
+lib/camsieve/highgui.so 644
+lib/camsieve/imgproc.so 644
+lib/camsieve/videoio.so 644
 lib/libcamsieve.a 644
 lib/libcamsieve.so 777libcamsieve.so.1
 lib/libcamsieve.so.1 777libcamsieve.so.$VERSION
@@ -27,6 +31,8 @@ lib/libcamsieve.so.$VERSION 644
 lib/pkgconfig/camsieve.pc 644
 share/applications/camsieve.desktop 644
 share/bash-completion/completions/camsieve 644
+share/doc/camsieve/LICENSE 644
+share/doc/camsieve/README.md 644
 share/doc/camsieve/examples/config.ini 644
 share/icons/hicolor/scalable/apps/camsieve.svg 644
 share/man/man1/camsieve.1 644
@@ -34,8 +40,32 @@ END
     [[ -z $(find "$INSTALLED" -type d ! -perm -755) ]]
 }
 
-@test "the program runs alone, from wherever it is moved" {
+@test "the manual is installed whole, and each of its links leads somewhere" {
+    diff -r "$PROJECT/docs" "$INSTALLED/share/doc/camsieve/docs"
+    cd "$INSTALLED/share/doc/camsieve"
+    links=0
+    for page in README.md docs/*.md; do
+        while read -r target; do
+            [[ -e $(dirname "$page")/$target ]] || { echo "$page: $target" && false; }
+            links=$((links + 1))
+        done < <(grep -oP '\]\((?!https?:)\K[^)#]+' "$page")
+    done
+    ((links > 50))
+}
+
+@test "the program finds its modules in a prefix that has been moved, and through a link" {
+    cp -r "$INSTALLED" moved
+    ln -s moved/bin/camsieve link
+    ffmpeg -v error -f lavfi -i testsrc=32x24 -frames:v 1 clip.avi
+    ./link --capture opencv clip.avi -o out.png
+    rm moved/lib/camsieve/videoio.so
+    run -1 ./link --capture opencv clip.avi -o other.png
+    [[ $output == *'videoio.so is missing'* ]]
+}
+
+@test "without windows or videoio the program runs alone, from wherever it is moved" {
     cp "$INSTALLED/bin/camsieve" moved
+    ./moved --demo --headless -s 32x18 -n 1 -o demo.png
     run -0 ./moved --version
     [[ $output == "camsieve $VERSION" ]]
     run -0 readelf -d moved

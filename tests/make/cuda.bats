@@ -51,7 +51,7 @@ load world
     install_nvcc bin 13.0
     run -0 world_make
     called '^cc .*-isystem /kit/inc .*backend\.c'
-    called '^g\+\+ .*-L/kit/lib -lcudart_static'
+    called '^cc .*build/camsieve .*-L/kit/lib -lcudart_static'
     never_called 'absent\.c|-L/kit/stubs'
 }
 

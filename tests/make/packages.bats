@@ -19,7 +19,7 @@ load world
     called '^apt-get .* update'
     called '^apt-get .* install .*--no-remove g\+\+ libjansson-dev$'
     called '^cc .*-isystem /jansson/include .*main\.c'
-    called '^g\+\+ .*-ljansson'
+    called '^cc .*-ljansson'
     never_called '^sudo'
 }
 

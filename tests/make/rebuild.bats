@@ -30,7 +30,7 @@ load world
     for _ in 1 2; do
         run -0 world_make
         called '^ar .*kernel\.cu\.o'
-        called '^g\+\+ .*cudart'
+        called '^cc .*build/camsieve .*cudart'
         run -0 world_make CUDA=0
         called '^ar .*absent\.c\.o'
         called '^g\+\+ .*-o build/camsieve'

@@ -6,8 +6,8 @@ SOAK_SIZE ?= 640x360
 SOAK_SEED ?= $(shell echo $$$$)
 
 SOAK := $(BUILD)/tests/soak
-SOAK_MODULES := libavformat libavcodec libavutil jansson x11
-SOAK_LIBS := $(call pkg_config,--libs $(SOAK_MODULES)) -lm
+SOAK_PC := libavformat libavcodec libavutil jansson x11
+SOAK_LIBS := $(call pkg_config,--libs $(SOAK_PC)) -lm
 SOAK_JUDGES := $(call objects,tests/soak/verdict.c tests/soak/playback.c)
 ALL_TESTS := $(filter-out tests/soak/sabotage.bats,$(ALL_TESTS))
 

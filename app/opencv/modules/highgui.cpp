@@ -1,53 +1,50 @@
-#include "opencv/window.h"
+#include "opencv/modules/highgui.h"
 
-#include "base/message.h"
+#include "base/module.h"
 
+#include <cstdio>
 #include <opencv2/highgui.hpp>
 
-namespace
+template <typename Call> static const char *attempt(Call call)
 {
-
-template <typename Call> bool attempt(const char *action, Call call)
-{
+    static char problem[256];
     try {
         call();
-        return true;
+        return nullptr;
     } catch (const cv::Exception &error) {
-        message("cannot %s a window: %s; try --headless", action, error.err.c_str());
+        std::snprintf(problem, sizeof problem, "%s", error.err.c_str());
     } catch (const std::exception &error) {
-        message("cannot %s a window: %s; try --headless", action, error.what());
+        std::snprintf(problem, sizeof problem, "%s", error.what());
     }
-    return false;
+    return problem;
 }
 
-} // namespace
-
-bool window_open(const char *name)
+static const char *window_open(const char *name)
 {
     // Qt's default toolbar stretches the window, and its Ctrl+S opens a dialog that blocks.
     // With a free ratio it paints no near-white bars: the caller draws black ones.
     const int flags = cv::WINDOW_NORMAL | cv::WINDOW_GUI_NORMAL | cv::WINDOW_FREERATIO;
-    return attempt("open", [&] {
+    return attempt([&] {
         cv::namedWindow(name, flags);
         // GTK resizes a window to its first image, so that must come before the window is placed.
         cv::imshow(name, cv::Mat(180, 320, CV_8UC1, cv::Scalar(0)));
     });
 }
 
-bool window_set_title(const char *name, const char *title)
+static const char *window_set_title(const char *name, const char *title)
 {
-    return attempt("name", [&] { cv::setWindowTitle(name, title); });
+    return attempt([&] { cv::setWindowTitle(name, title); });
 }
 
-bool window_show(const char *name, const struct bitmap *bitmap)
+static const char *window_show(const char *name, const struct bitmap *bitmap)
 {
-    return attempt("paint", [&] {
+    return attempt([&] {
         cv::imshow(name, cv::Mat(bitmap->height, bitmap->width, CV_8UC(bitmap->channels),
                                  bitmap->pixels, bitmap->stride));
     });
 }
 
-void window_close(const char *name)
+static void window_close(const char *name)
 {
     try {
         cv::destroyWindow(name);
@@ -56,12 +53,12 @@ void window_close(const char *name)
     }
 }
 
-void window_pump(void)
+static const char *window_pump()
 {
-    attempt("update", [] { cv::pollKey(); });
+    return attempt([] { cv::pollKey(); });
 }
 
-bool window_was_closed(const char *name)
+static bool window_was_closed(const char *name)
 {
     try {
         return cv::getWindowProperty(name, cv::WND_PROP_VISIBLE) == 0;
@@ -69,3 +66,7 @@ bool window_was_closed(const char *name)
         return true; // Qt shuts down with its last window
     }
 }
+
+static const highgui_functions functions = {window_open, window_set_title,  window_show,
+                                            window_pump, window_was_closed, window_close};
+const module camsieve_module = {CAMSIEVE_VERSION, &functions};

@@ -1,5 +1,7 @@
 #include "opencv/modules/imgproc.h"
 
+#include "base/module.h"
+
 #include <opencv2/imgproc.hpp>
 
 #include <new>
@@ -61,11 +63,9 @@ void scale(scaler &scaler, const cv::Mat &from, cv::Mat to)
     cv::cvtColor(grey, to, cv::COLOR_GRAY2BGR);
 }
 
-} // namespace
-
-struct scaler *scaler_create(void)
+struct scaler *scaler_create()
 {
-    // These jobs take a millisecond: OpenCV's workers would spin for longer than they help.
+    // Scaling takes a millisecond: OpenCV's workers would spin for longer than they help.
     cv::setNumThreads(0);
     return new (std::nothrow) scaler;
 }
@@ -85,3 +85,8 @@ bool scaler_run(struct scaler *scaler, const struct bitmap *from, const struct b
         return false;
     }
 }
+
+} // namespace
+
+static const imgproc_functions functions = {scaler_create, scaler_destroy, scaler_run};
+const module camsieve_module = {CAMSIEVE_VERSION, &functions};

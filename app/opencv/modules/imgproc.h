@@ -1,4 +1,4 @@
-/* Scaling for display: fast, and no one-pixel line vanishes. */
+/* The module that scales for display: fast, and no one-pixel line vanishes. */
 #ifndef APP_OPENCV_MODULES_IMGPROC_H
 #define APP_OPENCV_MODULES_IMGPROC_H
 
@@ -6,21 +6,15 @@
 
 #include <stdbool.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* Holds scratch memory, which grows to the largest job and is then reused. */
+/* Holds scratch memory, which grows to fit the largest bitmap and is then reused. */
 struct scaler;
 
-struct scaler *scaler_create(void);         /* NULL without memory */
-void scaler_destroy(struct scaler *scaler); /* accepts NULL */
+struct imgproc_functions {
+    struct scaler *(*create_scaler)(void); /* NULL without memory */
+    void (*destroy_scaler)(struct scaler *scaler);
 
-/* Fill `to` with `from`, which has no more channels than it. False without memory. */
-bool scaler_run(struct scaler *scaler, const struct bitmap *from, const struct bitmap *to);
-
-#ifdef __cplusplus
-}
-#endif
+    /* Fill `to` with `from`, which has no more channels than it. False without memory. */
+    bool (*scale)(struct scaler *scaler, const struct bitmap *from, const struct bitmap *to);
+};
 
 #endif

@@ -1,4 +1,5 @@
 #include "opencv/modules/videoio.h"
+#include "base/module.h"
 
 #include <memory>
 #include <opencv2/videoio.hpp>
@@ -6,7 +7,7 @@
 
 struct capture {
     cv::VideoCapture video;
-    cv::Mat picture;
+    cv::Mat frame;
 };
 
 static void ask_for(cv::VideoCapture &video, const capture_mode &mode)
@@ -43,7 +44,7 @@ static bool open_stream(cv::VideoCapture &video, const char *name)
     return false;
 }
 
-capture *capture_open(const char *name, bool is_camera, capture_mode *mode)
+static capture *capture_open(const char *name, bool is_camera, capture_mode *mode)
 try {
     auto opened = std::make_unique<capture>();
     if (is_camera ? !opened->video.open(name, cv::CAP_V4L2) : !open_stream(opened->video, name))
@@ -56,30 +57,33 @@ try {
     return nullptr;
 }
 
-bool capture_grab(capture *source)
+static bool capture_grab(capture *source)
 try {
     return source->video.grab();
 } catch (...) {
     return false;
 }
 
-bool capture_retrieve(capture *source, capture_picture *picture)
+static bool capture_retrieve(capture *source, bitmap *to)
 try {
-    cv::Mat &mat = source->picture;
-    if (picture->data)
-        mat = cv::Mat(picture->height, picture->width, picture->is_grey ? CV_8UC1 : CV_8UC3,
-                      picture->data, picture->stride);
+    cv::Mat &mat = source->frame;
+    if (to->pixels)
+        mat = cv::Mat(to->height, to->width, CV_8UC(to->channels), to->pixels, to->stride);
     else
         mat.release();
     if (!source->video.retrieve(mat) || (mat.type() != CV_8UC1 && mat.type() != CV_8UC3))
         return false;
-    *picture = {mat.data, mat.step, mat.cols, mat.rows, mat.type() == CV_8UC1};
+    *to = {mat.data, mat.step, mat.cols, mat.rows, mat.channels()};
     return true;
 } catch (...) {
     return false;
 }
 
-void capture_close(capture *source)
+static void capture_close(capture *source)
 {
     delete source;
 }
+
+static const videoio_functions functions = {capture_open, capture_grab, capture_retrieve,
+                                            capture_close};
+const module camsieve_module = {CAMSIEVE_VERSION, &functions};

@@ -21,38 +21,45 @@ struct font {
     } cache[CACHE_SLOTS];
 };
 
-static bool load_face(struct font *font)
+static FT_Error load_face(struct font *font)
 {
     FcConfig *config = FcInitLoadConfigAndFonts();
     FcPattern *wanted = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
     FcPattern *match = NULL;
+    FcResult result = FcResultOutOfMemory;
     if (config && wanted && FcConfigSubstitute(config, wanted, FcMatchPattern)) {
-        FcResult result;
+        result = FcResultNoMatch;
         FcDefaultSubstitute(wanted);
         match = FcFontMatch(config, wanted, &result);
     }
 
     FcChar8 *path;
     int index;
-    bool loaded = match && FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch &&
-                  FcPatternGetInteger(match, FC_INDEX, 0, &index) == FcResultMatch &&
-                  FT_New_Face(font->library, (const char *)path, index, &font->face) == 0;
+    FT_Error error =
+        result == FcResultOutOfMemory ? FT_Err_Out_Of_Memory : FT_Err_Cannot_Open_Resource;
+    if (match && FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch &&
+        FcPatternGetInteger(match, FC_INDEX, 0, &index) == FcResultMatch)
+        error = FT_New_Face(font->library, (const char *)path, index, &font->face);
     if (match)
         FcPatternDestroy(match);
     if (wanted)
         FcPatternDestroy(wanted);
     if (config)
         FcConfigDestroy(config);
-    return loaded;
+    return error;
 }
 
-struct font *font_open(void)
+bool font_open(struct font **font)
 {
-    struct font *font = calloc(1, sizeof *font);
-    if (font && FT_Init_FreeType(&font->library) == 0 && load_face(font))
-        return font;
-    font_close(font);
-    return NULL;
+    *font = calloc(1, sizeof **font);
+    FT_Error error = *font ? FT_Init_FreeType(&(*font)->library) : FT_Err_Out_Of_Memory;
+    if (!error)
+        error = load_face(*font);
+    if (error) {
+        font_close(*font);
+        *font = NULL;
+    }
+    return error != FT_Err_Out_Of_Memory;
 }
 
 void font_close(struct font *font)

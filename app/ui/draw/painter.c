@@ -1,10 +1,9 @@
 #include "ui/draw/painter.h"
 
 #include "base/message.h"
-#include "opencv/modules/imgproc.h"
+#include "base/module.h"
 #include "ui/draw/layout.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,10 +15,14 @@ static bool out_of_memory(void)
 
 bool painter_init(struct painter *painter)
 {
-    *painter = (struct painter){.scaler = scaler_create()};
-    errno = 0;
-    painter->font = font_open();
-    if (!painter->scaler || (!painter->font && errno == ENOMEM))
+    char problem[MESSAGE_HELD_BYTES];
+    *painter = (struct painter){.imgproc = module_load("imgproc", problem, sizeof problem)};
+    if (!painter->imgproc) {
+        message("cannot paint a window: %s; try --headless", problem);
+        return false;
+    }
+    painter->scaler = painter->imgproc->create_scaler();
+    if (!painter->scaler || !font_open(&painter->font))
         return out_of_memory();
     if (!painter->font)
         message("no font was found, so the windows show no text; install fonts-dejavu-core");
@@ -29,7 +32,8 @@ bool painter_init(struct painter *painter)
 void painter_free(struct painter *painter)
 {
     canvas_free(&painter->canvas);
-    scaler_destroy(painter->scaler);
+    if (painter->scaler)
+        painter->imgproc->destroy_scaler(painter->scaler);
     font_close(painter->font);
 }
 
@@ -77,7 +81,7 @@ static bool paint_pane(struct painter *painter, const struct scene *scene, struc
     struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
                                    (struct size){picture.width, picture.height});
     struct bitmap part = bitmap_part(canvas, area);
-    if (!scaler_run(painter->scaler, &picture, &part))
+    if (!painter->imgproc->scale(painter->scaler, &picture, &part))
         return false;
 
     if (panes.count == 1)

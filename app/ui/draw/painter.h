@@ -2,6 +2,7 @@
 #ifndef APP_UI_DRAW_PAINTER_H
 #define APP_UI_DRAW_PAINTER_H
 
+#include "opencv/modules/imgproc.h"
 #include "pipeline/pipeline.h"
 #include "ui/draw/canvas.h"
 #include "ui/draw/overlay.h"
@@ -9,6 +10,7 @@
 /* Painting allocates only when a window or a frame has grown. */
 struct painter {
     struct canvas canvas; /* the result, valid until the next painting */
+    const struct imgproc_functions *imgproc;
     struct scaler *scaler;
     struct font *font;
 };

@@ -63,7 +63,7 @@ static void remove_windows(struct windows *windows, int keep)
 bool windows_open(struct windows *windows, Display *display)
 {
     *windows = (struct windows){.display = display};
-    if (!add_window(windows))
+    if (!window_load() || !add_window(windows))
         return false;
     await_windows(windows, 0);
     windows->borders = desktop_borders(display, windows->list[0].id);

@@ -1,5 +1,4 @@
 /* Layout, scaling and overlays, without a display. */
-#include "opencv/modules/imgproc.h"
 #include "ui/draw/layout.h"
 #include "ui/draw/painter.h"
 
@@ -64,7 +63,7 @@ static int brightness_of_line(int width, int column, int shrunk_width)
     memset(from, 0, sizeof from);
     for (int y = 0; y < picture.height; y++)
         *bitmap_at(&picture, column, y) = 255;
-    assert_true(scaler_run(painter.scaler, &picture, &shrunk));
+    assert_true(painter.imgproc->scale(painter.scaler, &picture, &shrunk));
 
     int brightest = 0;
     for (int x = 0; x < shrunk.width; x++)

@@ -92,7 +92,7 @@ converts() {
 
 @test "every call that allocates has a stand-in" {
     # These take no memory of ours; the last are OpenCV's and the C++ library's own.
-    spared='^(open|XOpenDisplay|dup[23]|json_(delete|true|false|null|.*_(size|get))|__asan_.*|_Z[NS].*'
+    spared='^(open|dlopen|XOpenDisplay|dup[23]|json_(delete|true|false|null|.*_(size|get))|__asan_.*|_Z[NS].*'
     # Only a camera, or the process that waits under --desktop, reaches these.
     spared+='|timerfd_create|av_fast_malloc|fdopen|getline|__getdelim'
     # These cannot fail, or are nvcc's own business.
@@ -100,7 +100,7 @@ converts() {
     spared+='|__cudaInitModule)$'
     allocating='alloc|memalign|dup|asprintf|mmap|open|[cC]reate|_new|clone|getline|getdelim|scandir'
     allocating+='|^_Zn[wa]|^json_|^(__)?cuda'
-    archives=("$FAULTS/app.a" "$FAULTS/engine.a")
+    archives=("$FAULTS/app.a" "$FAULTS/engine.a" "$FAULTS"/modules/*.o)
     nm --undefined-only -j "${archives[@]}" | sort -u >called
     nm --defined-only -j "${archives[@]}" | sort -u >defined
     grep -q faulty_malloc called

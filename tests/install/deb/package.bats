@@ -31,5 +31,6 @@ setup() {
     dpkg-deb --raw-extract "$PACKAGE" tree
     (cd tree && md5sum --quiet --check DEBIAN/md5sums)
     tree/usr/bin/camsieve --demo --headless -s 32x18 -n 1 -o demo.png
-    [[ -s demo.png ]]
+    tree/usr/bin/camsieve --capture opencv demo.png --headless -o again.png
+    [[ -s again.png && -s tree/usr/share/doc/camsieve/docs/usage.md ]]
 }
