@@ -33,7 +33,7 @@ load world
         called '^cc .*build/camsieve .*cudart'
         run -0 world_make CUDA=0
         called '^ar .*absent\.c\.o'
-        called '^g\+\+ .*-o build/camsieve'
+        called '^cc .*-o build/camsieve'
         never_called 'kernel\.cu|main\.c$'
     done
 }
