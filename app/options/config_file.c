@@ -1,15 +1,11 @@
-/* inih tells a setting from a wrong line, and finds its key. But as distributions build it, it cuts
- * lines at 200 bytes and section names at 49, and takes an indented line for more of the one
- * above. So it is fed trimmed lines, and values and section names are taken from the whole line.
- */
 #include "options/config_file.h"
 
 #include "base/shortage.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <ini.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,13 +15,10 @@
 
 enum { MAX_BYTES = 1 << 20, MAX_ENTRIES = 2048 };
 
-struct reader {
+struct parser {
     struct config_file *file;
-    char *line, *rest;
     int line_number;
     const char *section;
-    bool line_is_taken; /* it became an entry, or had nothing in it */
-    bool failed;        /* and a message has said why */
 };
 
 bool config_refuse(const struct config_file *file, int line, const char *format, ...)
@@ -39,11 +32,9 @@ bool config_refuse(const struct config_file *file, int line, const char *format,
     return false;
 }
 
-static bool refuse_line(struct reader *reader, const char *cause)
+static bool refuse_line(const struct parser *parser, const char *cause)
 {
-    reader->failed = true;
-    reader->line_is_taken = false;
-    return config_refuse(reader->file, reader->line_number, "%s", cause);
+    return config_refuse(parser->file, parser->line_number, "%s", cause);
 }
 
 static char *trim(char *text)
@@ -60,45 +51,44 @@ static bool is_blank_or_comment(const char *text)
     return strchr(";#", text[strspn(text, BLANKS)]);
 }
 
-static bool add_entry(struct reader *reader, char *key, const char *value)
+static bool add_entry(struct parser *parser, char *key, const char *value)
 {
-    struct config_file *file = reader->file;
+    struct config_file *file = parser->file;
     if (file->count == MAX_ENTRIES)
-        return refuse_line(reader, "the limit is 2048 settings and sections");
+        return refuse_line(parser, "the limit is 2048 settings and sections");
     char *copy = value ? strdup(value) : NULL;
     if (value && !copy)
-        return refuse_line(reader, shortage_note());
+        return refuse_line(parser, shortage_note());
     file->entries[file->count++] =
-        (struct config_entry){reader->section, key, copy, reader->line_number};
-    reader->line_is_taken = true;
+        (struct config_entry){parser->section, key, copy, parser->line_number};
     return true;
 }
 
-static bool take_section(struct reader *reader)
+static bool take_section(struct parser *parser, char *line)
 {
-    char *end = strchr(reader->line, ']');
+    char *end = strchr(line, ']');
     while (end && !is_blank_or_comment(end + 1)) /* a camera's name may hold brackets */
         end = strchr(end + 1, ']');
     if (!end)
-        return refuse_line(reader, "a section's name stands alone on its line, between [ and ]");
+        return refuse_line(parser, "a section's name stands alone on its line, between [ and ]");
     *end = '\0';
-    reader->section = trim(reader->line + 1);
-    return add_entry(reader, NULL, NULL);
+    parser->section = trim(line + 1);
+    return add_entry(parser, NULL, NULL);
 }
 
 /* `text` is what follows the key's separator. These two return NULL after a message. */
-static char *quoted_value(struct reader *reader, char *text)
+static char *quoted_value(struct parser *parser, char *text)
 {
     char *end = strchr(text + 1, *text);
     if (!end || !is_blank_or_comment(end + 1)) {
-        refuse_line(reader, "a value that begins with a quotation mark must end at the next one");
+        refuse_line(parser, "a value that begins with a quotation mark must end at the next one");
         return NULL;
     }
     *end = '\0';
     return text + 1;
 }
 
-static char *bare_value(struct reader *reader, char *text)
+static char *bare_value(struct parser *parser, char *text)
 {
     char last_mark = '=';
     for (char *at = text; *at; at++) {
@@ -108,7 +98,7 @@ static char *bare_value(struct reader *reader, char *text)
             break;
         }
         if (follows_blank && *at == '#' && !strchr("=:", last_mark)) { /* else it is a colour */
-            refuse_line(reader, "this # may begin a comment or belong to the value; put a space "
+            refuse_line(parser, "this # may begin a comment or belong to the value; put a space "
                                 "after it, or the value in quotation marks");
             return NULL;
         }
@@ -118,32 +108,40 @@ static char *bare_value(struct reader *reader, char *text)
     return trim(text);
 }
 
-static int take_setting(void *context, const char *section, const char *key, const char *start)
+/* The first = or : unless a comment begins before it. */
+static char *find_separator(char *line)
 {
-    (void)section;
-    (void)start;
-    struct reader *reader = context;
-    if (!*key)
-        return false;
-    char *text = strpbrk(reader->line + strlen(key), "=:") + 1;
-    reader->line[strlen(key)] = '\0';
-    char *first = text + strspn(text, BLANKS);
-    const char *value =
-        *first == '"' || *first == '\'' ? quoted_value(reader, first) : bare_value(reader, text);
-    return value && add_entry(reader, reader->line, value);
+    for (char *at = line; *at && !(isblank((unsigned char)*at) && at[1] == ';'); at++)
+        if (*at == '=' || *at == ':')
+            return at;
+    return NULL;
 }
 
-static void cut_line(struct reader *reader)
+static bool take_setting(struct parser *parser, char *line)
 {
-    char *line = reader->rest, *end = line + strcspn(line, "\r\n");
-    reader->rest = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+    char *separator = find_separator(line);
+    if (!separator || separator == line)
+        return config_refuse(parser->file, parser->line_number,
+                             "'%.60s' is not KEY = VALUE, a [section] or a comment; each stands "
+                             "on one line, and a flag is set by = true",
+                             line);
+    *separator = '\0';
+    char *text = separator + 1, *first = text + strspn(text, BLANKS);
+    const char *value =
+        *first == '"' || *first == '\'' ? quoted_value(parser, first) : bare_value(parser, text);
+    return value && add_entry(parser, trim(line), value);
+}
+
+/* The next line, trimmed. *rest moves past it. */
+static char *cut_line(char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    *rest = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
     *end = '\0';
     /* Files that were joined have a mark in the middle. */
     if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         line += strlen(BYTE_ORDER_MARK);
-    reader->line = trim(line);
-    reader->line_number++;
-    reader->line_is_taken = is_blank_or_comment(reader->line);
+    return trim(line);
 }
 
 /* Text from a web page has them, and no other message would let them be seen. */
@@ -153,37 +151,23 @@ static bool has_no_break_space(const char *line)
     return found && found < line + strcspn(line, "\"';#");
 }
 
-/* inih's fgets. It ends the file at the first fault, so that there is one message. */
-static char *next_setting(char *buffer, int size, void *context)
+static bool take_line(struct parser *parser, char *line)
 {
-    struct reader *reader = context;
-    while (reader->line_is_taken && *reader->rest) {
-        cut_line(reader);
-        if (has_no_break_space(reader->line)) {
-            refuse_line(reader, "the line has a no-break space (U+00A0); type a plain one, or put "
-                                "a file name that has one in quotation marks");
-        } else if (*reader->line == '[') {
-            take_section(reader);
-        } else if (!reader->line_is_taken) {
-            snprintf(buffer, (size_t)size, "%.*s\n", size - 3, reader->line);
-            return buffer;
-        }
-    }
-    return NULL;
+    if (has_no_break_space(line))
+        return refuse_line(parser, "the line has a no-break space (U+00A0); type a plain one, or "
+                                   "put a file name that has one in quotation marks");
+    if (is_blank_or_comment(line))
+        return true;
+    return *line == '[' ? take_section(parser, line) : take_setting(parser, line);
 }
 
 static bool parse(struct config_file *file)
 {
-    struct reader reader = {.file = file, .rest = file->text, .section = "", .line_is_taken = true};
-    int status = ini_parse_stream(next_setting, &reader, take_setting, &reader);
-    if (status < 0)
-        return refuse_line(&reader, shortage_note());
-    if (!reader.line_is_taken && !reader.failed)
-        return config_refuse(file, reader.line_number,
-                             "'%.60s' is not KEY = VALUE, a [section] or a comment; each stands "
-                             "on one line, and a flag is set by = true",
-                             reader.line);
-    return !reader.failed;
+    struct parser parser = {file, .line_number = 1, .section = ""};
+    for (char *rest = file->text; *rest; parser.line_number++)
+        if (!take_line(&parser, cut_line(&rest)))
+            return false;
+    return true;
 }
 
 /* NULL, or what is wrong. */

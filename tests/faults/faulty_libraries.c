@@ -109,14 +109,13 @@ char *faulty_av_asprintf(const char *format, ...)
     return FAILS(av_asprintf) ? NULL : av_strdup(text);
 }
 
-/* ---- Fonts and settings ---- */
+/* ---- Fonts ---- */
 
 GIVES_NULL(FcInitLoadConfigAndFonts)
 GIVES_NULL(FcNameParse)
 STAND_IN(FT_Get_Glyph, FT_Err_Out_Of_Memory)
 STAND_IN(FT_Init_FreeType, FT_Err_Out_Of_Memory)
 STAND_IN(FT_New_Face, FT_Err_Out_Of_Memory)
-STAND_IN(ini_parse_stream, -2)
 
 FAULTY(FcPattern *, FcFontMatch)(FcConfig *config, FcPattern *wanted, FcResult *result)
 {
