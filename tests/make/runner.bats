@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # tests/run must count truly, and let no kind of failure through.
 
-bats_require_minimum_version 1.5.0
+load ../e2e/common
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -28,9 +28,15 @@ bats_file() {
     printf '@%s "case" { %s; }\n' test "$1" >"$2"
 }
 
+# Shell code that waits for a file.
+await() {
+    echo "until [ -e $1 ]; do sleep 0.02; done"
+}
+
 # The inner bats must not take itself for a part of this one.
 run_tests() {
-    env -i PATH="${PATH#"$BATS_LIBEXEC":}" TEST_LIMIT_S="${TEST_LIMIT_S:-}" "$RUN" "$@" 3>&-
+    env -i PATH="${PATH#"$BATS_LIBEXEC":}" TEST_LIMIT_S="${LIMIT_S:-60}" TEST_JOBS="${JOBS:-1}" \
+        "$RUN" "$@" 3>&-
 }
 
 @test "it counts passes and skips, and shows the reasons" {
@@ -58,8 +64,46 @@ run_tests() {
 
 @test "a program that hangs is stopped" {
     cmocka_program 'pause();'
-    TEST_LIMIT_S=0.2 run -1 run_tests ./program
+    LIMIT_S=0.2 run -1 run_tests ./program
     [[ $output == *"stopped after"* ]]
+}
+
+@test "files run side by side, and each is reported whole" {
+    mkfifo meeting
+    bats_file 'echo first; echo >meeting; echo second; false' writes.bats
+    bats_file 'echo third; read -r <meeting; echo fourth; false' reads.bats
+    JOBS=2 run -1 run_tests writes.bats reads.bats
+    [[ $output == *writes.bats*first$'\n      # second\n  0 ok'* ]]
+    [[ $output == *reads.bats*third$'\n      # fourth\n  0 ok'* ]]
+    [[ ${lines[-1]} == "0 passed, 2 failed, 0 skipped" ]]
+}
+
+@test "one job runs the files in turn" {
+    bats_file 'sleep 0.3; touch ended' first.bats
+    bats_file 'test -e ended' second.bats
+    JOBS=1 run -0 run_tests first.bats second.bats
+}
+
+@test "files that could not be started fail" {
+    JOBS=many run -1 run_tests true true
+    [[ ${lines[-1]} == "0 passed, 2 failed, 0 skipped" ]]
+}
+
+@test "Ctrl+C ends the running files, and starts no more" {
+    local name group status=0
+    for name in first second third; do
+        printf '#!/bin/sh\necho $$ >%s.pid\nexec sleep 60\n' "$name" >"$name"
+        chmod +x "$name"
+    done
+    TEST_JOBS=2 setsid env --default-signal=INT "$RUN" ./first ./second ./third 3>&- &
+    group=$!
+    wait_until test -s first.pid -a -s second.pid
+    kill -INT -- "-$group"
+    wait "$group" || status=$?
+    ((status == 130))
+    run ! kill -0 "$(<first.pid)"
+    run ! kill -0 "$(<second.pid)"
+    [[ ! -e third.pid ]]
 }
 
 @test "each sanitizer's report fails a test that hid it and ignored the exit status" {
@@ -83,14 +127,20 @@ int main(int argc, char **argv) {
 }
 END
     local kind flags
+    cmocka_program ''
     for kind in address,undefined:a:use-after-free address,undefined:u:'signed integer overflow' \
         thread:t:'data race'; do
         IFS=: read -r sanitizer fault report <<<"$kind"
         read -ra flags < <(env -i PATH="$PATH" make -sC "$BATS_TEST_DIRNAME/../.." CUDA=0 \
             SANITIZE="$sanitizer" --eval "flags: ; @echo \$(LINK_FLAGS)" flags)
         cc -pthread "${flags[@]}" faults.c -o faults || skip "cc has no $sanitizer sanitizer"
-        bats_file "$PWD/faults $fault 2>/dev/null || true" hides.bats
-        run -1 run_tests hides.bats
-        [[ $output == *"FAILED a sanitizer's report"*"$report"* ]]
+        # The innocent file ends while the report is there, and before the file that caused it.
+        rm -f reported innocent.ended
+        bats_file "./faults $fault 2>/dev/null || true; touch reported; $(await innocent.ended)" hides.bats
+        bats_file "$(await reported)" innocent.bats
+        printf '#!/bin/sh\ntouch innocent.ended\nexec ./program\n' >next && chmod +x next
+        JOBS=2 run -1 run_tests hides.bats innocent.bats ./next
+        [[ $output == *$'hides.bats\n'"  FAILED a sanitizer's report"*"$report"* ]]
+        [[ ${lines[-1]} == "3 passed, 1 failed, 0 skipped" ]]
     done
 }
