@@ -2,7 +2,7 @@
 #define GPU_CHAIN_CHAIN_H
 
 #include "base/error.h"
-#include "filters/filters.h"
+#include "filters/filter.h"
 
 #include <stdatomic.h>
 

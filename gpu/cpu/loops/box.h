@@ -4,7 +4,7 @@
 #ifndef GPU_CPU_LOOPS_BOX_H
 #define GPU_CPU_LOOPS_BOX_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef GPU_CPU_LOOPS_COLOUR_H
 #define GPU_CPU_LOOPS_COLOUR_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 OP void colour_row(camsieve_format format, struct yuv_weights weights, struct source_rows rows,
                    uint8_t *restrict out, int width)

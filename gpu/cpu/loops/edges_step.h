@@ -2,7 +2,7 @@
 #ifndef GPU_CPU_LOOPS_EDGES_STEP_H
 #define GPU_CPU_LOOPS_EDGES_STEP_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 /* Two rows of box and, further up, two rows of Sobel. The halves do not depend on each other, so a
  * processor can blur while it waits for square roots. A half with no output is left out. */

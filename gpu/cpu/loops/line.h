@@ -4,7 +4,7 @@
 #ifndef GPU_CPU_LOOPS_LINE_H
 #define GPU_CPU_LOOPS_LINE_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 /* For a whole row of results. The centre is at MAX_LINE_REACH. */
 struct line_rows {

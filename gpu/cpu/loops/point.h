@@ -4,7 +4,7 @@
 #ifndef GPU_CPU_LOOPS_POINT_H
 #define GPU_CPU_LOOPS_POINT_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 static void split_row(const uint8_t *row, uint8_t *restrict b, uint8_t *restrict g,
                       uint8_t *restrict r, int width)

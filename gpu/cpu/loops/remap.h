@@ -2,7 +2,7 @@
 #ifndef GPU_CPU_LOOPS_REMAP_H
 #define GPU_CPU_LOOPS_REMAP_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 #include <string.h>
 

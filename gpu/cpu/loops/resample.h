@@ -2,7 +2,7 @@
 #ifndef GPU_CPU_LOOPS_RESAMPLE_H
 #define GPU_CPU_LOOPS_RESAMPLE_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 OP void blend_rows(const int32_t *run, int taps, const struct image *in, uint8_t *restrict out,
                    int samples)

@@ -4,7 +4,7 @@
 #ifndef GPU_CPU_LOOPS_STENCIL_H
 #define GPU_CPU_LOOPS_STENCIL_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 struct stencil_rows {
     const uint8_t *rows[MAX_STENCIL_SIDE];

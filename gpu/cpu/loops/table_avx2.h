@@ -2,7 +2,7 @@
 #ifndef GPU_CPU_LOOPS_TABLE_AVX2_H
 #define GPU_CPU_LOOPS_TABLE_AVX2_H
 
-#include "cpu/loops.h"
+#include "cpu/loops/band.h"
 
 #include <immintrin.h>
 

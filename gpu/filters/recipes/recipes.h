@@ -4,7 +4,7 @@
 #ifndef GPU_FILTERS_RECIPES_RECIPES_H
 #define GPU_FILTERS_RECIPES_RECIPES_H
 
-#include "filters/filters.h"
+#include "filters/filter.h"
 #include "plan/planner.h"
 
 typedef void recipe(struct planner *planner, const struct stage *stage);

@@ -3,8 +3,8 @@
  * They are plain C, written for the compiler to vectorise, and stand in the headers of loops/.
  * portable.c and avx2.c each compile all of them, for their own instruction set.
  */
-#ifndef GPU_CPU_LOOPS_H
-#define GPU_CPU_LOOPS_H
+#ifndef GPU_CPU_LOOPS_BAND_H
+#define GPU_CPU_LOOPS_BAND_H
 
 #include "ops/pass.h"
 

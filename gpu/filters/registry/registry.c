@@ -1,4 +1,4 @@
-#include "filters/filters.h"
+#include "filters/filter.h"
 
 #include "camsieve_private.h"
 #include "filters/recipes/recipes.h"

@@ -1,6 +1,6 @@
 /* The table of filters, from which the parser, the planner, help and keys all learn. */
-#ifndef GPU_FILTERS_FILTERS_H
-#define GPU_FILTERS_FILTERS_H
+#ifndef GPU_FILTERS_FILTER_H
+#define GPU_FILTERS_FILTER_H
 
 #include "filters/argument.h"
 
