@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "filters/asset.h"
+#include "filters/registry/registry.h"
 #include "ops/image.h"
 
 #include <stdlib.h>

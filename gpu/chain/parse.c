@@ -3,6 +3,7 @@
 #include "camsieve_private.h"
 #include "chain/chain.h"
 #include "filters/asset.h"
+#include "filters/registry/registry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The loops, compiled for AVX2, with a few inner loops written by hand. */
-#include "cpu/loops/band.h"
+#include "cpu/loops.h"
 
 #ifdef __x86_64__
 

@@ -1,7 +1,7 @@
 #include "cpu/backend.h"
 
 #include "base/error.h"
-#include "cpu/loops/band.h"
+#include "cpu/loops.h"
 #include "cpu/workers.h"
 #include "frame/format.h"
 #include "frame/frame.h"

@@ -50,7 +50,8 @@ static camsieve_status start(camsieve_engine *engine, const camsieve_options *op
         status = cpu_create(options->threads, &engine->cpu);
     if (status != CAMSIEVE_OK)
         return status;
-    engine->pool = pool_create(options->max_frames, engine->cuda ? options->gpu : -1);
+    const struct pinned_allocator pinned = {cuda_allocate_mapped, cuda_free_mapped, options->gpu};
+    engine->pool = pool_create(options->max_frames, engine->cuda ? &pinned : NULL);
     return engine->pool ? CAMSIEVE_OK : FAIL_MEMORY();
 }
 
@@ -79,6 +80,7 @@ void camsieve_engine_destroy(camsieve_engine *engine)
     if (!engine)
         return;
     plan_destroy(engine->plan);
+    camsieve_chain_release(engine->planned_chain);
     pool_close(engine->pool);
     cpu_destroy(engine->cpu);
     cuda_destroy(engine->cuda);

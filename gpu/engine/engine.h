@@ -15,6 +15,8 @@ struct camsieve_engine {
     camsieve_backend backend;
     struct cuda_settings cuda_settings;
     struct plan *plan; /* of the last run */
+    /* A plan knows its chain by address. This reference keeps another chain from getting it. */
+    camsieve_chain *planned_chain;
 };
 
 #endif

@@ -1,5 +1,6 @@
 /* camsieve_run(): check the request, plan it, find frames for the results, call a back end. */
 #include "chain/chain.h"
+#include "chain/compile.h"
 #include "engine/engine.h"
 #include "frame/frame.h"
 
@@ -26,7 +27,9 @@ static camsieve_status update_plan(camsieve_engine *engine, const struct job *jo
         return CAMSIEVE_OK;
     plan_destroy(engine->plan);
     engine->plan = NULL;
-    return plan_create(job, &engine->plan);
+    camsieve_chain_release(engine->planned_chain);
+    engine->planned_chain = camsieve_chain_retain(job->chain);
+    return chain_compile(job, &engine->plan);
 }
 
 /* frames[i] is the frame of picture i: the input, a result, or NULL. */

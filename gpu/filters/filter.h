@@ -1,4 +1,4 @@
-/* The table of filters, from which the parser, the planner, help and keys all learn. */
+/* What describes a filter, and a stage: one use of a filter in a chain. */
 #ifndef GPU_FILTERS_FILTER_H
 #define GPU_FILTERS_FILTER_H
 
@@ -24,11 +24,5 @@ struct stage {
     struct asset *asset; /* the file that an argument names, or NULL */
     char *text;          /* canonical */
 };
-
-int filter_argument_count(const struct filter *filter);
-
-/* Both ignore letter case. The first gives NULL for an unknown name. */
-const struct filter *filter_find(const char *name);
-const char *filter_nearest_name(const char *name);
 
 #endif

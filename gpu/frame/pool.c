@@ -1,7 +1,6 @@
 #include "frame/pool.h"
 
 #include "base/error.h"
-#include "cuda/backend.h"
 #include "frame/format.h"
 #include "frame/frame.h"
 
@@ -30,7 +29,8 @@ struct buffer {
 
 struct pool {
     pthread_mutex_t lock;
-    int max_frames, gpu;
+    struct pinned_allocator allocator; /* all zero if the pool was given none */
+    int max_frames;
     int in_use, idle_count;
     struct buffer *idle; /* the most recently used, and so most likely cached, first */
     uint64_t requests;
@@ -38,12 +38,14 @@ struct pool {
     bool pageable, closed;
 };
 
-struct pool *pool_create(int max_frames, int gpu)
+struct pool *pool_create(int max_frames, const struct pinned_allocator *pinned)
 {
     struct pool *pool = malloc(sizeof *pool);
-    if (pool)
-        *pool =
-            (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER, .max_frames = max_frames, .gpu = gpu};
+    if (!pool)
+        return NULL;
+    *pool = (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER, .max_frames = max_frames};
+    if (pinned)
+        pool->allocator = *pinned;
     return pool;
 }
 
@@ -51,7 +53,7 @@ static void free_buffer(struct buffer *buffer)
 {
     if (buffer->pinned) {
         buffer->pool->pinned_bytes -= buffer->bytes;
-        cuda_free_mapped(buffer->memory);
+        buffer->pool->allocator.release(buffer->memory);
     } else {
         free(buffer->memory);
     }
@@ -135,7 +137,7 @@ static struct buffer *new_buffer(struct pool *pool, size_t bytes, bool pinned)
         return NULL;
     *buffer = (struct buffer){.pool = pool, .bytes = bytes, .wanted_pinned = pinned};
     if (pinned && pool->pinned_bytes + bytes <= PINNED_BUDGET_BYTES)
-        buffer->memory = cuda_allocate_mapped(pool->gpu, bytes);
+        buffer->memory = pool->allocator.allocate(pool->allocator.gpu, bytes);
     buffer->pinned = buffer->memory != NULL;
     if (buffer->pinned)
         pool->pinned_bytes += bytes;
@@ -154,7 +156,7 @@ static camsieve_status take_buffer(struct pool *pool, size_t bytes, struct buffe
     if (pool->in_use >= pool->max_frames)
         return FAIL(CAMSIEVE_ERROR_POOL_EMPTY, "all %d frames of the pool are in use",
                     pool->max_frames);
-    bool pinned = pool->gpu >= 0 && !pool->pageable;
+    bool pinned = pool->allocator.allocate && !pool->pageable;
     pool->requests++;
     *buffer = take_idle(pool, bytes, pinned);
     if (!*buffer)

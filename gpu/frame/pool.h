@@ -10,8 +10,17 @@
 
 struct pool;
 
-/* Buffers are pinned and mapped if `gpu` is not negative. NULL if out of memory. */
-struct pool *pool_create(int max_frames, int gpu);
+/* A source of pinned host memory that kernels on `gpu` reach through the same pointer. Frames may
+ * outlive their engine, so both functions must work without it, and on any thread. */
+struct pinned_allocator {
+    void *(*allocate)(int gpu, size_t bytes); /* NULL on failure */
+    void (*release)(void *memory);
+    int gpu;
+};
+
+/* The pool keeps a copy of `pinned`. If that is NULL, every buffer is ordinary pageable memory.
+ * Returns NULL if out of memory. */
+struct pool *pool_create(int max_frames, const struct pinned_allocator *pinned);
 void pool_close(struct pool *pool); /* accepts NULL */
 
 camsieve_status pool_acquire(struct pool *pool, camsieve_format format, int width, int height,

@@ -1,49 +1,11 @@
 #include "plan/plan.h"
 
-#include "base/error.h"
-#include "chain/chain.h"
 #include "frame/format.h"
 #include "plan/fuse.h"
-#include "plan/planner.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int add_output(struct planner *planner, int picture, camsieve_format format)
-{
-    planner->current = picture;
-    if (format == CAMSIEVE_FORMAT_GREY)
-        planner_grey(planner);
-    else if (format == CAMSIEVE_FORMAT_BGR)
-        planner_colour(planner);
-    else
-        planner_pixels(planner);
-    planner->plan->pictures[planner->current].watched = true;
-    return planner->current;
-}
-
-static camsieve_status add_passes(struct plan *plan)
-{
-    const struct job *job = &plan->job;
-    struct planner planner = {.plan = plan, .current = INPUT_PICTURE};
-    plan->pictures[plan->picture_count++].shape =
-        (struct image){.format = job->format, .width = job->width, .height = job->height};
-
-    int after_stage[MAX_OUTPUTS] = {INPUT_PICTURE};
-    for (int i = 0; i < job->chain->length; i++) {
-        const struct stage *stage = &job->chain->stages[i];
-        if (!stage->filter->reads_luma)
-            planner_pixels(&planner);
-        stage->filter->recipe(&planner, stage);
-        if (planner.status != CAMSIEVE_OK)
-            return FAIL(planner.status, "%s: %s", stage->text, camsieve_last_error());
-        after_stage[i + 1] = planner.current;
-    }
-    for (int i = 0; i < job->output_count; i++)
-        plan->results[i] =
-            add_output(&planner, after_stage[job->outputs[i].stage], job->outputs[i].format);
-    return CAMSIEVE_OK;
-}
 
 /* Give each picture the lowest scratch number that is free while it is needed. */
 static void share_scratch(struct plan *plan)
@@ -67,31 +29,29 @@ static void share_scratch(struct plan *plan)
     }
 }
 
-camsieve_status plan_create(const struct job *job, struct plan **plan)
+struct plan *plan_create(const struct job *job)
 {
-    struct plan *made = calloc(1, sizeof *made);
-    if (!made)
-        return FAIL_MEMORY();
+    struct plan *plan = calloc(1, sizeof *plan);
+    if (!plan)
+        return NULL;
     static atomic_uint_fast64_t plans_made;
-    made->serial = atomic_fetch_add(&plans_made, 1) + 1;
-    made->job = *job;
-    camsieve_chain_retain(job->chain);
-    camsieve_status status = add_passes(made);
-    if (status != CAMSIEVE_OK) {
-        plan_destroy(made);
-        return status;
-    }
-    fuse_passes(made);
-    share_scratch(made);
-    *plan = made;
-    return CAMSIEVE_OK;
+    plan->serial = atomic_fetch_add(&plans_made, 1) + 1;
+    plan->job = *job;
+    plan->pictures[plan->picture_count++].shape =
+        (struct image){.format = job->format, .width = job->width, .height = job->height};
+    return plan;
+}
+
+void plan_finish(struct plan *plan)
+{
+    fuse_passes(plan);
+    share_scratch(plan);
 }
 
 void plan_destroy(struct plan *plan)
 {
     if (!plan)
         return;
-    camsieve_chain_release(plan->job.chain);
     free(plan->constants);
     free(plan);
 }

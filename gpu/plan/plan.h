@@ -1,5 +1,5 @@
 /* A plan turns one job (a chain, the input's layout and the wanted outputs) into passes over
- * numbered pictures. It is the same for every back end, and never changes once built.
+ * numbered pictures. It is the same for every back end, and never changes once finished.
  */
 #ifndef GPU_PLAN_PLAN_H
 #define GPU_PLAN_PLAN_H
@@ -40,7 +40,7 @@ struct pass {
 };
 
 struct plan {
-    struct job job; /* with a reference to its chain */
+    struct job job; /* holds no reference to the chain, whose address is only compared */
     int pass_count, picture_count;
     struct pass passes[MAX_PASSES];
     struct picture pictures[MAX_PICTURES];
@@ -50,7 +50,12 @@ struct plan {
     uint64_t serial; /* no other plan has the same */
 };
 
-camsieve_status plan_create(const struct job *job, struct plan **plan);
+/* A plan with the input picture and no passes, for planner.h to add to. NULL if out of memory. */
+struct plan *plan_create(const struct job *job);
+
+/* After the last pass is added: fuse the passes, and number the pictures' scratch memory. */
+void plan_finish(struct plan *plan);
+
 void plan_destroy(struct plan *plan); /* accepts NULL */
 
 bool plan_is_for(const struct plan *plan, const struct job *job);

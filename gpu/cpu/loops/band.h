@@ -1,8 +1,4 @@
-/* The CPU's loops, one for each kind of pass.
- *
- * They are plain C, written for the compiler to vectorise, and stand in the headers of loops/.
- * portable.c and avx2.c each compile all of them, for their own instruction set.
- */
+/* What every loop is given: a band of rows to make, and row buffers to work in. */
 #ifndef GPU_CPU_LOOPS_BAND_H
 #define GPU_CPU_LOOPS_BAND_H
 
@@ -47,9 +43,5 @@ static inline const uint8_t *padded_row(const struct image *in, int y, int reach
 }
 
 typedef void (*band_loop)(const struct task *task, const struct band *band);
-
-/* Tables by enum pass_kind. The second is NULL on a processor without AVX2. */
-const band_loop *portable_loops(void);
-const band_loop *avx2_loops(void);
 
 #endif

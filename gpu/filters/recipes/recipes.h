@@ -1,4 +1,4 @@
-/* A recipe says what one filter does, in passes. filters.c lists them with their arguments.
+/* A recipe says what one filter does, in passes. registry.c lists them with their arguments.
  * Unless the filter reads luma, the current picture is grey or BGR when its recipe begins.
  */
 #ifndef GPU_FILTERS_RECIPES_RECIPES_H

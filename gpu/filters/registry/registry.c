@@ -1,4 +1,4 @@
-#include "filters/filter.h"
+#include "filters/registry/registry.h"
 
 #include "camsieve_private.h"
 #include "filters/recipes/recipes.h"

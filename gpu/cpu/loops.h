@@ -1,0 +1,15 @@
+/* The CPU's loops, one for each kind of pass.
+ *
+ * They are plain C, written for the compiler to vectorise, and stand in the headers of loops/.
+ * portable.c and avx2.c each compile all of them, for their own instruction set.
+ */
+#ifndef GPU_CPU_LOOPS_H
+#define GPU_CPU_LOOPS_H
+
+#include "cpu/loops/band.h"
+
+/* Tables by enum pass_kind. The second is NULL on a processor without AVX2. */
+const band_loop *portable_loops(void);
+const band_loop *avx2_loops(void);
+
+#endif
