@@ -1,5 +1,4 @@
 #include "base/message.h"
-#include "base/shortage.h"
 #include "base/user_folders.h"
 #include "bench/bench.h"
 #include "cli/catalogue.h"
@@ -63,25 +62,25 @@ static int act(const struct options *options)
 }
 
 /* The file's presets come before the command line, which may name one, and its defaults after. */
-static bool understand(struct options *options, struct config *config, const char *config_path,
-                       int argc, char *argv[])
+static enum status understand(struct options *options, struct config *config,
+                              const char *config_path, int argc, char *argv[])
 {
     struct held_message held;
     message_hold(&held);
-    bool is_loaded = !config_path || config_load(config, config_path);
+    enum status status = config_path ? config_load(config, config_path) : STATUS_OK;
     message_release(&held);
-    if (!is_loaded) {
+    if (status != STATUS_OK) {
         /* Whoever has broken the file may need the help most. */
         options->help = options_mention(argc, argv, "help");
         options->version = options_mention(argc, argv, "version");
-        if (!options->help && !options->version)
-            message("%s", held.text);
-        return options->help || options->version;
+        if (options->help || options->version)
+            return STATUS_OK;
+        message("%s", held.text);
+        return status;
     }
-    if (!options_parse(options, argc, argv))
-        return false;
-    if (options->help || options->version || options->bench)
-        return true;
+    status = options_parse(options, argc, argv);
+    if (status != STATUS_OK || options->help || options->version || options->bench)
+        return status;
     if (options->desktop && !options_were_given(options, "save-dir")) {
         static char pictures[PATH_MAX];
         user_pictures_folder(pictures);
@@ -102,13 +101,15 @@ int main(int argc, char *argv[])
     if (options_mention(argc, argv, "desktop"))
         launcher_supervise();
 
-    char *config_path = options_mention(argc, argv, "no-config") ? NULL : config_default_path();
+    char *config_path = NULL;
+    if (!options_mention(argc, argv, "no-config") && !config_default_path(&config_path))
+        return STATUS_FAILED;
     struct config config = {0};
     struct options options;
-    bool is_understood = options_init(&options) && !shortage_count() &&
-                         understand(&options, &config, config_path, argc, argv);
-    int status = shortage_count() ? EXIT_FAILURE : EXIT_USAGE;
-    if (is_understood)
+    int status = options_init(&options);
+    if (status == STATUS_OK)
+        status = understand(&options, &config, config_path, argc, argv);
+    if (status == STATUS_OK)
         status = act(&options);
     options_free(&options);
     config_free(&config);

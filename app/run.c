@@ -26,7 +26,6 @@ struct run {
     struct source_config source;
     struct pipeline_config pipeline;
     const char *display_problem;
-    bool was_misused;
     bool is_trial; /* no camera and no display: a short demo shows that the program works */
 };
 
@@ -139,19 +138,17 @@ static bool create_engine(struct run *run)
     return true;
 }
 
-static bool open_source(struct run *run)
+static enum status open_source(struct run *run)
 {
     struct pipeline_config *config = &run->pipeline;
     run->source = run->options->source;
     run->source.engine = config->engine;
     run->source.threads = config->threads;
-    run->source.was_misused = &run->was_misused;
     run->source.on_demand &= run_virtual_cameras(run->options) > 0;
     run->source.stop_fd = run->stop.fd;
     run->source.luma_only =
         !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
-    config->source = source_open(&run->source);
-    return config->source;
+    return source_open(&run->source, &config->source);
 }
 
 static void describe_pipeline(struct run *run)
@@ -229,12 +226,12 @@ int run_camsieve(const struct options *options)
     stop_on_signals(&run.stop);
     describe_pipeline(&run);
 
-    int status = EXIT_FAILURE;
-    if (foresee_windows(&run) && create_engine(&run) && open_source(&run) && settle_mode(&run))
+    int status = foresee_windows(&run) && create_engine(&run) ? open_source(&run) : STATUS_FAILED;
+    if (status == STATUS_OK && !settle_mode(&run))
+        status = STATUS_FAILED;
+    if (status == STATUS_OK)
         status = run_pipeline(&run);
-    else if (run.was_misused)
-        status = EXIT_USAGE;
-    else if (stop_signal())
+    else if (status == STATUS_FAILED && stop_signal())
         status = EXIT_SIGNAL_BASE + stop_signal();
 
     source_close(run.pipeline.source);

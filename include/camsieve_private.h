@@ -92,9 +92,10 @@ camsieve_status camsieve_chain_assemble(const camsieve_pick picks[], int count,
                                         camsieve_chain **chain);
 
 /* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
- * set a reader. That returns a frame of any format, or NULL with the cause in `problem`, and with
- * errno ENOMEM if that is a lack of memory. */
-typedef camsieve_frame *(*camsieve_picture_reader)(const char *path, char *problem, size_t size);
+ * set a reader. That gives a frame of any format. If it fails it writes the cause to `problem`, and
+ * returns CAMSIEVE_ERROR_MEMORY for a lack of memory, else CAMSIEVE_ERROR_CHAIN. */
+typedef camsieve_status (*camsieve_picture_reader)(const char *path, camsieve_frame **frame,
+                                                   char *problem, size_t size);
 void camsieve_set_picture_reader(camsieve_picture_reader reader);
 
 /* The chain's canonical text with each file name replaced by locate(user, name); no file is read.

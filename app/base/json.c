@@ -2,21 +2,28 @@
 
 #include "base/message.h"
 
-#include <errno.h>
+#include <libavutil/avstring.h>
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_utf8(const char *text)
+{
+    const uint8_t *next = (const uint8_t *)text, *end = next + strlen(text);
+    for (int32_t character; next < end;)
+        if (av_utf8_decode(&character, &next, end, AV_UTF8_FLAG_ACCEPT_NON_CHARACTERS) < 0)
+            return false;
+    return true;
+}
+
 json_t *json_from_text(const char *text)
 {
-    errno = 0;
-    json_t *string = json_string(text);
-    if (string || errno == ENOMEM)
-        return string;
+    if (is_utf8(text))
+        return json_string(text);
     char *ascii = strdup(text);
     for (char *byte = ascii; byte && *byte; byte++)
         if ((unsigned char)*byte > 0x7f)
             *byte = '?';
-    string = json_string(ascii);
+    json_t *string = json_string(ascii);
     free(ascii);
     return string;
 }

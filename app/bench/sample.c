@@ -97,9 +97,9 @@ static void divide_stored(struct sample *sample, const struct tally *tally, cons
 
 static bool read_source(struct sample *sample, const struct source_config *config)
 {
-    struct source *source = source_open(config);
+    struct source *source;
     struct tally tally;
-    bool ok = source && read_frames(source, sample, &tally);
+    bool ok = source_open(config, &source) == STATUS_OK && read_frames(source, sample, &tally);
     if (ok && !tally.frames) {
         message("%s gave no frame within %d seconds; see whether it plays without --bench",
                 config->input ? config->input : "the demo", PATIENCE_S);

@@ -1,7 +1,6 @@
 #include "cli/device_list.h"
 
 #include "base/json.h"
-#include "base/shortage.h"
 #include "bench/gpus.h"
 #include "camsieve.h"
 #include "cli/camera_list.h"
@@ -79,10 +78,9 @@ bool list_devices(bool as_json)
     if (as_json)
         return json_print(json_pack("{s:o, s:o, s:o}", "cameras", camera_list_json(),
                                     "virtual_cameras", virtual_cameras_json(), "gpus",
-                                    gpus_json())) &&
-               !shortage_count();
+                                    gpus_json()));
     camera_list_print();
     print_virtual_cameras();
     print_gpus();
-    return !shortage_count(); /* or cameras may be missing */
+    return true;
 }

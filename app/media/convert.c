@@ -1,6 +1,5 @@
 #include "media/convert.h"
 
-#include <errno.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
@@ -187,19 +186,17 @@ static bool suits_swscale(const AVFrame *picture)
 static enum fill convert_with_swscale(struct converter *converter, const AVFrame *picture,
                                       camsieve_frame *frame, struct fault *fault)
 {
-    if (is_rgb(picture) || is_grey(picture)) {
+    if ((is_rgb(picture) || is_grey(picture)) && sws_isSupportedInput(picture->format)) {
         const enum AVPixelFormat format = is_rgb(picture) ? AV_PIX_FMT_BGR24 : AV_PIX_FMT_GRAY8;
-        errno = 0;
         converter->scaler = sws_getCachedContext(
             converter->scaler, picture->width, picture->height, picture->format, picture->width,
             picture->height, format, SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL,
             NULL);
-        if (!converter->scaler && errno == ENOMEM)
+        if (!converter->scaler)
             return fault_no_memory(fault);
         uint8_t *const planes[4] = {camsieve_frame_plane(frame, 0)};
         const int strides[4] = {(int)camsieve_frame_stride(frame, 0)};
-        if (converter->scaler &&
-            sws_scale(converter->scaler, (const uint8_t *const *)picture->data, picture->linesize,
+        if (sws_scale(converter->scaler, (const uint8_t *const *)picture->data, picture->linesize,
                       0, picture->height, planes, strides) >= 0)
             return FILL_DONE;
     }

@@ -1,6 +1,5 @@
 #include "media/fill.h"
 
-#include "base/shortage.h"
 #include "camsieve_private.h"
 
 #include <stdarg.h>
@@ -13,12 +12,13 @@ enum fill fault_set(struct fault *fault, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(fault->text, sizeof fault->text, format, arguments);
     va_end(arguments);
+    fault->lacks_memory = false;
     return FILL_BROKEN;
 }
 
 enum fill fault_no_memory(struct fault *fault)
 {
-    fault_set(fault, "%s", shortage_note());
+    *fault = (struct fault){"out of memory", .lacks_memory = true};
     return FILL_FAILED;
 }
 
@@ -41,9 +41,8 @@ enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int widt
         return FILL_DONE;
     if (status == CAMSIEVE_ERROR_POOL_EMPTY)
         return FILL_POOL_EMPTY;
-    if (status == CAMSIEVE_ERROR_MEMORY)
-        shortage_note();
     fault_set(fault, "%s", camsieve_last_error());
+    fault->lacks_memory = status == CAMSIEVE_ERROR_MEMORY;
     return FILL_FAILED;
 }
 

@@ -17,6 +17,7 @@ enum fill {
 /* A cause, worded to follow a colon. */
 struct fault {
     char text[256];
+    bool lacks_memory; /* so the input itself may be sound */
 };
 
 /* Returns FILL_BROKEN. */

@@ -1,7 +1,5 @@
 #include "media/jpeg.h"
 
-#include "base/shortage.h"
-
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,8 +22,6 @@ struct decoding {
 static _Noreturn void on_error(j_common_ptr jpeg)
 {
     struct decoding *decoding = jpeg->client_data;
-    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
-        shortage_note();
     longjmp(decoding->escape, 1);
 }
 
@@ -254,35 +250,26 @@ enum fill jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size
 
 static struct jpeg_header peek(struct decoding *decoding, const uint8_t *data, size_t size)
 {
-    if (setjmp(decoding->escape))
-        return (struct jpeg_header){0};
+    const struct jpeg_decompress_struct *jpeg = &decoding->jpeg;
+    if (setjmp(decoding->escape)) {
+        const int code = decoding->errors.msg_code;
+        return (struct jpeg_header){.is_deep_or_lossless =
+                                        code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED};
+    }
     read_header(decoding, data, size);
-    return (struct jpeg_header){(int)decoding->jpeg.image_width, (int)decoding->jpeg.image_height,
-                                has_marker(&decoding->jpeg, JPEG_APP0 + 2, "MPF")};
+    return (struct jpeg_header){(int)jpeg->image_width, (int)jpeg->image_height,
+                                has_marker(jpeg, JPEG_APP0 + 2, "MPF"), jpeg->data_precision != 8};
 }
 
-struct jpeg_header jpeg_peek(const uint8_t *data, size_t size)
+bool jpeg_peek(const uint8_t *data, size_t size, struct jpeg_header *header)
 {
     struct decoding decoding = {0};
-    const struct jpeg_header header = peek(&decoding, data, size);
+    *header = peek(&decoding, data, size);
     jpeg_destroy_decompress(&decoding.jpeg);
-    return header;
+    return decoding.errors.msg_code != JERR_OUT_OF_MEMORY;
 }
 
-static bool is_exotic(struct decoding *decoding, const uint8_t *data, size_t size, int frame_height)
+bool jpeg_is_exotic(const struct jpeg_header *header, int frame_height)
 {
-    if (setjmp(decoding->escape))
-        return decoding->errors.msg_code == JERR_BAD_PRECISION ||
-               decoding->errors.msg_code == JERR_SOF_UNSUPPORTED;
-    read_header(decoding, data, size);
-    return decoding->jpeg.data_precision != 8 ||
-           (int)decoding->jpeg.image_height < frame_height * 3 / 4;
-}
-
-bool jpeg_is_exotic(const uint8_t *data, size_t size, int frame_height)
-{
-    struct decoding decoding = {0};
-    const bool exotic = is_exotic(&decoding, data, size, frame_height);
-    jpeg_destroy_decompress(&decoding.jpeg);
-    return exotic;
+    return header->is_deep_or_lossless || (header->height && header->height < frame_height * 3 / 4);
 }

@@ -20,12 +20,14 @@ enum fill jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size
 struct jpeg_header {
     int width, height;    /* 0 if the header cannot be read */
     bool has_attachments; /* it lists previews or the like after its end (MPF) */
+    bool is_deep_or_lossless;
 };
 
-struct jpeg_header jpeg_peek(const uint8_t *data, size_t size);
+/* False if memory ran out. */
+bool jpeg_peek(const uint8_t *data, size_t size, struct jpeg_header *header);
 
 /* Whether this is a valid JPEG that jpeg_decode() would not turn into a frame `frame_height` high:
  * a deep or lossless one, or the first field of an interlaced pair. */
-bool jpeg_is_exotic(const uint8_t *data, size_t size, int frame_height);
+bool jpeg_is_exotic(const struct jpeg_header *header, int frame_height);
 
 #endif

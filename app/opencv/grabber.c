@@ -89,6 +89,7 @@ static struct grabber *begin_to_open(const struct videoio_functions *videoio, co
 struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
                              int stop_fd, struct fault *fault)
 {
+    *fault = (struct fault){0};
     const struct videoio_functions *videoio =
         module_load("videoio", fault->text, sizeof fault->text);
     if (!videoio)

@@ -1,6 +1,5 @@
 #include "options/config.h"
 
-#include "base/shortage.h"
 #include "base/suggest.h"
 #include "options/config_paths.h"
 #include "options/values.h"
@@ -45,41 +44,42 @@ bool config_is_default(const struct config_entry *entry)
     return entry->key && in_defaults(entry) && !is_version(entry);
 }
 
-bool config_replace_value(struct config *config, struct config_entry *entry, char *value)
+enum status config_replace_value(struct config *config, struct config_entry *entry, char *value)
 {
     if (!value)
-        return config_refuse(&config->file, entry->line, "%s", shortage_note());
+        return config_lack_memory(&config->file, entry->line);
     free(entry->value);
     entry->value = value;
-    return true;
+    return STATUS_OK;
 }
 
-bool config_refuse_as(const struct config *config, const struct config_entry *entry,
-                      const struct held_message *held)
+enum status config_relay(const struct config *config, const struct config_entry *entry,
+                         const struct held_message *held, enum status status)
 {
-    return config_refuse(&config->file, entry->line, "%s", held->text + strspn(held->text, "-"));
+    message_release(held);
+    if (status != STATUS_OK)
+        config_refuse(&config->file, entry->line, "%s", held->text + strspn(held->text, "-"));
+    return status;
 }
 
-static bool check_version(const struct config *config, const struct config_entry *entry)
+static enum status check_version(const struct config *config, const struct config_entry *entry)
 {
     struct held_message held;
     int64_t version;
     message_hold(&held);
-    bool is_number = parse_integer("version", entry->value, 1, INT_MAX, &version);
-    message_release(&held);
-    if (!is_number)
-        return config_refuse_as(config, entry, &held);
-    return version <= CONFIG_VERSION ||
-           config_refuse(&config->file, entry->line,
+    enum status status = usage_unless(parse_integer("version", entry->value, 1, INT_MAX, &version));
+    if (config_relay(config, entry, &held, status) != STATUS_OK || version <= CONFIG_VERSION)
+        return status;
+    return config_refuse(&config->file, entry->line,
                          "the file is in format version %s, and this camsieve reads version %d; "
                          "use a newer camsieve, or --no-config",
                          entry->value, CONFIG_VERSION);
 }
 
-static bool check_section(const struct config *config, const struct config_entry *entry)
+static enum status check_section(const struct config *config, const struct config_entry *entry)
 {
     if (in_defaults(entry) || in_presets(entry) || camera_of(entry))
-        return true;
+        return STATUS_OK;
     struct suggestion nearest = {.typed = entry->section};
     suggestion_offer(&nearest, "defaults");
     suggestion_offer(&nearest, "presets");
@@ -121,7 +121,7 @@ static bool is_same_setting(const struct config_entry *a, const struct config_en
     return strcmp(a->key, "output") != 0 || strcmp(a->value, b->value) == 0;
 }
 
-static bool check_setting(const struct config *config, struct config_entry *entry)
+static enum status check_setting(const struct config *config, struct config_entry *entry)
 {
     normalise_key(entry);
     if (!*entry->value)
@@ -132,7 +132,7 @@ static bool check_setting(const struct config *config, struct config_entry *entr
             return config_refuse(&config->file, entry->line,
                                  "%s is already set on line %d; remove one of the two", entry->key,
                                  other->line);
-    return true;
+    return STATUS_OK;
 }
 
 /* ---- Presets ---- */
@@ -150,37 +150,45 @@ static const char *preset_name_problem(const char *name)
     return strpbrk(name, ",\\") ? "has a comma or a backslash" : NULL;
 }
 
-static bool add_preset(struct config *config, struct config_entry *entry)
+/* Replace a preset's value by the canonical text of its chain. */
+static enum status make_canonical(struct config *config, struct config_entry *entry)
+{
+    struct held_message held;
+    camsieve_chain *chain;
+    message_hold(&held);
+    enum status status =
+        config_relay(config, entry, &held, parse_chain(entry->key, entry->value, &chain));
+    if (status != STATUS_OK)
+        return status;
+    char *canonical = strdup(camsieve_chain_text(chain));
+    camsieve_chain_release(chain);
+    return config_replace_value(config, entry, canonical);
+}
+
+static enum status add_preset(struct config *config, struct config_entry *entry)
 {
     const char *problem = preset_name_problem(entry->key);
     if (problem)
         return config_refuse(&config->file, entry->line, "'%s' %s; call the preset something else",
                              entry->key, problem);
-    if (!preset_find(entry->value) &&
-        !config_replace_value(config, entry, config_resolve_chain(config->file.path, entry->value)))
-        return false;
-
-    struct held_message held;
-    camsieve_chain *chain;
-    message_hold(&held);
-    bool is_chain = parse_chain(entry->key, entry->value, &chain);
-    message_release(&held);
-    if (!is_chain)
-        return config_refuse_as(config, entry, &held);
-    char *canonical = strdup(camsieve_chain_text(chain));
-    camsieve_chain_release(chain);
-    if (!config_replace_value(config, entry, canonical))
-        return false;
+    enum status status = STATUS_OK;
+    if (!preset_find(entry->value))
+        status = config_replace_value(config, entry,
+                                      config_resolve_chain(config->file.path, entry->value));
+    if (status == STATUS_OK)
+        status = make_canonical(config, entry);
+    if (status != STATUS_OK)
+        return status;
     config->presets[config->preset_count++] =
         (struct preset){entry->key, entry->value, "From config.ini"};
     presets_set_own(config->presets, config->preset_count);
-    return true;
+    return STATUS_OK;
 }
 
 /* ---- Cameras ---- */
 
 /* Its value becomes NAME=VALUE, as --control takes it. */
-static bool add_control(struct config *config, struct config_entry *entry)
+static enum status add_control(struct config *config, struct config_entry *entry)
 {
     for (int i = 0; option_at(i); i++)
         if (strcmp(entry->key, option_at(i)->name) == 0)
@@ -195,9 +203,9 @@ static bool add_control(struct config *config, struct config_entry *entry)
 }
 
 /* Of two sections that fit a camera, the one that says more exactly which it is wins. */
-enum fit { FITS_NOT, FITS_ANY, FITS_NAME, FITS_PATH, FITS_SERIAL };
+enum match { MATCH_NONE, MATCH_ANY, MATCH_NAME, MATCH_PATH, MATCH_SERIAL };
 
-struct identity {
+struct camera_names {
     bool takes_defaults;
     const char *name, *serial, *path;
 };
@@ -209,34 +217,35 @@ static bool is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-static enum fit fit_of(const struct config_entry *entry, const struct identity *camera)
+static enum match match_of(const struct config_entry *entry, const struct camera_names *camera)
 {
     if (config_is_default(entry))
-        return camera->takes_defaults && strcmp(entry->key, "control") == 0 ? FITS_ANY : FITS_NOT;
+        return camera->takes_defaults && strcmp(entry->key, "control") == 0 ? MATCH_ANY
+                                                                            : MATCH_NONE;
     const char *which = entry->key ? camera_of(entry) : NULL;
     if (!which)
-        return FITS_NOT;
+        return MATCH_NONE;
     if (strcasecmp(which, camera->serial) == 0)
-        return FITS_SERIAL;
+        return MATCH_SERIAL;
     if (*which == '/' && is_same_file(which, camera->path))
-        return FITS_PATH;
-    return strcasecmp(which, camera->name) == 0 ? FITS_NAME : FITS_NOT;
+        return MATCH_PATH;
+    return strcasecmp(which, camera->name) == 0 ? MATCH_NAME : MATCH_NONE;
 }
 
 static bool is_overruled(const struct config *config, const struct config_entry *entry,
-                         const struct identity *camera)
+                         const struct camera_names *camera)
 {
-    enum fit fit = fit_of(entry, camera);
+    enum match match = match_of(entry, camera);
     for (int i = 0; i < config->file.count; i++) {
         const struct config_entry *other = &config->file.entries[i];
         if (!other->key || !is_same_control(other, entry))
             continue;
-        enum fit other_fit = fit_of(other, camera);
-        bool is_repeat = other_fit == fit && other < entry; /* two paths lead to one camera */
+        enum match other_match = match_of(other, camera);
+        bool is_repeat = other_match == match && other < entry; /* two paths lead to one camera */
         if (is_repeat)
             message("%s:%d: %s is already set for this camera on line %d, which counts",
                     config->file.path, entry->line, entry->key, other->line);
-        if (is_repeat || other_fit > fit)
+        if (is_repeat || other_match > match)
             return true;
     }
     return false;
@@ -246,11 +255,11 @@ int config_camera_controls(const void *user, const char *name, const char *seria
                            const char *controls[], int room)
 {
     const struct config *config = user;
-    const struct identity camera = {config->uses_default_controls, name, serial, path};
+    const struct camera_names camera = {config->uses_default_controls, name, serial, path};
     int count = 0;
     for (int i = 0; i < config->file.count; i++) {
         const struct config_entry *entry = &config->file.entries[i];
-        if (fit_of(entry, &camera) == FITS_NOT || is_overruled(config, entry, &camera))
+        if (match_of(entry, &camera) == MATCH_NONE || is_overruled(config, entry, &camera))
             continue;
         if (count == room) {
             message("%s:%d: this and later controls are left out; the limit is %d for a camera",
@@ -264,33 +273,32 @@ int config_camera_controls(const void *user, const char *name, const char *seria
 
 /* ---- The file ---- */
 
-static bool take_entry(struct config *config, struct config_entry *entry)
+static enum status take_entry(struct config *config, struct config_entry *entry)
 {
     if (!entry->key)
         return check_section(config, entry);
-    if (!check_setting(config, entry))
-        return false;
-    if (in_presets(entry))
-        return add_preset(config, entry);
-    return in_defaults(entry) || add_control(config, entry);
+    enum status status = check_setting(config, entry);
+    if (status != STATUS_OK || in_defaults(entry))
+        return status;
+    return in_presets(entry) ? add_preset(config, entry) : add_control(config, entry);
 }
 
-bool config_load(struct config *config, const char *path)
+enum status config_load(struct config *config, const char *path)
 {
     struct config_file *file = &config->file;
-    if (!config_file_read(file, path))
-        return false;
+    enum status status = config_file_read(file, path);
     /* The version comes first: whatever else seems wrong may be right in a newer format. */
-    for (int i = 0; i < file->count; i++)
-        if (is_version(&file->entries[i]) && !check_version(config, &file->entries[i]))
-            return false;
+    for (int i = 0; status == STATUS_OK && i < file->count; i++)
+        if (is_version(&file->entries[i]))
+            status = check_version(config, &file->entries[i]);
+    if (status != STATUS_OK)
+        return status;
     config->presets = calloc((size_t)file->count + 1, sizeof *config->presets);
     if (!config->presets)
-        return config_refuse(file, 1, "%s", shortage_note());
-    for (int i = 0; i < file->count; i++)
-        if (!take_entry(config, &file->entries[i]))
-            return false;
-    return true;
+        return config_lack_memory(file, 1);
+    for (int i = 0; status == STATUS_OK && i < file->count; i++)
+        status = take_entry(config, &file->entries[i]);
+    return status;
 }
 
 void config_free(struct config *config)

@@ -18,13 +18,13 @@ struct config {
 };
 
 /* Read the file, if it exists, and add its presets to the built-in ones. `path` must outlive the
- * config. False after a message. Call config_free() in either case. */
-bool config_load(struct config *config, const char *path);
+ * config. A failure comes after a message. Call config_free() in either case. */
+enum status config_load(struct config *config, const char *path);
 void config_free(struct config *config);
 
 /* Fill in what the command line has left open. Every default is checked, even one that is not
- * used. False after a message. */
-bool config_apply_defaults(struct config *config, struct options *options);
+ * used. A failure comes after a message. */
+enum status config_apply_defaults(struct config *config, struct options *options);
 
 /* Put up to `room` NAME=VALUE strings for this camera in `controls`, in the file's order, and
  * return their number. Any thread may call it. `user` is the config. */
@@ -35,11 +35,12 @@ int config_camera_controls(const void *user, const char *name, const char *seria
 
 bool config_is_default(const struct config_entry *entry);
 
-/* Give the entry a new value from the heap. False after a message if that is NULL. */
-bool config_replace_value(struct config *config, struct config_entry *entry, char *value);
+/* Give the entry a new value from the heap. It fails, after a message, if that is NULL. */
+enum status config_replace_value(struct config *config, struct config_entry *entry, char *value);
 
-/* Say what an option's parser has said, as a fault of the entry's line. Returns false. */
-bool config_refuse_as(const struct config *config, const struct config_entry *entry,
-                      const struct held_message *held);
+/* Release the held messages of an option's parser. If `status` is a failure, say the last of them
+ * as a fault of the entry's line. Returns `status`. */
+enum status config_relay(const struct config *config, const struct config_entry *entry,
+                         const struct held_message *held, enum status status);
 
 #endif

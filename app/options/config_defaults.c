@@ -75,7 +75,7 @@ static bool is_one_of(const char *word, const char *const words[])
     return *words;
 }
 
-static bool check_key(const struct config *config, const struct config_entry *entry)
+static enum status check_key(const struct config *config, const struct config_entry *entry)
 {
     static const char *const commands[] = {"help",         "bench",        "pixel-format",
                                            "list-devices", "list-filters", "list-presets",
@@ -88,8 +88,9 @@ static bool check_key(const struct config *config, const struct config_entry *en
     suggestion_offer(&nearest, "input");
     for (int i = 0; option_at(i); i++)
         suggestion_offer(&nearest, option_at(i)->name);
-    return strcmp(entry->key, nearest.name) == 0 ||
-           config_refuse(&config->file, entry->line,
+    if (strcmp(entry->key, nearest.name) == 0)
+        return STATUS_OK;
+    return config_refuse(&config->file, entry->line,
                          "unknown option '%s'; did you mean '%s'? Presets go under [presets], and "
                          "controls under [camera NAME]",
                          entry->key, nearest.name);
@@ -106,27 +107,26 @@ static bool names_file(const struct config_entry *entry)
     return strcmp(key, "save-dir") == 0 || (strcmp(key, "stats") == 0 && strcmp(value, "-") != 0);
 }
 
-static bool resolve_files(struct config *config, struct config_entry *entry)
+static enum status resolve_files(struct config *config, struct config_entry *entry)
 {
     const char *path = config->file.path;
     if (strcmp(entry->key, "filter") == 0 && !preset_find(entry->value))
         return config_replace_value(config, entry, config_resolve_chain(path, entry->value));
-    return !names_file(entry) ||
-           config_replace_value(config, entry, config_resolve_name(path, entry->value));
+    if (!names_file(entry))
+        return STATUS_OK;
+    return config_replace_value(config, entry, config_resolve_name(path, entry->value));
 }
 
-static bool apply(const struct config *config, const struct config_entry *entry,
-                  struct options *options)
+static enum status apply(const struct config *config, const struct config_entry *entry,
+                         struct options *options)
 {
     if (strcmp(entry->key, "input") == 0) {
         options->source.input = entry->value;
-        return true;
+        return STATUS_OK;
     }
     struct held_message held;
     message_hold(&held);
-    bool ok = options_apply(options, entry->key, entry->value);
-    message_release(&held);
-    return ok || config_refuse_as(config, entry, &held);
+    return config_relay(config, entry, &held, options_apply(options, entry->key, entry->value));
 }
 
 /* ---- All of them ---- */
@@ -139,19 +139,24 @@ static bool is_wanted(const struct config_entry *entry, const struct options *op
 }
 
 /* `all` gets every default, so that a fault shows in any run. */
-static bool take_default(struct config *config, struct config_entry *entry, struct options *options,
-                         struct options *all)
+static enum status take_default(struct config *config, struct config_entry *entry,
+                                struct options *options, struct options *all)
 {
-    if (!check_key(config, entry) || !resolve_files(config, entry) || !apply(config, entry, all))
-        return false;
+    enum status status = check_key(config, entry);
+    if (status == STATUS_OK)
+        status = resolve_files(config, entry);
+    if (status == STATUS_OK)
+        status = apply(config, entry, all);
+    if (status != STATUS_OK)
+        return status;
     if (all->source.demo && all->source.input)
         return config_refuse(&config->file, entry->line,
                              "demo takes the place of an input; remove one of the two");
     if (!is_wanted(entry, options))
-        return true;
+        return STATUS_OK;
     if (strcmp(entry->key, "control") == 0) { /* as a --control it would beat a camera's section */
         config->uses_default_controls = true;
-        return true;
+        return STATUS_OK;
     }
     /* Nobody should be recorded, or lose a file, by a line that they have forgotten. */
     if (strcmp(entry->key, "output") == 0)
@@ -160,19 +165,19 @@ static bool take_default(struct config *config, struct config_entry *entry, stru
     return apply(config, entry, options);
 }
 
-bool config_apply_defaults(struct config *config, struct options *options)
+enum status config_apply_defaults(struct config *config, struct options *options)
 {
     bool view_is_given = options->view_is_given;
     struct options all;
-    bool ok = options_init(&all);
+    enum status status = options_init(&all);
     for (int turn = 0; turn <= COUNT(conditions); turn++) {
-        for (int i = 0; ok && i < config->file.count; i++) {
+        for (int i = 0; status == STATUS_OK && i < config->file.count; i++) {
             struct config_entry *entry = &config->file.entries[i];
             if (config_is_default(entry) && turn_of(entry->key) == turn)
-                ok = take_default(config, entry, options, &all);
+                status = take_default(config, entry, options, &all);
         }
     }
     options->view_is_given = view_is_given; /* a default says how windows look, not to open any */
     options_free(&all);
-    return ok;
+    return status;
 }

@@ -1,7 +1,5 @@
 #include "options/config_file.h"
 
-#include "base/shortage.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -21,7 +19,7 @@ struct parser {
     const char *section;
 };
 
-bool config_refuse(const struct config_file *file, int line, const char *format, ...)
+enum status config_refuse(const struct config_file *file, int line, const char *format, ...)
 {
     char cause[MESSAGE_HELD_BYTES];
     va_list arguments;
@@ -29,10 +27,16 @@ bool config_refuse(const struct config_file *file, int line, const char *format,
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     message("%s:%d: %s", file->path, line, cause);
-    return false;
+    return STATUS_USAGE;
 }
 
-static bool refuse_line(const struct parser *parser, const char *cause)
+enum status config_lack_memory(const struct config_file *file, int line)
+{
+    config_refuse(file, line, "out of memory");
+    return STATUS_FAILED;
+}
+
+static enum status refuse_line(const struct parser *parser, const char *cause)
 {
     return config_refuse(parser->file, parser->line_number, "%s", cause);
 }
@@ -51,20 +55,20 @@ static bool is_blank_or_comment(const char *text)
     return strchr(";#", text[strspn(text, BLANKS)]);
 }
 
-static bool add_entry(struct parser *parser, char *key, const char *value)
+static enum status add_entry(struct parser *parser, char *key, const char *value)
 {
     struct config_file *file = parser->file;
     if (file->count == MAX_ENTRIES)
         return refuse_line(parser, "the limit is 2048 settings and sections");
     char *copy = value ? strdup(value) : NULL;
     if (value && !copy)
-        return refuse_line(parser, shortage_note());
+        return config_lack_memory(file, parser->line_number);
     file->entries[file->count++] =
         (struct config_entry){parser->section, key, copy, parser->line_number};
-    return true;
+    return STATUS_OK;
 }
 
-static bool take_section(struct parser *parser, char *line)
+static enum status take_section(struct parser *parser, char *line)
 {
     char *end = strchr(line, ']');
     while (end && !is_blank_or_comment(end + 1)) /* a camera's name may hold brackets */
@@ -117,7 +121,7 @@ static char *find_separator(char *line)
     return NULL;
 }
 
-static bool take_setting(struct parser *parser, char *line)
+static enum status take_setting(struct parser *parser, char *line)
 {
     char *separator = find_separator(line);
     if (!separator || separator == line)
@@ -129,7 +133,7 @@ static bool take_setting(struct parser *parser, char *line)
     char *text = separator + 1, *first = text + strspn(text, BLANKS);
     const char *value =
         *first == '"' || *first == '\'' ? quoted_value(parser, first) : bare_value(parser, text);
-    return value && add_entry(parser, trim(line), value);
+    return value ? add_entry(parser, trim(line), value) : STATUS_USAGE;
 }
 
 /* The next line, trimmed. *rest moves past it. */
@@ -151,54 +155,62 @@ static bool has_no_break_space(const char *line)
     return found && found < line + strcspn(line, "\"';#");
 }
 
-static bool take_line(struct parser *parser, char *line)
+static enum status take_line(struct parser *parser, char *line)
 {
     if (has_no_break_space(line))
         return refuse_line(parser, "the line has a no-break space (U+00A0); type a plain one, or "
                                    "put a file name that has one in quotation marks");
     if (is_blank_or_comment(line))
-        return true;
+        return STATUS_OK;
     return *line == '[' ? take_section(parser, line) : take_setting(parser, line);
 }
 
-static bool parse(struct config_file *file)
+static enum status parse(struct config_file *file)
 {
     struct parser parser = {file, .line_number = 1, .section = ""};
-    for (char *rest = file->text; *rest; parser.line_number++)
-        if (!take_line(&parser, cut_line(&rest)))
-            return false;
-    return true;
+    enum status status = STATUS_OK;
+    for (char *rest = file->text; *rest && status == STATUS_OK; parser.line_number++)
+        status = take_line(&parser, cut_line(&rest));
+    return status;
 }
 
-/* NULL, or what is wrong. */
-static const char *read_text(struct config_file *file, FILE *stream)
+static enum status refuse_file(const struct config_file *file, const char *cause)
+{
+    message("cannot read %s: %s; --no-config runs without it", file->path, cause);
+    return STATUS_USAGE;
+}
+
+static enum status refuse_with_errno(const struct config_file *file, int error)
+{
+    refuse_file(file, strerror(error));
+    return error == ENOMEM ? STATUS_FAILED : STATUS_USAGE;
+}
+
+static enum status read_text(struct config_file *file, FILE *stream)
 {
     file->text = calloc(MAX_BYTES + 1, 1);
     file->entries = calloc(MAX_ENTRIES, sizeof *file->entries);
     if (!file->text || !file->entries)
-        return shortage_note();
+        return refuse_with_errno(file, ENOMEM);
     size_t size = fread(file->text, 1, MAX_BYTES, stream);
     if (ferror(stream))
-        return strerror(errno);
+        return refuse_with_errno(file, errno);
     if (size == MAX_BYTES)
-        return "it is beyond the limit of 1 MiB";
-    return strlen(file->text) < size ? "it has zero bytes, as UTF-16 does; save it as UTF-8" : NULL;
+        return refuse_file(file, "it is beyond the limit of 1 MiB");
+    if (strlen(file->text) < size)
+        return refuse_file(file, "it has zero bytes, as UTF-16 does; save it as UTF-8");
+    return STATUS_OK;
 }
 
-bool config_file_read(struct config_file *file, const char *path)
+enum status config_file_read(struct config_file *file, const char *path)
 {
     *file = (struct config_file){.path = path};
     FILE *stream = fopen(path, "re");
-    if (!stream && (errno == ENOENT || errno == ENOTDIR))
-        return true;
-    const char *problem = stream            ? read_text(file, stream)
-                          : errno == ENOMEM ? shortage_note()
-                                            : strerror(errno);
-    if (stream)
-        fclose(stream);
-    if (problem)
-        message("cannot read %s: %s; --no-config runs without it", path, problem);
-    return !problem && parse(file);
+    if (!stream)
+        return errno == ENOENT || errno == ENOTDIR ? STATUS_OK : refuse_with_errno(file, errno);
+    enum status status = read_text(file, stream);
+    fclose(stream);
+    return status == STATUS_OK ? parse(file) : status;
 }
 
 void config_file_free(struct config_file *file)

@@ -3,6 +3,7 @@
 #define APP_OPTIONS_CONFIG_FILE_H
 
 #include "base/message.h"
+#include "base/status.h"
 
 /* A `key = value` line, or a [section] line, which has neither key nor value. */
 struct config_entry {
@@ -19,12 +20,16 @@ struct config_file {
     int count;
 };
 
-/* A file that does not exist has no entries. False after a message. Free it in either case. */
-bool config_file_read(struct config_file *file, const char *path);
+/* A file that does not exist has no entries. A failure comes after a message. Free it either way.
+ */
+enum status config_file_read(struct config_file *file, const char *path);
 void config_file_free(struct config_file *file);
 
-/* Say "PATH:LINE: ..." and return false. */
-bool config_refuse(const struct config_file *file, int line, const char *format, ...)
+/* Say "PATH:LINE: ...", and return STATUS_USAGE. */
+enum status config_refuse(const struct config_file *file, int line, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* Say likewise that memory ran out, and return STATUS_FAILED. */
+enum status config_lack_memory(const struct config_file *file, int line);
 
 #endif

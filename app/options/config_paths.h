@@ -3,8 +3,10 @@
 #ifndef APP_OPTIONS_CONFIG_PATHS_H
 #define APP_OPTIONS_CONFIG_PATHS_H
 
-/* A lack of memory is said, and counted as a shortage. Also NULL for a user without a home. */
-char *config_default_path(void);
+#include <stdbool.h>
+
+/* False after a message. *path is NULL then, and for a user without a home. */
+bool config_default_path(char **path);
 
 /* `name`, with ~/ as the home folder and a relative name starting from the folder of `config`. */
 char *config_resolve_name(const char *config, const char *name);

@@ -15,14 +15,15 @@ enum { MAX_GPU = 255, MAX_THREADS = 256 };
 
 /* ---- What each option does with its value ---- */
 
-static bool set_filter(struct options *options, const char *name, const char *text)
+static enum status load_filter(struct options *options, const char *name, const char *text)
 {
     camsieve_chain *chain;
-    if (!parse_chain(name, text, &chain))
-        return false;
+    enum status status = parse_chain(name, text, &chain);
+    if (status != STATUS_OK)
+        return status;
     camsieve_chain_release(options->settings.chain);
     options->settings.chain = chain;
-    return true;
+    return STATUS_OK;
 }
 
 static bool add_output(struct options *options, const char *name, const char *text)
@@ -139,10 +140,12 @@ static void choose_view(struct options *options, int choice)
 
 /* ---- The table ---- */
 
-/* A row has one of set, choose and flag. Choices are listed in the order of their enumeration. */
+/* A row has one of set, load, choose and flag. Only a load can fail for more than a wrong value.
+ * Choices are listed in the order of their enumeration. */
 struct option_row {
     struct option_info info;
     bool (*set)(struct options *options, const char *name, const char *text);
+    enum status (*load)(struct options *options, const char *name, const char *text);
     void (*choose)(struct options *options, int choice);
     size_t flag_offset;
 };
@@ -151,7 +154,7 @@ struct option_row {
 
 static const struct option_row rows[] = {
     {{"filter", 'f', "CHAIN", "stages such as grey,box=3,sobel (default), or a preset"},
-     .set = set_filter},
+     .load = load_filter},
     {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M) or virtual; repeatable"},
      .set = add_output},
     {{"overwrite", 'y', NULL, "replace existing files, but never the input"}, FLAG(overwrite)},
@@ -203,24 +206,27 @@ const struct option_info *option_at(int index)
     return index >= 0 && index < ROW_COUNT ? &rows[index].info : NULL;
 }
 
-static bool apply_row(struct options *options, const struct option_row *row, const char *value)
+static enum status apply_row(struct options *options, const struct option_row *row,
+                             const char *value)
 {
     const struct option_info *info = &row->info;
     if (!info->argument) {
         bool *flag = (bool *)((char *)options + row->flag_offset);
-        return parse_flag(info->name, value ? value : "true", flag);
+        return usage_unless(parse_flag(info->name, value ? value : "true", flag));
     }
     if (!value || !*value) {
         message("--%s needs a value: --%s %s", info->name, info->name, info->argument);
-        return false;
+        return STATUS_USAGE;
     }
+    if (row->load)
+        return row->load(options, info->name, value);
     if (row->set)
-        return row->set(options, info->name, value);
+        return usage_unless(row->set(options, info->name, value));
     int choice;
     if (!parse_choice(info->name, value, info->argument, &choice))
-        return false;
+        return STATUS_USAGE;
     row->choose(options, choice);
-    return true;
+    return STATUS_OK;
 }
 
 static void refuse_name(const char *name)
@@ -243,16 +249,16 @@ static void refuse_name(const char *name)
         message("unknown option --%s; did you mean --%s? See --help", name, nearest.name);
 }
 
-bool options_apply(struct options *options, const char *name, const char *value)
+enum status options_apply(struct options *options, const char *name, const char *value)
 {
     for (int i = 0; i < ROW_COUNT; i++)
         if (strcmp(name, rows[i].info.name) == 0)
             return apply_row(options, &rows[i], value);
     refuse_name(name);
-    return false;
+    return STATUS_USAGE;
 }
 
-bool options_init(struct options *options)
+enum status options_init(struct options *options)
 {
     *options = (struct options){
         .settings = {.block_width = 16, .block_height = 16},
@@ -348,16 +354,16 @@ static bool take_input(struct options *options, int count, char *const words[])
     return true;
 }
 
-static bool take_option(struct options *options, int code, const char *value)
+static enum status take_option(struct options *options, int code, const char *value)
 {
     if (code == NO_INPUT) {
         options->no_input = true;
-        return true;
+        return STATUS_OK;
     }
     const struct option_row *row = row_for_code(code);
     options->given |= UINT64_C(1) << (row - rows);
     if (code & NEGATED)
-        return row->info.argument || apply_row(options, row, "false");
+        return row->info.argument ? STATUS_OK : apply_row(options, row, "false");
     return apply_row(options, row, value);
 }
 
@@ -382,7 +388,7 @@ bool options_mention(int argc, char *argv[], const char *name)
     return false;
 }
 
-bool options_parse(struct options *options, int argc, char *argv[])
+enum status options_parse(struct options *options, int argc, char *argv[])
 {
     struct getopt_tables tables;
     start_getopt(&tables, ":");
@@ -390,12 +396,14 @@ bool options_parse(struct options *options, int argc, char *argv[])
     while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
         if (code == '?') {
             refuse_word(argv[optind - 1]);
-            return false;
+            return STATUS_USAGE;
         }
         bool lacks_value = code == ':';
-        if (!take_option(options, lacks_value ? optopt : code, lacks_value ? NULL : optarg))
-            return false;
+        enum status status =
+            take_option(options, lacks_value ? optopt : code, lacks_value ? NULL : optarg);
+        if (status != STATUS_OK)
+            return status;
     }
     options->fullscreen_is_given = options->fullscreen;
-    return take_input(options, argc - optind, argv + optind);
+    return usage_unless(take_input(options, argc - optind, argv + optind));
 }

@@ -6,7 +6,7 @@
 #include "sink/sink.h"
 #include "source/source.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = STATUS_USAGE };
 
 /* The strings are the caller's, and must outlive this. */
 struct options {
@@ -27,12 +27,12 @@ struct options {
     bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;
 };
 
-/* Each of these three returns false after a message. Call options_free() in either case. */
-bool options_init(struct options *options);
-bool options_parse(struct options *options, int argc, char *argv[]);
+/* Each of these three fails after a message. Call options_free() in either case. */
+enum status options_init(struct options *options);
+enum status options_parse(struct options *options, int argc, char *argv[]);
 
 /* Set one option by its long name. One that takes no value accepts NULL, or a truth value. */
-bool options_apply(struct options *options, const char *name, const char *value);
+enum status options_apply(struct options *options, const char *name, const char *value);
 
 /* Whether options_parse() met --NAME or --no-NAME. */
 bool options_were_given(const struct options *options, const char *name);

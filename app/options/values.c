@@ -1,7 +1,6 @@
 #include "options/values.h"
 
 #include "base/message.h"
-#include "base/shortage.h"
 #include "base/suggest.h"
 #include "camsieve_private.h"
 #include "command/presets.h"
@@ -167,17 +166,15 @@ static bool begins_stage(const char *text, size_t offset)
     return offset == 0 || text[offset - 1] == ',';
 }
 
-bool parse_chain(const char *option, const char *text, camsieve_chain **chain)
+enum status parse_chain(const char *option, const char *text, camsieve_chain **chain)
 {
     const struct preset *preset = preset_find(text);
     size_t offset;
     camsieve_status status = camsieve_chain_parse(preset ? preset->chain : text, chain, &offset);
     if (status == CAMSIEVE_OK)
-        return true;
-    if (status == CAMSIEVE_ERROR_MEMORY)
-        shortage_note();
+        return STATUS_OK;
     if (preset || !begins_stage(text, offset) ||
         !(refuse_preset_as_stage(option, text + offset) || suggest_preset(option, text)))
         message("--%s: %s", option, camsieve_last_error());
-    return false;
+    return status == CAMSIEVE_ERROR_MEMORY ? STATUS_FAILED : STATUS_USAGE;
 }

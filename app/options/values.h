@@ -4,6 +4,7 @@
 #ifndef APP_OPTIONS_VALUES_H
 #define APP_OPTIONS_VALUES_H
 
+#include "base/status.h"
 #include "camsieve.h"
 #include "media/rate.h"
 
@@ -24,7 +25,7 @@ bool parse_choice(const char *option, const char *text, const char *choices, int
 /* true, yes, on or 1; false, no, off or 0. */
 bool parse_flag(const char *option, const char *text, bool *value);
 
-/* A chain, or a preset's name. The caller releases *chain. */
-bool parse_chain(const char *option, const char *text, camsieve_chain **chain);
+/* A chain, or a preset's name. The caller releases *chain. It reads the files that stages name. */
+enum status parse_chain(const char *option, const char *text, camsieve_chain **chain);
 
 #endif

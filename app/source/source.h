@@ -5,6 +5,7 @@
 #ifndef APP_SOURCE_SOURCE_H
 #define APP_SOURCE_SOURCE_H
 
+#include "base/status.h"
 #include "media/display_tags.h"
 #include "media/rate.h"
 #include "media/timed_frame.h"
@@ -30,7 +31,6 @@ struct source_config {
     int (*camera_controls)(const void *user, const char *name, const char *serial, const char *path,
                            const char *controls[], int room);
     const void *camera_controls_user;
-    bool *was_misused; /* unless NULL: set where opening fails through the command line's fault */
     enum capture_api capture;
     int width, height; /* to ask of a camera or the demo; 0 for its own choice */
     struct rate rate;  /* likewise */
@@ -80,7 +80,8 @@ struct source {
 };
 
 struct source_driver {
-    struct source *(*open)(const struct source_config *config); /* NULL after a message */
+    /* A failure comes after a message, and leaves *opened alone. */
+    enum status (*open)(const struct source_config *config, struct source **opened);
     enum source_event (*read)(struct source *source, struct timed_frame *timed);
     void (*close)(struct source *source);
     /* A source that has this is read even in a pause, and no read of it waits for long. */

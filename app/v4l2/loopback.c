@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/wait.h"
 #include "v4l2/device_users.h"
+#include "v4l2/node.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,13 +12,10 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #define FLOW_WATCH_NS (250 * NS_PER_MS)
 #define LOAD_COMMAND "sudo modprobe v4l2loopback exclusive_caps=1 card_label=camsieve"
-
-enum { V4L2_MAJOR = 81, MAX_NODES = 256 };
 
 /* ---- What a device is doing ---- */
 
@@ -127,12 +125,7 @@ bool loopback_is_first_free(const char *name)
 
 bool loopback_is_named(const char *name)
 {
-    struct stat file;
-    if (loopback_is_first_free(name))
-        return true;
-    if (stat(name, &file) == 0)
-        return S_ISCHR(file.st_mode) && major(file.st_rdev) == V4L2_MAJOR;
-    return strstr(name, "/dev/video") == name || strstr(name, "/dev/v4l/") == name;
+    return loopback_is_first_free(name) || node_is_path(name);
 }
 
 static bool is_same_device(const char *path, const char *other_path)
@@ -228,7 +221,7 @@ int loopback_claim(const char *name, struct loopback *device)
     return -1;
 }
 
-bool loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate)
+int loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate)
 {
     struct v4l2_format request = {V4L2_BUF_TYPE_VIDEO_OUTPUT, .fmt.pix = *format};
     struct v4l2_streamparm timing = {
@@ -238,12 +231,12 @@ bool loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate)
     /* A device whose format is fixed may answer with that, or say that it is busy. */
     if ((ioctl(fd, VIDIOC_S_FMT, &request) != 0 && errno != EBUSY) ||
         ioctl(fd, VIDIOC_G_FMT, &request) != 0)
-        return false;
+        return errno;
     *format = request.fmt.pix;
     ioctl(fd, VIDIOC_S_PARM, &timing);
     /* Version 0.12 needs this, as revive() explains. Later ones refuse it, and need none. */
     stream_on(fd);
-    return true;
+    return 0;
 }
 
 bool loopback_is_exclusive(int fd)

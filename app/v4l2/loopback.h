@@ -32,8 +32,8 @@ bool loopback_is_first_free(const char *name);
 int loopback_claim(const char *name, struct loopback *device);
 
 /* Ask for a format and begin the stream. `format` becomes what the device holds, which is the old
- * format whenever a program has kept it open. False, with errno set, if it refuses. */
-bool loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate);
+ * format whenever a program has kept it open. 0, or errno if it refuses. */
+int loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate);
 
 /* Once frames flow: whether it calls itself a camera and nothing else, as Chrome demands. */
 bool loopback_is_exclusive(int fd);

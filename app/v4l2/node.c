@@ -1,12 +1,10 @@
 #include "v4l2/node.h"
 
-#include "base/message.h"
-#include "base/shortage.h"
 #include "v4l2/format.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libavutil/avstring.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,32 +73,29 @@ static bool is_number(const char *text)
     return text[0] && !text[strspn(text, "0123456789")];
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
 int node_numbers(int numbers[MAX_NODES])
 {
-    static const char prefix[] = "video";
-    DIR *folder = opendir("/dev");
-    if (!folder && errno == ENOMEM)
-        message("cannot look for cameras: %s", shortage_note());
-    if (!folder)
-        return 0;
     int count = 0;
-    for (const struct dirent *entry; count < MAX_NODES && (entry = readdir(folder));)
-        if (!strncmp(entry->d_name, prefix, strlen(prefix)) &&
-            is_number(entry->d_name + strlen(prefix)))
-            numbers[count++] = (int)strtol(entry->d_name + strlen(prefix), NULL, 10);
-    closedir(folder);
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    for (int number = 0; number < MAX_NODES; number++) {
+        char path[PATH_MAX];
+        node_path(number, path);
+        if (access(path, F_OK) == 0)
+            numbers[count++] = number;
+    }
     return count;
 }
 
 void node_path(int number, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "/dev/video%d", number);
+}
+
+bool node_is_path(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISCHR(status.st_mode) && major(status.st_rdev) == V4L2_MAJOR;
+    return av_strstart(path, "/dev/video", NULL) || av_strstart(path, "/dev/v4l/", NULL);
 }
 
 bool node_named(const char *input, char path[PATH_MAX])
@@ -110,10 +105,7 @@ bool node_named(const char *input, char path[PATH_MAX])
         return true;
     }
     snprintf(path, PATH_MAX, "%s", input);
-    struct stat status;
-    if (stat(input, &status) == 0)
-        return S_ISCHR(status.st_mode) && major(status.st_rdev) == V4L2_MAJOR;
-    return strstr(input, "/dev/video") == input || strstr(input, "/dev/v4l/") == input;
+    return node_is_path(input);
 }
 
 bool node_captures(const struct node *node)

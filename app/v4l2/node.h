@@ -6,7 +6,7 @@
 #include <linux/videodev2.h>
 #include <stdbool.h>
 
-enum { MAX_NODES = 256 };
+enum { MAX_NODES = 256 }; /* the kernel numbers them from 0 to 255 */
 
 /* What a device says of itself. */
 struct node {
@@ -29,8 +29,11 @@ void node_describe(const char *path, struct node *node);
 int node_numbers(int numbers[MAX_NODES]);
 void node_path(int number, char path[PATH_MAX]);
 
-/* Whether the input means a camera, present or not: a number, a path under /dev/video or /dev/v4l,
- * or any link to a V4L2 device. If so, `path` is where to open it. */
+/* Whether the path leads to a V4L2 device or, if it leads nowhere, looks as if it should. */
+bool node_is_path(const char *path);
+
+/* Whether the input means a camera, present or not: a number, or such a path. If so, `path` is
+ * where to open it. */
 bool node_named(const char *input, char path[PATH_MAX]);
 
 bool node_captures(const struct node *node);

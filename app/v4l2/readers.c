@@ -114,20 +114,20 @@ static bool system_shows_reader(struct readers *readers, int64_t now_ns)
 
 /* ---- Either way ---- */
 
-struct readers *readers_watch(int device_fd, const char *path)
+int readers_watch(int device_fd, const char *path, struct readers **watch)
 {
-    struct readers *readers = malloc(sizeof *readers);
+    struct readers *readers = *watch = malloc(sizeof *readers);
     if (!readers)
-        return NULL;
+        return ENOMEM;
     *readers = (struct readers){.device_fd = device_fd, .inotify_fd = -1};
     struct v4l2_event_subscription usage = {EVENT_CLIENT_USAGE,
                                             .flags = V4L2_EVENT_SUB_FL_SEND_INITIAL};
     if (ioctl(device_fd, VIDIOC_SUBSCRIBE_EVENT, &usage) == 0 || start_inotify(readers, path))
-        return readers;
+        return 0;
     int error = errno;
     readers_free(readers);
-    errno = error;
-    return NULL;
+    *watch = NULL;
+    return error;
 }
 
 bool readers_are_present(struct readers *readers)

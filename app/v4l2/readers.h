@@ -8,8 +8,8 @@
 
 struct readers;
 
-/* `device_fd` is the producer's, and outlives the watch. NULL, with errno set, on failure. */
-struct readers *readers_watch(int device_fd, const char *path);
+/* `device_fd` is the producer's, and outlives the watch. 0, or errno. */
+int readers_watch(int device_fd, const char *path, struct readers **watch);
 
 /* Call it several times a second; more often costs nothing. It stays true for two seconds after the
  * last reader, so that a program that reopens the device finds the camera still running. */

@@ -4,7 +4,6 @@
 #include "camsieve_private.h"
 #include "frame/frame.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,14 +38,15 @@ static camsieve_status read_picture(struct asset *asset)
 {
     camsieve_picture_reader reader = picture_reader;
     char problem[ERROR_TEXT_SIZE] = "this program cannot read pictures";
-    errno = 0;
-    camsieve_frame *frame = reader ? reader(asset->path, problem, sizeof problem) : NULL;
-    if (!frame && errno == ENOMEM)
+    camsieve_frame *frame = NULL;
+    camsieve_status status =
+        reader ? reader(asset->path, &frame, problem, sizeof problem) : CAMSIEVE_ERROR_CHAIN;
+    if (status == CAMSIEVE_ERROR_MEMORY)
         return FAIL(CAMSIEVE_ERROR_MEMORY, "%s: %s", asset->path, problem);
-    if (!frame)
+    if (status != CAMSIEVE_OK)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is neither a colour nor a picture: %s", asset->path,
                     problem);
-    camsieve_status status = filter_once("none", frame, &asset->picture);
+    status = filter_once("none", frame, &asset->picture);
     camsieve_frame_release(frame);
     return status;
 }

@@ -56,7 +56,7 @@ int main(int argc, char **argv)
         camsieve_chain_parse("grey", &config.settings.chain, NULL))
         errx(1, "cannot set up");
     const struct source_config source = {config.engine, argv[1], .threads = 2, .stop_fd = stop.fd};
-    config.source = source_open(&source);
+    source_open(&source, &config.source);
     struct pipeline *pipeline = config.source ? pipeline_start(&config) : NULL;
     if (!pipeline)
         return 1;

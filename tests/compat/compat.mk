@@ -7,7 +7,7 @@ bats-programs: $(BUILD)/tests/compat/gpus
 $(BUILD)/tests/compat/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 
 $(BUILD)/tests/compat/gpus: $(call objects,tests/compat/gpus.c app/bench/gpus.c app/base/json.c app/base/message.c)
-	$(call link,$(CC),$(call pkg_config,--libs jansson) -pthread)
+	$(call link,$(CC),$(call pkg_config,--libs jansson libavutil) -pthread)
 
 .PHONY: compat-root
 bats-programs: $(if $(SANITIZE),,compat-root)

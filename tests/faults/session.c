@@ -2,7 +2,6 @@
 
 #include "gpu/support/files.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -70,14 +69,12 @@ static camsieve_status wrap(camsieve_format format, int scale, uint8_t *pixels, 
                                frame);
 }
 
-static camsieve_frame *read_picture(const char *path, char *problem, size_t size)
+static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
+                                    size_t size)
 {
-    camsieve_frame *frame = NULL;
-    if (wrap(CAMSIEVE_FORMAT_BGR, 2, noise, STRIDE, &frame) != CAMSIEVE_OK) {
-        snprintf(problem, size, "%s", camsieve_last_error());
-        errno = ENOMEM;
-    }
-    return frame;
+    camsieve_status status = wrap(CAMSIEVE_FORMAT_BGR, 2, noise, STRIDE, frame);
+    snprintf(problem, size, "%s", camsieve_last_error());
+    return status;
 }
 
 const char *chain_with_files(void)

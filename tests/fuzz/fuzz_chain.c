@@ -17,16 +17,15 @@ camsieve_status __wrap_cube_file_read(const char *path, void *file)
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* Any name with a dot in it is a picture of one pixel. */
-static camsieve_frame *read_picture(const char *path, char *problem, size_t size)
+static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
+                                    size_t size)
 {
     static uint8_t pixel[3];
-    camsieve_frame *frame = NULL;
-    if (strchr(path, '.'))
-        camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel}, (size_t[]){3}, NULL,
-                            NULL, &frame);
-    else
-        snprintf(problem, size, "no such picture");
-    return frame;
+    snprintf(problem, size, "no such picture");
+    if (!strchr(path, '.'))
+        return CAMSIEVE_ERROR_CHAIN;
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel}, (size_t[]){3}, NULL,
+                               NULL, frame);
 }
 
 static void check_round_trip(const camsieve_chain *chain)

@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.threads = options.max_frames = 1;
     assert(camsieve_engine_create(&options, &config.engine) == CAMSIEVE_OK);
-    struct source *source = y4m_source.open(&config);
+    struct source *source = NULL;
+    y4m_source.open(&config, &source);
     if (source) {
         read_to_end(source, size);
         y4m_source.close(source);

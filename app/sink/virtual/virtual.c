@@ -43,11 +43,11 @@ static bool virtual_open(struct sink *sink)
     if (camera->fd < 0 || !sink->config->placeholder)
         return camera->fd >= 0;
     *sink->config->is_unread = true;
-    camera->readers = readers_watch(camera->fd, camera->device.path);
-    if (camera->readers)
+    int error = readers_watch(camera->fd, camera->device.path, &camera->readers);
+    if (!error)
         return true;
     message("%s: cannot watch for readers: %s; run without --on-demand", camera->device.path,
-            strerror(errno));
+            strerror(error));
     close(camera->fd);
     return false;
 }
@@ -89,8 +89,9 @@ static bool start(struct virtual_camera *camera, const camsieve_frame *first)
 {
     int width = camsieve_frame_width(first), height = camsieve_frame_height(first);
     struct v4l2_pix_format asked = packer_preferred_format(width, height), granted = asked;
-    if (!loopback_start(camera->fd, &granted, camera->sink.config->rate))
-        return fail(camera, "set the format", strerror(errno));
+    int error = loopback_start(camera->fd, &granted, camera->sink.config->rate);
+    if (error)
+        return fail(camera, "set the format", strerror(error));
     const char *problem = packer_open(&camera->packer, &granted, width, height);
     if (problem) {
         message(

@@ -318,8 +318,8 @@ static void camera_close(struct source *source)
     free(source);
 }
 
-/* False after a message. On demand, the camera is only tried: its lamp stays off. */
-static bool open_first(struct camera *camera)
+/* A failure comes after a message. On demand, the camera is only tried: its lamp stays off. */
+static enum status open_first(struct camera *camera)
 {
     const struct source_config *config = camera->link.config;
     char path[PATH_MAX] = "/dev/video0";
@@ -328,28 +328,26 @@ static bool open_first(struct camera *camera)
     locate(config, path);
     node_describe(path, &node);
     bool ok = diagnose_node(&node, &fault);
-    if (ok && !link_adopt(&camera->link, &node)) {
-        if (config->was_misused)
-            *config->was_misused = true;
-        return false;
-    }
+    if (ok && !link_adopt(&camera->link, &node))
+        return STATUS_USAGE;
     ok = ok && link_open(&camera->link, &fault) && (config->on_demand || start(camera, &fault));
     if (!ok)
         message("cannot open camera %s: %s", path, fault.text);
-    return ok;
+    return ok ? STATUS_OK : STATUS_FAILED;
 }
 
-static struct source *camera_open(const struct source_config *config)
+static enum status camera_open(const struct source_config *config, struct source **opened)
 {
     struct camera *camera = calloc(1, sizeof *camera);
     if (!camera) {
         message("cannot open the camera: out of memory");
-        return NULL;
+        return STATUS_FAILED;
     }
     camera->link.config = config;
-    if (!open_first(camera)) {
+    const enum status status = open_first(camera);
+    if (status != STATUS_OK) {
         camera_close(&camera->source);
-        return NULL;
+        return status;
     }
     announce(camera, message, "");
     const struct mode *mode = &camera->link.feed->mode;
@@ -361,7 +359,8 @@ static struct source *camera_open(const struct source_config *config)
         link_close(&camera->link);
         enter(camera, WAKING);
     }
-    return &camera->source;
+    *opened = &camera->source;
+    return STATUS_OK;
 }
 
 const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply};

@@ -27,14 +27,14 @@ static void demo_close(struct source *source)
     free(demo);
 }
 
-static struct source *demo_open(const struct source_config *config)
+static enum status demo_open(const struct source_config *config, struct source **opened)
 {
     int width = config->width ? config->width : DEFAULT_WIDTH;
     int height = config->height ? config->height : DEFAULT_HEIGHT;
     struct rate rate = config->rate.frames ? config->rate : (struct rate){DEFAULT_FPS, 1};
     if (camsieve_check_size(width, height) != CAMSIEVE_OK) {
         message("demo: %s; try a smaller --size", camsieve_last_error());
-        return NULL;
+        return STATUS_FAILED;
     }
 
     struct demo *demo = malloc(sizeof *demo);
@@ -42,7 +42,7 @@ static struct source *demo_open(const struct source_config *config)
     if (!scene) {
         message("demo: out of memory at %dx%d; try a smaller --size", width, height);
         free(demo);
-        return NULL;
+        return STATUS_FAILED;
     }
     *demo = (struct demo){.source = {.driver = &demo_source, .kind = SOURCE_LIVE, .rate = rate},
                           .config = config,
@@ -50,7 +50,8 @@ static struct source *demo_open(const struct source_config *config)
                           .width = width,
                           .height = height};
     message("demo: %dx%d BGR at %.5g fps", width, height, (double)rate.frames / rate.seconds);
-    return &demo->source;
+    *opened = &demo->source;
+    return STATUS_OK;
 }
 
 static double seconds_at(const struct demo *demo, int64_t index)

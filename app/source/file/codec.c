@@ -1,5 +1,4 @@
 /* The decoder for everything but JPEG: libavcodec, and one copy into the pool. */
-#include "base/shortage.h"
 #include "media/convert.h"
 #include "media/orient.h"
 #include "source/file/decoder.h"
@@ -131,9 +130,10 @@ static int start(struct codec *codec, const AVCodec *kind, const AVStream *strea
     return avcodec_open2(codec->context, kind, NULL);
 }
 
-struct decoder *codec_open(const struct source_config *config, const AVStream *stream,
-                           unsigned orientation, struct fault *fault)
+struct decoder *codec_open(const struct source_config *config, const struct demux *demux,
+                           struct fault *fault)
 {
+    const AVStream *stream = demux->stream;
     const AVCodecParameters *video = stream->codecpar;
     const AVCodec *kind = avcodec_find_decoder(video->codec_id);
     if (!kind) {
@@ -152,10 +152,10 @@ struct decoder *codec_open(const struct source_config *config, const AVStream *s
     }
     codec->decoder = (struct decoder){codec_send, codec_receive, codec_close};
     codec->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
-    codec->orientation = orientation;
+    codec->orientation = demux->orientation;
     const int status = start(codec, kind, stream, config->threads);
     if (status < 0) {
-        if (shortage_caused(status))
+        if (status == AVERROR(ENOMEM))
             fault_no_memory(fault);
         else
             fault_set(fault, "its %s decoder does not start (%s); the file may be damaged",

@@ -4,10 +4,7 @@
 #ifndef APP_SOURCE_FILE_DECODER_H
 #define APP_SOURCE_FILE_DECODER_H
 
-#include "media/fill.h"
-#include "source/source.h"
-
-#include <libavformat/avformat.h>
+#include "source/file/demux.h"
 
 enum decode_event {
     DECODE_PICTURE,      /* see the picture's `fill` */
@@ -31,11 +28,18 @@ struct decoder {
     void (*close)(struct decoder *decoder);
 };
 
-/* `orientation` is what the file asks for. Both return NULL with a fault. */
-struct decoder *codec_open(const struct source_config *config, const AVStream *stream,
-                           unsigned orientation, struct fault *fault);
-struct decoder *jpeg_queue_open(const struct source_config *config, const AVStream *stream,
-                                unsigned orientation, bool is_picture, struct fault *fault);
+/* Each returns NULL with a fault. */
+struct decoder *codec_open(const struct source_config *config, const struct demux *demux,
+                           struct fault *fault);
+struct decoder *jpeg_queue_open(const struct source_config *config, const struct demux *demux,
+                                struct fault *fault);
+
+/* The one of those that suits the file. */
+static inline struct decoder *decoder_open(const struct source_config *config,
+                                           const struct demux *demux, struct fault *fault)
+{
+    return (demux->is_plain_jpeg ? jpeg_queue_open : codec_open)(config, demux, fault);
+}
 
 /* The most frames that the JPEG decoder holds. */
 int jpeg_queue_length(int threads);

@@ -1,7 +1,6 @@
 #include "source/file/demux.h"
 
 #include "base/clock.h"
-#include "base/shortage.h"
 #include "media/exif.h"
 #include "media/jpeg.h"
 #include "media/orient.h"
@@ -22,7 +21,6 @@ static bool read_video_packet(struct demux *demux, AVPacket *packet)
     complaints_collect(&demux->complaints);
     while (!demux->end_status) {
         const int status = av_read_frame(demux->format, packet);
-        demux->lacks_memory = shortage_caused(status);
         if (status < 0 && status != AVERROR(EAGAIN))
             demux->end_status = status;
         else if (status >= 0 && packet->stream_index == demux->stream->index && packet->size > 0)
@@ -46,7 +44,7 @@ static bool ended_early(const struct demux *demux, struct fault *fault)
         fault_set(fault, CUT_SHORT);
     else if (demux->end_status != AVERROR_EOF)
         fault_set(fault, "the rest cannot be read (%s)", av_err2str(demux->end_status));
-    else if (demux->is_salvaged)
+    else if (demux->open_status < 0)
         fault_set(fault, "its index is incomplete");
     else
         return false;
@@ -63,8 +61,9 @@ static bool complaint_is_due(const struct demux *demux)
 enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault)
 {
     read_ahead(demux, 1);
-    if (!demux->ahead_count && demux->lacks_memory) {
-        fault_no_memory(fault);
+    if (!demux->ahead_count &&
+        (demux->end_status == AVERROR(ENOMEM) || demux->open_status == AVERROR(ENOMEM))) {
+        probe_blame_memory(fault);
         return DEMUX_FAILED;
     }
     if (!demux->ahead_count && !demux->checked_end) {
@@ -104,15 +103,14 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
 
 /* Phones append previews, depth maps and short videos to a photograph. They are not its next
  * frames. */
-static bool is_photograph(const AVPacket *first, const AVPacket *second)
+static bool is_photograph(const AVPacket *first, const struct jpeg_header headers[2])
 {
-    const struct jpeg_header header = jpeg_peek(first->data, first->size);
-    const struct jpeg_header next = jpeg_peek(second->data, second->size);
-    if (header.has_attachments)
+    if (headers[0].has_attachments)
         return true;
-    if (!next.width) /* a broken frame, or bytes of an MP4 that look like a start marker */
+    if (!headers[1].width) /* a broken frame, or bytes of an MP4 that look like a start marker */
         return memmem(first->data, first->size, "ftyp", 4) != NULL;
-    return (int64_t)next.width * next.height < (int64_t)header.width * header.height;
+    return (int64_t)headers[1].width * headers[1].height <
+           (int64_t)headers[0].width * headers[0].height;
 }
 
 static bool is_jpeg(const struct demux *demux)
@@ -120,24 +118,31 @@ static bool is_jpeg(const struct demux *demux)
     return demux->stream->codecpar->codec_id == AV_CODEC_ID_MJPEG;
 }
 
-/* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
-static bool jpeg_size_allowed(const struct demux *demux, struct fault *fault)
+/* If the waiting packets are JPEGs, read their headers. False with a fault. */
+static bool check_jpegs(struct demux *demux, struct jpeg_header headers[2], struct fault *fault)
 {
-    if (!is_jpeg(demux) || !demux->first_packet || demux->stream->codecpar->width > 0)
+    const AVCodecParameters *video = demux->stream->codecpar;
+    if (!is_jpeg(demux) || !demux->ahead_count)
         return true;
-    const struct jpeg_header header =
-        jpeg_peek(demux->first_packet->data, demux->first_packet->size);
-    return fill_size_allowed(header.width, header.height, fault);
+    for (int i = 0; i < demux->ahead_count; i++) {
+        if (!jpeg_peek(demux->ahead[i]->data, demux->ahead[i]->size, &headers[i])) {
+            fault_no_memory(fault);
+            return false;
+        }
+    }
+    demux->is_plain_jpeg = !jpeg_is_exotic(&headers[0], video->height);
+    /* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
+    return video->width > 0 || fill_size_allowed(headers[0].width, headers[0].height, fault);
 }
 
-static bool is_picture(const struct demux *demux)
+static bool is_picture(const struct demux *demux, const struct jpeg_header headers[2])
 {
     const char *name = demux->format->iformat->name;
     if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
         return demux->ahead_count == 1 && av_match_name(name, "gif,apng,ico");
     if (demux->ahead_count < 2 || memcmp(demux->ahead[0]->data, demux->ahead[1]->data, 2) != 0)
         return true; /* what follows does not begin as the picture did */
-    return is_jpeg(demux) && is_photograph(demux->ahead[0], demux->ahead[1]);
+    return is_jpeg(demux) && is_photograph(demux->ahead[0], headers);
 }
 
 static struct rate rate_of(const struct demux *demux)
@@ -203,20 +208,23 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
         return false;
 
     read_ahead(demux, 2);
-    demux->first_packet = demux->ahead_count ? demux->ahead[0] : NULL;
-    demux->is_picture = is_picture(demux);
+    struct jpeg_header headers[2] = {0};
+    if (!check_jpegs(demux, headers, fault))
+        return false;
+    demux->is_picture = is_picture(demux, headers);
     demux->is_jpeg_stream =
         !demux->is_picture && av_match_name(demux->format->iformat->name, "jpeg_pipe,mjpeg");
     if (demux->is_picture) {
         demux->ahead_count = FFMIN(demux->ahead_count, 1);
-        demux->end_status = AVERROR_EOF;
+        if (demux->end_status != AVERROR(ENOMEM))
+            demux->end_status = AVERROR_EOF;
     }
     demux->rate = rate_of(demux);
     demux->duration_ns = duration_of(demux);
     demux->orientation = orientation_of(demux);
     demux->tags = tags_of(demux);
     demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
-    return jpeg_size_allowed(demux, fault);
+    return true;
 }
 
 void demux_close(struct demux *demux)

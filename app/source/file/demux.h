@@ -9,13 +9,13 @@
 
 struct demux {
     AVStream *stream;
-    const AVPacket *first_packet; /* valid until the first read; NULL if there is none */
     struct rate rate;
     int64_t duration_ns;      /* 0 if unknown */
     unsigned orientation;     /* ORIENT_ steps */
     struct display_tags tags; /* of the upright picture */
     bool is_picture;
     bool has_sound;
+    bool is_plain_jpeg;  /* its frames are ones that media/jpeg.h decodes */
     bool times_may_jump; /* as in a broadcast, where a jump is not a pause */
 
     /* The rest is private. */
@@ -25,17 +25,16 @@ struct demux {
     AVPacket *ahead[2]; /* two at open, to tell a picture from a film */
     int ahead_count;
     int end_status; /* what ended the reading; 0 until then */
-    bool lacks_memory;
     bool checked_end, checked_packet;
     bool is_jpeg_stream; /* frames without a container */
-    bool is_salvaged;    /* it opened only at the second attempt */
+    int open_status;     /* of the first attempt to open it; negative if a second was needed */
 };
 
 enum demux_event {
     DEMUX_PACKET,
     DEMUX_DAMAGE, /* see the fault, and read on */
     DEMUX_END,
-    DEMUX_FAILED, /* see the fault, and stop */
+    DEMUX_FAILED, /* the end, brought on by a fault that may not be the file's */
 };
 
 /* On failure the fault has the cause and what to try. Close it either way. */

@@ -4,9 +4,7 @@
 #include "source/file/file.h"
 
 #include "base/clock.h"
-#include "base/shortage.h"
 #include "base/wait.h"
-#include "media/jpeg.h"
 #include "media/orient.h"
 #include "source/file/decoder.h"
 #include "source/file/demux.h"
@@ -39,24 +37,10 @@ struct file {
 
 static bool start_pass(struct file *file)
 {
-    const struct demux *demux = &file->demux;
     struct fault fault;
-    const unsigned shortages = shortage_count();
-    if (demux_open(&file->demux, file->config->input, &fault)) {
-        const AVPacket *first = demux->first_packet;
-        const AVCodecParameters *video = demux->stream->codecpar;
-        const bool is_jpeg = video->codec_id == AV_CODEC_ID_MJPEG && first &&
-                             !jpeg_is_exotic(first->data, first->size, video->height);
-        file->decoder = is_jpeg
-                            ? jpeg_queue_open(file->config, demux->stream, demux->orientation,
-                                              demux->is_picture, &fault)
-                            : codec_open(file->config, demux->stream, demux->orientation, &fault);
-    }
-    /* Whatever was concluded while memory was short may be wrong. */
-    const bool lacked_memory = shortage_count() != shortages;
-    if (lacked_memory)
-        fault_no_memory(&fault);
-    if (!file->decoder || lacked_memory) {
+    if (demux_open(&file->demux, file->config->input, &fault))
+        file->decoder = decoder_open(file->config, &file->demux, &fault);
+    if (!file->decoder) {
         message("cannot read %s: %s", file->config->input, fault.text);
         return false;
     }
@@ -93,8 +77,7 @@ static void report_damage(struct file *file, int64_t frame, const struct fault *
                           file->config->input, frame + 1, (double)time_ns / NS_PER_S, fault->text);
 }
 
-/* False after a message. */
-static bool feed_decoder(struct file *file)
+static void feed_decoder(struct file *file)
 {
     struct fault fault;
     switch (demux_read(&file->demux, file->packet, &fault)) {
@@ -105,15 +88,15 @@ static bool feed_decoder(struct file *file)
     case DEMUX_DAMAGE:
         report_damage(file, file->packets, &fault);
         break;
+    case DEMUX_FAILED:
+        message("cannot read %s: %s", file->config->input, fault.text);
+        file->source.is_damaged = true;
+        __attribute__((fallthrough));
     case DEMUX_END:
         file->sent_last_packet = true;
         file->decoder->send(file->decoder, NULL);
         break;
-    case DEMUX_FAILED:
-        message("cannot read %s: %s", file->config->input, fault.text);
-        return false;
     }
-    return true;
 }
 
 static struct timed_frame stamp_frame(struct file *file, const struct decoded *decoded)
@@ -147,7 +130,7 @@ static enum source_event deliver(struct file *file, struct timed_frame *timed)
     *timed = stamp_frame(file, next);
     file->frames++;
     /* A picture that repeats need not be decoded again. */
-    if (file->config->loop && file->demux.is_picture && !file->damage_reports)
+    if (file->config->loop && file->demux.is_picture && !file->source.is_damaged)
         *next = (struct decoded){.frame = camsieve_frame_retain(next->frame),
                                  .timestamp = AV_NOPTS_VALUE};
     else
@@ -158,7 +141,7 @@ static enum source_event deliver(struct file *file, struct timed_frame *timed)
 /* SOURCE_AGAIN if the file starts over. */
 static enum source_event finish_pass(struct file *file)
 {
-    if (file->damage_reports)
+    if (file->source.is_damaged)
         return SOURCE_FAILED;
     if (!file->frames) {
         message("cannot read %s: its video has no frame that can be decoded; try another copy",
@@ -185,8 +168,7 @@ static enum source_event file_read(struct source *source, struct timed_frame *ti
             else if (next->fill != FILL_DONE)
                 return cannot_fill(file, next->fill);
         } else if (!file->sent_last_packet) {
-            if (!feed_decoder(file))
-                return SOURCE_FAILED;
+            feed_decoder(file);
         } else {
             const enum source_event event = finish_pass(file);
             if (event != SOURCE_AGAIN)
@@ -217,18 +199,18 @@ static void say_what_is_left_out(const struct file *file)
                 file->config->input);
 }
 
-static struct source *file_open(const struct source_config *config)
+static enum status file_open(const struct source_config *config, struct source **opened)
 {
     struct file *file = calloc(1, sizeof *file);
     if (!file || !(file->packet = av_packet_alloc())) {
-        message("cannot read %s: %s", config->input, shortage_note());
+        message("cannot read %s: out of memory", config->input);
         free(file);
-        return NULL;
+        return STATUS_FAILED;
     }
     file->config = config;
     if (!start_pass(file)) {
         file_close(&file->source);
-        return NULL;
+        return STATUS_FAILED;
     }
     const bool is_still = file->demux.is_picture && !config->loop;
     file->source.kind = is_still ? SOURCE_STILL : SOURCE_TIMED;
@@ -239,7 +221,8 @@ static struct source *file_open(const struct source_config *config)
     file->timeline.max_gap_ns =
         (file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS) * NS_PER_S;
     say_what_is_left_out(file);
-    return &file->source;
+    *opened = &file->source;
+    return STATUS_OK;
 }
 
 const struct source_driver file_source = {file_open, file_read, .close = file_close};

@@ -151,17 +151,18 @@ static bool start(struct jpeg_queue *queue)
     return true;
 }
 
-struct decoder *jpeg_queue_open(const struct source_config *config, const AVStream *stream,
-                                unsigned orientation, bool is_picture, struct fault *fault)
+struct decoder *jpeg_queue_open(const struct source_config *config, const struct demux *demux,
+                                struct fault *fault)
 {
+    const AVStream *stream = demux->stream;
     const int pixels = FFMAX(1, stream->codecpar->width * stream->codecpar->height);
     struct jpeg_queue *queue = malloc(sizeof *queue);
     if (queue) {
         *queue = (struct jpeg_queue){
             .decoder = {queue_send, queue_receive, queue_close},
             .config = config,
-            .orientation = orientation,
-            .is_picture = is_picture,
+            .orientation = demux->orientation,
+            .is_picture = demux->is_picture,
             .length = jpeg_queue_length(FFMIN(config->threads, MAX_PIXELS_IN_FLIGHT / pixels)),
             .lock = PTHREAD_MUTEX_INITIALIZER,
             .work_sent = PTHREAD_COND_INITIALIZER,

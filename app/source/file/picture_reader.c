@@ -1,68 +1,92 @@
 #include "source/file/picture_reader.h"
 
-#include "base/message.h"
-#include "base/shortage.h"
-#include "source/file/file.h"
-#include "source/registry/registry.h"
+#include "media/orient.h"
+#include "source/file/decoder.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
-/* NULL after a message. */
-static camsieve_frame *read_still(const struct source_config *config)
+static enum fill refuse_damage(struct fault *fault)
 {
-    /* Not source_open(): here "0" and "-" are file names. */
-    struct source *source = file_source.open(config);
-    if (!source)
-        return NULL;
-    struct timed_frame timed = {0};
-    if (source->kind != SOURCE_STILL) {
-        message("it is a video; name a still picture, such as a PNG or a JPEG");
-    } else if (file_source.read(source, &timed) == SOURCE_FRAME &&
-               file_source.read(source, &(struct timed_frame){0}) == SOURCE_FAILED) {
-        camsieve_frame_release(timed.frame); /* damage counts only at the end */
-        timed.frame = NULL;
+    const struct fault cause = *fault;
+    return fault_set(fault, "it is damaged: %.200s; try another copy", cause.text);
+}
+
+/* Read to the end, since a cut shows only there. `picture` may get a frame even so. */
+static enum fill decode(struct demux *demux, struct decoder *decoder, AVPacket *packet,
+                        struct decoded *picture, struct fault *fault)
+{
+    enum demux_event event;
+    do {
+        event = demux_read(demux, packet, fault);
+        if (event == DEMUX_DAMAGE || event == DEMUX_FAILED)
+            return event == DEMUX_DAMAGE ? refuse_damage(fault) : FILL_FAILED;
+        decoder->send(decoder, event == DEMUX_PACKET ? packet : NULL);
+        for (struct decoded next = {0}; decoder->receive(decoder, &next) == DECODE_PICTURE;
+             next = (struct decoded){0}) {
+            camsieve_frame_release(picture->frame);
+            *picture = next;
+            if (next.fill != FILL_DONE) {
+                *fault = next.fault;
+                return next.fill == FILL_BROKEN ? refuse_damage(fault) : FILL_FAILED;
+            }
+        }
+    } while (event != DEMUX_END);
+    return picture->frame
+               ? FILL_DONE
+               : fault_set(fault, "it has nothing that can be decoded; try another copy");
+}
+
+static bool read_still(const struct source_config *config, struct demux *demux,
+                       struct decoded *picture, struct fault *fault)
+{
+    if (!demux_open(demux, config->input, fault))
+        return false;
+    if (!demux->is_picture) {
+        fault_set(fault, "it is a video; name a still picture, such as a PNG or a JPEG");
+        return false;
     }
-    file_source.close(source);
-    return timed.frame;
+    struct decoder *decoder = decoder_open(config, demux, fault);
+    if (!decoder)
+        return false;
+    AVPacket *packet = av_packet_alloc();
+    enum fill fill =
+        packet ? decode(demux, decoder, packet, picture, fault) : fault_no_memory(fault);
+    if (fill == FILL_DONE)
+        fill = orient_frame(config->engine, picture->orientation, &picture->frame, fault);
+    av_packet_free(&packet);
+    decoder->close(decoder);
+    return fill == FILL_DONE;
 }
 
-/* The engine names the file itself. */
-static const char *without_name(const char *text, const char *path)
-{
-    char start[MESSAGE_HELD_BYTES];
-    size_t length = (size_t)snprintf(start, sizeof start, "cannot read %s: ", path);
-    return length < sizeof start && strncmp(text, start, length) == 0 ? text + length : text;
-}
-
-camsieve_frame *picture_read(const char *path, char *problem, size_t size)
+camsieve_status picture_read(const char *path, camsieve_frame **frame, char *problem, size_t size)
 {
     struct stat file;
     if (stat(path, &file) == 0 && !S_ISREG(file.st_mode)) { /* a pipe would block the caller */
         snprintf(problem, size, "it is a folder, a pipe or a device; name a picture file");
-        return NULL;
+        return CAMSIEVE_ERROR_CHAIN;
     }
     struct source_config config = {.input = path, .threads = 1, .stop_fd = -1};
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.cpu_only = true;
     options.threads = 1;
-    options.max_frames = source_frames_held(config.threads);
-    if (camsieve_engine_create(&options, &config.engine) != CAMSIEVE_OK) {
+    const camsieve_status status = camsieve_engine_create(&options, &config.engine);
+    if (status != CAMSIEVE_OK) {
         snprintf(problem, size, "%s", camsieve_last_error());
-        errno = ENOMEM;
-        return NULL;
+        return status;
     }
 
-    unsigned shortages = shortage_count();
-    struct held_message held;
-    message_hold(&held);
-    camsieve_frame *frame = read_still(&config);
-    message_release(&held);
+    struct demux demux;
+    struct decoded picture = {0};
+    struct fault fault;
+    const bool is_read = read_still(&config, &demux, &picture, &fault);
+    demux_close(&demux);
     camsieve_engine_destroy(config.engine);
-    if (!frame)
-        snprintf(problem, size, "%s", without_name(held.text, path));
-    errno = shortage_count() != shortages ? ENOMEM : 0;
-    return frame;
+    if (is_read) {
+        *frame = picture.frame;
+        return CAMSIEVE_OK;
+    }
+    camsieve_frame_release(picture.frame);
+    snprintf(problem, size, "%s", fault.text);
+    return fault.lacks_memory ? CAMSIEVE_ERROR_MEMORY : CAMSIEVE_ERROR_CHAIN;
 }

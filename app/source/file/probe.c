@@ -1,6 +1,5 @@
 #include "source/file/probe.h"
 
-#include "base/shortage.h"
 #include "source/file/decoder.h"
 
 #include <libavutil/avstring.h>
@@ -12,6 +11,12 @@ struct head {
     int size;
     bool is_named_tga; /* only for the wording of a refusal */
 };
+
+void probe_blame_memory(struct fault *fault)
+{
+    *fault = (struct fault){"out of memory, or the file states an impossible size",
+                            .lacks_memory = true};
+}
 
 static bool has_at(const struct head *head, int offset, const char *text)
 {
@@ -61,6 +66,8 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
     if (is_text(head))
         fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
                          "name the video itself");
+    else if (demux->open_status == AVERROR(ENOMEM))
+        probe_blame_memory(fault);
     else if (head->is_named_tga)
         fault_set(fault, "TGA pictures are not supported; ffmpeg can convert it to PNG");
     else if (complaints->first.text[0])
@@ -72,23 +79,22 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
     return false;
 }
 
-static bool open_format(struct demux *demux, const struct head *head)
+/* An FFmpeg status. */
+static int open_format(struct demux *demux, const struct head *head)
 {
     AVDictionary *options = NULL;
     if (av_dict_set(&options, "protocol_whitelist", "none", 0) < 0 ||
         !(demux->format = avformat_alloc_context())) {
-        shortage_note();
         av_dict_free(&options);
-        return false;
+        return AVERROR(ENOMEM);
     }
     demux->format->pb = demux->file;
     /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
     const bool is_jpeg_file = has_at(head, 0, "\xff\xd8\xff");
     const int status = avformat_open_input(
         &demux->format, "", is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options);
-    shortage_caused(status);
     av_dict_free(&options);
-    return status >= 0;
+    return status;
 }
 
 /* FFmpeg reads the index of every MP4 fragment at the start, and gives up if one is broken. Where
@@ -98,8 +104,7 @@ static bool salvage_fragments(struct demux *demux, const struct head *head)
     if (!has_at(head, 4, "ftyp") || avio_seek(demux->file, 0, SEEK_SET) != 0)
         return false;
     demux->file->seekable = 0;
-    demux->is_salvaged = true;
-    return open_format(demux, head);
+    return open_format(demux, head) >= 0;
 }
 
 static bool is_animated_webp(const struct head *head)
@@ -145,7 +150,7 @@ static bool probe_streams(struct demux *demux)
     for (unsigned i = 0; ready && i < count; i++)
         ready = av_dict_set_int(&options[i], "max_pixels", DECODER_MAX_PIXELS, 0) >= 0;
     if (ready) /* where probing fails, decoding may still succeed */
-        ready = !shortage_caused(avformat_find_stream_info(demux->format, options));
+        ready = avformat_find_stream_info(demux->format, options) != AVERROR(ENOMEM);
     for (unsigned i = 0; options && i < count; i++)
         av_dict_free(&options[i]);
     av_free(options);
@@ -158,13 +163,14 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
         fault_set(fault, "animated WebP is not supported; export it as a GIF or a video");
         return false;
     }
-    if (!open_format(demux, head) && !salvage_fragments(demux, head))
+    demux->open_status = open_format(demux, head);
+    if (demux->open_status < 0 && !salvage_fragments(demux, head))
         return explain_refusal(demux, head, fault);
     if (!size_allowed(demux, fault))
         return false;
     demux->complaints.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
     if (!probe_streams(demux)) {
-        fault_no_memory(fault);
+        probe_blame_memory(fault);
         return false;
     }
     if (!size_allowed(demux, fault))

@@ -8,4 +8,7 @@
  * what to try. */
 bool probe_file(struct demux *demux, const char *path, struct fault *fault);
 
+/* Describe a demuxer's AVERROR(ENOMEM), which is also its answer to an impossible size. */
+void probe_blame_memory(struct fault *fault);
+
 #endif

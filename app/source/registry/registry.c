@@ -60,16 +60,14 @@ static bool is_anything(const struct source_config *config)
     return true;
 }
 
-static struct source *open_fallback(const struct source_config *config)
+static enum status open_fallback(const struct source_config *config, struct source **opened)
 {
     message_on_screen(
         "no camera found, so this is the demo; plug one in, or name a video or a picture");
-    struct source *source = demo_source.open(config);
-    if (source) {
-        source->driver = &demo_source;
-        source->is_fallback = true;
-    }
-    return source;
+    const enum status status = demo_source.open(config, opened);
+    if (status == STATUS_OK)
+        (*opened)->is_fallback = true;
+    return status;
 }
 
 static const struct source_driver fallback_source = {.open = open_fallback};
@@ -91,13 +89,14 @@ int source_frames_held(int threads)
     return MAX(jpeg_queue_length(threads) + 2, camera_frames_held());
 }
 
-struct source *source_open(const struct source_config *config)
+enum status source_open(const struct source_config *config, struct source **opened)
 {
     size_t row = 0;
     while (!drivers[row].claims(config))
         row++;
-    struct source *source = drivers[row].driver->open(config);
-    if (source && !source->driver)
-        source->driver = drivers[row].driver;
-    return source;
+    *opened = NULL;
+    const enum status status = drivers[row].driver->open(config, opened);
+    if (status == STATUS_OK && !(*opened)->driver)
+        (*opened)->driver = drivers[row].driver;
+    return status;
 }

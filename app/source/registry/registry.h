@@ -7,7 +7,7 @@
 /* The most frames from the pool that a source holds at once. */
 int source_frames_held(int threads);
 
-/* Choose the driver for the input and open it. NULL after a message. */
-struct source *source_open(const struct source_config *config);
+/* Choose the driver for the input and open it. A failure comes after a message, and leaves NULL. */
+enum status source_open(const struct source_config *config, struct source **opened);
 
 #endif

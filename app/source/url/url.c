@@ -108,19 +108,19 @@ static void videoio_close(struct source *source)
     free(videoio);
 }
 
-static struct source *url_open(const struct source_config *config)
+static enum status url_open(const struct source_config *config, struct source **opened)
 {
     struct videoio *videoio = calloc(1, sizeof *videoio);
     if (!videoio) {
         message("cannot open the input: out of memory");
-        return NULL;
+        return STATUS_FAILED;
     }
     videoio->config = config;
     videoio->name = config->input;
     struct capture_mode mode;
     if (!start(videoio, &mode)) {
         videoio_close(&videoio->source);
-        return NULL;
+        return STATUS_FAILED;
     }
     /* What has a length can wait for its reader. Anything else is taken to be happening now. */
     const bool has_length = mode.frame_count >= 1 && mode.frame_count < INT32_MAX;
@@ -128,7 +128,8 @@ static struct source *url_open(const struct source_config *config)
     videoio->source.rate = grabber_rate(&mode);
     if (has_length && !config->loop)
         videoio->source.duration_ns = rate_time_ns(videoio->source.rate, (int64_t)mode.frame_count);
-    return &videoio->source;
+    *opened = &videoio->source;
+    return STATUS_OK;
 }
 
 const struct source_driver url_source = {url_open, videoio_read, .close = videoio_close};

@@ -240,14 +240,14 @@ static bool read_first_header(struct y4m *y4m)
     return false;
 }
 
-static struct source *y4m_open(const struct source_config *config)
+static enum status y4m_open(const struct source_config *config, struct source **opened)
 {
     const char *name = strcmp(config->input, "-") == 0 ? "standard input" : config->input;
     struct y4m *y4m = calloc(1, sizeof *y4m);
     if (!y4m || !(y4m->picture = av_frame_alloc())) {
         message("cannot read %s: out of memory", name);
         free(y4m);
-        return NULL;
+        return STATUS_FAILED;
     }
     y4m->config = config;
     y4m->name = name;
@@ -255,7 +255,7 @@ static struct source *y4m_open(const struct source_config *config)
     byte_reader_open(&y4m->reader, config->input, config->stop_fd);
     if (!read_first_header(y4m)) {
         y4m_close(&y4m->source);
-        return NULL;
+        return STATUS_FAILED;
     }
 
     y4m->source.kind = SOURCE_TIMED;
@@ -267,7 +267,8 @@ static struct source *y4m_open(const struct source_config *config)
     else if (y4m->reader.size > 0 && !config->loop)
         y4m->source.duration_ns =
             rate_time_ns(y4m->rate, (y4m->reader.size - y4m->reader.offset) / bytes_a_frame);
-    return &y4m->source;
+    *opened = &y4m->source;
+    return STATUS_OK;
 }
 
 const struct source_driver y4m_source = {y4m_open, y4m_read, .close = y4m_close};

@@ -52,9 +52,9 @@ static void expect(chain_runner *run_chain, const char *view, int status, json_t
     const char *const settings[][2] = {
         {"size", "33x17"}, {"backend", "cpu"}, {"threads", "1"}, {"view", view}, {"json", NULL}};
     struct options options;
-    assert_true(options_init(&options));
+    assert_int_equal(options_init(&options), STATUS_OK);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
-        assert_true(options_apply(&options, settings[i][0], settings[i][1]));
+        assert_int_equal(options_apply(&options, settings[i][0], settings[i][1]), STATUS_OK);
 
     fflush(stdout);
     int saved = dup(STDOUT_FILENO), file = creat("report.json", 0600);

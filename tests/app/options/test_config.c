@@ -24,11 +24,13 @@ static void start(const char *text, char *option)
     int fd = mkstemp(path);
     assert_int_equal(write(fd, text, strlen(text)), strlen(text));
     close(fd);
-    bool is_loaded = config_load(&config, path);
+    enum status status = config_load(&config, path);
     unlink(path);
-    assert_true(is_loaded && options_init(&options));
-    assert_true(options_parse(&options, option ? 2 : 1, (char *[]){"camsieve", option, NULL}));
-    assert_true(config_apply_defaults(&config, &options));
+    assert_int_equal(status, STATUS_OK);
+    assert_int_equal(options_init(&options), STATUS_OK);
+    assert_int_equal(options_parse(&options, option ? 2 : 1, (char *[]){"camsieve", option, NULL}),
+                     STATUS_OK);
+    assert_int_equal(config_apply_defaults(&config, &options), STATUS_OK);
 }
 
 static int finish(void **state)

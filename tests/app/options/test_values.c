@@ -48,7 +48,7 @@ static void sizes_reach_the_limits_and_no_further(void **state)
 static void each_choice_means_its_enumerator(void **state)
 {
     struct options options;
-    assert_true(options_init(&options));
+    assert_int_equal(options_init(&options), STATUS_OK);
     const struct {
         const char *name, *value;
         const void *field;
@@ -65,7 +65,7 @@ static void each_choice_means_its_enumerator(void **state)
         {"capture", "opencv", &options.source.capture, CAPTURE_OPENCV},
     };
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
-        assert_true(options_apply(&options, choices[i].name, choices[i].value));
+        assert_int_equal(options_apply(&options, choices[i].name, choices[i].value), STATUS_OK);
         assert_memory_equal(choices[i].field, &choices[i].expected, sizeof(unsigned));
     }
     options_free(&options);
@@ -74,16 +74,16 @@ static void each_choice_means_its_enumerator(void **state)
 static void the_command_line_overrides_what_was_applied_by_name(void **state)
 {
     struct options options;
-    assert_true(options_init(&options));
-    assert_true(options_apply(&options, "filter", "mirror"));
-    assert_true(options_apply(&options, "threads", "3"));
-    assert_true(options_apply(&options, "loop", NULL));
-    assert_true(options_apply(&options, "loop", "false"));
-    assert_false(options_apply(&options, "loop", "perhaps"));
-    assert_false(options_apply(&options, "colour", "red"));
+    assert_int_equal(options_init(&options), STATUS_OK);
+    assert_int_equal(options_apply(&options, "filter", "mirror"), STATUS_OK);
+    assert_int_equal(options_apply(&options, "threads", "3"), STATUS_OK);
+    assert_int_equal(options_apply(&options, "loop", NULL), STATUS_OK);
+    assert_int_equal(options_apply(&options, "loop", "false"), STATUS_OK);
+    assert_int_equal(options_apply(&options, "loop", "perhaps"), STATUS_USAGE);
+    assert_int_equal(options_apply(&options, "colour", "red"), STATUS_USAGE);
 
     char *argv[] = {"camsieve", "clip.mp4", "-yn5", "--filt", " Gray , SOBEL", "-o", "a.PNG", NULL};
-    assert_true(options_parse(&options, sizeof argv / sizeof *argv - 1, argv));
+    assert_int_equal(options_parse(&options, sizeof argv / sizeof *argv - 1, argv), STATUS_OK);
     assert_string_equal(camsieve_chain_text(options.settings.chain), "grey,sobel");
     assert_string_equal(options.source.input, "clip.mp4");
     assert_string_equal(options.outputs[0], "a.PNG");

@@ -120,7 +120,8 @@ static void black_reaches_the_outputs_even_with_no_filter(void **state)
     assert_true(pipeline_finish(fixture.pipeline));
 
     struct source_config config = {fixture.config.engine, "last.png", .threads = 1, .stop_fd = -1};
-    struct source *picture = source_open(&config);
+    struct source *picture;
+    assert_int_equal(source_open(&config, &picture), STATUS_OK);
     struct timed_frame timed;
     assert_int_equal(source_read(picture, &timed), SOURCE_FRAME);
     assert_int_equal(*camsieve_frame_plane(timed.frame, 0), 0);

@@ -74,7 +74,8 @@ static void it_keeps_its_pace_drops_without_a_frame_and_stops(void **state)
     struct source_config config = {
         .width = 16, .height = 9, .rate = {100, 1}, .stop_fd = eventfd(0, 0)};
     assert_int_equal(camsieve_engine_create(&options, &config.engine), CAMSIEVE_OK);
-    struct source *source = demo_source.open(&config);
+    struct source *source;
+    assert_int_equal(demo_source.open(&config, &source), STATUS_OK);
     assert_non_null(source);
 
     struct timed_frame frames[3];

@@ -60,7 +60,7 @@ static void open_clip(struct fixture *fixture, int frames, const char *ffmpeg_op
     assert_int_equal(setenv("CLIP", fixture->path, 1), 0);
     assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c): the text is all our own */
     source_close(fixture->source);
-    fixture->source = source_open(&fixture->config);
+    source_open(&fixture->config, &fixture->source);
     assert_non_null(fixture->source);
 }
 

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <string.h>
 
-struct pipeline_rig fixture;
+struct pipeline_fixture fixture;
 
 static bool nap(void)
 {

@@ -9,7 +9,7 @@
 
 #define PERIOD_NS (10 * NS_PER_MS)
 
-extern struct pipeline_rig {
+extern struct pipeline_fixture {
     struct stop stop;
     struct source source;
     struct pipeline_config config;

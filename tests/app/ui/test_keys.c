@@ -219,15 +219,13 @@ static void the_other_keys_do_their_one_thing(void **state)
 
 static int pictures_read;
 
-static camsieve_frame *read_one_pixel(const char *path, char *problem, size_t size)
+static camsieve_status read_one_pixel(const char *path, camsieve_frame **frame, char *problem,
+                                      size_t size)
 {
     static uint8_t pixel[3];
-    camsieve_frame *frame;
     pictures_read++;
-    assert_int_equal(camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
-                                         (size_t[]){sizeof pixel}, NULL, NULL, &frame),
-                     CAMSIEVE_OK);
-    return frame;
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
+                               (size_t[]){sizeof pixel}, NULL, NULL, frame);
 }
 
 /* Reading one would stall the windows, and the file may be gone by now. */

@@ -106,16 +106,17 @@ static bool draw_named(const char *name, test_picture *picture)
     return true;
 }
 
-static camsieve_frame *read_for_engine(const char *name, char *problem, size_t size)
+static camsieve_status read_for_engine(const char *name, camsieve_frame **frame, char *problem,
+                                       size_t size)
 {
     test_picture picture;
     if (!draw_named(name, &picture)) {
         snprintf(problem, size, "no such test picture");
-        return NULL;
+        return CAMSIEVE_ERROR_CHAIN;
     }
-    camsieve_frame *frame = picture_place(&picture, NULL, PLACE_HEAP_RAGGED);
+    *frame = picture_place(&picture, NULL, PLACE_HEAP_RAGGED);
     picture_free(&picture);
-    return frame;
+    return CAMSIEVE_OK;
 }
 
 static ref_image read_for_reference(const char *name)
