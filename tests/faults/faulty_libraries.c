@@ -88,6 +88,16 @@ FAULTY(struct SwsContext *, sws_getCachedContext)
     return NULL;
 }
 
+FAULTY(void, av_fast_malloc)(void *pointer, unsigned *room, size_t size)
+{
+    if (size > *room && FAILS(av_fast_malloc)) {
+        av_freep(pointer);
+        *room = 0;
+    } else {
+        av_fast_malloc(pointer, room, size);
+    }
+}
+
 /* Only a string takes memory. */
 FAULTY(int, av_opt_set)(void *object, const char *name, const char *value, int flags)
 {

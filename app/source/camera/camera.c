@@ -1,9 +1,9 @@
 #include "source/camera/camera.h"
 
 #include "base/wait.h"
+#include "media/jpeg_pool.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/link.h"
-#include "source/camera/mjpeg.h"
 #include "source/camera/next.h"
 #include "v4l2/ring.h"
 
@@ -306,10 +306,10 @@ bool camera_claims(const struct source_config *config)
     return locate(config, path);
 }
 
-int camera_frames_held(void)
+int camera_frames_held(int threads)
 {
     /* And one more: a copy, or a JPEG that has been decoded. */
-    return MAX(RING_BUFFERS, MAX_MJPEG_THREADS) + 1;
+    return MAX(RING_BUFFERS, jpeg_pool_frames_held(JPEG_LIVE, threads)) + 1;
 }
 
 static void camera_close(struct source *source)

@@ -15,6 +15,6 @@ extern const struct source_driver camera_source;
 bool camera_claims(const struct source_config *config);
 
 /* The most frames from the pool that a camera holds at once. */
-int camera_frames_held(void);
+int camera_frames_held(int threads);
 
 #endif

@@ -1,7 +1,7 @@
 /* A camera read through V4L2 itself. */
+#include "media/jpeg_pool.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/feed.h"
-#include "source/camera/mjpeg.h"
 #include "v4l2/ring.h"
 #include "v4l2/timing.h"
 
@@ -19,7 +19,7 @@ struct direct_feed {
     int fd;
     size_t buffer_bytes;
     struct buffer_layout layout; /* of raw frames */
-    struct mjpeg *mjpeg;         /* or NULL for those */
+    struct jpeg_pool *jpegs;     /* or NULL for those */
     struct ring ring;
     bool has_sequence;
     uint32_t last_sequence;
@@ -73,17 +73,35 @@ static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer
 {
     result->arrival_ns = clock_now_ns();
     result->captured_ns = timing_captured_ns(buffer, result->arrival_ns);
-    if (direct->mjpeg) {
+    if (direct->jpegs) {
         const uint8_t *data = direct->ring.slots[buffer->index].data;
-        if (mjpeg_submit(direct->mjpeg, data, buffer->bytesused, result))
-            return true;
-        fault_no_memory(&result->fault);
-        return false;
+        const struct jpeg_times times = {result->captured_ns, .arrival = result->arrival_ns};
+        result->lost += !jpeg_pool_submit(direct->jpegs, data, buffer->bytesused, times);
+        return true;
     }
     const enum fill fill = ring_frame(&direct->ring, (int)buffer->index, &direct->layout,
                                       direct->config->engine, &result->frame, &result->fault);
     result->lost += fill != FILL_DONE;
     return fill != FILL_FAILED;
+}
+
+/* Keep the newest of the frames that have been decoded, and count the others as lost. */
+static enum feed_event collect_jpegs(struct jpeg_pool *jpegs, struct feed_result *result)
+{
+    for (struct jpeg_result decoded; jpeg_pool_take(jpegs, &decoded);) {
+        result->lost += !decoded.frame || result->frame;
+        if (decoded.fill == FILL_BROKEN || decoded.fill == FILL_FAILED)
+            result->fault = decoded.fault;
+        if (decoded.frame || decoded.fill == FILL_FAILED) {
+            camsieve_frame_release(result->frame);
+            result->frame = decoded.frame;
+            result->captured_ns = decoded.times.timestamp;
+            result->arrival_ns = decoded.times.arrival;
+        }
+        if (decoded.fill == FILL_FAILED)
+            return FEED_FAILED;
+    }
+    return result->frame ? FEED_FRAME : FEED_QUIET;
 }
 
 static enum feed_event broken(int error, struct feed_result *result)
@@ -99,7 +117,7 @@ static enum feed_event direct_read(struct feed *feed, bool discards, struct feed
     struct direct_feed *direct = (struct direct_feed *)feed;
     struct pollfd watched[] = {{direct->fd, POLLIN, 0},
                                {direct->config->stop_fd, POLLIN, 0},
-                               {direct->mjpeg ? mjpeg_ready_fd(direct->mjpeg) : -1, POLLIN, 0}};
+                               {direct->jpegs ? jpeg_pool_ready_fd(direct->jpegs) : -1, POLLIN, 0}};
     poll(watched, 3, FEED_WAIT_MS);
 
     struct v4l2_buffer newest = {0};
@@ -115,8 +133,8 @@ static enum feed_event direct_read(struct feed *feed, bool discards, struct feed
 
     if (error)
         return broken(error, result);
-    if (direct->mjpeg)
-        return mjpeg_collect(direct->mjpeg, result);
+    if (direct->jpegs)
+        return collect_jpegs(direct->jpegs, result);
     return result->frame ? FEED_FRAME : FEED_QUIET;
 }
 
@@ -134,8 +152,9 @@ static bool direct_start(struct feed *feed, struct fault *fault)
     struct direct_feed *direct = (struct direct_feed *)feed;
     if (format_is_jpeg(feed->mode.fourcc)) {
         /* A JPEG is decoded into the pool, so its bytes gain nothing from lying there. */
-        direct->mjpeg = mjpeg_start(direct->config);
-        if (!direct->mjpeg) {
+        direct->jpegs = jpeg_pool_create(JPEG_LIVE, direct->config->threads, direct->config->engine,
+                                         direct->config->luma_only);
+        if (!direct->jpegs) {
             fault_no_memory(fault);
             return false;
         }
@@ -155,7 +174,7 @@ static void direct_close(struct feed *feed)
     if (direct->fd >= 0)
         close(direct->fd);
     ring_free(&direct->ring);
-    mjpeg_close(direct->mjpeg);
+    jpeg_pool_destroy(direct->jpegs);
     free(direct);
 }
 

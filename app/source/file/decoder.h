@@ -31,18 +31,15 @@ struct decoder {
 /* Each returns NULL with a fault. */
 struct decoder *codec_open(const struct source_config *config, const struct demux *demux,
                            struct fault *fault);
-struct decoder *jpeg_queue_open(const struct source_config *config, const struct demux *demux,
-                                struct fault *fault);
+struct decoder *jpeg_decoder_open(const struct source_config *config, const struct demux *demux,
+                                  struct fault *fault);
 
 /* The one of those that suits the file. */
 static inline struct decoder *decoder_open(const struct source_config *config,
                                            const struct demux *demux, struct fault *fault)
 {
-    return (demux->is_plain_jpeg ? jpeg_queue_open : codec_open)(config, demux, fault);
+    return (demux->is_plain_jpeg ? jpeg_decoder_open : codec_open)(config, demux, fault);
 }
-
-/* The most frames that the JPEG decoder holds. */
-int jpeg_queue_length(int threads);
 
 /* For libavcodec's max_pixels, which it compares with a padded size. The exact test is ours. */
 #define DECODER_MAX_PIXELS (CAMSIEVE_MAX_PIXELS + 128 * CAMSIEVE_MAX_SIDE)

@@ -1,9 +1,9 @@
 #include "source/registry/registry.h"
 
 #include "base/message.h"
+#include "media/jpeg_pool.h"
 #include "source/camera/camera.h"
 #include "source/demo/demo.h"
-#include "source/file/decoder.h"
 #include "source/file/file.h"
 #include "source/url/url.h"
 #include "source/y4m/header.h"
@@ -86,7 +86,7 @@ static const struct {
 int source_frames_held(int threads)
 {
     /* Besides those being decoded: one before it is turned upright, and one after. */
-    return MAX(jpeg_queue_length(threads) + 2, camera_frames_held());
+    return MAX(jpeg_pool_frames_held(JPEG_VIDEO, threads) + 2, camera_frames_held(threads));
 }
 
 enum status source_open(const struct source_config *config, struct source **opened)
