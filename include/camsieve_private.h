@@ -54,6 +54,14 @@ int camsieve_engine_passes(const camsieve_engine *engine);
 /* CAMSIEVE_OK if a frame may have this size. Otherwise camsieve_last_error() names the limit. */
 camsieve_status camsieve_check_size(int64_t width, int64_t height);
 
+/* A plane stores `bytes` for each block of `width` by `height` pixels. */
+typedef struct camsieve_plane_shape {
+    int bytes, width, height;
+} camsieve_plane_shape;
+
+/* `plane` is below 3. All zeros past the format's last. */
+camsieve_plane_shape camsieve_format_plane_shape(camsieve_format format, int plane);
+
 /* The number of planes, and the meaningful bytes in a row and the rows of one of them. */
 int camsieve_format_planes(camsieve_format format);
 size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width);

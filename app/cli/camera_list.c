@@ -65,7 +65,7 @@ static json_t *modes_json(const struct entry *entry)
             "width", mode->width,
             "height", mode->height,
             "fps", mode->rate.frames ? json_real(mode_fps(mode)) : json_null(),
-            "direct", format_rank(mode->fourcc) >= 0,
+            "direct", pixel_format_rank(mode->fourcc) >= 0,
             "default", mode == entry->usual));
         /* clang-format on */
     }
@@ -162,7 +162,7 @@ static void print_modes(const struct entry *entry)
             putchar('*');
         if (i + 1 == count || !differ_in_rate_only(mode, mode + 1))
             printf("%s%s\n", mode->rate.frames ? " fps" : "",
-                   format_rank(mode->fourcc) < 0 ? " (not by direct capture)" : "");
+                   pixel_format_rank(mode->fourcc) < 0 ? " (not by direct capture)" : "");
     }
 }
 

@@ -1,25 +1,15 @@
 #include "media/convert.h"
 
+#include "media/pixel_format.h"
+
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-/* The engine's format for a picture with a single plane, or with interleaved chroma. */
-static camsieve_format packed_twin(enum AVPixelFormat format)
+/* The engine's format with the same layout, or AUTO. */
+static camsieve_format engine_twin(enum AVPixelFormat format)
 {
-    switch (format) {
-    case AV_PIX_FMT_BGR24:
-        return CAMSIEVE_FORMAT_BGR;
-    case AV_PIX_FMT_RGB24:
-        return CAMSIEVE_FORMAT_RGB;
-    case AV_PIX_FMT_YUYV422:
-        return CAMSIEVE_FORMAT_YUYV;
-    case AV_PIX_FMT_UYVY422:
-        return CAMSIEVE_FORMAT_UYVY;
-    case AV_PIX_FMT_NV12:
-        return CAMSIEVE_FORMAT_NV12;
-    default:
-        return CAMSIEVE_FORMAT_AUTO;
-    }
+    const struct pixel_format *known = pixel_format_by_ffmpeg(format);
+    return known ? known->engine : CAMSIEVE_FORMAT_AUTO;
 }
 
 static bool is_xyz(const AVFrame *picture)
@@ -41,7 +31,7 @@ static bool is_grey(const AVFrame *picture)
 static camsieve_format format_for(const AVFrame *picture, bool luma_only, bool planar)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
-    const camsieve_format twin = packed_twin(picture->format);
+    const camsieve_format twin = engine_twin(picture->format);
     if (is_rgb(picture))
         return twin != CAMSIEVE_FORMAT_AUTO ? twin : CAMSIEVE_FORMAT_BGR;
     if (is_grey(picture))
@@ -95,7 +85,7 @@ enum fill convert_acquire(const struct converter *converter, const AVFrame *pict
 
 bool convert_is_copy(const AVFrame *picture, const camsieve_frame *frame)
 {
-    if (packed_twin(picture->format) == camsieve_frame_format(frame))
+    if (engine_twin(picture->format) == camsieve_frame_format(frame))
         return true;
     if (is_rgb(picture))
         return false;

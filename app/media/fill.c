@@ -48,35 +48,15 @@ enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int widt
 
 struct plane fill_plane(const camsieve_frame *frame, int index)
 {
+    const camsieve_plane_shape shape =
+        camsieve_format_plane_shape(camsieve_frame_format(frame), index);
     struct plane plane = {
         .data = camsieve_frame_plane(frame, index),
         .stride = camsieve_frame_stride(frame, index),
-        .sample_bytes = 1,
+        .shift_x = shape.width / 2,
+        .shift_y = shape.height / 2,
+        .sample_bytes = shape.bytes,
     };
-    const bool is_chroma = index > 0;
-    switch (camsieve_frame_format(frame)) {
-    case CAMSIEVE_FORMAT_BGR:
-    case CAMSIEVE_FORMAT_RGB:
-        plane.sample_bytes = 3;
-        break;
-    case CAMSIEVE_FORMAT_YUYV:
-    case CAMSIEVE_FORMAT_UYVY:
-        plane.sample_bytes = 4;
-        plane.shift_x = 1;
-        break;
-    case CAMSIEVE_FORMAT_NV12:
-        plane.sample_bytes = is_chroma ? 2 : 1;
-        plane.shift_x = plane.shift_y = is_chroma;
-        break;
-    case CAMSIEVE_FORMAT_YUV420:
-        plane.shift_x = plane.shift_y = is_chroma;
-        break;
-    case CAMSIEVE_FORMAT_YUV422:
-        plane.shift_x = is_chroma;
-        break;
-    default:
-        break;
-    }
     plane.columns = (camsieve_frame_width(frame) + plane.shift_x) >> plane.shift_x;
     plane.rows = (camsieve_frame_height(frame) + plane.shift_y) >> plane.shift_y;
     return plane;

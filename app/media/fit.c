@@ -1,27 +1,13 @@
 #include "media/fit.h"
 
+#include "media/pixel_format.h"
+
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
 enum { MAX_PLANES = 3, UNITY = 1 << 16, LIMITED_BLACK = 16 };
-
-static enum AVPixelFormat pixel_format_of(const camsieve_frame *frame)
-{
-    switch (camsieve_frame_format(frame)) {
-    case CAMSIEVE_FORMAT_GREY:
-        return AV_PIX_FMT_GRAY8;
-    case CAMSIEVE_FORMAT_BGR:
-        return AV_PIX_FMT_BGR24;
-    case CAMSIEVE_FORMAT_NV12:
-        return AV_PIX_FMT_NV12;
-    case CAMSIEVE_FORMAT_YUV420:
-        return AV_PIX_FMT_YUV420P;
-    default:
-        return AV_PIX_FMT_NONE;
-    }
-}
 
 static bool is_full_range(enum AVPixelFormat format)
 {
@@ -111,7 +97,7 @@ static bool prepare(struct fit *fit, enum AVPixelFormat format, int width, int h
     fit->source_height = height;
     fit->place = place_for(target, width, height);
     fit->view = av_frame_alloc();
-    if (!fit->view || format == AV_PIX_FMT_NONE)
+    if (!fit->view)
         return false;
 
     if (fit->place.width != padded(target, target->width) ||
@@ -168,7 +154,7 @@ static AVFrame *view_of(struct fit *fit, const camsieve_frame *frame)
 
 AVFrame *fit_frame(struct fit *fit, const camsieve_frame *frame)
 {
-    enum AVPixelFormat format = pixel_format_of(frame);
+    enum AVPixelFormat format = pixel_format_by_engine(camsieve_frame_format(frame))->ffmpeg;
     int width = camsieve_frame_width(frame), height = camsieve_frame_height(frame);
     bool is_prepared = fit->view && format == fit->source_format && width == fit->source_width &&
                        height == fit->source_height;

@@ -4,25 +4,6 @@
 
 #include <ctype.h>
 
-/* The best first: nothing to decode, the most chroma for the bytes, and grey last. */
-static const struct known_format {
-    uint32_t fourcc;
-    camsieve_format format; /* AUTO for JPEG */
-    bool has_v_before_u;
-} known_formats[] = {
-    {V4L2_PIX_FMT_YUYV, .format = CAMSIEVE_FORMAT_YUYV},
-    {V4L2_PIX_FMT_UYVY, .format = CAMSIEVE_FORMAT_UYVY},
-    {V4L2_PIX_FMT_YUV422P, .format = CAMSIEVE_FORMAT_YUV422},
-    {V4L2_PIX_FMT_NV12, .format = CAMSIEVE_FORMAT_NV12},
-    {V4L2_PIX_FMT_YUV420, .format = CAMSIEVE_FORMAT_YUV420},
-    {V4L2_PIX_FMT_YVU420, .format = CAMSIEVE_FORMAT_YUV420, .has_v_before_u = true},
-    {V4L2_PIX_FMT_BGR24, .format = CAMSIEVE_FORMAT_BGR},
-    {V4L2_PIX_FMT_RGB24, .format = CAMSIEVE_FORMAT_RGB},
-    {V4L2_PIX_FMT_MJPEG, .format = CAMSIEVE_FORMAT_AUTO},
-    {V4L2_PIX_FMT_JPEG, .format = CAMSIEVE_FORMAT_AUTO},
-    {V4L2_PIX_FMT_GREY, .format = CAMSIEVE_FORMAT_GREY},
-};
-
 struct fourcc_name fourcc_name(uint32_t fourcc)
 {
     struct fourcc_name name = {0};
@@ -39,15 +20,8 @@ bool format_is_grey(uint32_t fourcc)
 
 bool format_is_jpeg(uint32_t fourcc)
 {
-    return fourcc == V4L2_PIX_FMT_MJPEG || fourcc == V4L2_PIX_FMT_JPEG;
-}
-
-int format_rank(uint32_t fourcc)
-{
-    for (size_t i = 0; i < sizeof known_formats / sizeof *known_formats; i++)
-        if (known_formats[i].fourcc == fourcc)
-            return (int)i;
-    return -1;
+    const struct pixel_format *format = pixel_format_by_fourcc(fourcc);
+    return format && format->is_jpeg;
 }
 
 static camsieve_matrix matrix_of(const struct v4l2_pix_format *pixels)
@@ -99,20 +73,19 @@ static bool place_planes(struct buffer_layout *layout, size_t stride)
 
 bool format_layout(const struct v4l2_pix_format *pixels, struct buffer_layout *layout)
 {
-    const int rank = format_rank(pixels->pixelformat);
-    if (rank < 0 || format_is_jpeg(pixels->pixelformat) ||
+    const struct pixel_format *known = pixel_format_by_fourcc(pixels->pixelformat);
+    if (!known || known->engine == CAMSIEVE_FORMAT_AUTO ||
         camsieve_check_size(pixels->width, pixels->height) != CAMSIEVE_OK)
         return false;
-    const struct known_format *known = &known_formats[rank];
-    *layout = (struct buffer_layout){known->format, (int)pixels->width, (int)pixels->height,
+    *layout = (struct buffer_layout){known->engine, (int)pixels->width, (int)pixels->height,
                                      .matrix = matrix_of(pixels),
-                                     .range = range_of(pixels, known->format)};
+                                     .range = range_of(pixels, known->engine)};
 
     /* v4l2loopback can state a planar format's bytes for all planes together, or none at all. */
     const bool is_stated = pixels->bytesperline && place_planes(layout, pixels->bytesperline) &&
                            layout->bytes <= pixels->sizeimage;
     if (!is_stated &&
-        !place_planes(layout, camsieve_format_row_bytes(known->format, 0, layout->width)))
+        !place_planes(layout, camsieve_format_row_bytes(known->engine, 0, layout->width)))
         return false;
     if (known->has_v_before_u) {
         const size_t first = layout->offsets[1];

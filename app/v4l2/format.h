@@ -2,7 +2,7 @@
 #ifndef APP_V4L2_FORMAT_H
 #define APP_V4L2_FORMAT_H
 
-#include "camsieve.h"
+#include "media/pixel_format.h"
 
 #include <linux/videodev2.h>
 
@@ -24,11 +24,7 @@ struct fourcc_name fourcc_name(uint32_t fourcc);
 bool format_is_grey(uint32_t fourcc);
 bool format_is_jpeg(uint32_t fourcc);
 
-/* Which to prefer where size and rate are the same: 0 is the best. Negative for a format that
- * direct capture cannot read. */
-int format_rank(uint32_t fourcc);
-
-/* False for JPEG, for a format without a rank, and for a size or stride that cannot be. */
+/* False for JPEG, for a format that the engine lacks, and for a size or stride that cannot be. */
 bool format_layout(const struct v4l2_pix_format *pixels, struct buffer_layout *layout);
 
 /* A frame around a buffer, as by camsieve_frame_wrap(). NULL if memory ran out. */

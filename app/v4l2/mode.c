@@ -161,7 +161,7 @@ static struct demerits demerits_of(const struct mode *mode, const struct mode *w
     const bool has_rate = rate_miss < RATE_TOLERANCE || (!wish->rate.frames && fps > wanted_fps);
     return (struct demerits){{size_miss(mode, wish), format_is_grey(mode->fourcc),
                               has_rate ? 0 : rate_miss, -(double)mode->width * mode->height,
-                              rate_miss, format_rank(mode->fourcc)}};
+                              rate_miss, pixel_format_rank(mode->fourcc)}};
 }
 
 static bool is_better(struct demerits a, struct demerits b)
@@ -177,7 +177,7 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
     const struct mode *best = NULL;
     for (int i = 0; i < list->count; i++) {
         const struct mode *mode = &list->modes[i];
-        if (format_rank(mode->fourcc) >= 0 &&
+        if (pixel_format_rank(mode->fourcc) >= 0 &&
             (!best || is_better(demerits_of(mode, wish), demerits_of(best, wish))))
             best = mode;
     }

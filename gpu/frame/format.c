@@ -5,12 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A plane stores `bytes` for each block of `width` by `height` pixels. */
-struct plane_shape {
-    int bytes, width, height;
-};
-
-static const struct plane_shape shapes[][MAX_PLANES] = {
+static const camsieve_plane_shape shapes[][MAX_PLANES] = {
     [CAMSIEVE_FORMAT_GREY] = {{1, 1, 1}},
     [CAMSIEVE_FORMAT_BGR] = {{3, 1, 1}},
     [CAMSIEVE_FORMAT_RGB] = {{3, 1, 1}},
@@ -32,9 +27,14 @@ int camsieve_format_planes(camsieve_format format)
     return count;
 }
 
+camsieve_plane_shape camsieve_format_plane_shape(camsieve_format format, int plane)
+{
+    return shapes[format][plane];
+}
+
 size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width)
 {
-    const struct plane_shape *shape = &shapes[format][plane];
+    const camsieve_plane_shape *shape = &shapes[format][plane];
     return (size_t)divide_up(width, shape->width) * (size_t)shape->bytes;
 }
 

@@ -1,32 +1,12 @@
 #include "sink/virtual/packer.h"
 
+#include "media/pixel_format.h"
+
 #include <libavcodec/avcodec.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 
 enum { JPEG_QUANTISER = 2 };
-
-static const struct layout {
-    uint32_t fourcc;
-    enum AVPixelFormat format;
-} layouts[] = {
-    {V4L2_PIX_FMT_YUYV, AV_PIX_FMT_YUYV422},   {V4L2_PIX_FMT_UYVY, AV_PIX_FMT_UYVY422},
-    {V4L2_PIX_FMT_YVYU, AV_PIX_FMT_YVYU422},   {V4L2_PIX_FMT_YUV420, AV_PIX_FMT_YUV420P},
-    {V4L2_PIX_FMT_YVU420, AV_PIX_FMT_YUV420P}, {V4L2_PIX_FMT_YUV422P, AV_PIX_FMT_YUV422P},
-    {V4L2_PIX_FMT_NV12, AV_PIX_FMT_NV12},      {V4L2_PIX_FMT_NV21, AV_PIX_FMT_NV21},
-    {V4L2_PIX_FMT_GREY, AV_PIX_FMT_GRAY8},     {V4L2_PIX_FMT_RGB24, AV_PIX_FMT_RGB24},
-    {V4L2_PIX_FMT_BGR24, AV_PIX_FMT_BGR24},    {V4L2_PIX_FMT_RGB32, AV_PIX_FMT_ARGB},
-    {V4L2_PIX_FMT_BGR32, AV_PIX_FMT_BGRA},     {V4L2_PIX_FMT_MJPEG, AV_PIX_FMT_YUVJ422P},
-    {V4L2_PIX_FMT_JPEG, AV_PIX_FMT_YUVJ422P},
-};
-
-static enum AVPixelFormat pixel_format_for(uint32_t fourcc)
-{
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(layouts); i++)
-        if (layouts[i].fourcc == fourcc)
-            return layouts[i].format;
-    return AV_PIX_FMT_NONE;
-}
 
 /* YUYV is what real webcams send, so every reader takes it, and it can turn to colour in mid-call.
  * Chrome needs an even width. Readers assume limited BT.601, whatever the tags say. */
@@ -42,20 +22,19 @@ struct v4l2_pix_format packer_preferred_format(int width, int height)
 }
 
 static struct fit_target target_for(const struct v4l2_pix_format *format,
-                                    enum AVPixelFormat pixel_format, int width, int height)
+                                    const struct pixel_format *known, int width, int height)
 {
-    const AVPixFmtDescriptor *about = av_pix_fmt_desc_get(pixel_format);
-    bool is_jpeg = pixel_format == AV_PIX_FMT_YUVJ422P;
+    const AVPixFmtDescriptor *about = av_pix_fmt_desc_get(known->ffmpeg);
     struct v4l2_pix_format preferred = packer_preferred_format(width, height);
     bool is_own_size = format->width == preferred.width && format->height == preferred.height;
     return (struct fit_target){
-        .format = pixel_format,
+        .format = known->ffmpeg,
         /* In a device of odd size, a last column or row has no chroma, and stays black. */
         .width = is_own_size ? width : (int)format->width & ~about->log2_chroma_w,
         .height = is_own_size ? height : (int)format->height & ~about->log2_chroma_h,
         .pads_to_even = is_own_size,
-        .is_bt709 = !is_jpeg && format->ycbcr_enc == V4L2_YCBCR_ENC_709,
-        .is_full_range = is_jpeg || format->quantization == V4L2_QUANTIZATION_FULL_RANGE,
+        .is_bt709 = !known->is_jpeg && format->ycbcr_enc == V4L2_YCBCR_ENC_709,
+        .is_full_range = known->is_jpeg || format->quantization == V4L2_QUANTIZATION_FULL_RANGE,
     };
 }
 
@@ -83,7 +62,7 @@ static bool open_raw(struct packer *packer, const struct v4l2_pix_format *format
     av_image_fill_pointers(packer->planes, target->format, height, packer->bytes, packer->strides);
     av_image_fill_black(packer->planes, strides, target->format, fit_range(target),
                         (int)format->width, height);
-    if (format->pixelformat == V4L2_PIX_FMT_YVU420)
+    if (pixel_format_by_fourcc(format->pixelformat)->has_v_before_u)
         FFSWAP(uint8_t *, packer->planes[1], packer->planes[2]);
     return true;
 }
@@ -123,13 +102,13 @@ static bool pack_jpeg(struct packer *packer, AVFrame *picture)
 const char *packer_open(struct packer *packer, const struct v4l2_pix_format *format, int width,
                         int height)
 {
-    enum AVPixelFormat pixel_format = pixel_format_for(format->pixelformat);
-    if (pixel_format == AV_PIX_FMT_NONE)
+    const struct pixel_format *known = pixel_format_by_fourcc(format->pixelformat);
+    if (!known)
         return "camsieve cannot write that format";
-    packer->fit.target = target_for(format, pixel_format, width, height);
+    packer->fit.target = target_for(format, known, width, height);
     if (packer->fit.target.width < 1 || packer->fit.target.height < 1)
         return "that is too small for a picture";
-    bool ok = pixel_format == AV_PIX_FMT_YUVJ422P ? open_jpeg(packer) : open_raw(packer, format);
+    bool ok = known->is_jpeg ? open_jpeg(packer) : open_raw(packer, format);
     return ok ? NULL : "there is not enough memory for that";
 }
 
