@@ -76,6 +76,7 @@ static void post(struct capture *capture, struct timed_frame timed)
         unwanted = pipeline->slot.frame;
         pipeline->slot = timed;
         pipeline->source_state = pipeline->config->source->state;
+        pipeline->measured.summary.frames_in++;
         pipeline->measured.summary.dropped += unwanted != NULL;
         recent_add(&pipeline->measured.arrivals, timed.arrival_ns, 0);
     }
@@ -87,6 +88,7 @@ static void post(struct capture *capture, struct timed_frame timed)
 static void count_drop(struct pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
+    pipeline->measured.summary.frames_in += !pipeline->is_stopping;
     pipeline->measured.summary.dropped += !pipeline->is_stopping;
     recent_add(&pipeline->measured.arrivals, clock_now_ns(), 0);
     pthread_mutex_unlock(&pipeline->lock);

@@ -197,8 +197,12 @@ static bool filter_new_frame(struct filter *filter, struct timed_frame timed)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = timed;
-    if (!filter_held(filter, true))
+    if (!filter_held(filter, true)) { /* the run ends before this frame */
+        pthread_mutex_lock(&filter->pipeline->lock);
+        filter->pipeline->measured.summary.frames_in--;
+        pthread_mutex_unlock(&filter->pipeline->lock);
         return false;
+    }
     struct delivery delivery = delivery_at_arrival(filter);
     outputs_send(&filter->pipeline->outputs, &delivery);
     return true;

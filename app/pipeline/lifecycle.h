@@ -46,7 +46,10 @@ struct summary {
     const char *capture_method; /* NULL unless a camera has streamed */
     int width, height;          /* of the newest result */
     int source_width, source_height;
-    uint64_t frames_out, dropped; /* every frame that came in is one or the other */
+    /* Arrivals, without those that a pause or the end of the run left unfiltered. Each is counted
+     * on its own; once the run has finished, frames_in must be the sum of the next two. */
+    uint64_t frames_in;
+    uint64_t frames_out, dropped;
     uint64_t frames_shown;
     int64_t position_ns; /* of the newest frame, on the source's clock */
     double seconds;      /* from the first frame's arrival to the newest result, without pauses */

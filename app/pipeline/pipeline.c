@@ -187,6 +187,7 @@ struct summary pipeline_summary(struct pipeline *pipeline)
     pthread_mutex_lock(&pipeline->lock);
     const struct measurements *measured = &pipeline->measured;
     struct summary summary = measured->summary;
+    summary.frames_in -= pipeline->slot.frame != NULL;
     summary.capture_method = pipeline->source_state.capture_method;
     summary.filter_ms = percentiles_of(&measured->filter_times);
     summary.latency_ms = percentiles_of(&measured->latencies);
@@ -253,7 +254,8 @@ static void resume(struct pipeline *pipeline)
     int64_t now_ns = clock_now_ns();
     pipeline->paused_total_ns += now_ns - pipeline->paused_since_ns;
     pipeline->slot.arrival_ns = now_ns;
-    if (pipeline->config->source->kind == SOURCE_LIVE) {
+    if (pipeline->config->source->kind == SOURCE_LIVE && pipeline->slot.frame) {
+        pipeline->measured.summary.frames_in--;
         camsieve_frame_release(pipeline->slot.frame);
         pipeline->slot.frame = NULL;
     }

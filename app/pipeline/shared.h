@@ -1,4 +1,4 @@
-/* What the pipeline's threads share. Nothing outside this folder includes it. */
+/* What the pipeline's threads share. Only this folder and its tests include it. */
 #ifndef APP_PIPELINE_SHARED_H
 #define APP_PIPELINE_SHARED_H
 

@@ -35,7 +35,7 @@ static json_t *stats_json(const struct pipeline *pipeline, const struct summary 
         "height", summary->source_height,
         "result_width", summary->width,
         "result_height", summary->height,
-        "frames_in", (json_int_t)(summary->frames_out + summary->dropped),
+        "frames_in", (json_int_t)summary->frames_in,
         "frames_out", (json_int_t)summary->frames_out,
         "dropped", (json_int_t)summary->dropped,
         "frames_shown", (json_int_t)summary->frames_shown,

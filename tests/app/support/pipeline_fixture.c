@@ -80,6 +80,8 @@ int fixture_set_up(void **state)
 int fixture_tear_down(void **state)
 {
     scene_release(&fixture.scene);
+    const struct summary summary = pipeline_summary(fixture.pipeline);
+    assert_int_equal(summary.frames_in, summary.frames_out + summary.dropped);
     bool is_destroyed = pipeline_destroy(fixture.pipeline);
     camsieve_chain_release(fixture.settings.chain);
     camsieve_chain_release(fixture.config.settings.chain);

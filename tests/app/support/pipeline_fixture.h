@@ -23,7 +23,8 @@ extern struct pipeline_fixture {
     atomic_bool source_is_stuck, pool_ran_dry;
 } fixture;
 
-/* cmocka fixtures. The fixture starts as a live source with windows, and the chain `grey`. */
+/* cmocka fixtures. The fixture starts as a live source with windows, and the chain `grey`.
+ * The second checks that every frame that arrived was filtered or counted as dropped. */
 int fixture_set_up(void **state);
 int fixture_tear_down(void **state);
 
