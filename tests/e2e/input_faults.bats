@@ -240,6 +240,25 @@ cut_at_packet() {
     THREADS=4 keeps_frames clip.mp4 20
 }
 
+@test "concealed damage is reported where several threads reorder the frames" {
+    has_encoder libx264
+    make_clip whole.mp4 12 640x480 -c:v libx264 -x264-params bframes=3:b-adapt=0 -coder 0 -qp 10 \
+        -pix_fmt yuv420p
+    for packet in 2 6; do # P-frames, which come out after the B-frames that follow them
+        cp whole.mp4 clip.mp4
+        poke clip.mp4 $(($(packet_offset clip.mp4 $((packet + 1))) - 200)) '\x00\x00\x01\x0c'
+        THREADS=4 keeps_frames clip.mp4 12
+    done
+}
+
+@test "a broken HEVC slice header is reported, on one thread or several" {
+    has_encoder libx265
+    make_clip clip.mp4 8 64x64 -c:v libx265 -x265-params log-level=none:keyint=1 -pix_fmt yuv420p
+    poke clip.mp4 $(($(offset_of clip.mp4 '\x28\x01' 4) + 2)) '\x80\x40'
+    THREADS=1 keeps_frames clip.mp4 7
+    THREADS=4 keeps_frames clip.mp4 7
+}
+
 @test "a damaged file does not loop for ever" {
     make_clip clip.mkv 10 32x24 -c:v ffv1
     cut_at_packet clip.mkv 7 20

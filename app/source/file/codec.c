@@ -21,7 +21,7 @@ struct codec {
     int send_error;   /* for receive() to report */
     bool saw_key_packet;
     atomic_bool concealed;
-    int suspects; /* pictures to come, of which one is damaged */
+    int suspects; /* how many of the next frames the logged concealment could mean */
 };
 
 static void codec_send(struct decoder *decoder, AVPacket *packet)
@@ -43,8 +43,9 @@ static enum fill describe_error(int status, struct fault *fault)
     return fault_set(fault, "a frame cannot be decoded (%s)", av_err2str(status));
 }
 
-/* Concealment is logged while its picture is still inside the decoder. If no picture comes out
- * with a flag of its own by then, the last one that could be meant takes the blame. */
+/* A frame's own flags decide. But frame threads can lose them, and log the concealment some frames
+ * before its frame comes out. If none of the frames that it could mean has a flag, the last of
+ * them is reported. */
 static bool is_damaged(struct codec *codec)
 {
     if (atomic_exchange(&codec->concealed, false) && !codec->suspects)
@@ -126,7 +127,7 @@ static int start(struct codec *codec, const AVCodec *kind, const AVStream *strea
     codec->context->thread_count = FFMIN(threads, MAX_THREADS);
     codec->context->max_pixels = DECODER_MAX_PIXELS;
     codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
-    complaints_flag_concealment(codec->context, &codec->concealed);
+    ffmpeg_log_watch_concealment(codec->context, &codec->concealed);
     return avcodec_open2(codec->context, kind, NULL);
 }
 

@@ -18,7 +18,7 @@
 
 static bool read_video_packet(struct demux *demux, AVPacket *packet)
 {
-    complaints_collect(&demux->complaints);
+    ffmpeg_log_collect(&demux->logged);
     while (!demux->end_status) {
         const int status = av_read_frame(demux->format, packet);
         if (status < 0 && status != AVERROR(EAGAIN))
@@ -27,7 +27,7 @@ static bool read_video_packet(struct demux *demux, AVPacket *packet)
             break;
         av_packet_unref(packet);
     }
-    complaints_collect(NULL);
+    ffmpeg_log_collect(NULL);
     return !demux->end_status;
 }
 
@@ -51,11 +51,11 @@ static bool ended_early(const struct demux *demux, struct fault *fault)
     return true;
 }
 
-/* Probing reads far ahead, so a complaint waits until the packets before it have gone. */
-static bool complaint_is_due(const struct demux *demux)
+/* Probing reads far ahead, so a logged error waits until the packets before it have gone. */
+static bool logged_error_is_due(const struct demux *demux)
 {
-    return demux->complaints.first.text[0] &&
-           (!demux->ahead_count || demux->ahead[0]->pos >= demux->complaints.first_offset);
+    return demux->logged.first.text[0] &&
+           (!demux->ahead_count || demux->ahead[0]->pos >= demux->logged.first_offset);
 }
 
 enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault)
@@ -71,9 +71,9 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
         if (ended_early(demux, fault))
             return DEMUX_DAMAGE;
     }
-    if (complaint_is_due(demux)) {
-        *fault = demux->complaints.first;
-        demux->complaints.first.text[0] = '\0';
+    if (logged_error_is_due(demux)) {
+        *fault = demux->logged.first;
+        demux->logged.first.text[0] = '\0';
         return DEMUX_DAMAGE;
     }
     if (!demux->ahead_count)

@@ -21,7 +21,7 @@ struct demux {
     /* The rest is private. */
     AVIOContext *file;
     AVFormatContext *format;
-    struct complaints complaints;
+    struct logged_faults logged;
     AVPacket *ahead[2]; /* two at open, to tell a picture from a film */
     int ahead_count;
     int end_status; /* what ended the reading; 0 until then */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local struct complaints *collecting;
+static _Thread_local struct logged_faults *collecting;
 
 /* Whatever logs begins with a pointer to its class. */
 static bool is_a(void *context, const AVClass *class)
@@ -12,11 +12,10 @@ static bool is_a(void *context, const AVClass *class)
     return context && *(const AVClass **)context == class;
 }
 
-/* Decoders also log errors that cost no pixel, so only these two count. */
 static void note_concealment(const AVCodecContext *decoder, const char *format)
 {
-    if (decoder->opaque && (av_strstart(format, "concealing", NULL) ||
-                            av_strstart(format, "Error parsing NAL unit", NULL)))
+    if (decoder->opaque && decoder->active_thread_type & FF_THREAD_FRAME &&
+        av_strstart(format, "concealing", NULL))
         atomic_store((atomic_bool *)decoder->opaque, true);
 }
 
@@ -62,12 +61,12 @@ __attribute__((constructor)) static void listen_to_ffmpeg(void)
     av_log_set_callback(on_log);
 }
 
-void complaints_collect(struct complaints *complaints)
+void ffmpeg_log_collect(struct logged_faults *logged)
 {
-    collecting = complaints;
+    collecting = logged;
 }
 
-void complaints_flag_concealment(AVCodecContext *decoder, atomic_bool *flag)
+void ffmpeg_log_watch_concealment(AVCodecContext *decoder, atomic_bool *flag)
 {
     decoder->opaque = flag;
 }

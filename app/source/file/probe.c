@@ -60,8 +60,8 @@ static bool is_text(const struct head *head)
 
 static bool explain_refusal(const struct demux *demux, const struct head *head, struct fault *fault)
 {
-    const struct complaints *complaints = &demux->complaints;
-    if (!fill_size_allowed(complaints->refused_width, complaints->refused_height, fault))
+    const struct logged_faults *logged = &demux->logged;
+    if (!fill_size_allowed(logged->refused_width, logged->refused_height, fault))
         return false;
     if (is_text(head))
         fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
@@ -70,9 +70,9 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
         probe_blame_memory(fault);
     else if (head->is_named_tga)
         fault_set(fault, "TGA pictures are not supported; ffmpeg can convert it to PNG");
-    else if (complaints->first.text[0])
+    else if (logged->first.text[0])
         fault_set(fault, "it is damaged or cut short (%.150s); try another copy",
-                  complaints->first.text);
+                  logged->first.text);
     else
         fault_set(fault, "it is not a video or a picture in any known format, or its start is "
                          "damaged; raw frames need a header, which ffmpeg can add");
@@ -137,8 +137,7 @@ static bool size_allowed(const struct demux *demux, struct fault *fault)
     const AVStream *stream = choose_stream(demux->format);
     if (stream && stream->codecpar->width > 0)
         return fill_size_allowed(stream->codecpar->width, stream->codecpar->height, fault);
-    return fill_size_allowed(demux->complaints.refused_width, demux->complaints.refused_height,
-                             fault);
+    return fill_size_allowed(demux->logged.refused_width, demux->logged.refused_height, fault);
 }
 
 /* This decodes a little of each stream, so the decoders get the size limit. */
@@ -168,7 +167,7 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
         return explain_refusal(demux, head, fault);
     if (!size_allowed(demux, fault))
         return false;
-    demux->complaints.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
+    demux->logged.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
     if (!probe_streams(demux)) {
         probe_blame_memory(fault);
         return false;
@@ -195,8 +194,8 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
 bool probe_file(struct demux *demux, const char *path, struct fault *fault)
 {
     struct head head = {.is_named_tga = av_match_ext(path, "tga")};
-    complaints_collect(&demux->complaints);
+    ffmpeg_log_collect(&demux->logged);
     const bool found = open_file(demux, path, &head, fault) && find_video(demux, &head, fault);
-    complaints_collect(NULL);
+    ffmpeg_log_collect(NULL);
     return found;
 }
