@@ -20,7 +20,7 @@
 
 enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
 
-struct run {
+struct run_context {
     const struct options *options;
     struct stop stop;
     struct source_config source;
@@ -64,10 +64,10 @@ static bool wants_windows(const struct options *options, bool input_is_live)
            (!options->headless && (options->output_count == 0 || input_is_live));
 }
 
-/* The engine and the source are set up for windows or for none, so this comes before both. It errs
- * towards windows: only the open source knows whether a URL is live. The toolkit is loaded now,
+/* The engine and the source are set up for windows or for none, so this comes before both. A URL
+ * counts as live here, since only the open source can tell. The toolkit is loaded now,
  * since a camera would drop frames meanwhile. False after a message. */
-static bool foresee_windows(struct run *run)
+static bool foresee_windows(struct run_context *run)
 {
     const struct options *options = run->options;
     bool wanted = wants_windows(options, run_may_be_live(options));
@@ -77,7 +77,7 @@ static bool foresee_windows(struct run *run)
     return !run->pipeline.has_windows || window_load();
 }
 
-static bool settle_mode(struct run *run)
+static bool settle_mode(struct run_context *run)
 {
     const struct options *options = run->options;
     struct pipeline_config *config = &run->pipeline;
@@ -115,7 +115,7 @@ static bool settle_mode(struct run *run)
 
 /* ---- Setting up ---- */
 
-static bool create_engine(struct run *run)
+static bool create_engine(struct run_context *run)
 {
     struct pipeline_config *config = &run->pipeline;
     camsieve_backend asked = config->settings.backend;
@@ -138,7 +138,7 @@ static bool create_engine(struct run *run)
     return true;
 }
 
-static enum status open_source(struct run *run)
+static enum status open_source(struct run_context *run)
 {
     struct pipeline_config *config = &run->pipeline;
     run->source = run->options->source;
@@ -151,7 +151,7 @@ static enum status open_source(struct run *run)
     return source_open(&run->source, &config->source);
 }
 
-static void describe_pipeline(struct run *run)
+static void describe_pipeline(struct run_context *run)
 {
     const struct options *options = run->options;
     run->pipeline = (struct pipeline_config){
@@ -170,7 +170,7 @@ static void describe_pipeline(struct run *run)
 
 /* ---- Running ---- */
 
-static void explain_backend(const struct run *run)
+static void explain_backend(const struct run_context *run)
 {
     if (run->options->settings.backend == CAMSIEVE_BACKEND_AUTO &&
         run->pipeline.settings.backend == CAMSIEVE_BACKEND_CPU)
@@ -186,7 +186,7 @@ static void print_rates(const struct summary *summary)
             summary->latency_ms.p50);
 }
 
-static int run_pipeline(struct run *run)
+static int run_pipeline(struct run_context *run)
 {
     const struct pipeline_config *config = &run->pipeline;
     explain_backend(run);
@@ -218,7 +218,7 @@ static int run_pipeline(struct run *run)
 
 int run_camsieve(const struct options *options)
 {
-    struct run run = {.options = options};
+    struct run_context run = {.options = options};
     if (!has_distinct_destinations(options))
         return EXIT_USAGE;
     if (!check_destinations(options) || !stop_open(&run.stop))

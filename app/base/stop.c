@@ -16,8 +16,8 @@ static atomic_int first_signal;
 bool stop_open(struct stop *stop)
 {
     stop->fd = eventfd(0, EFD_CLOEXEC);
-    stop->hurry_fd = eventfd(0, EFD_CLOEXEC);
-    if (stop->fd >= 0 && stop->hurry_fd >= 0)
+    stop->interrupt_fd = eventfd(0, EFD_CLOEXEC);
+    if (stop->fd >= 0 && stop->interrupt_fd >= 0)
         return true;
     message("cannot start: %s", strerror(errno));
     stop_close(stop);
@@ -29,8 +29,8 @@ void stop_close(struct stop *stop)
     signalled_stop = NULL;
     if (stop->fd >= 0)
         close(stop->fd);
-    if (stop->hurry_fd >= 0)
-        close(stop->hurry_fd);
+    if (stop->interrupt_fd >= 0)
+        close(stop->interrupt_fd);
 }
 
 void stop_request(const struct stop *stop)
@@ -40,7 +40,7 @@ void stop_request(const struct stop *stop)
 
 void stop_interrupt(const struct stop *stop)
 {
-    eventfd_write(stop->hurry_fd, 1);
+    eventfd_write(stop->interrupt_fd, 1);
     stop_request(stop);
 }
 

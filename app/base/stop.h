@@ -7,8 +7,8 @@
 #include <stdbool.h>
 
 struct stop {
-    int fd;       /* the run is over: take no more frames, and finish the outputs */
-    int hurry_fd; /* and somebody is waiting: give up on a pipe that is not being read */
+    int fd;           /* the run is over: take no more frames, and finish the outputs */
+    int interrupt_fd; /* and somebody is waiting: give up on a pipe that is not being read */
 };
 
 bool stop_open(struct stop *stop); /* false after a message */

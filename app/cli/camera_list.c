@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct entry {
+struct camera_entry {
     struct node node;
     struct identity identity;
     struct fault problem; /* empty if the camera can be used */
@@ -22,10 +22,10 @@ struct entry {
 };
 
 /* A device that we may not open is listed too: it may be the camera that is being looked for. */
-static bool entry_open(int number, struct entry *entry)
+static bool entry_open(int number, struct camera_entry *entry)
 {
     char path[PATH_MAX];
-    *entry = (struct entry){0};
+    *entry = (struct camera_entry){0};
     node_path(number, path);
     node_describe(path, &entry->node);
     if (!node_is_real_camera(&entry->node) && entry->node.error != EACCES)
@@ -33,14 +33,14 @@ static bool entry_open(int number, struct entry *entry)
     identity_read(path, &entry->identity);
     diagnose_node(&entry->node, &entry->problem);
     entry->fd = node_open(path);
-    const struct mode no_wish = {0};
-    if (!mode_enumerate(entry->fd, &no_wish, &entry->list))
+    const struct mode any_mode = {0};
+    if (!mode_enumerate(entry->fd, &any_mode, &entry->list))
         fault_no_memory(&entry->problem);
-    entry->usual = mode_choose(&entry->list, &no_wish);
+    entry->usual = mode_choose(&entry->list, &any_mode);
     return true;
 }
 
-static void entry_close(struct entry *entry)
+static void entry_close(struct camera_entry *entry)
 {
     if (entry->fd >= 0)
         close(entry->fd);
@@ -54,7 +54,7 @@ static json_t *text_or_null(const char *text)
     return text[0] ? json_from_text(text) : json_null();
 }
 
-static json_t *modes_json(const struct entry *entry)
+static json_t *modes_json(const struct camera_entry *entry)
 {
     json_t *modes = json_array();
     for (int i = 0; i < entry->list.count; i++) {
@@ -108,7 +108,7 @@ static json_t *controls_json(int fd)
     return controls;
 }
 
-static json_t *entry_json(const struct entry *entry)
+static json_t *entry_json(const struct camera_entry *entry)
 {
     /* clang-format off */
     return json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:o, s:o, s:o}",
@@ -129,7 +129,7 @@ json_t *camera_list_json(void)
     json_t *cameras = json_array();
     int numbers[MAX_NODES];
     for (int i = 0, count = node_numbers(numbers); i < count; i++) {
-        struct entry entry;
+        struct camera_entry entry;
         if (entry_open(numbers[i], &entry)) {
             json_append(&cameras, entry_json(&entry));
             entry_close(&entry);
@@ -146,7 +146,7 @@ static bool differ_in_rate_only(const struct mode *a, const struct mode *b)
 }
 
 /* A line for each format and size. */
-static void print_modes(const struct entry *entry)
+static void print_modes(const struct camera_entry *entry)
 {
     const struct mode *modes = entry->list.modes;
     for (int i = 0, count = entry->list.count; i < count; i++) {
@@ -179,7 +179,7 @@ static void print_controls(int fd)
     }
 }
 
-static void print_entry(const struct entry *entry)
+static void print_entry(const struct camera_entry *entry)
 {
     const struct node *node = &entry->node;
     printf("  %s: %s%s\n", node->path, node->name, node->is_infrared ? " (infrared or grey)" : "");
@@ -201,7 +201,7 @@ void camera_list_print(void)
     printf("Cameras:\n");
     int numbers[MAX_NODES], listed = 0;
     for (int i = 0, count = node_numbers(numbers); i < count; i++) {
-        struct entry entry;
+        struct camera_entry entry;
         if (entry_open(numbers[i], &entry)) {
             print_entry(&entry);
             entry_close(&entry);

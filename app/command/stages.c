@@ -7,7 +7,7 @@
 /* The stages while they are edited. The engine refuses one too many, and names the limit. */
 struct draft {
     int count;
-    struct entry {
+    struct draft_stage {
         camsieve_pick pick;
         bool is_off;
     } entries[CAMSIEVE_MAX_STAGES + 1];
@@ -29,11 +29,11 @@ static struct draft draft_of(const struct stages *stages)
 {
     struct draft draft = {.count = camsieve_chain_length(stages->all)};
     for (int i = 0; i < draft.count; i++)
-        draft.entries[i] = (struct entry){{stages->all, i + 1}, stages->is_off[i]};
+        draft.entries[i] = (struct draft_stage){{stages->all, i + 1}, stages->is_off[i]};
     return draft;
 }
 
-static const char *filter_of(const struct entry *entry)
+static const char *filter_of(const struct draft_stage *entry)
 {
     return camsieve_chain_stage_filter(entry->pick.chain, entry->pick.stage)->name;
 }
@@ -86,7 +86,7 @@ static camsieve_status insert(struct stages *stages, struct draft *draft, const 
         at++;
     memmove(&draft->entries[at + 1], &draft->entries[at],
             (size_t)(draft->count++ - at) * sizeof *draft->entries);
-    draft->entries[at] = (struct entry){{added, 1}, false};
+    draft->entries[at] = (struct draft_stage){{added, 1}, false};
     status = commit(stages, draft);
     camsieve_chain_release(added);
     return status;
@@ -96,7 +96,7 @@ camsieve_status stages_toggle(struct stages *stages, const char *filter)
 {
     struct draft draft = draft_of(stages);
     bool found = false;
-    for (struct entry *entry = draft.entries; entry < draft.entries + draft.count; entry++) {
+    for (struct draft_stage *entry = draft.entries; entry < draft.entries + draft.count; entry++) {
         if (strcmp(filter_of(entry), filter) == 0) {
             entry->is_off = !entry->is_off;
             found = true;

@@ -269,7 +269,7 @@ bool jpeg_peek(const uint8_t *data, size_t size, struct jpeg_header *header)
     return decoding.errors.msg_code != JERR_OUT_OF_MEMORY;
 }
 
-bool jpeg_is_exotic(const struct jpeg_header *header, int frame_height)
+bool jpeg_needs_ffmpeg(const struct jpeg_header *header, int frame_height)
 {
     return header->is_deep_or_lossless || (header->height && header->height < frame_height * 3 / 4);
 }

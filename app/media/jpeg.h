@@ -28,6 +28,6 @@ bool jpeg_peek(const uint8_t *data, size_t size, struct jpeg_header *header);
 
 /* Whether this is a valid JPEG that jpeg_decode() would not turn into a frame `frame_height` high:
  * a deep or lossless one, or the first field of an interlaced pair. */
-bool jpeg_is_exotic(const struct jpeg_header *header, int frame_height);
+bool jpeg_needs_ffmpeg(const struct jpeg_header *header, int frame_height);
 
 #endif

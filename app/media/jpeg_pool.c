@@ -18,7 +18,7 @@ enum {
     SPARE_SLOTS = 2, /* work for whoever finishes before the oldest frame is done */
 };
 
-struct slot {
+struct jpeg_slot {
     uint8_t *data; /* NULL if memory ran out */
     unsigned room;
     size_t size;
@@ -33,7 +33,7 @@ struct jpeg_pool {
     int length, worker_count;
     int ready_fd;
     pthread_t workers[MAX_WORKERS];
-    struct slot slots[MAX_WORKERS + SPARE_SLOTS]; /* JPEG n lies in slot n % length */
+    struct jpeg_slot slots[MAX_WORKERS + SPARE_SLOTS]; /* JPEG n lies in slot n % length */
     uint64_t taken;
 
     pthread_mutex_t lock; /* guards the rest; the caller's thread alone writes `submitted` */
@@ -55,7 +55,7 @@ int jpeg_pool_frames_held(enum jpeg_use use, int threads)
     return workers_for(use, threads) ? workers_for(use, threads) + SPARE_SLOTS : 1;
 }
 
-static void decode(const struct jpeg_pool *pool, struct slot *slot)
+static void decode(const struct jpeg_pool *pool, struct jpeg_slot *slot)
 {
     struct jpeg_result *result = &slot->result;
     if (slot->data)
@@ -74,7 +74,7 @@ static void *work(void *argument)
             pthread_cond_wait(&pool->has_work, &pool->lock);
             continue;
         }
-        struct slot *slot = &pool->slots[pool->started++ % pool->length];
+        struct jpeg_slot *slot = &pool->slots[pool->started++ % pool->length];
         pthread_mutex_unlock(&pool->lock);
         decode(pool, slot);
         slot->is_done = true;
@@ -151,7 +151,7 @@ bool jpeg_pool_submit(struct jpeg_pool *pool, const uint8_t *data, size_t size,
     const bool displaces = pool->use == JPEG_LIVE && withdraw(pool);
     if (jpeg_pool_is_full(pool))
         return false;
-    struct slot *slot = &pool->slots[pool->submitted % pool->length];
+    struct jpeg_slot *slot = &pool->slots[pool->submitted % pool->length];
     av_fast_malloc(&slot->data, &slot->room, size);
     if (slot->data)
         memcpy(slot->data, data, size);
@@ -179,7 +179,7 @@ bool jpeg_pool_take(struct jpeg_pool *pool, struct jpeg_result *result)
     if (is_live ? !is_oldest_done(pool) : pool->taken == pool->submitted)
         return false;
 
-    struct slot *oldest = &pool->slots[pool->taken % pool->length];
+    struct jpeg_slot *oldest = &pool->slots[pool->taken % pool->length];
     while (!is_live && pool->worker_count && !is_oldest_done(pool))
         poll(&(struct pollfd){pool->ready_fd, POLLIN, 0}, 1, -1);
     if (!is_live && (!pool->worker_count || oldest->result.fill == FILL_POOL_EMPTY))

@@ -29,14 +29,14 @@ static camsieve_format upright_format(const camsieve_frame *frame, unsigned step
 }
 
 /* How one axis of an upright plane runs through the stored one. */
-struct axis {
+struct axis_walk {
     int pixels;
     bool reversed;
     int upright_shift, stored_shift;
     size_t step_bytes;
 };
 
-static size_t stored_offset(const struct axis *axis, int sample)
+static size_t stored_offset(const struct axis_walk *axis, int sample)
 {
     const int pixel = sample << axis->upright_shift;
     const int stored_pixel = axis->reversed ? axis->pixels - 1 - pixel : pixel;
@@ -59,12 +59,12 @@ static void turn_plane(const camsieve_frame *stored, camsieve_frame *upright, in
 {
     const struct plane from = fill_plane(stored, index), to = fill_plane(upright, index);
     const bool transposed = steps & ORIENT_TRANSPOSE;
-    const struct axis across = {camsieve_frame_width(upright), steps & ORIENT_MIRROR, to.shift_x,
-                                transposed ? from.shift_y : from.shift_x,
-                                transposed ? from.stride : (size_t)from.sample_bytes};
-    const struct axis down = {camsieve_frame_height(upright), steps & ORIENT_FLIP, to.shift_y,
-                              transposed ? from.shift_x : from.shift_y,
-                              transposed ? (size_t)from.sample_bytes : from.stride};
+    const struct axis_walk across = {camsieve_frame_width(upright), steps & ORIENT_MIRROR,
+                                     to.shift_x, transposed ? from.shift_y : from.shift_x,
+                                     transposed ? from.stride : (size_t)from.sample_bytes};
+    const struct axis_walk down = {camsieve_frame_height(upright), steps & ORIENT_FLIP, to.shift_y,
+                                   transposed ? from.shift_x : from.shift_y,
+                                   transposed ? (size_t)from.sample_bytes : from.stride};
 
     for (int left = 0; left < to.columns; left += STRIP_COLUMNS) {
         size_t offsets[STRIP_COLUMNS];

@@ -68,7 +68,7 @@ static void *run(void *argument)
 }
 
 static struct grabber *begin_to_open(const struct videoio_functions *videoio, const char *name,
-                                     bool is_camera, struct capture_mode wish)
+                                     bool is_camera, struct capture_mode wanted)
 {
     struct grabber *grabber = calloc(1, sizeof *grabber + strlen(name) + 1);
     if (!grabber)
@@ -77,7 +77,7 @@ static struct grabber *begin_to_open(const struct videoio_functions *videoio, co
     sem_init(&grabber->wanted, 0, 0);
     grabber->done_fd = eventfd(0, EFD_CLOEXEC);
     grabber->videoio = videoio;
-    grabber->mode = wish;
+    grabber->mode = wanted;
     grabber->is_camera = is_camera;
     memcpy(grabber->name, name, strlen(name) + 1);
     if (grabber->done_fd >= 0 && pthread_create(&grabber->thread, NULL, run, grabber) == 0)

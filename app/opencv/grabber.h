@@ -17,7 +17,7 @@ enum grab { GRAB_DONE, GRAB_FAILED, GRAB_PENDING, GRAB_STOPPED };
 struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mode *mode,
                              int stop_fd, struct fault *fault);
 
-/* The mode's rate, or a default where that cannot be believed. */
+/* The mode's rate, or DEFAULT_RATE if that is absent or absurd. */
 struct rate grabber_rate(const struct capture_mode *mode);
 
 /* Begin to grab a frame. Only after the last grab has ended. */

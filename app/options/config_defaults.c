@@ -58,12 +58,12 @@ static const struct {
 };
 
 /* A key's row in that table; past the last if it has none. */
-static int turn_of(const char *key)
+static int row_of(const char *key)
 {
-    int turn = 0;
-    while (turn < COUNT(conditions) && strcmp(key, conditions[turn].key) != 0)
-        turn++;
-    return turn;
+    int row = 0;
+    while (row < COUNT(conditions) && strcmp(key, conditions[row].key) != 0)
+        row++;
+    return row;
 }
 
 /* ---- One default ---- */
@@ -133,9 +133,9 @@ static enum status apply(const struct config *config, const struct config_entry 
 
 static bool is_wanted(const struct config_entry *entry, const struct options *options)
 {
-    int turn = turn_of(entry->key);
+    int row = row_of(entry->key);
     return !options_were_given(options, entry->key) &&
-           (turn == COUNT(conditions) || conditions[turn].holds(options));
+           (row == COUNT(conditions) || conditions[row].holds(options));
 }
 
 /* `all` gets every default, so that a fault shows in any run. */
@@ -170,10 +170,10 @@ enum status config_apply_defaults(struct config *config, struct options *options
     bool view_is_given = options->view_is_given;
     struct options all;
     enum status status = options_init(&all);
-    for (int turn = 0; turn <= COUNT(conditions); turn++) {
+    for (int row = 0; row <= COUNT(conditions); row++) {
         for (int i = 0; status == STATUS_OK && i < config->file.count; i++) {
             struct config_entry *entry = &config->file.entries[i];
-            if (config_is_default(entry) && turn_of(entry->key) == turn)
+            if (config_is_default(entry) && row_of(entry->key) == row)
                 status = take_default(config, entry, options, &all);
         }
     }

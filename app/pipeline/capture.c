@@ -8,7 +8,7 @@
 /* A file that is later than this, after a pause or a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)
 
-struct capture {
+struct capture_thread {
     struct pipeline *pipeline;
     bool is_live;
     int64_t origin_ns; /* when a file's time 0 is due */
@@ -53,7 +53,7 @@ static bool send_request(struct pipeline *pipeline)
     return goes_on;
 }
 
-static void wait_until_due(struct capture *capture, struct timed_frame *timed)
+static void wait_until_due(struct capture_thread *capture, struct timed_frame *timed)
 {
     int64_t now_ns = clock_now_ns();
     if (capture->frames_read == 0 || now_ns - capture->origin_ns - timed->time_ns > MAX_LATENESS_NS)
@@ -61,7 +61,7 @@ static void wait_until_due(struct capture *capture, struct timed_frame *timed)
     wait_until_ns(capture->pipeline->config->stop->fd, capture->origin_ns + timed->time_ns);
 }
 
-static void post(struct capture *capture, struct timed_frame timed)
+static void post(struct capture_thread *capture, struct timed_frame timed)
 {
     struct pipeline *pipeline = capture->pipeline;
     pthread_mutex_lock(&pipeline->lock);
@@ -94,7 +94,7 @@ static void count_drop(struct pipeline *pipeline)
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-static enum source_event capture_one(struct capture *capture)
+static enum source_event capture_one(struct capture_thread *capture)
 {
     const struct pipeline_config *config = capture->pipeline->config;
     /* What lies beyond --frames is not read, so damage there does not fail the run. */
@@ -122,7 +122,8 @@ static enum source_event capture_one(struct capture *capture)
 void *capture_thread_main(void *argument)
 {
     struct pipeline *pipeline = argument;
-    struct capture capture = {pipeline, .is_live = pipeline->config->source->kind == SOURCE_LIVE};
+    struct capture_thread capture = {pipeline,
+                                     .is_live = pipeline->config->source->kind == SOURCE_LIVE};
     enum source_event event;
     do
         event = capture_one(&capture);

@@ -10,14 +10,14 @@
 
 #include <sys/eventfd.h>
 
-struct filter {
+struct filter_thread {
     struct pipeline *pipeline;
     struct renderer renderer;
     struct timed_frame held;        /* the newest frame, with its time on the outputs' clock */
     camsieve_frame *result;         /* of that frame */
     int snapshots_due, toggles_due; /* from keys, and kept until there is a result */
-    int64_t still_until_ns;         /* how far recordings may have gone with the held picture */
-    int64_t stalled_ns;             /* by how much that has put off a file's or a pipe's frames */
+    int64_t still_until_ns;         /* the latest time at which a recording got the held picture */
+    int64_t stalled_ns;             /* added to a file's frame times, to come after those repeats */
     bool has_seen_end;
 };
 
@@ -26,13 +26,13 @@ struct work {
     struct timed_frame timed; /* no frame if there is no new one */
     struct requests requests;
     struct settings settings; /* with a reference to the chain, if requested */
-    bool is_at_end;           /* no frame will follow this work's */
+    bool is_at_end;           /* the source has no more frames */
     bool held_is_private; /* it is from before the camera slept: the next caller must not see it */
-    bool is_holding;      /* none will follow soon */
+    bool is_holding;      /* no frame will follow soon: a pause, or the end */
     bool camera_is_away;
 };
 
-static bool has_work_to_do(const struct filter *filter)
+static bool has_work_to_do(const struct filter_thread *filter)
 {
     const struct pipeline *pipeline = filter->pipeline;
     const struct requests *requests = &pipeline->requests;
@@ -45,7 +45,7 @@ static bool has_work_to_do(const struct filter *filter)
 }
 
 /* When a recording will need the picture again, if no frame has come by then; else 0. */
-static int64_t standstill_deadline_ns(const struct filter *filter)
+static int64_t standstill_deadline_ns(const struct filter_thread *filter)
 {
     const struct outputs *outputs = &filter->pipeline->outputs;
     bool is_recording = outputs->recording || (outputs->named_since_ns && !filter->has_seen_end);
@@ -53,8 +53,9 @@ static int64_t standstill_deadline_ns(const struct filter *filter)
 }
 
 /* With the lock held. A file's or a pipe's own clock stands still in a pause or a stall, but a
- * recording's runs on. Frames go on from there, or they would be crowded until they caught up. */
-static int64_t on_outputs_clock_ns(struct filter *filter, int64_t time_ns)
+ * recording's runs on. Later frames are shifted by the difference. Otherwise they would be written
+ * 1 ms apart until they had caught up with the recording. */
+static int64_t on_outputs_clock_ns(struct filter_thread *filter, int64_t time_ns)
 {
     const struct source *source = filter->pipeline->config->source;
     if (source->kind == SOURCE_LIVE)
@@ -66,7 +67,7 @@ static int64_t on_outputs_clock_ns(struct filter *filter, int64_t time_ns)
 }
 
 /* False when it is time to stop. Keys pressed just before that are still answered. */
-static bool take_work(struct filter *filter, struct work *work)
+static bool take_work(struct filter_thread *filter, struct work *work)
 {
     struct pipeline *pipeline = filter->pipeline;
     int64_t deadline_ns = standstill_deadline_ns(filter);
@@ -96,7 +97,7 @@ static bool take_work(struct filter *filter, struct work *work)
 
 /* ---- Results ---- */
 
-static void measure(struct filter *filter, int64_t start_ns, int64_t end_ns)
+static void measure(struct filter_thread *filter, int64_t start_ns, int64_t end_ns)
 {
     struct measurements *measured = &filter->pipeline->measured;
     struct summary *summary = &measured->summary;
@@ -113,8 +114,10 @@ static void measure(struct filter *filter, int64_t start_ns, int64_t end_ns)
     recent_add(&measured->recent_latencies, end_ns, latency_ns);
 }
 
-/* Hands the scene over, and leaves in its place the one that the display did not take in time. */
-static void publish(struct filter *filter, struct scene *scene, bool is_new, int64_t start_ns)
+/* Give the scene to the windows. If they have not taken the one before, *scene becomes that one,
+ * for the caller to release. */
+static void publish(struct filter_thread *filter, struct scene *scene, bool is_new,
+                    int64_t start_ns)
 {
     struct pipeline *pipeline = filter->pipeline;
     struct summary *summary = &pipeline->measured.summary;
@@ -137,7 +140,7 @@ static void publish(struct filter *filter, struct scene *scene, bool is_new, int
 }
 
 /* Filter the held frame. The pool is sized never to run dry, but if it does, frames come back. */
-static bool filter_held(struct filter *filter, bool is_new)
+static bool filter_held(struct filter_thread *filter, bool is_new)
 {
     struct scene scene;
     int64_t start_ns = clock_now_ns();
@@ -158,7 +161,7 @@ static bool filter_held(struct filter *filter, bool is_new)
 }
 
 /* The input, if the chain leaves it alone and outputs can take it without a trip through BGR. */
-static camsieve_frame *unfiltered_yuv(const struct filter *filter)
+static camsieve_frame *unfiltered_yuv(const struct filter_thread *filter)
 {
     camsieve_frame *input = filter->held.frame;
     camsieve_format format = camsieve_frame_format(input);
@@ -170,21 +173,21 @@ static camsieve_frame *unfiltered_yuv(const struct filter *filter)
     return is_suitable && is_untouched ? input : NULL;
 }
 
-static struct delivery delivery_at_arrival(const struct filter *filter)
+static struct delivery delivery_at_arrival(const struct filter_thread *filter)
 {
     return (struct delivery){filter->result, unfiltered_yuv(filter),
                              .chain = filter->renderer.good_chain, .time_ns = filter->held.time_ns,
                              .duration_ns = filter->held.duration_ns};
 }
 
-static struct delivery delivery_now(const struct filter *filter)
+static struct delivery delivery_now(const struct filter_thread *filter)
 {
     struct delivery delivery = delivery_at_arrival(filter);
     delivery.time_ns += clock_now_ns() - filter->held.arrival_ns;
     return delivery;
 }
 
-static struct delivery delivery_to_record(struct filter *filter)
+static struct delivery delivery_to_record(struct filter_thread *filter)
 {
     struct delivery delivery = delivery_now(filter);
     filter->still_until_ns = delivery.time_ns;
@@ -193,7 +196,7 @@ static struct delivery delivery_to_record(struct filter *filter)
 
 /* ---- Work ---- */
 
-static bool filter_new_frame(struct filter *filter, struct timed_frame timed)
+static bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = timed;
@@ -208,7 +211,7 @@ static bool filter_new_frame(struct filter *filter, struct timed_frame timed)
     return true;
 }
 
-static bool update_picture(struct filter *filter, const struct work *work)
+static bool update_picture(struct filter_thread *filter, const struct work *work)
 {
     const struct settings *old = &filter->renderer.settings;
     bool result_differs = work->settings.chain != old->chain || work->settings.black != old->black;
@@ -231,7 +234,7 @@ static bool update_picture(struct filter *filter, const struct work *work)
 }
 
 /* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
-static void hold_picture(struct filter *filter, const struct work *work)
+static void hold_picture(struct filter_thread *filter, const struct work *work)
 {
     if (work->timed.frame || !filter->result || !(work->is_holding || work->camera_is_away))
         return;
@@ -239,7 +242,7 @@ static void hold_picture(struct filter *filter, const struct work *work)
     outputs_hold_picture(&filter->pipeline->outputs, &current, work->is_at_end);
 }
 
-static void toggle_recording(struct filter *filter)
+static void toggle_recording(struct filter_thread *filter)
 {
     struct outputs *outputs = &filter->pipeline->outputs;
     struct delivery current = delivery_to_record(filter);
@@ -249,7 +252,7 @@ static void toggle_recording(struct filter *filter)
         outputs_start_recording(outputs, &current);
 }
 
-static void answer_keys(struct filter *filter, const struct requests *requests)
+static void answer_keys(struct filter_thread *filter, const struct requests *requests)
 {
     filter->snapshots_due += requests->snapshots;
     filter->toggles_due += requests->recording_toggles;
@@ -266,8 +269,8 @@ static void answer_keys(struct filter *filter, const struct requests *requests)
         toggle_recording(filter);
 }
 
-/* Say how things stand after a work. False if that was the last. */
-static bool conclude(struct filter *filter, const struct work *work)
+/* Publish the state of the recording after a turn. False if the run is over. */
+static bool conclude(struct filter_thread *filter, const struct work *work)
 {
     struct pipeline *pipeline = filter->pipeline;
     const struct pipeline_config *config = pipeline->config;
@@ -292,7 +295,7 @@ static bool conclude(struct filter *filter, const struct work *work)
 void *filter_thread_main(void *argument)
 {
     struct pipeline *pipeline = argument;
-    struct filter filter = {pipeline, .renderer = {.config = pipeline->config}};
+    struct filter_thread filter = {pipeline, .renderer = {.config = pipeline->config}};
     renderer_configure(&filter.renderer, &pipeline->config->settings);
     for (bool goes_on = true; goes_on;) {
         struct work work;

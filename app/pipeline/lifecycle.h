@@ -57,7 +57,7 @@ struct summary {
     struct percentiles filter_ms, latency_ms;
 };
 
-/* The size of the engine's pool: what every holder of frames declares, and two to spare.
+/* The size of the engine's pool: the most frames that each part holds at once, and two to spare.
  * The engine and the source need not exist yet. */
 int pipeline_frames_needed(const struct pipeline_config *config);
 

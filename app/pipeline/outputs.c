@@ -33,7 +33,7 @@ static void on_named_end(void *user, const struct output_file *file)
         message_on_screen("%s: its reader has left; the other outputs go on", file->name);
 }
 
-static void on_keyed_end(void *user, const struct output_file *file)
+static void on_key_file_end(void *user, const struct output_file *file)
 {
     (void)file;
     struct outputs *outputs = user;
@@ -68,7 +68,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .may_turn_colour = config->has_windows,
         .placeholder = outputs->placeholder,
         .is_unread = is_unread,
-        .on_early_end = folder ? on_keyed_end : on_named_end,
+        .on_early_end = folder ? on_key_file_end : on_named_end,
         .user = outputs,
     };
     return sink_worker_start(sink_driver_for(path), &sink);
@@ -205,9 +205,9 @@ static void stamp_name(char *name, size_t size, const char *extension)
 }
 
 /* Start a worker in the first of `places` that is free. NULL after a message. */
-static struct sink_worker *start_keyed(struct outputs *outputs, const camsieve_chain *chain,
-                                       struct sink_worker *places[], int count,
-                                       const char *extension)
+static struct sink_worker *start_for_key(struct outputs *outputs, const camsieve_chain *chain,
+                                         struct sink_worker *places[], int count,
+                                         const char *extension)
 {
     for (int i = 0; i < count; i++) {
         if (places[i] && !sink_worker_is_done(places[i]))
@@ -224,7 +224,7 @@ static struct sink_worker *start_keyed(struct outputs *outputs, const camsieve_c
 void outputs_snapshot(struct outputs *outputs, const struct delivery *current)
 {
     struct sink_worker *worker =
-        start_keyed(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
+        start_for_key(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
     if (!worker)
         return;
     sink_worker_send(worker, current->result, current->time_ns, 0);
@@ -234,7 +234,7 @@ void outputs_snapshot(struct outputs *outputs, const struct delivery *current)
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current)
 {
     outputs->recording =
-        start_keyed(outputs, current->chain, outputs->recordings, MAX_RECORDINGS, ".mp4");
+        start_for_key(outputs, current->chain, outputs->recordings, MAX_RECORDINGS, ".mp4");
     if (!outputs->recording)
         return;
     message_on_screen("recording; r stops");

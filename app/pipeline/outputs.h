@@ -12,8 +12,8 @@
 #include "pipeline/lifecycle.h"
 #include "sink/worker.h"
 
-/* A recording gets a picture that stands still this often, so that however the run ends, the file
- * lacks no more of its length. */
+/* While no frames come, recordings get the last picture again this often. So even a run that is
+ * killed in a pause leaves a file that lacks at most this much of its length. */
 #define STANDSTILL_NS (250 * NS_PER_MS)
 
 /* Of recordings, one may run while the one before is being finished. */
@@ -71,11 +71,12 @@ void outputs_snapshot(struct outputs *outputs, const struct delivery *current);
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current);
 void outputs_stop_recording(struct outputs *outputs, const struct delivery *current);
 
-/* Repeat it in the recordings that are due for it. Those that -o names end with the input. */
+/* Write the picture again to each recording that has had none for STANDSTILL_NS. Once the input
+ * has ended, only a recording begun by key gets it. */
 void outputs_hold_picture(struct outputs *outputs, const struct delivery *current,
                           bool input_has_ended);
 
-/* When the recording that the mark stands for began, by clock_now_ns(). 0 without one. */
+/* The start of the recording that the windows' REC mark times, by clock_now_ns(); else 0. */
 int64_t outputs_recording_since_ns(const struct outputs *outputs);
 
 /* Wait until all are closed. False if any has failed. */

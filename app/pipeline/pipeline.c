@@ -164,7 +164,7 @@ void pipeline_abandon(struct pipeline *pipeline)
 
 int pipeline_interrupt_fd(const struct pipeline *pipeline)
 {
-    return pipeline->config->stop->hurry_fd;
+    return pipeline->config->stop->interrupt_fd;
 }
 
 void pipeline_exit(struct pipeline *pipeline)

@@ -32,7 +32,7 @@ struct pipeline_status {
     double source_fps, filter_fps; /* over the last second or so */
     double filter_ms, latency_ms;  /* likewise */
     uint64_t dropped;
-    const char *trouble;  /* why the camera sends nothing; else NULL. It lasts for ever */
+    const char *trouble;  /* why the camera sends nothing; else NULL. A constant */
     int64_t recording_ns; /* how long a recording has run; negative without one */
     bool finished;        /* a signal, a failure or --frames has ended the run: close the windows */
 };

@@ -92,7 +92,7 @@ static int open_when_read(struct output_file *file, const char *path)
         int fd = open(path, WRITE_FLAGS);
         if (fd >= 0 || errno != ENXIO)
             return fd;
-        if (!wait_until_ns(file->hurry_fd, clock_now_ns() + READER_POLL_NS)) {
+        if (!wait_until_ns(file->interrupt_fd, clock_now_ns() + READER_POLL_NS)) {
             give_up_on_reader(file);
             return -1;
         }
@@ -131,7 +131,7 @@ static void prepare_pipe(struct output_file *file)
 bool output_file_open(struct output_file *file, const struct output_target *target)
 {
     snprintf(file->name, sizeof file->name, "%s", destination_name(target->path));
-    file->hurry_fd = target->stop->hurry_fd;
+    file->interrupt_fd = target->stop->interrupt_fd;
     file->flags_to_restore = -1;
     if (target->folder)
         file->fd = create_numbered(file, target->folder, target->path);
@@ -152,11 +152,11 @@ bool output_file_open(struct output_file *file, const struct output_target *targ
 
 /* ---- Writing ---- */
 
-/* A slow reader may take as long as it likes, until the user wants the run to end. */
+/* Wait for a slow reader without limit; once the run is interrupted, for READER_PATIENCE_MS. */
 static bool wait_for_room(struct output_file *file)
 {
     struct pollfd fds[] = {{.fd = file->fd, .events = POLLOUT},
-                           {.fd = file->hurry_fd, .events = POLLIN}};
+                           {.fd = file->interrupt_fd, .events = POLLIN}};
     if (poll(fds, 2, -1) < 0 || fds[0].revents)
         return true;
     return poll(fds, 1, READER_PATIENCE_MS) != 0 || give_up_on_reader(file);

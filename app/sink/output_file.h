@@ -26,7 +26,7 @@ struct output_target {
 struct output_file {
     char name[PATH_MAX];
     int fd;
-    int hurry_fd;
+    int interrupt_fd;
     int flags_to_restore; /* of a pipe that others share; -1 for none */
     bool is_open, is_new, is_seekable;
     bool has_failed, reader_has_left;

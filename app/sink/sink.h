@@ -19,7 +19,7 @@ struct sink_config {
     struct rate rate;         /* the source's nominal rate */
     struct display_tags tags; /* of the results */
     int threads;              /* for encoding */
-    bool is_conversion;       /* there is no hurry: wait for the sink rather than drop a frame */
+    bool is_conversion;       /* not live: wait for the sink rather than drop a frame */
     bool may_turn_colour;     /* keys can change the chain, so a grey result need not stay grey */
     const char *encoder; /* libavcodec's name for the video encoder to try first; NULL for x264 */
 

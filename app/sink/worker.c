@@ -14,7 +14,7 @@
 /* Two frames keep a conversion's threads busy; more would only push each other out of the cache. */
 enum { CONVERSION_QUEUE = 2 };
 
-struct entry {
+struct queued_frame {
     camsieve_frame *frame;
     int64_t time_ns, duration_ns;
 };
@@ -29,13 +29,13 @@ struct sink_worker {
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    struct entry queue[MAX_SINK_QUEUE];
+    struct queued_frame queue[MAX_SINK_QUEUE];
     int first, count;
     bool is_ending, is_done;
     struct sink_outcome outcome;
 };
 
-enum turn { TURN_FRAME, TURN_IDLE, TURN_END };
+enum action { ACTION_FRAME, ACTION_IDLE, ACTION_END };
 
 int sink_worker_frames_held(const struct sink_driver *driver)
 {
@@ -43,9 +43,9 @@ int sink_worker_frames_held(const struct sink_driver *driver)
     return (driver->is_stream ? MAX_SINK_QUEUE : 1) + 2;
 }
 
-static struct entry dequeue(struct sink_worker *worker)
+static struct queued_frame dequeue(struct sink_worker *worker)
 {
-    struct entry entry = worker->queue[worker->first];
+    struct queued_frame entry = worker->queue[worker->first];
     worker->first = (worker->first + 1) % MAX_SINK_QUEUE;
     worker->count--;
     return entry;
@@ -53,7 +53,7 @@ static struct entry dequeue(struct sink_worker *worker)
 
 /* ---- The worker's thread ---- */
 
-static enum turn next_turn(struct sink_worker *worker, struct entry *entry)
+static enum action next_action(struct sink_worker *worker, struct queued_frame *entry)
 {
     int64_t idle_ns = worker->sink->idle_ns;
     int64_t deadline_ns = idle_ns ? clock_now_ns() + idle_ns : 0;
@@ -61,22 +61,24 @@ static enum turn next_turn(struct sink_worker *worker, struct entry *entry)
     while (worker->count == 0 && !worker->is_ending &&
            wait_for_signal(&worker->changed, &worker->lock, deadline_ns))
         continue;
-    enum turn turn = worker->count ? TURN_FRAME : worker->is_ending ? TURN_END : TURN_IDLE;
-    if (turn == TURN_FRAME)
+    enum action action = worker->count       ? ACTION_FRAME
+                         : worker->is_ending ? ACTION_END
+                                             : ACTION_IDLE;
+    if (action == ACTION_FRAME)
         *entry = dequeue(worker);
     pthread_mutex_unlock(&worker->lock);
     pthread_cond_signal(&worker->changed);
-    return turn;
+    return action;
 }
 
 static bool write_frames(struct sink_worker *worker, uint64_t *written)
 {
     for (;;) {
-        struct entry entry;
-        enum turn turn = next_turn(worker, &entry);
-        if (turn == TURN_END)
+        struct queued_frame entry;
+        enum action action = next_action(worker, &entry);
+        if (action == ACTION_END)
             return true;
-        if (turn == TURN_IDLE) {
+        if (action == ACTION_IDLE) {
             if (!worker->driver->idle(worker->sink))
                 return false;
             continue;
@@ -200,7 +202,7 @@ void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t
     }
     if (!worker->is_done)
         worker->queue[(worker->first + worker->count++) % MAX_SINK_QUEUE] =
-            (struct entry){camsieve_frame_retain(frame), time_ns, duration_ns};
+            (struct queued_frame){camsieve_frame_retain(frame), time_ns, duration_ns};
     pthread_mutex_unlock(&worker->lock);
     pthread_cond_signal(&worker->changed);
 }

@@ -52,13 +52,13 @@ enum source_event {
     SOURCE_FAILED,  /* it is over, and a message has said what was wrong: the run exits 1 */
 };
 
-/* How a camera is doing. The texts last for ever, and are NULL for any other input. */
+/* How a camera is doing. The texts are constants, and NULL for any other input. */
 struct source_state {
     const char *trouble;        /* why no frames come, for the windows; NULL while they do */
     const char *capture_method; /* "userptr", "mmap" or "videoio", once it has streamed */
 };
 
-/* What a camera is told before each read. */
+/* What the pipeline asks of a camera, before each read. */
 struct source_request {
     bool is_paused;      /* deliver nothing */
     bool is_unwanted;    /* close the device until this ends */
@@ -84,7 +84,7 @@ struct source_driver {
     enum status (*open)(const struct source_config *config, struct source **opened);
     enum source_event (*read)(struct source *source, struct timed_frame *timed);
     void (*close)(struct source *source);
-    /* A source that has this is read even in a pause, and no read of it waits for long. */
+    /* Only cameras have this. They are read even in a pause, and their reads return promptly. */
     void (*apply)(struct source *source, const struct source_request *request);
 };
 

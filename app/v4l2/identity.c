@@ -100,10 +100,10 @@ bool identity_is_same(const struct identity *a, const struct identity *b)
     return a->instance == b->instance && are_alike(a, b);
 }
 
-/* Cheap cameras have no serial number, or all the same. Such a twin that leaves and returns, as
- * when a hub is reset, is known by its port. */
-static bool is_bystander(const struct identity *device, const struct identity *lost,
-                         const struct device_list *others)
+/* Cheap cameras have no serial number, or all the same. If a second camera of the same model
+ * leaves and returns too, as when a hub is reset, its port tells it from the lost one. */
+static bool is_another_camera(const struct identity *device, const struct identity *lost,
+                              const struct device_list *others)
 {
     for (int i = 0; i < others->count; i++) {
         const struct identity *other = &others->devices[i];
@@ -120,7 +120,7 @@ const struct identity *device_list_find(const struct device_list *now, const str
     const struct identity *best = NULL;
     for (int i = 0; i < now->count; i++) {
         const struct identity *device = &now->devices[i];
-        if (are_alike(device, lost) && !is_bystander(device, lost, others) &&
+        if (are_alike(device, lost) && !is_another_camera(device, lost, others) &&
             (!best || !strcmp(device->port, lost->port)))
             best = device;
     }

@@ -10,7 +10,7 @@
 
 struct identity {
     ino_t instance;   /* the device file's inode, which is new each time it is plugged in */
-    int number;       /* of /dev/videoN; only in a list */
+    int number;       /* of /dev/videoN; only in a device_list */
     char serial[128]; /* empty if it has none */
     char model[128];  /* with what sets this node apart from the same camera's others */
     char port[256];
@@ -28,13 +28,15 @@ bool identity_read(const char *path, struct identity *identity);
 /* Whether these are one device, which has not been unplugged in between. */
 bool identity_is_same(const struct identity *a, const struct identity *b);
 
-/* Bring it up to date, unless the device `ours` has gone: then the list keeps the others that it
- * was last seen in, and the result is false. With NULL it is always brought up to date. */
+/* List the devices that are present now. If `ours` is given and has been unplugged, it returns
+ * false and leaves the list alone: that then holds the other cameras present at the unplug, so that
+ * none is mistaken for this one. */
 bool device_list_update(struct device_list *list, const struct identity *ours);
 void device_list_free(struct device_list *list);
 
-/* Which of the devices that are there `now` is the `lost` one, or NULL. It has the same model and
- * serial number, and for choice the same port. None of its `others` is ever taken for it. */
+/* Which of the devices present `now` is the `lost` one come back, or NULL. It has the same model
+ * and serial number; of several, the one on the same port wins. It is never one of `others`, the
+ * devices that were present at the unplug. */
 const struct identity *device_list_find(const struct device_list *now, const struct identity *lost,
                                         const struct device_list *others);
 

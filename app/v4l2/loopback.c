@@ -172,8 +172,8 @@ static bool stream_on(int fd)
 }
 
 /* Version 0.12 takes a producer for gone only if it had called STREAMON. After one that had not,
- * such as FFmpeg, the device offers no direction and refuses every format. To call it, in vain, and
- * close puts that right. */
+ * such as FFmpeg, the device offers no direction and refuses every format. Calling STREAMON
+ * on a second descriptor and closing that resets the device, although the call itself fails. */
 static void revive(int fd, const struct loopback *device)
 {
     int other_fd = directions(fd) ? -1 : open(device->path, O_RDWR | O_CLOEXEC);

@@ -20,9 +20,9 @@ double mode_fps(const struct mode *mode)
 
 /* ---- Listing ---- */
 
-struct survey {
+struct enumeration {
     int fd;
-    const struct mode *wish;
+    const struct mode *wanted;
     struct mode_list *list;
     bool lacks_memory;
 };
@@ -34,9 +34,9 @@ struct rate mode_rate(struct v4l2_fract interval)
     return (struct rate){(int)interval.denominator, (int)interval.numerator};
 }
 
-static void add(struct survey *survey, struct mode mode, struct rate rate)
+static void add(struct enumeration *search, struct mode mode, struct rate rate)
 {
-    struct mode_list *list = survey->list;
+    struct mode_list *list = search->list;
     mode.rate = rate;
     for (int i = 0; i < list->count; i++) {
         const struct mode *known = &list->modes[i];
@@ -46,42 +46,42 @@ static void add(struct survey *survey, struct mode mode, struct rate rate)
     }
     struct mode *longer = reallocarray(list->modes, list->count + 1, sizeof *longer);
     if (!longer) {
-        survey->lacks_memory = true;
+        search->lacks_memory = true;
         return;
     }
     list->modes = longer;
     list->modes[list->count++] = mode;
 }
 
-static void add_rate_range(struct survey *survey, struct mode mode,
+static void add_rate_range(struct enumeration *search, struct mode mode,
                            const struct v4l2_frmival_stepwise *range)
 {
     const struct mode slowest = {.rate = mode_rate(range->max)},
                       fastest = {.rate = mode_rate(range->min)};
-    const struct mode between[] = {*survey->wish, {.rate = {USUAL_FPS, 1}}};
-    add(survey, mode, slowest.rate);
+    const struct mode between[] = {*search->wanted, {.rate = {USUAL_FPS, 1}}};
+    add(search, mode, slowest.rate);
     for (size_t i = 0; i < FF_ARRAY_ELEMS(between); i++)
         if (mode_fps(&between[i]) > mode_fps(&slowest) &&
             mode_fps(&between[i]) < mode_fps(&fastest))
-            add(survey, mode, between[i].rate);
-    add(survey, mode, fastest.rate);
+            add(search, mode, between[i].rate);
+    add(search, mode, fastest.rate);
 }
 
-static void add_size(struct survey *survey, uint32_t fourcc, uint32_t width, uint32_t height)
+static void add_size(struct enumeration *search, uint32_t fourcc, uint32_t width, uint32_t height)
 {
     if (camsieve_check_size(width, height) != CAMSIEVE_OK)
         return;
     const struct mode mode = {fourcc, (int)width, .height = (int)height};
     struct v4l2_frmivalenum rates = {.pixel_format = fourcc, .width = width, .height = height};
-    for (; node_ioctl(survey->fd, VIDIOC_ENUM_FRAMEINTERVALS, &rates) == 0; rates.index++) {
+    for (; node_ioctl(search->fd, VIDIOC_ENUM_FRAMEINTERVALS, &rates) == 0; rates.index++) {
         if (rates.type != V4L2_FRMIVAL_TYPE_DISCRETE) {
-            add_rate_range(survey, mode, &rates.stepwise);
+            add_rate_range(search, mode, &rates.stepwise);
             return;
         }
-        add(survey, mode, mode_rate(rates.discrete));
+        add(search, mode, mode_rate(rates.discrete));
     }
     if (rates.index == 0)
-        add(survey, mode, (struct rate){0, 1});
+        add(search, mode, (struct rate){0, 1});
 }
 
 static uint32_t nearest_step(int wanted, uint32_t min, uint32_t max, uint32_t step)
@@ -90,7 +90,7 @@ static uint32_t nearest_step(int wanted, uint32_t min, uint32_t max, uint32_t st
     return within - (within - min) % FFMAX(step, 1);
 }
 
-static void add_size_range(struct survey *survey, uint32_t fourcc,
+static void add_size_range(struct enumeration *search, uint32_t fourcc,
                            const struct v4l2_frmsize_stepwise *range)
 {
     const int sizes[][2] = {{0, 0},
@@ -98,38 +98,38 @@ static void add_size_range(struct survey *survey, uint32_t fourcc,
                             {1280, 720},
                             {USUAL_WIDTH, USUAL_HEIGHT},
                             {INT_MAX, INT_MAX},
-                            {survey->wish->width, survey->wish->height}};
+                            {search->wanted->width, search->wanted->height}};
     for (size_t i = 0; i < FF_ARRAY_ELEMS(sizes); i++)
         add_size(
-            survey, fourcc,
+            search, fourcc,
             nearest_step(sizes[i][0], range->min_width, range->max_width, range->step_width),
             nearest_step(sizes[i][1], range->min_height, range->max_height, range->step_height));
 }
 
-static void add_format(struct survey *survey, uint32_t fourcc)
+static void add_format(struct enumeration *search, uint32_t fourcc)
 {
     struct v4l2_frmsizeenum sizes = {.pixel_format = fourcc};
-    for (; node_ioctl(survey->fd, VIDIOC_ENUM_FRAMESIZES, &sizes) == 0; sizes.index++) {
+    for (; node_ioctl(search->fd, VIDIOC_ENUM_FRAMESIZES, &sizes) == 0; sizes.index++) {
         if (sizes.type != V4L2_FRMSIZE_TYPE_DISCRETE) {
-            add_size_range(survey, fourcc, &sizes.stepwise);
+            add_size_range(search, fourcc, &sizes.stepwise);
             return;
         }
-        add_size(survey, fourcc, sizes.discrete.width, sizes.discrete.height);
+        add_size(search, fourcc, sizes.discrete.width, sizes.discrete.height);
     }
     /* A capture card lists no sizes: it has that of its signal. */
     struct v4l2_format now = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
-    if (sizes.index == 0 && node_ioctl(survey->fd, VIDIOC_G_FMT, &now) == 0)
-        add_size(survey, fourcc, now.fmt.pix.width, now.fmt.pix.height);
+    if (sizes.index == 0 && node_ioctl(search->fd, VIDIOC_G_FMT, &now) == 0)
+        add_size(search, fourcc, now.fmt.pix.width, now.fmt.pix.height);
 }
 
-bool mode_enumerate(int fd, const struct mode *wish, struct mode_list *list)
+bool mode_enumerate(int fd, const struct mode *wanted, struct mode_list *list)
 {
     *list = (struct mode_list){0};
-    struct survey survey = {fd, wish, .list = list};
+    struct enumeration search = {fd, wanted, .list = list};
     struct v4l2_fmtdesc format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
     for (; node_ioctl(fd, VIDIOC_ENUM_FMT, &format) == 0; format.index++)
-        add_format(&survey, format.pixelformat);
-    return !survey.lacks_memory;
+        add_format(&search, format.pixelformat);
+    return !search.lacks_memory;
 }
 
 /* ---- Choosing ---- */
@@ -140,31 +140,31 @@ static double distance(double value, double wanted)
     return fabs(log(value / wanted));
 }
 
-static double size_miss(const struct mode *mode, const struct mode *wish)
+static double size_miss(const struct mode *mode, const struct mode *wanted)
 {
-    if (wish->width)
-        return distance(mode->width, wish->width) + distance(mode->height, wish->height);
+    if (wanted->width)
+        return distance(mode->width, wanted->width) + distance(mode->height, wanted->height);
     const bool is_usual = mode->width <= USUAL_WIDTH && mode->height <= USUAL_HEIGHT;
     return is_usual ? 0 : (double)mode->width * mode->height;
 }
 
 /* A mode's shortcomings, the gravest first. */
-struct demerits {
+struct shortcomings {
     double list[6];
 };
 
-static struct demerits demerits_of(const struct mode *mode, const struct mode *wish)
+static struct shortcomings shortcomings_of(const struct mode *mode, const struct mode *wanted)
 {
-    const double wanted_fps = wish->rate.frames ? mode_fps(wish) : USUAL_FPS;
+    const double wanted_fps = wanted->rate.frames ? mode_fps(wanted) : USUAL_FPS;
     const double fps = mode->rate.frames ? mode_fps(mode) : wanted_fps;
     const double rate_miss = distance(fps, wanted_fps);
-    const bool has_rate = rate_miss < RATE_TOLERANCE || (!wish->rate.frames && fps > wanted_fps);
-    return (struct demerits){{size_miss(mode, wish), format_is_grey(mode->fourcc),
-                              has_rate ? 0 : rate_miss, -(double)mode->width * mode->height,
-                              rate_miss, pixel_format_rank(mode->fourcc)}};
+    const bool has_rate = rate_miss < RATE_TOLERANCE || (!wanted->rate.frames && fps > wanted_fps);
+    return (struct shortcomings){{size_miss(mode, wanted), format_is_grey(mode->fourcc),
+                                  has_rate ? 0 : rate_miss, -(double)mode->width * mode->height,
+                                  rate_miss, pixel_format_rank(mode->fourcc)}};
 }
 
-static bool is_better(struct demerits a, struct demerits b)
+static bool is_better(struct shortcomings a, struct shortcomings b)
 {
     for (size_t i = 0; i < FF_ARRAY_ELEMS(a.list); i++)
         if (a.list[i] != b.list[i])
@@ -172,13 +172,13 @@ static bool is_better(struct demerits a, struct demerits b)
     return false;
 }
 
-const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish)
+const struct mode *mode_choose(const struct mode_list *list, const struct mode *wanted)
 {
     const struct mode *best = NULL;
     for (int i = 0; i < list->count; i++) {
         const struct mode *mode = &list->modes[i];
         if (pixel_format_rank(mode->fourcc) >= 0 &&
-            (!best || is_better(demerits_of(mode, wish), demerits_of(best, wish))))
+            (!best || is_better(shortcomings_of(mode, wanted), shortcomings_of(best, wanted))))
             best = mode;
     }
     return best;

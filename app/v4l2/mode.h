@@ -7,7 +7,7 @@
 #include <linux/videodev2.h>
 #include <stdbool.h>
 
-/* As a wish: 0 in the size, or in the rate's frames, leaves that open. */
+/* In a wanted mode, 0 in the size or in the rate's frames leaves that open. */
 struct mode {
     uint32_t fourcc;
     int width, height;
@@ -19,13 +19,14 @@ struct mode_list {
     int count;
 };
 
-/* A range of sizes or rates is stood for by its ends, by common values and by the wish.
+/* Where the camera offers a range of sizes or rates, this lists its ends, the common values and
+ * the wanted one.
  * False if memory ran out. Free list->modes either way. */
-bool mode_enumerate(int fd, const struct mode *wish, struct mode_list *list);
+bool mode_enumerate(int fd, const struct mode *wanted, struct mode_list *list);
 
-/* The nearest size to the wish, and then the nearest rate. Without a size: the largest up to 1080p
- * that has the rate, or that holds 30 fps. NULL if direct capture can read none of them. */
-const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish);
+/* The nearest size to the wanted one, and then the nearest rate. Without a size: the largest up to
+ * 1080p that has the rate, or that holds 30 fps. NULL if direct capture can read none of them. */
+const struct mode *mode_choose(const struct mode_list *list, const struct mode *wanted);
 
 struct rate mode_rate(struct v4l2_fract interval);
 double mode_fps(const struct mode *mode); /* 0 if unknown */

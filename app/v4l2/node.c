@@ -15,7 +15,7 @@
 
 enum { V4L2_MAJOR = 81 };
 
-enum merit { NO_CAMERA, FORBIDDEN, INFRARED, COLOUR };
+enum suitability { NO_CAMERA, FORBIDDEN, INFRARED, COLOUR };
 
 int node_open(const char *path)
 {
@@ -127,7 +127,7 @@ bool node_is_real_camera(const struct node *node)
            !(node->abilities & (converts | V4L2_CAP_IO_MC));
 }
 
-static enum merit merit_of(const struct node *node)
+static enum suitability suitability_of(const struct node *node)
 {
     if (node->error == EACCES)
         return FORBIDDEN;
@@ -139,14 +139,14 @@ static enum merit merit_of(const struct node *node)
 bool node_find_first(char path[PATH_MAX])
 {
     int numbers[MAX_NODES];
-    enum merit best = NO_CAMERA;
+    enum suitability best = NO_CAMERA;
     for (int i = 0, count = node_numbers(numbers); i < count && best != COLOUR; i++) {
         char candidate[PATH_MAX];
         struct node node;
         node_path(numbers[i], candidate);
         node_describe(candidate, &node);
-        if (merit_of(&node) > best) {
-            best = merit_of(&node);
+        if (suitability_of(&node) > best) {
+            best = suitability_of(&node);
             memcpy(path, candidate, PATH_MAX);
         }
     }

@@ -8,7 +8,7 @@
 
 struct capture;
 
-/* 0 in any field: no wish, or not known. */
+/* 0 in any field: not asked for, or not known. */
 struct capture_mode {
     int width, height;
     double fps;

@@ -13,7 +13,7 @@
 
 #define MAX_DRIFT_NS (500 * NS_PER_MS)
 
-struct y4m {
+struct y4m_writer {
     struct sink sink;
     struct fit fit;
     struct iovec pieces[IOV_MAX];
@@ -22,7 +22,7 @@ struct y4m {
     bool has_drifted;
 };
 
-static void choose_target(struct y4m *y4m, const camsieve_frame *first)
+static void choose_target(struct y4m_writer *y4m, const camsieve_frame *first)
 {
     const struct sink_config *config = y4m->sink.config;
     bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
@@ -33,7 +33,7 @@ static void choose_target(struct y4m *y4m, const camsieve_frame *first)
     };
 }
 
-static bool start(struct y4m *y4m)
+static bool start(struct y4m_writer *y4m)
 {
     const struct sink_config *config = y4m->sink.config;
     struct output_file *file = &y4m->sink.file;
@@ -52,7 +52,7 @@ static bool start(struct y4m *y4m)
     return output_file_write(file, header, (size_t)length);
 }
 
-static bool flush_pieces(struct y4m *y4m)
+static bool flush_pieces(struct y4m_writer *y4m)
 {
     int count = y4m->piece_count;
     y4m->piece_count = 0;
@@ -60,7 +60,7 @@ static bool flush_pieces(struct y4m *y4m)
 }
 
 /* Rows without padding between them join into one piece. */
-static bool add_piece(struct y4m *y4m, const void *bytes, size_t size)
+static bool add_piece(struct y4m_writer *y4m, const void *bytes, size_t size)
 {
     if (y4m->piece_count > 0) {
         struct iovec *last = &y4m->pieces[y4m->piece_count - 1];
@@ -73,7 +73,7 @@ static bool add_piece(struct y4m *y4m, const void *bytes, size_t size)
     return y4m->piece_count < IOV_MAX || flush_pieces(y4m);
 }
 
-static bool add_plane(struct y4m *y4m, const AVFrame *picture, int plane)
+static bool add_plane(struct y4m_writer *y4m, const AVFrame *picture, int plane)
 {
     int width = plane ? AV_CEIL_RSHIFT(picture->width, 1) : picture->width;
     int height = plane ? AV_CEIL_RSHIFT(picture->height, 1) : picture->height;
@@ -84,7 +84,7 @@ static bool add_plane(struct y4m *y4m, const AVFrame *picture, int plane)
 }
 
 /* The format has a rate, but no timestamps. */
-static void watch_drift(struct y4m *y4m, int64_t time_ns)
+static void watch_drift(struct y4m_writer *y4m, int64_t time_ns)
 {
     const struct sink *sink = &y4m->sink;
     const int64_t drift_ns =
@@ -99,7 +99,7 @@ static void watch_drift(struct y4m *y4m, int64_t time_ns)
 
 static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
-    struct y4m *y4m = (struct y4m *)sink;
+    struct y4m_writer *y4m = (struct y4m_writer *)sink;
     if (!sink->file.is_open)
         choose_target(y4m, frame);
     /* In this order, a lack of memory leaves an existing file alone. */
@@ -122,7 +122,7 @@ static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 
 static bool y4m_finish(struct sink *sink)
 {
-    fit_free(&((struct y4m *)sink)->fit);
+    fit_free(&((struct y4m_writer *)sink)->fit);
     return true;
 }
 
@@ -134,7 +134,7 @@ static bool y4m_claims(const char *path)
 const struct sink_driver y4m_sink = {
     .extensions = {".y4m"},
     .claims = y4m_claims,
-    .size = sizeof(struct y4m),
+    .size = sizeof(struct y4m_writer),
     .is_stream = true,
     .takes_yuv = true,
     .write = y4m_write,

@@ -113,9 +113,9 @@ static void set(const struct adjustment *wanted, int fd, const char *path, bool 
                 value);
 }
 
-enum turn { AUTOMATIC_MODES, OTHER_MODES, VALUES, BUTTONS, TURN_COUNT };
+enum phase { AUTOMATIC_MODES, OTHER_MODES, VALUES, BUTTONS, PHASE_COUNT };
 
-static enum turn turn_of(const struct control *control)
+static enum phase phase_of(const struct control *control)
 {
     if (is_mode(control))
         return strstr(control->name, "auto") ? AUTOMATIC_MODES : OTHER_MODES;
@@ -124,9 +124,9 @@ static enum turn turn_of(const struct control *control)
 
 void adjust_apply(struct adjustments *adjustments, int fd, const char *path)
 {
-    for (enum turn turn = 0; turn < TURN_COUNT; turn++)
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
         for (int i = 0; i < adjustments->count; i++)
-            if (turn_of(&adjustments->list[i].control) == turn)
+            if (phase_of(&adjustments->list[i].control) == phase)
                 set(&adjustments->list[i], fd, path, !adjustments->were_applied);
     adjustments->were_applied = true;
 }

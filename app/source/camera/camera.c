@@ -21,7 +21,7 @@
 /* A slow camera has stalled only after this many of its periods. */
 enum { STALL_PERIODS = 4 };
 
-/* Each lasts until a frame comes. */
+/* What the camera is doing. A frame that arrives sets it back to SENDING. */
 enum condition { SENDING, SWITCHED, ASLEEP, WAKING, STALLED, REOPENED, BROKEN, UNPLUGGED };
 
 static const char *const captions[] = {
@@ -43,14 +43,14 @@ struct camera {
     int64_t started_ns, last_frame_ns, next_look_ns, next_damage_report_ns;
     int64_t origin_ns, last_time_ns; /* of the stream's clock, which no absence stops */
 
-    /* A camera that is being pulled out fails many buffers. So these wait for a good frame, or a
-     * stall. */
+    /* A camera that is being pulled out fails many buffers. So lost frames are counted, and damage
+     * reported, only once a good frame or a stall shows that it is still there. */
     int lost;
     struct fault damage;
     int64_t uncounted_drops;
 
-    struct fault last_refusal; /* by the closed camera */
-    int refusals;              /* in a row, in those words */
+    struct fault last_refusal; /* why it could not be reopened */
+    int refusals;              /* how often in a row, for that same cause */
 };
 
 static const char *path_of(const struct camera *camera)
@@ -58,17 +58,17 @@ static const char *path_of(const struct camera *camera)
     return camera->link.node.path;
 }
 
-/* Whether that is news. */
+/* True if the condition has changed, so that each change is reported once. */
 static bool enter(struct camera *camera, enum condition condition)
 {
-    const bool is_news = camera->condition != condition;
+    const bool has_changed = camera->condition != condition;
     camera->condition = condition;
     camera->source.state.trouble = captions[condition];
-    return is_news;
+    return has_changed;
 }
 
 static void announce(const struct camera *camera, void (*say)(const char *format, ...),
-                     const char *news)
+                     const char *event)
 {
     const struct feed *feed = camera->link.feed;
     const struct mode *mode = &feed->mode;
@@ -77,7 +77,7 @@ static void announce(const struct camera *camera, void (*say)(const char *format
         av_strlcatf(details, sizeof details, " at %.4g fps", mode_fps(mode));
     if (feed->method)
         av_strlcatf(details, sizeof details, ", by %s", feed->method);
-    say("camera %s (%s)%s: %dx%d %s%s", path_of(camera), camera->link.node.name, news, mode->width,
+    say("camera %s (%s)%s: %dx%d %s%s", path_of(camera), camera->link.node.name, event, mode->width,
         mode->height, fourcc_name(mode->fourcc).text, details);
 }
 

@@ -1,8 +1,10 @@
 /* A camera as a source. Once it has started, nothing that the camera does ends the run: it is
  * waited for, restarted and found again, and each change is said once.
  *
- *   camera.c    what to do and say when       link.c     one camera, across its absences
- *   feed.h      one opening of it             identity.c how it is recognised
+ *   camera.c         the policy: when to wait, to reopen and to tell the user
+ *   link.h           the connection to one camera, which outlasts an unplug
+ *   feed.h           one opening of it, by V4L2 or by videoio
+ *   v4l2/identity.h  how it is recognised when it comes back
  */
 #ifndef APP_SOURCE_CAMERA_CAMERA_H
 #define APP_SOURCE_CAMERA_CAMERA_H

@@ -19,7 +19,7 @@ struct direct_feed {
     int fd;
     size_t buffer_bytes;
     struct buffer_layout layout; /* of raw frames */
-    struct jpeg_pool *jpegs;     /* or NULL for those */
+    struct jpeg_pool *jpegs;     /* NULL for raw frames */
     struct ring ring;
     bool has_sequence;
     uint32_t last_sequence;
@@ -27,8 +27,8 @@ struct direct_feed {
 
 /* ---- Reading ---- */
 
-static bool is_sound(const struct direct_feed *direct, const struct v4l2_buffer *buffer,
-                     struct fault *fault)
+static bool is_intact(const struct direct_feed *direct, const struct v4l2_buffer *buffer,
+                      struct fault *fault)
 {
     if (buffer->flags & V4L2_BUF_FLAG_ERROR)
         fault_set(fault, "the driver has flagged it");
@@ -39,7 +39,7 @@ static bool is_sound(const struct direct_feed *direct, const struct v4l2_buffer 
     return false;
 }
 
-/* Take all that the driver has filled. 0 if there is a sound buffer among it, else errno. */
+/* Take all that the driver has filled. 0 if there is an intact buffer among it, else errno. */
 static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest,
                        struct feed_result *result)
 {
@@ -56,7 +56,7 @@ static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest,
         direct->has_sequence = true;
         direct->last_sequence = buffer.sequence;
 
-        if (is_sound(direct, &buffer, &result->fault)) {
+        if (is_intact(direct, &buffer, &result->fault)) {
             result->lost += is_found;
             is_found = true;
             *newest = buffer;
@@ -67,7 +67,7 @@ static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest,
     return is_found ? 0 : EAGAIN;
 }
 
-/* False if that has failed for good. */
+/* Make a frame of the buffer, or queue it for decoding. False if capture cannot go on. */
 static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer,
                     struct feed_result *result)
 {
@@ -178,7 +178,8 @@ static void direct_close(struct feed *feed)
     free(direct);
 }
 
-/* ---- Agreeing on a mode. Each step returns 0 or errno, and ENOTSUP for an exotic camera ---- */
+/* ---- Agreeing on a mode. Each step returns 0 or errno, and ENOTSUP for an unreadable camera ----
+ */
 
 static int choose_mode(struct direct_feed *direct)
 {
@@ -188,10 +189,10 @@ static int choose_mode(struct direct_feed *direct)
     if (error || !(about.device_caps & V4L2_CAP_STREAMING))
         return error ? error : ENOTSUP;
 
-    const struct mode wish = {0, config->width, config->height, config->rate};
+    const struct mode wanted = {0, config->width, config->height, config->rate};
     struct mode_list list;
-    const bool is_complete = mode_enumerate(direct->fd, &wish, &list);
-    const struct mode *best = mode_choose(&list, &wish);
+    const bool is_complete = mode_enumerate(direct->fd, &wanted, &list);
+    const struct mode *best = mode_choose(&list, &wanted);
     if (best)
         direct->feed.mode = *best;
     free(list.modes);
@@ -235,7 +236,7 @@ static void set_rate(struct direct_feed *direct, bool is_virtual)
 }
 
 struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
-                              bool *is_exotic, struct fault *fault)
+                              bool *needs_videoio, struct fault *fault)
 {
     static const struct feed_driver driver = {direct_start, direct_read, .close = direct_close};
     struct direct_feed *direct = malloc(sizeof *direct);
@@ -254,8 +255,8 @@ struct feed *direct_feed_open(const struct source_config *config, const struct n
     }
 
     direct_close(&direct->feed);
-    *is_exotic = error == ENOTSUP;
-    if (*is_exotic)
+    *needs_videoio = error == ENOTSUP;
+    if (*needs_videoio)
         fault_set(fault, "it has no format that direct capture can read; try --capture auto");
     else
         diagnose_error(node->path, error, fault);

@@ -1,5 +1,5 @@
 /* One opening of a camera, by direct V4L2 or through videoio. It lasts until the camera goes away
- * or is closed; camera.c makes one source of many. Nothing here prints.
+ * or is closed; camera.c then opens another, and the run sees one source. Nothing here prints.
  */
 #ifndef APP_SOURCE_CAMERA_FEED_H
 #define APP_SOURCE_CAMERA_FEED_H
@@ -41,14 +41,15 @@ struct feed_driver {
     /* The newest frame. With `discards`, whatever comes is thrown away as cheaply as can be. */
     enum feed_event (*read)(struct feed *feed, bool discards, struct feed_result *result);
     void (*close)(struct feed *feed); /* frames outlive it */
-    /* It keeps a silent camera busy even if closed, until it gives up by itself. */
+    /* A read that waits for a silent camera goes on after close() and keeps the device busy, so
+     * reopening it would not help. */
     bool cannot_be_interrupted;
 };
 
 /* Each sets the mode, and returns NULL with a fault if it cannot. The node outlives the feed.
- * *is_exotic tells that the camera may be sound, but has nothing that direct capture can read. */
+ * *needs_videoio says that the camera may work, but has no format that direct capture reads. */
 struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
-                              bool *is_exotic, struct fault *fault);
+                              bool *needs_videoio, struct fault *fault);
 struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
                                struct fault *fault);
 

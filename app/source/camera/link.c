@@ -75,10 +75,10 @@ bool link_open(struct link *link, struct fault *fault)
         return false;
     link->node = node;
 
-    bool is_exotic = config->capture == CAPTURE_OPENCV;
-    if (!is_exotic)
-        link->feed = direct_feed_open(config, &link->node, &is_exotic, fault);
-    if (is_exotic && config->capture != CAPTURE_V4L2)
+    bool needs_videoio = config->capture == CAPTURE_OPENCV;
+    if (!needs_videoio)
+        link->feed = direct_feed_open(config, &link->node, &needs_videoio, fault);
+    if (needs_videoio && config->capture != CAPTURE_V4L2)
         link->feed = videoio_feed_open(config, &link->node, fault);
     return link->feed;
 }

@@ -1,5 +1,6 @@
-/* Our hold on one particular camera, which lasts while it is closed, or away, or under a new
- * number. It prints only about controls.
+/* The connection to one particular camera. It remembers which camera that is, and its controls,
+ * while the camera is closed or unplugged, and finds it again under a new /dev/videoN. It prints
+ * only about controls.
  */
 #ifndef APP_SOURCE_CAMERA_LINK_H
 #define APP_SOURCE_CAMERA_LINK_H
@@ -13,16 +14,16 @@ struct link {
     const struct source_config *config;
     struct node node; /* where the camera was last seen */
     struct identity identity;
-    struct device_list others; /* the devices that were last seen together with it */
+    struct device_list others; /* all devices present when it last was */
     struct adjustments adjustments;
     struct feed *feed; /* NULL while it is closed */
 };
 
-/* Close the last camera, and make this one ours. False if it cannot take every --control: then
- * messages have said so, and the others still apply. */
+/* Close the last camera, and make this one ours. False if it refuses a --control: a message
+ * has said which, and the other controls still apply. */
 bool link_adopt(struct link *link, const struct node *node);
 
-/* Whether the camera is still there. While it is, this notes which devices it is not. */
+/* Whether the camera is still there. While it is, this keeps `others` up to date. */
 bool link_is_present(struct link *link);
 
 /* Look for the closed camera under every number. */

@@ -59,8 +59,8 @@ struct feed *videoio_feed_open(const struct source_config *config, const struct 
         fault_no_memory(fault);
         return NULL;
     }
-    const struct mode wish = {0, config->width, config->height, config->rate};
-    struct capture_mode mode = {wish.width, wish.height, .fps = mode_fps(&wish)};
+    const struct mode wanted = {0, config->width, config->height, config->rate};
+    struct capture_mode mode = {wanted.width, wanted.height, .fps = mode_fps(&wanted)};
     *videoio = (struct videoio_feed){
         {&driver, .method = "videoio"},
         config,

@@ -37,7 +37,7 @@ static uint32_t cloth_colour(int pattern, float gore, float y)
     }
 }
 
-static struct ink shade_envelope(struct point at, float pixel, const void *shape)
+static struct ink shade_envelope(struct position at, float pixel, const void *shape)
 {
     enum { GORES = 10 };
     const struct balloon *balloon = shape;
@@ -64,9 +64,9 @@ void demo_paint_balloon(struct layer *layer, float radius, int pattern)
 {
     float r = radius;
     for (int rope = -3; rope <= 3; rope += 2)
-        layer_line(layer, (struct point){0.065f * rope * r, MOUTH * r},
-                   (struct point){0.038f * rope * r, BASKET * r}, 0.0014f, ink_of(0x2a1420));
-    layer_line(layer, (struct point){0, MOUTH * r}, (struct point){0, 1.44f * r}, 0.07f * r,
+        layer_line(layer, (struct position){0.065f * rope * r, MOUTH * r},
+                   (struct position){0.038f * rope * r, BASKET * r}, 0.0014f, ink_of(0x2a1420));
+    layer_line(layer, (struct position){0, MOUTH * r}, (struct position){0, 1.44f * r}, 0.07f * r,
                ink_of(0xfff2a0));
     layer_box(layer, (struct bounds){-0.13f * r, BASKET * r, 0.13f * r, 1.75f * r},
               ink_of(0x6b3418));
@@ -77,11 +77,11 @@ void demo_paint_balloon(struct layer *layer, float radius, int pattern)
 
 /* Between a straight edge, from the head to the tack, and a curved one to the clew. */
 struct sail {
-    struct point head, tack, clew;
+    struct position head, tack, clew;
     float belly;
 };
 
-static struct ink shade_sail(struct point at, float pixel, const void *shape)
+static struct ink shade_sail(struct position at, float pixel, const void *shape)
 {
     const struct sail *sail = shape;
     float t = (at.y - sail->head.y) / (sail->tack.y - sail->head.y);
@@ -92,7 +92,7 @@ static struct ink shade_sail(struct point at, float pixel, const void *shape)
     return ink_at_edge(ink_of(0x00ff00), MIN(depth, sail->tack.y - at.y), pixel);
 }
 
-static struct ink shade_hull(struct point at, float pixel, const void *unused)
+static struct ink shade_hull(struct position at, float pixel, const void *unused)
 {
     (void)unused;
     float below_deck = at.y + 0.03f + 0.35f * at.x * at.x - 0.02f * at.x;
@@ -108,17 +108,18 @@ void demo_paint_boat(struct layer *layer)
         {{0.004f, -0.32f}, {0.004f, -0.055f}, {0.14f, -0.055f}, 0.1f},
         {{-0.006f, -0.29f}, {-0.012f, -0.048f}, {-0.135f, -0.048f}, -0.06f},
     };
-    struct point top = {0, -0.335f};
+    struct position top = {0, -0.335f};
     struct ink wood = ink_of(0x2a1420), wire = ink_of(0xffe9d6);
-    layer_line(layer, top, (struct point){-0.15f, -0.04f}, 0.0013f, wire);
-    layer_line(layer, top, (struct point){0.155f, -0.036f}, 0.0013f, wire);
+    layer_line(layer, top, (struct position){-0.15f, -0.04f}, 0.0013f, wire);
+    layer_line(layer, top, (struct position){0.155f, -0.036f}, 0.0013f, wire);
     for (size_t i = 0; i < sizeof sails / sizeof *sails; i++)
         layer_paint(layer, DEMO_BOAT_BOUNDS, shade_sail, &sails[i]);
-    layer_line(layer, top, (struct point){0, -0.02f}, 0.0045f, wood);
-    layer_line(layer, (struct point){0, -0.053f}, (struct point){0.143f, -0.053f}, 0.004f, wood);
-    layer_line(layer, (struct point){0.004f, -0.338f}, (struct point){0.026f, -0.334f}, 0.007f,
-               ink_of(0xff1e28));
-    layer_line(layer, (struct point){0.025f, -0.033f}, (struct point){0.085f, -0.033f}, 0.016f,
-               ink_of(0x8a4a26));
+    layer_line(layer, top, (struct position){0, -0.02f}, 0.0045f, wood);
+    layer_line(layer, (struct position){0, -0.053f}, (struct position){0.143f, -0.053f}, 0.004f,
+               wood);
+    layer_line(layer, (struct position){0.004f, -0.338f}, (struct position){0.026f, -0.334f},
+               0.007f, ink_of(0xff1e28));
+    layer_line(layer, (struct position){0.025f, -0.033f}, (struct position){0.085f, -0.033f},
+               0.016f, ink_of(0x8a4a26));
     layer_paint(layer, DEMO_BOAT_BOUNDS, shade_hull, NULL);
 }

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const struct point sun = {DEMO_SUN_X, 0.425f};
+static const struct position sun = {DEMO_SUN_X, 0.425f};
 static const struct ink clear = {0};
 
-static struct ink shade_sky(struct point at, float pixel, const void *unused)
+static struct ink shade_sky(struct position at, float pixel, const void *unused)
 {
     static const uint32_t stops[] = {0x0b1450, 0x27308f, 0x7a3fa8, 0xe8578a,
                                      0xff9558, 0xffd27a, 0xffe9a8};
@@ -31,7 +31,7 @@ static void paint_stars(struct layer *layer)
 {
     for (int i = 0; i < 420; i++) {
         float depth = random_at(i, 2), size = random_at(i, 3);
-        struct point at = {DEMO_WIDTH * random_at(i, 1), 0.13f * (depth + depth * depth)};
+        struct position at = {DEMO_WIDTH * random_at(i, 1), 0.13f * (depth + depth * depth)};
         struct ink ink = ink_of(0xffffff);
         ink.opacity = 1 - 0.8f * depth;
         layer_line(layer, at, at, 0.0012f + 0.0026f * size * size * size, ink);
@@ -52,7 +52,7 @@ static float peak_at(const struct range *range, float x)
     return range->foot - range->height * shape * valley;
 }
 
-static struct ink shade_range(struct point at, float pixel, const void *shape)
+static struct ink shade_range(struct position at, float pixel, const void *shape)
 {
     const struct range *range = shape;
     float depth = at.y - peak_at(range, at.x);
@@ -105,8 +105,8 @@ static void paint_city(struct layer *layer)
         float top = DEMO_HORIZON - 0.035f -
                     0.24f * downtown * distance * (0.55f + 0.45f * random_at(i, 12));
         if (i < 5)
-            layer_line(layer, (struct point){x + width / 2, top - 0.04f},
-                       (struct point){x + width / 2, top}, 0.0018f, ink_of(0x141642));
+            layer_line(layer, (struct position){x + width / 2, top - 0.04f},
+                       (struct position){x + width / 2, top}, 0.0018f, ink_of(0x141642));
         paint_building(layer, (struct bounds){x, top, x + width, DEMO_HORIZON + 0.01f}, i);
     }
 }
@@ -116,16 +116,18 @@ static void paint_bridge(struct layer *layer)
 {
     const float first_tower = 0.33f, spacing = 0.026f, deck = 0.625f, rise = 0.175f;
     struct ink steel = ink_of(0xd42a24), dark = ink_of(0x5c1230), wire = ink_of(0xffd9c2);
-    struct point last = {0};
+    struct position last = {0};
     for (int i = -14; i <= 35; i++) {
         float along = i < 0 ? 1 + i / 14.f : i > 24 ? (35 - i) / 11.f : (i - 12) / 12.f;
-        struct point cable = {first_tower + i * spacing, deck - 0.012f - rise * along * along};
-        struct point foot = {cable.x, deck};
+        struct position cable = {first_tower + i * spacing, deck - 0.012f - rise * along * along};
+        struct position foot = {cable.x, deck};
         layer_line(layer, cable, foot, 0.0014f, wire);
         if (i > -14)
             layer_line(layer, last, cable, 0.0036f, steel);
-        layer_line(layer, foot, (struct point){foot.x + spacing / 2, deck + 0.013f}, 0.002f, dark);
-        layer_line(layer, foot, (struct point){foot.x - spacing / 2, deck + 0.013f}, 0.002f, dark);
+        layer_line(layer, foot, (struct position){foot.x + spacing / 2, deck + 0.013f}, 0.002f,
+                   dark);
+        layer_line(layer, foot, (struct position){foot.x - spacing / 2, deck + 0.013f}, 0.002f,
+                   dark);
         last = cable;
     }
     layer_box(layer, (struct bounds){-1, deck - 0.004f, last.x, deck + 0.002f}, steel);
@@ -152,7 +154,7 @@ void demo_paint_land(struct layer *layer)
     layer_box(layer, (struct bounds){-1, DEMO_HORIZON - 0.005f, 3, 1}, ink_of(0x1a1446));
 }
 
-static struct ink shade_water(struct point at, float pixel, const void *shape)
+static struct ink shade_water(struct position at, float pixel, const void *shape)
 {
     const struct layer *land = shape;
     (void)pixel;
@@ -181,21 +183,21 @@ static float bank_at(float x)
     return 0.9f + 0.24f * x * x;
 }
 
-static struct ink shade_bank(struct point at, float pixel, const void *unused)
+static struct ink shade_bank(struct position at, float pixel, const void *unused)
 {
     (void)unused;
     return ink_at_edge(ink_of(0x06202a), at.y - bank_at(at.x), pixel);
 }
 
 /* Returns its tip. */
-static struct point paint_stalk(struct layer *layer, int number, float height, struct ink ink)
+static struct position paint_stalk(struct layer *layer, int number, float height, struct ink ink)
 {
     enum { JOINTS = 5 };
     float x = 0.7f * random_at(number, 31), lean = 0.9f * random_at(number, 32) - 0.35f;
-    struct point root = {x, bank_at(x) + 0.09f * random_at(number, 33)}, last = root;
+    struct position root = {x, bank_at(x) + 0.09f * random_at(number, 33)}, last = root;
     for (int joint = 1; joint <= JOINTS; joint++) {
         float t = (float)joint / JOINTS;
-        struct point next = {root.x + lean * height * t * t, root.y - height * t};
+        struct position next = {root.x + lean * height * t * t, root.y - height * t};
         layer_line(layer, last, next, 0.0042f - 0.003f * t, ink);
         last = next;
     }
@@ -205,12 +207,12 @@ static struct point paint_stalk(struct layer *layer, int number, float height, s
 static void paint_flower(struct layer *layer, int number)
 {
     static const uint32_t colours[] = {0xff2a3c, 0xfff4ee, 0xffc400, 0xff4fc3, 0x3fa9ff};
-    struct point heart =
+    struct position heart =
         paint_stalk(layer, number, 0.04f + 0.09f * random_at(number, 34), ink_of(0x1d6b52));
     float radius = 0.005f + 0.005f * random_at(number, 35);
     for (int petal = 0; petal < 6; petal++) {
         float angle = number + petal * (float)M_PI / 3;
-        struct point at = {heart.x + radius * cosf(angle), heart.y + radius * sinf(angle)};
+        struct position at = {heart.x + radius * cosf(angle), heart.y + radius * sinf(angle)};
         layer_line(layer, at, at, radius, ink_of(colours[number % 5]));
     }
     layer_line(layer, heart, heart, radius, ink_of(number % 5 == 2 ? 0x5a2408 : 0xffd23f));

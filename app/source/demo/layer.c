@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-bool layer_init(struct layer *layer, struct bounds bounds, struct point scale)
+bool layer_init(struct layer *layer, struct bounds bounds, struct position scale)
 {
     *layer = (struct layer){.width = MAX((int)lroundf((bounds.right - bounds.left) * scale.x), 1),
                             .height = MAX((int)lroundf((bounds.bottom - bounds.top) * scale.y), 1),
@@ -29,7 +29,7 @@ static void cover(uint8_t *sample, float value, float opacity)
 
 void layer_paint(struct layer *layer, struct bounds bounds, shader *shade, const void *shape)
 {
-    struct point corner = layer->corner, scale = layer->scale;
+    struct position corner = layer->corner, scale = layer->scale;
     int left = MAX((int)((bounds.left - corner.x) * scale.x) - 1, 0);
     int right = MIN((int)((bounds.right - corner.x) * scale.x) + 2, layer->width);
     int top = MAX((int)((bounds.top - corner.y) * scale.y) - 1, 0);
@@ -38,7 +38,7 @@ void layer_paint(struct layer *layer, struct bounds bounds, shader *shade, const
 
     for (int y = top; y < bottom; y++) {
         for (int x = left; x < right; x++) {
-            struct point at = {corner.x + (x + 0.5f) / scale.x, corner.y + (y + 0.5f) / scale.y};
+            struct position at = {corner.x + (x + 0.5f) / scale.x, corner.y + (y + 0.5f) / scale.y};
             struct ink ink = shade(at, pixel, shape);
             if (!(ink.opacity > 0))
                 continue;
@@ -51,14 +51,14 @@ void layer_paint(struct layer *layer, struct bounds bounds, shader *shade, const
     }
 }
 
-struct box {
+struct box_shape {
     struct bounds bounds;
     struct ink ink;
 };
 
-static struct ink shade_box(struct point at, float pixel, const void *shape)
+static struct ink shade_box(struct position at, float pixel, const void *shape)
 {
-    const struct box *box = shape;
+    const struct box_shape *box = shape;
     float across = MIN(at.x - box->bounds.left, box->bounds.right - at.x);
     float down = MIN(at.y - box->bounds.top, box->bounds.bottom - at.y);
     return ink_at_edge(box->ink, MIN(across, down), pixel);
@@ -66,18 +66,18 @@ static struct ink shade_box(struct point at, float pixel, const void *shape)
 
 void layer_box(struct layer *layer, struct bounds box, struct ink ink)
 {
-    layer_paint(layer, box, shade_box, &(struct box){box, ink});
+    layer_paint(layer, box, shade_box, &(struct box_shape){box, ink});
 }
 
-struct line {
-    struct point from, to;
+struct line_shape {
+    struct position from, to;
     float radius;
     struct ink ink;
 };
 
-static struct ink shade_line(struct point at, float pixel, const void *shape)
+static struct ink shade_line(struct position at, float pixel, const void *shape)
 {
-    const struct line *line = shape;
+    const struct line_shape *line = shape;
     float dx = line->to.x - line->from.x, dy = line->to.y - line->from.y;
     float x = at.x - line->from.x, y = at.y - line->from.y;
     float along = clamp_unit((x * dx + y * dy) / (dx * dx + dy * dy + 1e-12f));
@@ -89,13 +89,13 @@ static struct ink shade_line(struct point at, float pixel, const void *shape)
     return ink_at_edge(ink, MAX(line->radius, pixel / 2) - sqrtf(x * x + y * y), pixel);
 }
 
-void layer_line(struct layer *layer, struct point from, struct point to, float width,
+void layer_line(struct layer *layer, struct position from, struct position to, float width,
                 struct ink ink)
 {
     float radius = width / 2;
     struct bounds bounds = {MIN(from.x, to.x) - radius, MIN(from.y, to.y) - radius,
                             MAX(from.x, to.x) + radius, MAX(from.y, to.y) + radius};
-    layer_paint(layer, bounds, shade_line, &(struct line){from, to, radius, ink});
+    layer_paint(layer, bounds, shade_line, &(struct line_shape){from, to, radius, ink});
 }
 
 float random_at(int x, int y)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct point {
+struct position {
     float x, y;
 };
 
@@ -22,23 +22,23 @@ struct ink {
 
 struct layer {
     int width, height;
-    struct point corner, scale; /* where its top left lies; pixels to a unit */
-    uint8_t *bgr;               /* already multiplied by the opacity */
+    struct position corner, scale; /* where its top left lies; pixels to a unit */
+    uint8_t *bgr;                  /* already multiplied by the opacity */
     uint8_t *opacity;
 };
 
 /* The ink at a point. `pixel` is a pixel's size there, and `shape` the shader's own data. */
-typedef struct ink shader(struct point at, float pixel, const void *shape);
+typedef struct ink shader(struct position at, float pixel, const void *shape);
 
 /* A clear layer that covers the bounds, at least 1x1. False without memory; free it either way. */
-bool layer_init(struct layer *layer, struct bounds bounds, struct point scale);
+bool layer_init(struct layer *layer, struct bounds bounds, struct position scale);
 void layer_free(struct layer *layer);
 
 void layer_paint(struct layer *layer, struct bounds bounds, shader *shade, const void *shape);
 void layer_box(struct layer *layer, struct bounds box, struct ink ink);
 
 /* With round ends, so a line from a point to itself is a disc. */
-void layer_line(struct layer *layer, struct point from, struct point to, float width,
+void layer_line(struct layer *layer, struct position from, struct position to, float width,
                 struct ink ink);
 
 static inline float clamp_unit(float value)

@@ -13,7 +13,7 @@
 
 /* The farthest first. */
 static const struct flight {
-    struct point start;
+    struct position start;
     float radius, speed; /* units a second */
     int pattern;
 } flights[] = {
@@ -29,7 +29,7 @@ enum { LAND, WATER, SHORE, BOAT, FIRST_BALLOON, LAYERS = FIRST_BALLOON + BALLOON
 struct demo_scene {
     int width, height;
     float left; /* of the part of the scene that the frame shows */
-    struct point scale;
+    struct position scale;
     int ripple_px;
     struct layer layers[LAYERS];
 };
@@ -77,7 +77,7 @@ struct demo_scene *demo_scene_create(int width, int height)
     scene->width = width;
     scene->height = height;
     scene->left = (DEMO_WIDTH - shown) / 2;
-    scene->scale = (struct point){width / shown, (float)height};
+    scene->scale = (struct position){width / shown, (float)height};
     scene->ripple_px = (int)ceilf(RIPPLE * scene->scale.x);
     if (make_layers(scene))
         return scene;
@@ -158,7 +158,7 @@ static void draw_row(const struct sheet *sheet, const struct layer *layer, int r
 }
 
 /* With its origin at that point of the scene. */
-static void draw_layer(const struct sheet *sheet, int which, struct point at, bool is_afloat)
+static void draw_layer(const struct sheet *sheet, int which, struct position at, bool is_afloat)
 {
     const struct demo_scene *scene = sheet->scene;
     const struct layer *layer = &scene->layers[which];
@@ -172,13 +172,13 @@ static void draw_layer(const struct sheet *sheet, int which, struct point at, bo
     }
 }
 
-static struct point balloon_at(const struct flight *flight, double seconds)
+static struct position balloon_at(const struct flight *flight, double seconds)
 {
     /* It leaves on the right and comes back on the left. */
     double margin = 1.1 * flight->radius;
     double x = fmod(flight->start.x + margin + flight->speed * seconds, DEMO_WIDTH + 2 * margin);
     double y = flight->start.y + 0.3 * flight->radius * sin(0.6 * seconds + flight->pattern);
-    return (struct point){(float)(x - margin), (float)y};
+    return (struct position){(float)(x - margin), (float)y};
 }
 
 void demo_scene_draw(const struct demo_scene *scene, int64_t index, double seconds, uint8_t *bgr,
@@ -191,8 +191,8 @@ void demo_scene_draw(const struct demo_scene *scene, int64_t index, double secon
         draw_layer(&sheet, FIRST_BALLOON + i, balloon_at(&flights[i], seconds), false);
 
     /* The boat rides at anchor, so that there is always green to key out. */
-    struct point boat = {(float)(1.2 - 0.12 * sin(0.3 * seconds)),
-                         (float)(WATERLINE + 0.005 * sin(1.9 * seconds))};
+    struct position boat = {(float)(1.2 - 0.12 * sin(0.3 * seconds)),
+                            (float)(WATERLINE + 0.005 * sin(1.9 * seconds))};
     draw_layer(&sheet, BOAT, boat, true);
-    draw_layer(&sheet, SHORE, (struct point){0, 0}, false);
+    draw_layer(&sheet, SHORE, (struct position){0, 0}, false);
 }

@@ -130,7 +130,7 @@ static bool check_jpegs(struct demux *demux, struct jpeg_header headers[2], stru
             return false;
         }
     }
-    demux->is_plain_jpeg = !jpeg_is_exotic(&headers[0], video->height);
+    demux->is_plain_jpeg = !jpeg_needs_ffmpeg(&headers[0], video->height);
     /* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
     return video->width > 0 || fill_size_allowed(headers[0].width, headers[0].height, fault);
 }

@@ -4,7 +4,7 @@
 
 #include <libavutil/avutil.h>
 
-/* A stamp that is further behind than this is not just out of order. */
+/* A stamp further behind than this is no frame out of order: the file's clock has jumped. */
 enum { MAX_PERIODS_BEHIND = 2 };
 
 static int64_t follow_stamp(struct timeline *timeline, int64_t stamp_ns)

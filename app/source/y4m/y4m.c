@@ -18,7 +18,7 @@
 
 enum { MAX_LINE_BYTES = 1024 };
 
-struct y4m {
+struct y4m_reader {
     struct source source;
     const struct source_config *config;
     const char *name;
@@ -32,7 +32,7 @@ struct y4m {
     int64_t frames_in_pass;
 };
 
-static int64_t next_time_ns(const struct y4m *y4m)
+static int64_t next_time_ns(const struct y4m_reader *y4m)
 {
     return y4m->header_time_ns + (y4m->frames ? rate_time_ns(y4m->rate, y4m->frames) : 0);
 }
@@ -52,7 +52,7 @@ static bool finish_line(struct byte_reader *reader, char line[MAX_LINE_BYTES], s
     return true;
 }
 
-static bool take_header(struct y4m *y4m, const char *line)
+static bool take_header(struct y4m_reader *y4m, const char *line)
 {
     struct y4m_header header;
     struct fault fault;
@@ -72,7 +72,7 @@ static bool take_header(struct y4m *y4m, const char *line)
     return true;
 }
 
-static void report_damage(struct y4m *y4m, const char *cause)
+static void report_damage(struct y4m_reader *y4m, const char *cause)
 {
     message_on_screen("%s is damaged at frame %" PRId64 " (%.2f s): %s; every frame that can be "
                       "read is kept",
@@ -80,8 +80,8 @@ static void report_damage(struct y4m *y4m, const char *cause)
                       cause);
 }
 
-/* What it means that the reader gave less than was asked. */
-static enum source_event interruption(struct y4m *y4m)
+/* The event for a read that came up short: the run was stopped, the read failed, or a cut. */
+static enum source_event interruption(struct y4m_reader *y4m)
 {
     if (y4m->reader.state == READER_STOPPED)
         return SOURCE_END;
@@ -93,7 +93,7 @@ static enum source_event interruption(struct y4m *y4m)
 }
 
 /* Slide the six bytes of `mark` along the stream until they are a frame's mark. */
-static bool find_next_mark(struct y4m *y4m, char mark[])
+static bool find_next_mark(struct y4m_reader *y4m, char mark[])
 {
     const size_t last = strlen(FRAME_MARK);
     if (!y4m->source.is_damaged)
@@ -108,7 +108,7 @@ static bool find_next_mark(struct y4m *y4m, char mark[])
 }
 
 /* SOURCE_AGAIN if the file starts over. */
-static enum source_event finish_pass(struct y4m *y4m)
+static enum source_event finish_pass(struct y4m_reader *y4m)
 {
     if (y4m->source.is_damaged)
         return SOURCE_FAILED;
@@ -123,7 +123,7 @@ static enum source_event finish_pass(struct y4m *y4m)
 }
 
 /* SOURCE_FRAME after a frame's mark. SOURCE_AGAIN after a header: streams may be concatenated. */
-static enum source_event read_line(struct y4m *y4m)
+static enum source_event read_line(struct y4m_reader *y4m)
 {
     struct byte_reader *reader = &y4m->reader;
     char line[MAX_LINE_BYTES];
@@ -144,7 +144,7 @@ static enum source_event read_line(struct y4m *y4m)
     return SOURCE_FRAME;
 }
 
-static bool read_into_frame(struct y4m *y4m, camsieve_frame *frame)
+static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
 {
     size_t unread_bytes = frame_bytes(y4m->picture);
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
@@ -167,7 +167,7 @@ static bool allocate_pixels(AVFrame *picture)
 }
 
 /* FILL_BROKEN means that the reader ran out. */
-static enum fill read_pixels(struct y4m *y4m, camsieve_frame *frame, struct fault *fault)
+static enum fill read_pixels(struct y4m_reader *y4m, camsieve_frame *frame, struct fault *fault)
 {
     AVFrame *picture = y4m->picture;
     if (convert_is_copy(picture, frame))
@@ -181,7 +181,7 @@ static enum fill read_pixels(struct y4m *y4m, camsieve_frame *frame, struct faul
 
 static enum source_event y4m_read(struct source *source, struct timed_frame *timed)
 {
-    struct y4m *y4m = (struct y4m *)source;
+    struct y4m_reader *y4m = (struct y4m_reader *)source;
     while (!y4m->at_pixels) {
         const enum source_event event = read_line(y4m);
         if (event != SOURCE_FRAME && event != SOURCE_AGAIN)
@@ -212,14 +212,14 @@ static enum source_event y4m_read(struct source *source, struct timed_frame *tim
 
 static void y4m_close(struct source *source)
 {
-    struct y4m *y4m = (struct y4m *)source;
+    struct y4m_reader *y4m = (struct y4m_reader *)source;
     byte_reader_close(&y4m->reader);
     converter_release(&y4m->converter);
     av_frame_free(&y4m->picture);
     free(y4m);
 }
 
-static bool read_first_header(struct y4m *y4m)
+static bool read_first_header(struct y4m_reader *y4m)
 {
     struct byte_reader *reader = &y4m->reader;
     char line[MAX_LINE_BYTES] = "";
@@ -243,7 +243,7 @@ static bool read_first_header(struct y4m *y4m)
 static enum status y4m_open(const struct source_config *config, struct source **opened)
 {
     const char *name = strcmp(config->input, "-") == 0 ? "standard input" : config->input;
-    struct y4m *y4m = calloc(1, sizeof *y4m);
+    struct y4m_reader *y4m = calloc(1, sizeof *y4m);
     if (!y4m || !(y4m->picture = av_frame_alloc())) {
         message("cannot read %s: out of memory", name);
         free(y4m);

@@ -16,7 +16,7 @@ struct canvas {
 bool canvas_shape(struct canvas *canvas, struct size size, int channels);
 void canvas_free(struct canvas *canvas);
 
-/* The part of an image that lies inside `area`, sharing its pixels. It may be empty. */
+/* The part of a bitmap that lies inside `area`, sharing its pixels. It may be empty. */
 struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area);
 
 /* Make `area` black; make everything else black; darken `area` so that white text stands out. */

@@ -14,7 +14,7 @@ enum { CACHE_SLOTS = 1024, SLOTS_PER_SIZE = 128, REPLACEMENT_CHARACTER = 0xfffd 
 struct font {
     FT_Library library;
     FT_Face face;
-    struct slot {
+    struct glyph_slot {
         uint32_t character;
         int size_px;
         FT_Glyph glyph;
@@ -75,11 +75,11 @@ void font_close(struct font *font)
 /* NULL if it cannot be rendered. */
 static FT_BitmapGlyph find_glyph(struct font *font, uint32_t character, int size_px)
 {
-    struct slot *slot =
+    struct glyph_slot *slot =
         &font->cache[(character + (uint32_t)size_px * SLOTS_PER_SIZE) % CACHE_SLOTS];
     if (slot->character != character || slot->size_px != size_px) {
         FT_Done_Glyph(slot->glyph);
-        *slot = (struct slot){character, size_px, NULL};
+        *slot = (struct glyph_slot){character, size_px, NULL};
         FT_Int32 flags = FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT;
         if (FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size_px) == 0 &&
             FT_Load_Char(font->face, character, flags) == 0)

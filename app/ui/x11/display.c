@@ -138,7 +138,8 @@ static void stop_watchdog(void)
     closed_fd = -1;
 }
 
-/* Returns only if there is nothing to guard. */
+/* Say why the display is lost, finish the outputs and exit. It returns instead if the windows are
+ * closed already, or if this is not their thread. */
 static void abandon(const char *cause)
 {
     if (!pthread_equal(pthread_self(), guarded_thread))

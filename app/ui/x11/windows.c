@@ -73,7 +73,8 @@ bool windows_open(struct windows *windows, Display *display)
 void windows_close(struct windows *windows)
 {
     remove_windows(windows, 0);
-    /* A server that shuts down destroys windows too. This tells that from a user's closing one. */
+    /* A server that shuts down destroys windows too. A round trip fails in that case, and so
+     * tells it from a window that the user has closed. */
     XSync(windows->display, False);
 }
 

@@ -233,21 +233,21 @@ static void an_empty_pool_is_no_fault(void **state)
     check_planes(&file, &file, false, CAMSIEVE_FORMAT_YUV422);
 }
 
-static bool is_exotic(const uint8_t *data, size_t size, int frame_height)
+static bool needs_ffmpeg(const uint8_t *data, size_t size, int frame_height)
 {
     struct jpeg_header header;
     assert_true(jpeg_peek(data, size, &header));
-    return jpeg_is_exotic(&header, frame_height);
+    return jpeg_needs_ffmpeg(&header, frame_height);
 }
 
 static void fields_and_deep_pictures_are_left_to_ffmpeg(void **state)
 {
     struct file file = encode(webcam);
-    assert_false(is_exotic(file.data, file.size, HEIGHT));
-    assert_false(is_exotic(file.data, 20, HEIGHT));
-    assert_true(is_exotic(file.data, file.size, 2 * HEIGHT));
+    assert_false(needs_ffmpeg(file.data, file.size, HEIGHT));
+    assert_false(needs_ffmpeg(file.data, 20, HEIGHT));
+    assert_true(needs_ffmpeg(file.data, file.size, 2 * HEIGHT));
     find_marker(&file, 0xc0)[4] = 12; /* bits a sample */
-    assert_true(is_exotic(file.data, file.size, HEIGHT));
+    assert_true(needs_ffmpeg(file.data, file.size, HEIGHT));
 }
 
 int main(void)
