@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_SUITE_CHILD_H
 #define TESTS_BENCH_SUITE_CHILD_H
 
-#include "ledger.h"
+#include "results.h"
 
 #include <sys/types.h>
 

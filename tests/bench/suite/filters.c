@@ -1,6 +1,6 @@
 /* Every filter and preset on BGR frames at 1080p. */
 #include "command/presets.h"
-#include "contest.h"
+#include "comparison.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The default chain from buffer to buffer, on the CPU and on CUDA. */
 #include "bench/host.h"
 #include "bench/report.h"
-#include "contest.h"
+#include "comparison.h"
 
 enum { CPU_ENTRY_MS = 900, GPU_ENTRY_MS = 200 };
 

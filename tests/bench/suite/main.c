@@ -3,7 +3,7 @@
  * Prints a Markdown table, and exits 1 if a target is missed, pixels are wrong or a program fails.
  * --quick only tries the parts out, on small frames and with no targets.
  */
-#include "ledger.h"
+#include "results.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,6 +1,6 @@
 /* The table of checks, printed as they are made, and the same as JSON. */
-#ifndef TESTS_BENCH_SUITE_LEDGER_H
-#define TESTS_BENCH_SUITE_LEDGER_H
+#ifndef TESTS_BENCH_SUITE_RESULTS_H
+#define TESTS_BENCH_SUITE_RESULTS_H
 
 #include "suite.h"
 

@@ -1,6 +1,6 @@
 /* A peer as a lane in a race. */
-#ifndef TESTS_BENCH_SUITE_RIVAL_H
-#define TESTS_BENCH_SUITE_RIVAL_H
+#ifndef TESTS_BENCH_SUITE_PEER_CASE_H
+#define TESTS_BENCH_SUITE_PEER_CASE_H
 
 #include "bench/peers/peer.h"
 #include "suite.h"

@@ -1,9 +1,9 @@
 /* One interleaved race between camsieve's variants and its peers, entered in the ledger. */
-#ifndef TESTS_BENCH_SUITE_CONTEST_H
-#define TESTS_BENCH_SUITE_CONTEST_H
+#ifndef TESTS_BENCH_SUITE_COMPARISON_H
+#define TESTS_BENCH_SUITE_COMPARISON_H
 
-#include "ledger.h"
-#include "rival.h"
+#include "results.h"
+#include "peer_case.h"
 
 #define ONE_CORE ((struct variant){ROUTE_ONE_CORE, CAMSIEVE_KERNEL_FAST})
 #define TWO_CORES ((struct variant){ROUTE_ALL_CORES, CAMSIEVE_KERNEL_FAST})

@@ -1,4 +1,4 @@
-#include "contest.h"
+#include "comparison.h"
 
 #include "base/clock.h"
 #include "bench/report.h"

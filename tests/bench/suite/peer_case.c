@@ -1,4 +1,4 @@
-#include "rival.h"
+#include "peer_case.h"
 
 #include "base/clock.h"
 

@@ -1,4 +1,4 @@
-#include "ledger.h"
+#include "results.h"
 
 #include "base/json.h"
 #include "bench/gpus.h"
