@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The work is planned to end by the first. At the second, what has been found is printed. */
+/* The work is planned to end by PLANNED_NS. At LIMIT_NS the report is printed as it stands. */
 #define PLANNED_NS (23 * NS_PER_S)
 #define LIMIT_NS (26 * NS_PER_S)
 
@@ -25,7 +25,7 @@ struct bench {
     const struct options *options;
     int64_t start_ns;
     const char *display_problem;
-    struct rig rig;
+    struct bench_engines engines;
     struct report report;
     struct stop finished;
 };
@@ -37,7 +37,8 @@ static bool is_wanted(const struct bench *bench, struct variant variant)
     const struct options *options = bench->options;
     const struct settings *settings = &options->settings;
     if (!variant_is_cuda(variant)) {
-        bool has_one_row = options->threads || camsieve_engine_threads(bench->rig.all_cores) == 1;
+        bool has_one_row =
+            options->threads || camsieve_engine_threads(bench->engines.all_cores) == 1;
         return settings->backend != CAMSIEVE_BACKEND_CUDA &&
                !(has_one_row && variant.route == ROUTE_ONE_CORE);
     }
@@ -65,10 +66,10 @@ static void plan_size(struct bench *bench, int width, int height)
         *row = (struct row){width, height, variants[i], .skipped = NO_TIME};
         if (!variant_is_cuda(variants[i])) {
             bool is_one = variants[i].route == ROUTE_ONE_CORE;
-            row->threads = is_one ? 1 : camsieve_engine_threads(bench->rig.all_cores);
-        } else if (!bench->rig.pinned) {
+            row->threads = is_one ? 1 : camsieve_engine_threads(bench->engines.all_cores);
+        } else if (!bench->engines.pinned) {
             row->state = ROW_UNAVAILABLE;
-            memcpy(row->skipped, bench->rig.cuda_problem, sizeof row->skipped);
+            memcpy(row->skipped, bench->engines.cuda_problem, sizeof row->skipped);
         }
     }
     report->size_count++;
@@ -79,16 +80,16 @@ static bool shows_view(const struct options *options)
     return options->view_is_given && !options->headless;
 }
 
-static struct job plan_job(const struct options *options)
+static struct workload_spec plan_spec(const struct options *options)
 {
-    _Static_assert((int)MAX_PANES <= (int)MAX_JOB_OUTPUTS, "a job has an output for each pane");
+    _Static_assert((int)MAX_PANES <= (int)MAX_WORKLOAD_OUTPUTS, "there is an output for each pane");
     struct scene scene = {.view = shows_view(options) ? options->settings.view : VIEW_SINGLE};
     scene_choose_stages(&scene, camsieve_chain_length(options->settings.chain));
-    struct job job = {options->settings.chain, options->pixel_format,
-                      .output_count = scene.pane_count};
+    struct workload_spec spec = {options->settings.chain, options->pixel_format,
+                                 .output_count = scene.pane_count};
     for (int i = 0; i < scene.pane_count; i++)
-        job.outputs[i] = (camsieve_output){scene.panes[i].stage, CAMSIEVE_FORMAT_AUTO};
-    return job;
+        spec.outputs[i] = (camsieve_output){scene.panes[i].stage, CAMSIEVE_FORMAT_AUTO};
+    return spec;
 }
 
 static void plan_report(struct bench *bench)
@@ -98,7 +99,7 @@ static void plan_report(struct bench *bench)
     struct report *report = &bench->report;
     *report = (struct report){
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .job = plan_job(options),
+        .spec = plan_spec(options),
         .host = host_describe(),
         .gpu = options->gpu,
         .block_width = options->settings.block_width,
@@ -117,8 +118,8 @@ static void plan_report(struct bench *bench)
 
 /* ---- The outcome ---- */
 
-/* False after a message. */
-static bool judge(const struct report *report)
+/* False, after a message, if a row failed or gave wrong pixels, or if none could run. */
+static bool check_rows(const struct report *report)
 {
     bool is_any_available = false;
     for (int size = 0; size < report->size_count; size++) {
@@ -142,7 +143,7 @@ static bool judge(const struct report *report)
     return is_any_available;
 }
 
-static int conclude(const struct bench *bench)
+static int print_report(const struct bench *bench)
 {
     bool ok = true;
     if (bench->options->json)
@@ -153,12 +154,13 @@ static int conclude(const struct bench *bench)
         message("standard output: cannot write: %s", strerror(errno));
         ok = false;
     }
-    return judge(&bench->report) && ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return check_rows(&bench->report) && ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 /* ---- Running ---- */
 
-/* Some chains cost as much on a pilot frame as on a real one, and some inputs never open. */
+/* A thread that prints the report and exits at LIMIT_NS. Skipping slow rows is not enough: some
+ * chains' cost cannot be told from small frames, and some inputs never open. */
 static void *keep_time_limit(void *argument)
 {
     struct bench *bench = argument;
@@ -166,7 +168,7 @@ static void *keep_time_limit(void *argument)
         return NULL;
     pthread_mutex_lock(&bench->report.lock);
     message_progress("");
-    _exit(conclude(bench));
+    _exit(print_report(bench));
 }
 
 static bool measure(struct bench *bench)
@@ -180,7 +182,7 @@ static bool measure(struct bench *bench)
         snprintf(line, sizeof line, "timing %dx%d", report->rows[size][0].width,
                  report->rows[size][0].height);
         message_progress(line);
-        measure_size(report, size, &bench->rig, bench->start_ns + PLANNED_NS);
+        measure_size(report, size, &bench->engines, bench->start_ns + PLANNED_NS);
     }
     message_progress("");
     return true;
@@ -199,7 +201,7 @@ static int measure_in_time(struct bench *bench)
     if (!error)
         pthread_join(timekeeper, NULL);
     stop_close(&bench->finished);
-    return ok ? conclude(bench) : EXIT_FAILURE;
+    return ok ? print_report(bench) : EXIT_FAILURE;
 }
 
 int bench_run_with(const struct options *options, chain_runner *run_chain)
@@ -214,20 +216,20 @@ int bench_run_with(const struct options *options, chain_runner *run_chain)
         bench.display_problem = display_check();
 
     const struct settings *settings = &options->settings;
-    struct rig_config config = {.run_chain = run_chain,
-                                .wants_cuda = settings->backend != CAMSIEVE_BACKEND_CPU,
-                                .gpu = options->gpu,
-                                .threads = options->threads,
-                                .block_width = settings->block_width,
-                                .block_height = settings->block_height};
+    struct bench_engines_config config = {.run_chain = run_chain,
+                                          .wants_cuda = settings->backend != CAMSIEVE_BACKEND_CPU,
+                                          .gpu = options->gpu,
+                                          .threads = options->threads,
+                                          .block_width = settings->block_width,
+                                          .block_height = settings->block_height};
     int status = EXIT_FAILURE;
-    if (rig_open(&bench.rig, &config) == CAMSIEVE_OK) {
+    if (bench_engines_open(&bench.engines, &config) == CAMSIEVE_OK) {
         plan_report(&bench);
         status = measure_in_time(&bench);
     } else {
         message("cannot start the filters: %s", camsieve_last_error());
     }
-    rig_close(&bench.rig);
+    bench_engines_close(&bench.engines);
     return status;
 }
 

@@ -18,40 +18,41 @@ enum { SPARE_FRAMES = 32 };
 /* ---- Filtering, by the renderer of a real run ---- */
 
 struct filtering {
-    struct lane lane;
+    struct bench_case base;
     struct renderer renderer;
     const struct sample *sample;
-    unsigned steps;
+    unsigned frames_run;
     struct scene scene; /* the newest */
 };
 
-static bool filter_frame(struct lane *lane)
+static bool filter_frame(struct bench_case *bench_case)
 {
-    struct filtering *filtering = (struct filtering *)lane;
+    struct filtering *filtering = (struct filtering *)bench_case;
     const struct sample *sample = filtering->sample;
-    camsieve_frame *input = sample->kept[filtering->steps++ % sample->kept_count];
+    camsieve_frame *input = sample->kept[filtering->frames_run++ % sample->kept_count];
     scene_release(&filtering->scene);
     return renderer_run(&filtering->renderer, input, &filtering->scene) == CAMSIEVE_OK ||
-           lane_fail(lane, "%s", camsieve_last_error());
+           bench_case_fail(bench_case, "%s", camsieve_last_error());
 }
 
-static bool is_tuning(const struct lane *lane)
+static bool is_tuning(const struct bench_case *bench_case)
 {
-    return camsieve_engine_is_tuning(((const struct filtering *)lane)->renderer.config->engine);
+    return camsieve_engine_is_tuning(
+        ((const struct filtering *)bench_case)->renderer.config->engine);
 }
 
 /* ---- Display, in the view's own windows ---- */
 
 struct showing {
-    struct lane lane;
+    struct bench_case base;
     const struct scene *scene;
     struct windows windows;
     struct painter painter;
 };
 
-static bool show_frame(struct lane *lane)
+static bool show_frame(struct bench_case *bench_case)
 {
-    struct showing *showing = (struct showing *)lane;
+    struct showing *showing = (struct showing *)bench_case;
     struct windows *windows = &showing->windows;
     for (struct key_press press; windows_next_key(windows, &press);)
         continue;
@@ -60,10 +61,10 @@ static bool show_frame(struct lane *lane)
         if (!painter_paint(&showing->painter, windows->list[i].size, showing->scene, panes,
                            &(struct overlay){0}) ||
             !windows_show(windows, i, &showing->painter.canvas.bitmap, "camsieve benchmark"))
-            return lane_fail(lane, "painting failed");
+            return bench_case_fail(bench_case, "painting failed");
     }
     windows_pump(windows);
-    return !windows->was_closed || lane_fail(lane, "a window was closed");
+    return !windows->was_closed || bench_case_fail(bench_case, "a window was closed");
 }
 
 /* ---- The steps in turn ---- */
@@ -77,22 +78,23 @@ static void note_step(struct report *report, enum step step, double frame_ms, co
     pthread_mutex_unlock(&report->lock);
 }
 
-static bool time_step(struct report *report, enum step step, struct lane *lane)
+/* Record the case's median as the cost of the step. False if the case failed. */
+static bool time_step(struct report *report, enum step step, struct bench_case *bench_case)
 {
-    race(&lane, 1, STEP_NS, clock_now_ns() + 2 * STEP_NS);
-    note_step(report, step, lane->timing.p50_ms, lane->problem);
-    return !lane->problem[0];
+    time_interleaved(&bench_case, 1, STEP_NS, clock_now_ns() + 2 * STEP_NS);
+    note_step(report, step, bench_case->timing.p50_ms, bench_case->problem);
+    return !bench_case->problem[0];
 }
 
 static bool time_display(struct report *report, const struct scene *scene, bool fullscreen)
 {
-    struct showing showing = {.lane.step = show_frame, .scene = scene};
-    struct size picture = {report->breakdown.width, report->breakdown.height};
-    struct arrangement arrangement = {scene->view, fullscreen, scene->pane_count, picture};
+    struct showing showing = {.base.run_frame = show_frame, .scene = scene};
+    struct size frame_size = {report->breakdown.width, report->breakdown.height};
+    struct arrangement arrangement = {scene->view, fullscreen, scene->pane_count, frame_size};
     bool ok = display_begin(NULL, &showing.windows) && painter_init(&showing.painter) &&
               windows_arrange(&showing.windows, &arrangement);
     if (ok)
-        time_step(report, STEP_DISPLAY, &showing.lane);
+        time_step(report, STEP_DISPLAY, &showing.base);
     display_end(&showing.windows);
     painter_free(&showing.painter);
     return ok;
@@ -122,14 +124,14 @@ static bool time_steps(struct report *report, const struct options *options,
     source.luma_only = !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
 
     struct sample sample;
-    struct filtering filtering = {.lane = {.step = filter_frame, .is_settling = is_tuning},
+    struct filtering filtering = {.base = {.run_frame = filter_frame, .is_tuning = is_tuning},
                                   .renderer.config = config,
                                   .sample = &sample};
     renderer_configure(&filtering.renderer, &config->settings);
     bool ok = sample_take(&sample, source);
     if (ok)
         note_sample(report, &sample, config->settings.backend);
-    ok = ok && time_step(report, STEP_FILTERING, &filtering.lane);
+    ok = ok && time_step(report, STEP_FILTERING, &filtering.base);
     if (ok && display_problem)
         note_step(report, STEP_DISPLAY, 0, display_problem);
     else if (ok && config->has_windows)

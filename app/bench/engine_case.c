@@ -2,70 +2,72 @@
 
 #include <string.h>
 
-static bool run_input(struct entrant *entrant, unsigned index, camsieve_frame *results[])
+static bool run_input(struct engine_case *engine_case, unsigned index, camsieve_frame *results[])
 {
-    const struct rig_config *config = &entrant->rig->config;
-    const struct workload *workload = entrant->workload;
-    const struct job *job = &workload->job;
-    camsieve_engine *engine = entrant->engine;
+    const struct bench_engines_config *config = &engine_case->engines->config;
+    const struct workload *workload = engine_case->workload;
+    const struct workload_spec *spec = &workload->spec;
+    camsieve_engine *engine = engine_case->engine;
     camsieve_frame *const *inputs =
-        engine == entrant->rig->pinned ? workload->pinned : workload->pageable;
+        engine == engine_case->engines->pinned ? workload->pinned : workload->pageable;
 
-    /* Lanes share engines. */
-    camsieve_status status = camsieve_engine_set_kernel(engine, entrant->variant.kernel,
+    /* Cases share engines, so each run selects its own kernel and transfer. */
+    camsieve_status status = camsieve_engine_set_kernel(engine, engine_case->variant.kernel,
                                                         config->block_width, config->block_height);
     if (status == CAMSIEVE_OK)
-        status = camsieve_engine_set_transfer(engine, entrant->variant.route == ROUTE_ZERO_COPY
+        status = camsieve_engine_set_transfer(engine, engine_case->variant.route == ROUTE_ZERO_COPY
                                                           ? CAMSIEVE_TRANSFER_ZERO_COPY
                                                           : CAMSIEVE_TRANSFER_COPY);
     if (status == CAMSIEVE_OK)
-        status = config->run_chain(engine, job->chain, inputs[index % workload->rotation],
-                                   job->outputs, job->output_count, results);
-    return status == CAMSIEVE_OK || lane_fail(&entrant->lane, "%s", camsieve_last_error());
+        status = config->run_chain(engine, spec->chain, inputs[index % workload->rotation],
+                                   spec->outputs, spec->output_count, results);
+    return status == CAMSIEVE_OK ||
+           bench_case_fail(&engine_case->base, "%s", camsieve_last_error());
 }
 
-static bool step(struct lane *lane)
+static bool run_frame(struct bench_case *bench_case)
 {
-    struct entrant *entrant = (struct entrant *)lane;
-    int count = entrant->workload->job.output_count;
-    unsigned index = entrant->steps++;
-    camsieve_frame **results = entrant->results[index % entrant->result_rotation];
+    struct engine_case *engine_case = (struct engine_case *)bench_case;
+    int count = engine_case->workload->spec.output_count;
+    unsigned index = engine_case->frames_run++;
+    camsieve_frame **results = engine_case->results[index % engine_case->result_rotation];
     frames_release(results, count);
-    if (!run_input(entrant, index, results))
+    if (!run_input(engine_case, index, results))
         return false;
     if (index == 0)
-        entrant->result_rotation = rotation_for(results, count);
+        engine_case->result_rotation = rotation_for(results, count);
     return true;
 }
 
-static bool is_settling(const struct lane *lane)
+static bool is_tuning(const struct bench_case *bench_case)
 {
-    return camsieve_engine_is_tuning(((const struct entrant *)lane)->engine);
+    return camsieve_engine_is_tuning(((const struct engine_case *)bench_case)->engine);
 }
 
-static void rest(struct lane *lane)
+static void end_turn(struct bench_case *bench_case)
 {
     for (int i = 0; i < MAX_ROTATION; i++)
-        frames_release(((struct entrant *)lane)->results[i], MAX_JOB_OUTPUTS);
+        frames_release(((struct engine_case *)bench_case)->results[i], MAX_WORKLOAD_OUTPUTS);
 }
 
-struct entrant entrant_make(const struct rig *rig, const struct workload *workload,
-                            struct variant variant)
+struct engine_case engine_case_make(const struct bench_engines *engines,
+                                    const struct workload *workload, struct variant variant)
 {
-    camsieve_engine *const engines[] = {
-        [ROUTE_ONE_CORE] = rig->one_core, [ROUTE_ALL_CORES] = rig->all_cores,
-        [ROUTE_PAGEABLE] = rig->pageable, [ROUTE_COPY] = rig->pinned,
-        [ROUTE_ZERO_COPY] = rig->pinned,
+    camsieve_engine *const by_route[] = {
+        [ROUTE_ONE_CORE] = engines->one_core, [ROUTE_ALL_CORES] = engines->all_cores,
+        [ROUTE_PAGEABLE] = engines->pageable, [ROUTE_COPY] = engines->pinned,
+        [ROUTE_ZERO_COPY] = engines->pinned,
     };
-    struct entrant entrant = {.lane = {.step = step, .is_settling = is_settling, .rest = rest},
-                              .rig = rig,
-                              .workload = workload,
-                              .variant = variant,
-                              .engine = engines[variant.route],
-                              .result_rotation = 1};
-    if (!entrant.engine)
-        lane_fail(&entrant.lane, "%s", rig->cuda_problem);
-    return entrant;
+    struct engine_case engine_case = {
+        .base = {.run_frame = run_frame, .is_tuning = is_tuning, .end_turn = end_turn},
+        .engines = engines,
+        .workload = workload,
+        .variant = variant,
+        .engine = by_route[variant.route],
+        .result_rotation = 1};
+    if (!engine_case.engine)
+        bench_case_fail(&engine_case.base, "%s", engines->cuda_problem);
+    return engine_case;
 }
 
 /* ---- Checking. Results are grey or BGR, and so have one plane. ---- */
@@ -101,44 +103,45 @@ static void fill_with_opposite(camsieve_frame *frame, const camsieve_frame *mode
     }
 }
 
-/* The pool hands out first what came back last. So the next run gets these buffers, and a pixel
- * that it fails to write cannot be right by chance. */
-static bool poison_pool(struct entrant *entrant)
+/* Fill buffers with wrong bytes and return them to the pool, which hands out first what came back
+ * last. The next run gets them, so a pixel that it fails to write cannot be right by chance. */
+static bool poison_pool(struct engine_case *engine_case)
 {
-    const struct workload *workload = entrant->workload;
-    camsieve_frame *frames[MAX_JOB_OUTPUTS] = {0};
+    const struct workload *workload = engine_case->workload;
+    camsieve_frame *frames[MAX_WORKLOAD_OUTPUTS] = {0};
     bool ok = true;
-    for (int i = 0; ok && i < workload->job.output_count; i++) {
+    for (int i = 0; ok && i < workload->spec.output_count; i++) {
         const camsieve_frame *model = workload->expected[i];
         if (model == workload->pageable[0] || (i && model == workload->expected[i - 1]))
             continue; /* this result has no buffer of its own */
-        ok = camsieve_frame_acquire(entrant->engine, camsieve_frame_format(model),
+        ok = camsieve_frame_acquire(engine_case->engine, camsieve_frame_format(model),
                                     camsieve_frame_width(model), camsieve_frame_height(model),
                                     &frames[i]) == CAMSIEVE_OK;
         if (ok)
             fill_with_opposite(frames[i], model);
         else
-            lane_fail(&entrant->lane, "%s", camsieve_last_error());
+            bench_case_fail(&engine_case->base, "%s", camsieve_last_error());
     }
-    frames_release(frames, MAX_JOB_OUTPUTS);
+    frames_release(frames, MAX_WORKLOAD_OUTPUTS);
     return ok;
 }
 
-enum pixels entrant_check(struct entrant *entrant)
+enum pixels engine_case_check(struct engine_case *engine_case)
 {
-    if (entrant->lane.problem[0] || entrant->variant.kernel == CAMSIEVE_KERNEL_BUS_LIMIT)
+    if (engine_case->base.problem[0] || engine_case->variant.kernel == CAMSIEVE_KERNEL_BUS_LIMIT)
         return PIXELS_UNCHECKED;
 
-    /* Another picture goes first, so that the engine's scratch holds nothing useful either. */
-    camsieve_frame *results[MAX_JOB_OUTPUTS] = {0};
-    bool has_run = run_input(entrant, 1, results);
-    frames_release(results, MAX_JOB_OUTPUTS);
-    if (!has_run || !poison_pool(entrant) || !run_input(entrant, 0, results))
+    /* Another input goes first, so that the engine's scratch memory holds no right answer either.
+     */
+    camsieve_frame *results[MAX_WORKLOAD_OUTPUTS] = {0};
+    bool has_run = run_input(engine_case, 1, results);
+    frames_release(results, MAX_WORKLOAD_OUTPUTS);
+    if (!has_run || !poison_pool(engine_case) || !run_input(engine_case, 0, results))
         return PIXELS_UNCHECKED;
 
     bool is_right = true;
-    for (int i = 0; i < entrant->workload->job.output_count; i++)
-        is_right = is_right && is_same(results[i], entrant->workload->expected[i]);
-    frames_release(results, MAX_JOB_OUTPUTS);
+    for (int i = 0; i < engine_case->workload->spec.output_count; i++)
+        is_right = is_right && is_same(results[i], engine_case->workload->expected[i]);
+    frames_release(results, MAX_WORKLOAD_OUTPUTS);
     return is_right ? PIXELS_RIGHT : PIXELS_WRONG;
 }

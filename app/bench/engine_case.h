@@ -1,4 +1,4 @@
-/* One of camsieve's ways to do a job, as a lane in a race. */
+/* One of camsieve's back ends, kernels and transfers running a workload, as a case to be timed. */
 #ifndef APP_BENCH_ENGINE_CASE_H
 #define APP_BENCH_ENGINE_CASE_H
 
@@ -18,25 +18,26 @@ static inline bool variant_is_cuda(struct variant variant)
 
 enum pixels { PIXELS_UNCHECKED, PIXELS_RIGHT, PIXELS_WRONG };
 
-struct entrant {
-    struct lane lane;
-    const struct rig *rig;
+struct engine_case {
+    struct bench_case base;
+    const struct bench_engines *engines;
     const struct workload *workload;
     struct variant variant;
     camsieve_engine *engine;
-    unsigned steps;
-    /* Recent results are kept from the pool, so that the output buffers rotate too. */
+    unsigned frames_run;
+    /* Recent results are held back from the pool, so that the output buffers rotate like the
+     * inputs. */
     int result_rotation;
-    camsieve_frame *results[MAX_ROTATION][MAX_JOB_OUTPUTS];
+    camsieve_frame *results[MAX_ROTATION][MAX_WORKLOAD_OUTPUTS];
 };
 
-/* The lane has a problem if the rig lacks the variant's back end. It holds no frame while it rests,
- * and so needs no freeing. */
-struct entrant entrant_make(const struct rig *rig, const struct workload *workload,
-                            struct variant variant);
+/* The case has a problem if `engines` lacks the variant's back end. It holds no frame between
+ * turns, and so needs no freeing. */
+struct engine_case engine_case_make(const struct bench_engines *engines,
+                                    const struct workload *workload, struct variant variant);
 
 /* Compare a run's results with the workload's expected ones. They stay unchecked for the bus limit,
- * which makes no picture, and for a lane that has or now meets a problem. */
-enum pixels entrant_check(struct entrant *entrant);
+ * which filters nothing, and for a case that has a problem or fails now. */
+enum pixels engine_case_check(struct engine_case *engine_case);
 
 #endif

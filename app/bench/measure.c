@@ -9,151 +9,157 @@
 
 #define ROW_NS (300 * NS_PER_MS)
 
-/* A row runs at least this often: a warm-up, the rounds and the check, with one to spare. */
-enum { MIN_RUNS = RACE_MIN_ROUNDS + 4 };
+/* A row runs at least this often: a warm-up, the rounds and the check, and one run to spare. */
+enum { MIN_RUNS = MIN_TIMED_ROUNDS + 4 };
 
-/* Each pilot frame has a sixteenth of the pixels of the next, and the last of the real one. */
-enum { PILOT_SIDE_STEP = 4, FIRST_PILOT_DIVISOR = PILOT_SIDE_STEP * PILOT_SIDE_STEP };
+/* Rows are first tried on frames with 1/16 of the real width and height, and then with 1/4. */
+enum { SMALL_SIDE_STEP = 4, SMALLEST_DIVISOR = SMALL_SIDE_STEP * SMALL_SIDE_STEP };
 
 /* The rows of one size, while they are measured. */
-struct heat {
-    const struct rig *rig;
-    struct job job;
+struct row_group {
+    const struct bench_engines *engines;
+    struct workload_spec spec;
     int64_t deadline_ns;
     int count;
     struct row rows[MAX_VARIANTS];
-    bool is_running[MAX_VARIANTS];
+    bool is_selected[MAX_VARIANTS]; /* the row has not been skipped */
 };
 
-static void withdraw(struct heat *heat, int i, enum row_state state, const char *reason)
+static void skip_row(struct row_group *group, int i, enum row_state state, const char *reason)
 {
-    if (!heat->is_running[i])
+    if (!group->is_selected[i])
         return;
-    heat->is_running[i] = false;
-    heat->rows[i].state = state;
-    snprintf(heat->rows[i].skipped, sizeof heat->rows[i].skipped, "%s", reason);
+    group->is_selected[i] = false;
+    group->rows[i].state = state;
+    snprintf(group->rows[i].skipped, sizeof group->rows[i].skipped, "%s", reason);
 }
 
-static int running_count(const struct heat *heat)
+static int selected_count(const struct row_group *group)
 {
     int count = 0;
-    for (int i = 0; i < heat->count; i++)
-        count += heat->is_running[i];
+    for (int i = 0; i < group->count; i++)
+        count += group->is_selected[i];
     return count;
 }
 
-/* ---- Finding what is too slow, without running it ---- */
+/* ---- Finding the rows that are too slow, without running them at full size ---- */
 
 /* 0 if it fails, as a crop will on a small frame: the real run decides about that. */
-static int64_t time_frame_ns(struct lane *lane)
+static int64_t time_frame_ns(struct bench_case *bench_case)
 {
     int64_t start_ns = clock_now_ns();
-    bool ok = lane->step(lane);
-    lane->rest(lane);
+    bool ok = bench_case->run_frame(bench_case);
+    bench_case->end_turn(bench_case);
     return ok ? clock_now_ns() - start_ns : 0;
 }
 
-static void fly_pilot(struct heat *heat, const struct workload *pilot, int i, int64_t limit_ns)
+static void skip_if_too_slow(struct row_group *group, const struct workload *small, int i,
+                             int64_t limit_ns)
 {
-    struct entrant entrant = entrant_make(heat->rig, pilot, heat->rows[i].variant);
-    int64_t took_ns = time_frame_ns(&entrant.lane);
+    struct engine_case engine_case =
+        engine_case_make(group->engines, small, group->rows[i].variant);
+    int64_t took_ns = time_frame_ns(&engine_case.base);
     if (took_ns > limit_ns) /* a first frame also plans and allocates */
-        took_ns = time_frame_ns(&entrant.lane);
+        took_ns = time_frame_ns(&engine_case.base);
     if (took_ns <= limit_ns)
         return;
-    lane_fail(&entrant.lane, "too slow for the time limit: a frame takes %.0f ms at only %dx%d",
-              (double)took_ns / NS_PER_MS, pilot->job.width, pilot->job.height);
-    withdraw(heat, i, ROW_NO_TIME, entrant.lane.problem);
+    bench_case_fail(&engine_case.base,
+                    "too slow for the time limit: a frame takes %.0f ms at only %dx%d",
+                    (double)took_ns / NS_PER_MS, small->spec.width, small->spec.height);
+    skip_row(group, i, ROW_NO_TIME, engine_case.base.problem);
 }
 
-/* A run cannot be interrupted, so each row first shows on smaller frames that it will end in time.
- * The reference, which is slower but runs once, gets a share like a row's. */
-static void fly_pilots(struct heat *heat)
+/* A run cannot be interrupted, so each row is first tried on smaller frames. The time left is split
+ * evenly among the rows and the reference engine, which is slower than they are but runs once. */
+static void skip_slow_rows(struct row_group *group)
 {
-    for (int divisor = FIRST_PILOT_DIVISOR; divisor > 1; divisor /= PILOT_SIDE_STEP) {
-        struct job job = heat->job;
-        job.width = MAX(1, job.width / divisor);
-        job.height = MAX(1, job.height / divisor);
-        struct workload pilot;
-        bool has_frames = workload_create(&pilot, heat->rig, &job) == CAMSIEVE_OK;
-        int64_t share_ns = (heat->deadline_ns - clock_now_ns()) / (running_count(heat) + 1);
-        for (int i = 0; has_frames && i < heat->count; i++)
-            if (heat->is_running[i])
-                fly_pilot(heat, &pilot, i, share_ns / MIN_RUNS / FIRST_PILOT_DIVISOR);
-        workload_free(&pilot);
+    for (int divisor = SMALLEST_DIVISOR; divisor > 1; divisor /= SMALL_SIDE_STEP) {
+        struct workload_spec spec = group->spec;
+        spec.width = MAX(1, spec.width / divisor);
+        spec.height = MAX(1, spec.height / divisor);
+        struct workload small;
+        bool has_frames = workload_create(&small, group->engines, &spec) == CAMSIEVE_OK;
+        int64_t share_ns = (group->deadline_ns - clock_now_ns()) / (selected_count(group) + 1);
+        for (int i = 0; has_frames && i < group->count; i++)
+            if (group->is_selected[i])
+                skip_if_too_slow(group, &small, i, share_ns / MIN_RUNS / SMALLEST_DIVISOR);
+        workload_free(&small);
     }
 }
 
-/* ---- The race ---- */
+/* ---- Timing ---- */
 
-static void race_rows(struct heat *heat, const struct workload *workload)
+static void time_rows(struct row_group *group, const struct workload *workload)
 {
-    struct entrant entrants[MAX_VARIANTS];
-    struct lane *lanes[MAX_VARIANTS];
-    int lane_count = 0;
-    for (int i = 0; i < heat->count; i++) {
-        entrants[i] = entrant_make(heat->rig, workload, heat->rows[i].variant);
-        if (heat->is_running[i])
-            lanes[lane_count++] = &entrants[i].lane;
+    struct engine_case engine_cases[MAX_VARIANTS];
+    struct bench_case *cases[MAX_VARIANTS];
+    int case_count = 0;
+    for (int i = 0; i < group->count; i++) {
+        engine_cases[i] = engine_case_make(group->engines, workload, group->rows[i].variant);
+        if (group->is_selected[i])
+            cases[case_count++] = &engine_cases[i].base;
     }
     /* Slow rows get fewer rounds, which leaves time for the larger sizes. */
-    race(lanes, lane_count, ROW_NS,
-         MIN(heat->deadline_ns, clock_now_ns() + 2 * lane_count * ROW_NS));
+    time_interleaved(cases, case_count, ROW_NS,
+                     MIN(group->deadline_ns, clock_now_ns() + 2 * case_count * ROW_NS));
 
-    for (int i = 0; i < heat->count; i++) {
-        if (!heat->is_running[i])
+    for (int i = 0; i < group->count; i++) {
+        if (!group->is_selected[i])
             continue;
-        heat->rows[i].pixels = entrant_check(&entrants[i]);
-        heat->rows[i].timing = entrants[i].lane.timing;
-        heat->rows[i].state = ROW_MEASURED;
-        if (entrants[i].lane.problem[0])
-            withdraw(heat, i, ROW_FAILED, entrants[i].lane.problem);
+        group->rows[i].pixels = engine_case_check(&engine_cases[i]);
+        group->rows[i].timing = engine_cases[i].base.timing;
+        group->rows[i].state = ROW_MEASURED;
+        if (engine_cases[i].base.problem[0])
+            skip_row(group, i, ROW_FAILED, engine_cases[i].base.problem);
     }
 }
 
-/* Once: the rows would show millions of frames a second. */
+/* A chain that returns its input shows millions of frames a second. Say why, once. */
 static void warn_if_idle(const struct workload *workload)
 {
     static bool has_warned;
-    if (has_warned || workload->expected[workload->job.output_count - 1] != workload->pageable[0])
+    if (has_warned || workload->expected[workload->spec.output_count - 1] != workload->pageable[0])
         return;
     has_warned = true;
     message("%s leaves these frames as they are, so the rows time no filtering; try another "
             "--pixel-format",
-            camsieve_chain_text(workload->job.chain));
+            camsieve_chain_text(workload->spec.chain));
 }
 
-static void run_heat(struct heat *heat)
+static void measure_rows(struct row_group *group)
 {
     struct workload workload;
-    camsieve_status status = workload_create(&workload, heat->rig, &heat->job);
+    camsieve_status status = workload_create(&workload, group->engines, &group->spec);
     if (status == CAMSIEVE_OK)
-        status = workload_expect(&workload, heat->rig);
+        status = workload_expect(&workload, group->engines);
     if (status == CAMSIEVE_OK) {
         warn_if_idle(&workload);
-        race_rows(heat, &workload);
+        time_rows(group, &workload);
     }
-    bool is_misfit = status == CAMSIEVE_ERROR_CHAIN || status == CAMSIEVE_ERROR_LIMIT;
-    for (int i = 0; status != CAMSIEVE_OK && i < heat->count; i++)
-        withdraw(heat, i, is_misfit ? ROW_UNAVAILABLE : ROW_FAILED, camsieve_last_error());
+    bool is_wrong_size = status == CAMSIEVE_ERROR_CHAIN || status == CAMSIEVE_ERROR_LIMIT;
+    for (int i = 0; status != CAMSIEVE_OK && i < group->count; i++)
+        skip_row(group, i, is_wrong_size ? ROW_UNAVAILABLE : ROW_FAILED, camsieve_last_error());
     workload_free(&workload);
 }
 
-void measure_size(struct report *report, int size, const struct rig *rig, int64_t deadline_ns)
+void measure_size(struct report *report, int size, const struct bench_engines *engines,
+                  int64_t deadline_ns)
 {
-    struct heat heat = {
-        .rig = rig, .job = report->job, .deadline_ns = deadline_ns, .count = report->variant_count};
-    memcpy(heat.rows, report->rows[size], sizeof heat.rows);
-    heat.job.width = heat.rows[0].width;
-    heat.job.height = heat.rows[0].height;
-    for (int i = 0; i < heat.count; i++)
-        heat.is_running[i] = heat.rows[i].state == ROW_NO_TIME && clock_now_ns() < deadline_ns;
+    struct row_group group = {.engines = engines,
+                              .spec = report->spec,
+                              .deadline_ns = deadline_ns,
+                              .count = report->variant_count};
+    memcpy(group.rows, report->rows[size], sizeof group.rows);
+    group.spec.width = group.rows[0].width;
+    group.spec.height = group.rows[0].height;
+    for (int i = 0; i < group.count; i++)
+        group.is_selected[i] = group.rows[i].state == ROW_NO_TIME && clock_now_ns() < deadline_ns;
 
-    if (running_count(&heat))
-        fly_pilots(&heat);
-    if (running_count(&heat))
-        run_heat(&heat);
+    if (selected_count(&group))
+        skip_slow_rows(&group);
+    if (selected_count(&group))
+        measure_rows(&group);
     pthread_mutex_lock(&report->lock);
-    memcpy(report->rows[size], heat.rows, sizeof heat.rows);
+    memcpy(report->rows[size], group.rows, sizeof group.rows);
     pthread_mutex_unlock(&report->lock);
 }

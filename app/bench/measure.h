@@ -4,7 +4,8 @@
 
 #include "bench/report.h"
 
-/* Race the rows of one size, but for those that would not be done by about `deadline_ns`. */
-void measure_size(struct report *report, int size, const struct rig *rig, int64_t deadline_ns);
+/* Time the rows of one size, skipping those that would not be done by about `deadline_ns`. */
+void measure_size(struct report *report, int size, const struct bench_engines *engines,
+                  int64_t deadline_ns);
 
 #endif

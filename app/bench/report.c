@@ -66,10 +66,10 @@ static json_t *row_json(const struct report *report, const struct row *row)
     /* clang-format off */
     return json_pack("{s:o, s:i, s:i, s:s, s:s, s:s?, s:s?, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o,"
                      " s:o, s:o}",
-        "chain", json_from_text(camsieve_chain_text(report->job.chain)),
+        "chain", json_from_text(camsieve_chain_text(report->spec.chain)),
         "width", row->width,
         "height", row->height,
-        "pixel_format", format_name(report->job.format),
+        "pixel_format", format_name(report->spec.format),
         "backend", is_cuda ? "cuda" : "cpu",
         "kernel", kernel_name(row->variant),
         "transfer", transfer_name(row->variant),
@@ -117,8 +117,8 @@ static json_t *breakdown_json(const struct breakdown *breakdown)
 bool report_print_json(const struct report *report)
 {
     json_t *stages = json_array(), *results = json_array();
-    for (int i = 0; i < report->job.output_count; i++)
-        json_append(&stages, json_integer(report->job.outputs[i].stage));
+    for (int i = 0; i < report->spec.output_count; i++)
+        json_append(&stages, json_integer(report->spec.outputs[i].stage));
     for (int size = 0; size < report->size_count; size++)
         for (int i = 0; i < report->variant_count; i++)
             json_append(&results, row_json(report, &report->rows[size][i]));

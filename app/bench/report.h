@@ -10,7 +10,7 @@
 enum { MAX_SIZES = 4, MAX_VARIANTS = 9 };
 
 enum row_state {
-    ROW_NO_TIME, /* it does not fit the time limit; every row starts so */
+    ROW_NO_TIME, /* it does not fit the time limit; every row starts in this state */
     ROW_MEASURED,
     ROW_UNAVAILABLE, /* no CUDA, or the chain does not fit this size */
     ROW_FAILED,
@@ -42,7 +42,7 @@ struct breakdown {
 
 struct report {
     pthread_mutex_t lock; /* for changing rows and breakdown, which may be printed at any time */
-    struct job job;       /* but for the size */
+    struct workload_spec spec; /* without a size: each row has its own */
     struct host host;
     int gpu;
     int block_width, block_height;
@@ -51,7 +51,7 @@ struct report {
     struct breakdown breakdown;
 };
 
-/* Names for both forms. Kernel and transfer are NULL for the CPU. */
+/* Names for the table and the JSON. Kernel and transfer are NULL for the CPU. */
 const char *format_name(camsieve_format format);
 const char *kernel_name(struct variant variant);
 const char *transfer_name(struct variant variant);

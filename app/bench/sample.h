@@ -7,8 +7,8 @@
 
 struct sample {
     int frame_count;
-    double capture_ms, decoding_ms; /* for a frame */
-    int kept_count;                 /* at least 1 */
+    double capture_ms, decoding_ms; /* means for one frame */
+    int kept_count;                 /* of the first frames; at least 1 on success */
     camsieve_frame *kept[MAX_ROTATION];
 };
 

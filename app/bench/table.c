@@ -21,11 +21,11 @@ static int note_number(struct notes *notes, const char *text)
 
 static void print_heading(const struct report *report)
 {
-    const struct job *job = &report->job;
-    printf("camsieve %s: `%s` on %s frames", camsieve_version(), camsieve_chain_text(job->chain),
-           format_name(job->format));
-    for (int i = 0; job->output_count > 1 && i < job->output_count; i++)
-        printf(i ? ", %d" : ", giving stages %d", job->outputs[i].stage);
+    const struct workload_spec *spec = &report->spec;
+    printf("camsieve %s: `%s` on %s frames", camsieve_version(), camsieve_chain_text(spec->chain),
+           format_name(spec->format));
+    for (int i = 0; spec->output_count > 1 && i < spec->output_count; i++)
+        printf(i ? ", %d" : ", giving stages %d", spec->outputs[i].stage);
     printf("\n\n- CPU: %s (%d available), %s\n", report->host.cpu, report->host.processors,
            report->host.system);
 

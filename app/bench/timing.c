@@ -10,19 +10,20 @@
 enum { ROUNDS = 9, MAX_TURN_FRAMES = 1024, WARM_UP_FRAMES = 12, LEAD_IN_SHARE = 8 };
 
 #define WARM_UP_LIMIT_NS (200 * NS_PER_MS)
-#define SETTLING_LIMIT_NS NS_PER_S
+#define TUNING_LIMIT_NS NS_PER_S
 
-struct log {
+/* The times of one case. */
+struct time_log {
     int64_t last_ns; /* how long the last frame took */
     int frame_count, round_count;
     int64_t frames_ns[ROUNDS * MAX_TURN_FRAMES], medians_ns[ROUNDS];
 };
 
-bool lane_fail(struct lane *lane, const char *format, ...)
+bool bench_case_fail(struct bench_case *bench_case, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(lane->problem, sizeof lane->problem, format, arguments);
+    vsnprintf(bench_case->problem, sizeof bench_case->problem, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -40,80 +41,82 @@ static int64_t percentile(int64_t times_ns[], int count, int percent)
     return times_ns[(count * percent + 99) / 100 - 1];
 }
 
-static bool timed_step(struct lane *lane, struct log *log)
+static bool time_frame(struct bench_case *bench_case, struct time_log *times)
 {
-    if (lane->problem[0])
+    if (bench_case->problem[0])
         return false;
     int64_t start_ns = clock_now_ns();
-    bool ok = lane->step(lane);
+    bool ok = bench_case->run_frame(bench_case);
     int64_t took_ns = clock_now_ns() - start_ns;
-    log->last_ns = MAX(took_ns, 1);
+    times->last_ns = MAX(took_ns, 1);
     return ok;
 }
 
-static void rest(struct lane *lane)
+static void end_turn(struct bench_case *bench_case)
 {
-    if (lane->rest)
-        lane->rest(lane);
+    if (bench_case->end_turn)
+        bench_case->end_turn(bench_case);
 }
 
-static void warm_up(struct lane *lane, struct log *log)
+static void warm_up(struct bench_case *bench_case, struct time_log *times)
 {
     int64_t start_ns = clock_now_ns();
-    for (int calm_frames = 0; calm_frames < WARM_UP_FRAMES && timed_step(lane, log);) {
-        bool is_settling = lane->is_settling && lane->is_settling(lane);
-        calm_frames = is_settling ? 0 : calm_frames + 1;
-        if (clock_now_ns() - start_ns > (is_settling ? SETTLING_LIMIT_NS : WARM_UP_LIMIT_NS))
+    for (int tuned_frames = 0; tuned_frames < WARM_UP_FRAMES && time_frame(bench_case, times);) {
+        bool is_tuning = bench_case->is_tuning && bench_case->is_tuning(bench_case);
+        tuned_frames = is_tuning ? 0 : tuned_frames + 1;
+        if (clock_now_ns() - start_ns > (is_tuning ? TUNING_LIMIT_NS : WARM_UP_LIMIT_NS))
             break;
     }
-    rest(lane);
+    end_turn(bench_case);
 }
 
-static void take_turn(struct lane *lane, struct log *log, int64_t turn_ns)
+static void take_turn(struct bench_case *bench_case, struct time_log *times, int64_t turn_ns)
 {
-    /* The first frames of a turn pay for the lane before: its plan, caches and idle clocks. */
+    /* The first frames of a turn are not counted: after another case they have to plan again, fill
+     * the caches and wait for idle clocks to rise. */
     int64_t start_ns = clock_now_ns();
-    if (log->last_ns < turn_ns)
-        while (timed_step(lane, log) && clock_now_ns() - start_ns < turn_ns / LEAD_IN_SHARE)
+    if (times->last_ns < turn_ns)
+        while (time_frame(bench_case, times) && clock_now_ns() - start_ns < turn_ns / LEAD_IN_SHARE)
             continue;
 
-    int64_t *frames_ns = log->frames_ns + log->frame_count;
+    int64_t *frames_ns = times->frames_ns + times->frame_count;
     int count = 0;
-    while (count < MAX_TURN_FRAMES && timed_step(lane, log)) {
-        frames_ns[count++] = log->last_ns;
+    while (count < MAX_TURN_FRAMES && time_frame(bench_case, times)) {
+        frames_ns[count++] = times->last_ns;
         if (clock_now_ns() - start_ns >= turn_ns)
             break;
     }
-    rest(lane);
-    log->frame_count += count;
+    end_turn(bench_case);
+    times->frame_count += count;
     if (count)
-        log->medians_ns[log->round_count++] = percentile(frames_ns, count, 50);
+        times->medians_ns[times->round_count++] = percentile(frames_ns, count, 50);
 }
 
-static struct timing summarise(struct log *log)
+static struct timing summarise(struct time_log *times)
 {
-    double p50_ns = (double)percentile(log->frames_ns, log->frame_count, 50);
-    double p99_ns = (double)percentile(log->frames_ns, log->frame_count, 99);
-    int64_t slowest_ns = percentile(log->medians_ns, log->round_count, 100);
-    return (struct timing){log->frame_count, p50_ns / NS_PER_MS, p99_ns / NS_PER_MS,
-                           100 * (double)(slowest_ns - log->medians_ns[0]) / p50_ns};
+    double p50_ns = (double)percentile(times->frames_ns, times->frame_count, 50);
+    double p99_ns = (double)percentile(times->frames_ns, times->frame_count, 99);
+    int64_t slowest_ns = percentile(times->medians_ns, times->round_count, 100);
+    return (struct timing){times->frame_count, p50_ns / NS_PER_MS, p99_ns / NS_PER_MS,
+                           100 * (double)(slowest_ns - times->medians_ns[0]) / p50_ns};
 }
 
-void race(struct lane *const lanes[], int count, int64_t lane_ns, int64_t deadline_ns)
+void time_interleaved(struct bench_case *const cases[], int count, int64_t case_ns,
+                      int64_t deadline_ns)
 {
-    struct log *logs = calloc((size_t)count, sizeof *logs);
-    if (!logs) {
+    struct time_log *times = calloc((size_t)count, sizeof *times);
+    if (!times) {
         for (int i = 0; i < count; i++)
-            lane_fail(lanes[i], "out of memory");
+            bench_case_fail(cases[i], "out of memory");
         return;
     }
     for (int i = 0; i < count; i++)
-        warm_up(lanes[i], &logs[i]);
-    for (int round = 0; round < ROUNDS && (round < RACE_MIN_ROUNDS || clock_now_ns() < deadline_ns);
-         round++)
+        warm_up(cases[i], &times[i]);
+    for (int round = 0;
+         round < ROUNDS && (round < MIN_TIMED_ROUNDS || clock_now_ns() < deadline_ns); round++)
         for (int i = 0; i < count; i++)
-            take_turn(lanes[i], &logs[i], lane_ns / ROUNDS);
+            take_turn(cases[i], &times[i], case_ns / ROUNDS);
     for (int i = 0; i < count; i++)
-        lanes[i]->timing = lanes[i]->problem[0] ? (struct timing){0} : summarise(&logs[i]);
-    free(logs);
+        cases[i]->timing = cases[i]->problem[0] ? (struct timing){0} : summarise(&times[i]);
+    free(times);
 }

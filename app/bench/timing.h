@@ -1,5 +1,5 @@
-/* Times several ways to do one job. They take turns, so that whatever else slows the machine slows
- * them all.
+/* Times several cases, each a way to process a frame. They take turns, so that whatever else slows
+ * the machine slows them all.
  */
 #ifndef APP_BENCH_TIMING_H
 #define APP_BENCH_TIMING_H
@@ -7,28 +7,32 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { RACE_MIN_ROUNDS = 3, PROBLEM_BYTES = 320 };
+enum { MIN_TIMED_ROUNDS = 3, PROBLEM_BYTES = 320 };
 
 struct timing {
-    int frames; /* how many were timed; 0 if the rest means nothing */
+    int frames; /* how many were timed; if 0, the other fields mean nothing */
     double p50_ms, p99_ms;
     double spread_pct; /* from the fastest round's median to the slowest's, in percent of p50 */
 };
 
-/* A competitor embeds this as its first member. */
-struct lane {
-    bool (*step)(struct lane *lane);              /* do one frame, or set the problem and fail */
-    bool (*is_settling)(const struct lane *lane); /* it needs more warm-up; may be NULL */
-    void (*rest)(struct lane *lane);              /* its turn is over; may be NULL */
-    char problem[PROBLEM_BYTES];                  /* a lane that has one sits out */
+/* One thing to be timed. An implementation embeds this as its first member. */
+struct bench_case {
+    /* Process one frame. On failure, set `problem` and return false. */
+    bool (*run_frame)(struct bench_case *self);
+    bool (*is_tuning)(const struct bench_case *self); /* prolongs the warm-up; may be NULL */
+    void (*end_turn)(struct bench_case *self);        /* releases what a turn held; may be NULL */
+    char problem[PROBLEM_BYTES]; /* why it cannot run; a case that has one is no longer run */
     struct timing timing;
 };
 
-/* Set the lane's problem. Always false. */
-bool lane_fail(struct lane *lane, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Set the case's problem. Always returns false. */
+bool bench_case_fail(struct bench_case *bench_case, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
-/* Warm each lane up, then time it for about `lane_ns`, in rounds. Past `deadline_ns`, no round
- * beyond RACE_MIN_ROUNDS begins. Each lane ends with a timing or a problem. */
-void race(struct lane *const lanes[], int count, int64_t lane_ns, int64_t deadline_ns);
+/* Warm each case up, then time it for about `case_ns` in all, a turn in each round. Past
+ * `deadline_ns`, no round beyond MIN_TIMED_ROUNDS begins. Each case ends with a timing or a
+ * problem. */
+void time_interleaved(struct bench_case *const cases[], int count, int64_t case_ns,
+                      int64_t deadline_ns);
 
 #endif

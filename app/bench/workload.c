@@ -30,11 +30,11 @@ void frames_release(camsieve_frame *frames[], int count)
 }
 
 /* A xorshift generator. The rows of a pool's frame are whole words long. */
-static camsieve_status make_noise(camsieve_engine *engine, const struct job *job, int seed,
-                                  camsieve_frame **frame)
+static camsieve_status make_noise(camsieve_engine *engine, const struct workload_spec *spec,
+                                  int seed, camsieve_frame **frame)
 {
     camsieve_status status =
-        camsieve_frame_acquire(engine, job->format, job->width, job->height, frame);
+        camsieve_frame_acquire(engine, spec->format, spec->width, spec->height, frame);
     uint64_t word = UINT64_C(0x9e3779b97f4a7c15) * (uint64_t)(seed + 1);
     for (int plane = 0; status == CAMSIEVE_OK && camsieve_frame_plane(*frame, plane); plane++) {
         uint8_t *pixels = camsieve_frame_plane(*frame, plane);
@@ -48,32 +48,32 @@ static camsieve_status make_noise(camsieve_engine *engine, const struct job *job
     return status;
 }
 
-camsieve_status workload_create(struct workload *workload, const struct rig *rig,
-                                const struct job *job)
+camsieve_status workload_create(struct workload *workload, const struct bench_engines *engines,
+                                const struct workload_spec *spec)
 {
-    *workload = (struct workload){.job = *job};
-    camsieve_status status = make_noise(rig->reference, job, 0, &workload->pageable[0]);
+    *workload = (struct workload){.spec = *spec};
+    camsieve_status status = make_noise(engines->reference, spec, 0, &workload->pageable[0]);
     if (status != CAMSIEVE_OK)
         return status;
     workload->rotation = rotation_for(workload->pageable, 1);
     for (int i = 1; status == CAMSIEVE_OK && i < workload->rotation; i++)
-        status = make_noise(rig->reference, job, i, &workload->pageable[i]);
-    for (int i = 0; status == CAMSIEVE_OK && rig->pinned && i < workload->rotation; i++)
-        status = make_noise(rig->pinned, job, i, &workload->pinned[i]);
+        status = make_noise(engines->reference, spec, i, &workload->pageable[i]);
+    for (int i = 0; status == CAMSIEVE_OK && engines->pinned && i < workload->rotation; i++)
+        status = make_noise(engines->pinned, spec, i, &workload->pinned[i]);
     return status;
 }
 
-camsieve_status workload_expect(struct workload *workload, const struct rig *rig)
+camsieve_status workload_expect(struct workload *workload, const struct bench_engines *engines)
 {
-    const struct job *job = &workload->job;
-    frames_release(workload->expected, MAX_JOB_OUTPUTS);
-    return camsieve_run(rig->reference, job->chain, workload->pageable[0], job->outputs,
-                        job->output_count, workload->expected);
+    const struct workload_spec *spec = &workload->spec;
+    frames_release(workload->expected, MAX_WORKLOAD_OUTPUTS);
+    return camsieve_run(engines->reference, spec->chain, workload->pageable[0], spec->outputs,
+                        spec->output_count, workload->expected);
 }
 
 void workload_free(struct workload *workload)
 {
     frames_release(workload->pageable, MAX_ROTATION);
     frames_release(workload->pinned, MAX_ROTATION);
-    frames_release(workload->expected, MAX_JOB_OUTPUTS);
+    frames_release(workload->expected, MAX_WORKLOAD_OUTPUTS);
 }

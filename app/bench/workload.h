@@ -1,34 +1,34 @@
-/* A job, the frames to run it on, and the pixels that it must give. */
+/* A chain with its outputs, the frames to run it on, and the pixels that it must give. */
 #ifndef APP_BENCH_WORKLOAD_H
 #define APP_BENCH_WORKLOAD_H
 
 #include "bench/engines.h"
 
-enum { MAX_ROTATION = 8, MAX_JOB_OUTPUTS = 4 };
+enum { MAX_ROTATION = 8, MAX_WORKLOAD_OUTPUTS = 4 };
 
-struct job {
+struct workload_spec {
     camsieve_chain *chain; /* borrowed */
     camsieve_format format;
     int width, height;
     int output_count;
-    camsieve_output outputs[MAX_JOB_OUTPUTS];
+    camsieve_output outputs[MAX_WORKLOAD_OUTPUTS];
 };
 
 /* The inputs are noise, the same on every run. There are several, so that none stays cached. */
 struct workload {
-    struct job job;
+    struct workload_spec spec;
     int rotation;
     camsieve_frame *pageable[MAX_ROTATION];
-    camsieve_frame *pinned[MAX_ROTATION];      /* the same pictures, if the rig has CUDA */
-    camsieve_frame *expected[MAX_JOB_OUTPUTS]; /* from the first of them */
+    camsieve_frame *pinned[MAX_ROTATION];           /* the same pixels, if there is CUDA */
+    camsieve_frame *expected[MAX_WORKLOAD_OUTPUTS]; /* the results of input 0 */
 };
 
 /* Make the inputs. Free the workload even after a failure. */
-camsieve_status workload_create(struct workload *workload, const struct rig *rig,
-                                const struct job *job);
+camsieve_status workload_create(struct workload *workload, const struct bench_engines *engines,
+                                const struct workload_spec *spec);
 
-/* Fill in `expected`, afresh if the job's chain has been changed. */
-camsieve_status workload_expect(struct workload *workload, const struct rig *rig);
+/* Fill in `expected` with the reference engine. Call it again after changing the spec's chain. */
+camsieve_status workload_expect(struct workload *workload, const struct bench_engines *engines);
 
 void workload_free(struct workload *workload);
 

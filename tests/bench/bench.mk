@@ -1,4 +1,4 @@
-# make bench-peers    race camsieve against other libraries and programs; PARTS='cpu gpu' picks some
+# make bench-peers    time camsieve against other libraries and programs; PARTS='cpu gpu' picks some
 # make bench-filters  time every filter and preset
 # make bench-kit      only build the programs, in $(BUILD)/bench, to run here or on another machine
 #

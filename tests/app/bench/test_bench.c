@@ -1,4 +1,4 @@
-/* The benchmark must notice an engine that errs, and its races must be fair. */
+/* The benchmark must notice an engine that errs, and time its cases fairly. */
 #include "app/support/outputs.h"
 #include "bench/bench.h"
 
@@ -92,39 +92,40 @@ static void an_engine_that_fails_exits_1(void **state)
     expect(always_fail, "single", 1, JSON_NULL);
 }
 
-/* ---- Races ---- */
+/* ---- Interleaved timing ---- */
 
-struct logged_lane {
-    struct lane lane;
+struct logged_case {
+    struct bench_case base;
     char letter;
-    int steps, failing_step;
+    int frames, failing_frame;
 };
 
 static char turns[64];
 
-static bool count_step(struct lane *lane)
+static bool count_frame(struct bench_case *bench_case)
 {
-    struct logged_lane *logged = (struct logged_lane *)lane;
-    return ++logged->steps != logged->failing_step || lane_fail(lane, "step %d", logged->steps);
+    struct logged_case *logged = (struct logged_case *)bench_case;
+    return ++logged->frames != logged->failing_frame ||
+           bench_case_fail(bench_case, "step %d", logged->frames);
 }
 
-static void log_turn(struct lane *lane)
+static void log_turn(struct bench_case *bench_case)
 {
-    turns[strlen(turns)] = ((struct logged_lane *)lane)->letter;
+    turns[strlen(turns)] = ((struct logged_case *)bench_case)->letter;
 }
 
-static void lanes_take_turns_and_one_that_fails_sits_out(void **state)
+static void cases_take_turns_and_one_that_fails_is_left_out(void **state)
 {
-    struct logged_lane a = {{count_step, .rest = log_turn}, .letter = 'a'};
-    struct logged_lane b = {{count_step, .rest = log_turn}, .letter = 'b'};
-    struct logged_lane failing = {{.step = count_step}, .failing_step = 2};
-    race((struct lane *[]){&a.lane, &failing.lane, &b.lane}, 3, 0, 0);
+    struct logged_case a = {{count_frame, .end_turn = log_turn}, .letter = 'a'};
+    struct logged_case b = {{count_frame, .end_turn = log_turn}, .letter = 'b'};
+    struct logged_case failing = {{.run_frame = count_frame}, .failing_frame = 2};
+    time_interleaved((struct bench_case *[]){&a.base, &failing.base, &b.base}, 3, 0, 0);
 
     assert_string_equal(turns, "abababab"); /* the warm-up, and the fewest rounds */
-    assert_int_equal(a.lane.timing.frames, RACE_MIN_ROUNDS);
-    assert_int_equal(failing.steps, 2);
-    assert_int_equal(failing.lane.timing.frames, 0);
-    assert_string_equal(failing.lane.problem, "step 2");
+    assert_int_equal(a.base.timing.frames, MIN_TIMED_ROUNDS);
+    assert_int_equal(failing.frames, 2);
+    assert_int_equal(failing.base.timing.frames, 0);
+    assert_string_equal(failing.base.problem, "step 2");
 }
 
 int main(void)
@@ -134,7 +135,7 @@ int main(void)
         cmocka_unit_test(one_wrong_bit_in_the_last_output_exits_1),
         cmocka_unit_test(a_pixel_that_is_never_written_exits_1),
         cmocka_unit_test(an_engine_that_fails_exits_1),
-        cmocka_unit_test(lanes_take_turns_and_one_that_fails_sits_out),
+        cmocka_unit_test(cases_take_turns_and_one_that_fails_is_left_out),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

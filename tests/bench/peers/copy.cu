@@ -14,23 +14,23 @@ static __global__ void copy_kernel(const uint4 *in, uint4 *out, int count)
         out[i] = in[i];
 }
 
-static const char *open_job(peer_job *job)
+static const char *open_peer(peer_instance *instance)
 {
-    std::snprintf(job->description, sizeof job->description, "%d blocks of %d threads",
-                  BLOCKS[job->setting], THREADS);
+    std::snprintf(instance->description, sizeof instance->description, "%d blocks of %d threads",
+                  BLOCKS[instance->setting], THREADS);
     return nullptr;
 }
 
-static const char *run(peer_job *job, const uint8_t *in, uint8_t *out)
+static const char *run(peer_instance *instance, const uint8_t *in, uint8_t *out)
 {
-    copy_kernel<<<BLOCKS[job->setting], THREADS>>>(reinterpret_cast<const uint4 *>(in),
-                                                   reinterpret_cast<uint4 *>(out),
-                                                   job->width * job->height / sizeof(uint4));
+    copy_kernel<<<BLOCKS[instance->setting], THREADS>>>(
+        reinterpret_cast<const uint4 *>(in), reinterpret_cast<uint4 *>(out),
+        instance->width * instance->height / sizeof(uint4));
     cudaError_t error = cudaGetLastError();
     if (!error)
         error = cudaDeviceSynchronize();
     return error ? cudaGetErrorString(error) : nullptr;
 }
 
-const struct peer peer = {
-    "plain copy kernel", nullptr, sizeof BLOCKS / sizeof *BLOCKS, open_job, run, nullptr};
+const struct peer peer = {"plain copy kernel", nullptr, sizeof BLOCKS / sizeof *BLOCKS,
+                          open_peer,           run,     nullptr};

@@ -26,13 +26,13 @@ static const char *explain(struct ffmpeg *ffmpeg, int status)
                       : NULL;
 }
 
-static int build_graph(struct ffmpeg *ffmpeg, const struct peer_job *job)
+static int build_graph(struct ffmpeg *ffmpeg, const struct peer_instance *instance)
 {
     char text[1024];
     snprintf(text, sizeof text,
              "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/30:pixel_aspect=1/1,%s,"
              "buffersink@out",
-             job->width, job->height, layouts[job->setting], job->graph);
+             instance->width, instance->height, layouts[instance->setting], instance->graph);
     ffmpeg->graph->nb_threads = 1;
     AVFilterInOut *inputs = NULL, *outputs = NULL;
     int status = avfilter_graph_parse2(ffmpeg->graph, text, &inputs, &outputs);
@@ -45,15 +45,15 @@ static int build_graph(struct ffmpeg *ffmpeg, const struct peer_job *job)
     return avfilter_graph_config(ffmpeg->graph, NULL);
 }
 
-static const char *open_job(struct peer_job *job)
+static const char *open_peer(struct peer_instance *instance)
 {
-    snprintf(job->description, sizeof job->description, "%s: %s on %s", av_version_info(),
-             job->graph, av_get_pix_fmt_name(layouts[job->setting]));
+    snprintf(instance->description, sizeof instance->description, "%s: %s on %s", av_version_info(),
+             instance->graph, av_get_pix_fmt_name(layouts[instance->setting]));
     av_log_set_level(AV_LOG_ERROR);
-    struct ffmpeg *ffmpeg = job->state = calloc(1, sizeof *ffmpeg);
+    struct ffmpeg *ffmpeg = instance->state = calloc(1, sizeof *ffmpeg);
     if (!ffmpeg || !(ffmpeg->graph = avfilter_graph_alloc()) || !(ffmpeg->frame = av_frame_alloc()))
         return "out of memory";
-    return explain(ffmpeg, build_graph(ffmpeg, job));
+    return explain(ffmpeg, build_graph(ffmpeg, instance));
 }
 
 static void keep_pixels(void *opaque, uint8_t *pixels)
@@ -61,19 +61,20 @@ static void keep_pixels(void *opaque, uint8_t *pixels)
 }
 
 /* The result stays in the graph's own pool. */
-static const char *run(struct peer_job *job, const uint8_t *in, uint8_t *out)
+static const char *run(struct peer_instance *instance, const uint8_t *in, uint8_t *out)
 {
-    struct ffmpeg *ffmpeg = job->state;
+    struct ffmpeg *ffmpeg = instance->state;
     AVFrame *frame = ffmpeg->frame;
-    frame->format = layouts[job->setting];
-    frame->width = job->width;
-    frame->height = job->height;
+    frame->format = layouts[instance->setting];
+    frame->width = instance->width;
+    frame->height = instance->height;
     frame->pts = ffmpeg->frame_count++;
-    frame->buf[0] = av_buffer_create((uint8_t *)in, job->stride * (size_t)job->height, keep_pixels,
-                                     NULL, AV_BUFFER_FLAG_READONLY);
-    int status = frame->buf[0] ? av_image_fill_arrays(frame->data, frame->linesize, in,
-                                                      frame->format, job->width, job->height, 1)
-                               : AVERROR(ENOMEM);
+    frame->buf[0] = av_buffer_create((uint8_t *)in, instance->stride * (size_t)instance->height,
+                                     keep_pixels, NULL, AV_BUFFER_FLAG_READONLY);
+    int status = frame->buf[0]
+                     ? av_image_fill_arrays(frame->data, frame->linesize, in, frame->format,
+                                            instance->width, instance->height, 1)
+                     : AVERROR(ENOMEM);
     if (status >= 0)
         status = av_buffersrc_add_frame(ffmpeg->source, frame);
     if (status >= 0)
@@ -82,9 +83,9 @@ static const char *run(struct peer_job *job, const uint8_t *in, uint8_t *out)
     return explain(ffmpeg, status);
 }
 
-static void close_job(struct peer_job *job)
+static void close_peer(struct peer_instance *instance)
 {
-    struct ffmpeg *ffmpeg = job->state;
+    struct ffmpeg *ffmpeg = instance->state;
     if (!ffmpeg)
         return;
     avfilter_graph_free(&ffmpeg->graph);
@@ -92,5 +93,5 @@ static void close_job(struct peer_job *job)
     free(ffmpeg);
 }
 
-const struct peer peer = {"FFmpeg", NULL, sizeof layouts / sizeof *layouts,
-                          open_job, run,  close_job};
+const struct peer peer = {"FFmpeg",  NULL, sizeof layouts / sizeof *layouts,
+                          open_peer, run,  close_peer};

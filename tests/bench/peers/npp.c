@@ -11,12 +11,11 @@
 
 struct npp {
     NppStreamContext context;
-    Npp8u
-        *memory; /* on the GPU: the input, the blurred picture, the result, and 16-bit magnitudes */
+    Npp8u *memory; /* on the GPU: the input, the blurred frame, the result, and 16-bit magnitudes */
     char problem[32];
 };
 
-enum { PICTURES = 5 };
+enum { DEVICE_FRAMES = 5 };
 
 static cudaError_t describe_stream(NppStreamContext *context)
 {
@@ -34,26 +33,27 @@ static cudaError_t describe_stream(NppStreamContext *context)
     return cudaStreamCreateWithFlags(&context->hStream, cudaStreamNonBlocking);
 }
 
-static const char *open_job(struct peer_job *job)
+static const char *open_peer(struct peer_instance *instance)
 {
-    snprintf(job->description, sizeof job->description,
+    snprintf(instance->description, sizeof instance->description,
              "%d.%d: FilterBoxBorder, GradientVectorSobelBorder, Convert",
              nppGetLibVersion()->major, nppGetLibVersion()->minor);
-    struct npp *npp = job->state = calloc(1, sizeof *npp);
+    struct npp *npp = instance->state = calloc(1, sizeof *npp);
     if (!npp)
         return "out of memory";
     cudaError_t error = describe_stream(&npp->context);
     if (!error)
-        error = cudaMalloc((void **)&npp->memory, PICTURES * job->stride * (size_t)job->height);
+        error = cudaMalloc((void **)&npp->memory,
+                           DEVICE_FRAMES * instance->stride * (size_t)instance->height);
     return error ? cudaGetErrorString(error) : NULL;
 }
 
 /* Statuses above 0 are only warnings. */
-static NppStatus filter(const struct peer_job *job, NppStreamContext context, const Npp8u *in,
-                        Npp8u *blurred, Npp16s *magnitudes, Npp8u *out)
+static NppStatus filter(const struct peer_instance *instance, NppStreamContext context,
+                        const Npp8u *in, Npp8u *blurred, Npp16s *magnitudes, Npp8u *out)
 {
-    int step = (int)job->stride;
-    NppiSize size = {job->width, job->height};
+    int step = (int)instance->stride;
+    NppiSize size = {instance->width, instance->height};
     NppiPoint origin = {0, 0};
     NppStatus status = nppiFilterBoxBorder_8u_C1R_Ctx(in, step, size, origin, blurred, step, size,
                                                       (NppiSize){3, 3}, (NppiPoint){1, 1},
@@ -67,17 +67,18 @@ static NppStatus filter(const struct peer_job *job, NppStreamContext context, co
     return status;
 }
 
-static const char *run(struct peer_job *job, const uint8_t *in, uint8_t *out)
+static const char *run(struct peer_instance *instance, const uint8_t *in, uint8_t *out)
 {
-    struct npp *npp = job->state;
+    struct npp *npp = instance->state;
     cudaStream_t stream = npp->context.hStream;
-    size_t bytes = job->stride * (size_t)job->height;
+    size_t bytes = instance->stride * (size_t)instance->height;
     Npp8u *source = npp->memory, *blurred = source + bytes, *result = blurred + bytes;
 
     NppStatus status = NPP_SUCCESS;
     cudaError_t error = cudaMemcpyAsync(source, in, bytes, cudaMemcpyHostToDevice, stream);
     if (!error)
-        status = filter(job, npp->context, source, blurred, (Npp16s *)(result + bytes), result);
+        status =
+            filter(instance, npp->context, source, blurred, (Npp16s *)(result + bytes), result);
     if (!error && status >= 0)
         error = cudaMemcpyAsync(out, result, bytes, cudaMemcpyDeviceToHost, stream);
     cudaError_t waited = cudaStreamSynchronize(stream);
@@ -89,9 +90,9 @@ static const char *run(struct peer_job *job, const uint8_t *in, uint8_t *out)
     return npp->problem;
 }
 
-static void close_job(struct peer_job *job)
+static void close_peer(struct peer_instance *instance)
 {
-    struct npp *npp = job->state;
+    struct npp *npp = instance->state;
     if (!npp)
         return;
     cudaFree(npp->memory);
@@ -100,4 +101,4 @@ static void close_job(struct peer_job *job)
     free(npp);
 }
 
-const struct peer peer = {"NPP", "it repeats the border", 1, open_job, run, close_job};
+const struct peer peer = {"NPP", "it repeats the border", 1, open_peer, run, close_peer};

@@ -16,14 +16,14 @@ struct buffers {
     std::string problem;
 };
 
-const char *open_job(peer_job *job)
+const char *open_peer(peer_instance *instance)
 {
     const char *const names[] = {"Sobel to float", "Sobel to 16 bits", "spatialGradient"};
-    std::snprintf(job->description, sizeof job->description, "%s: blur, %s, magnitude", CV_VERSION,
-                  names[job->setting]);
+    std::snprintf(instance->description, sizeof instance->description, "%s: blur, %s, magnitude",
+                  CV_VERSION, names[instance->setting]);
     cv::setNumThreads(0);
-    job->state = new (std::nothrow) buffers;
-    return job->state ? nullptr : "out of memory";
+    instance->state = new (std::nothrow) buffers;
+    return instance->state ? nullptr : "out of memory";
 }
 
 void find_gradients(int setting, buffers &kept)
@@ -43,14 +43,15 @@ void find_gradients(int setting, buffers &kept)
     kept.short_y.convertTo(kept.y, CV_32F);
 }
 
-const char *run(peer_job *job, const uint8_t *in, uint8_t *out)
+const char *run(peer_instance *instance, const uint8_t *in, uint8_t *out)
 {
-    buffers &kept = *static_cast<buffers *>(job->state);
+    buffers &kept = *static_cast<buffers *>(instance->state);
     try {
-        cv::Mat source(job->height, job->width, CV_8U, const_cast<uint8_t *>(in), job->stride);
-        cv::Mat result(job->height, job->width, CV_8U, out, job->stride);
+        cv::Mat source(instance->height, instance->width, CV_8U, const_cast<uint8_t *>(in),
+                       instance->stride);
+        cv::Mat result(instance->height, instance->width, CV_8U, out, instance->stride);
         cv::blur(source, kept.blurred, {3, 3});
-        find_gradients(job->setting, kept);
+        find_gradients(instance->setting, kept);
         cv::magnitude(kept.x, kept.y, kept.magnitude);
         kept.magnitude.convertTo(result, CV_8U);
         return nullptr;
@@ -60,14 +61,14 @@ const char *run(peer_job *job, const uint8_t *in, uint8_t *out)
     }
 }
 
-void close_job(peer_job *job)
+void close_peer(peer_instance *instance)
 {
-    delete static_cast<buffers *>(job->state);
+    delete static_cast<buffers *>(instance->state);
 }
 
 } // namespace
 
 const struct peer peer = {
     "OpenCV",      "it rounds the mean and the magnitude to nearest, and mirrors the border",
-    SETTING_COUNT, open_job,
-    run,           close_job};
+    SETTING_COUNT, open_peer,
+    run,           close_peer};

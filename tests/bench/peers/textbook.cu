@@ -44,7 +44,7 @@ static __global__ void sobel(const uchar *in, uchar *out, int width, int height)
     out[y * width + x] = min(255, (int)sqrtf(gx * gx + gy * gy));
 }
 
-static cv::Mat mapped_picture(cv::Size size)
+static cv::Mat mapped_frame(cv::Size size)
 {
     void *pixels;
     check(cudaHostAlloc(&pixels, size.area(), cudaHostAllocMapped));
@@ -59,8 +59,8 @@ int main(int argc, char *argv[])
         std::fprintf(stderr, "usage: textbook VIDEO\n");
         return EXIT_FAILURE;
     }
-    cv::Mat grey = mapped_picture(frame.size()), blurred = mapped_picture(frame.size()),
-            edges = mapped_picture(frame.size());
+    cv::Mat grey = mapped_frame(frame.size()), blurred = mapped_frame(frame.size()),
+            edges = mapped_frame(frame.size());
     dim3 block(16, 16), grid((grey.cols + 15) / 16, (grey.rows + 15) / 16);
 
     auto start = std::chrono::steady_clock::now();

@@ -39,7 +39,7 @@ static int explain_failure(struct suite *suite, const char *program)
         continue;
     if (file)
         fclose(file);
-    return ledger_fault(suite, "FAILED: %s: %s", program, last_line);
+    return results_fault(suite, "FAILED: %s: %s", program, last_line);
 }
 
 static double number_in(const json_t *object, const char *key)
@@ -119,7 +119,7 @@ static struct outcome run(struct suite *suite, const char *output, const char *c
     int status;
     struct rusage usage;
     if (error) {
-        outcome.skipped = ledger_note(suite, "cannot start %s: %s", words[0], strerror(error));
+        outcome.skipped = results_note(suite, "cannot start %s: %s", words[0], strerror(error));
     } else if (wait4(child, &status, 0, &usage) < 0 || status != 0) {
         outcome.skipped = explain_failure(suite, words[0]);
     } else {
@@ -157,7 +157,7 @@ int screen_start(struct suite *suite, pid_t *server)
         fclose(pipe);
     if (error) {
         *server = 0;
-        return ledger_note(suite, "cannot start Xvfb: %s", strerror(error));
+        return results_note(suite, "cannot start Xvfb: %s", strerror(error));
     }
     setenv("DISPLAY", display, true);
     unsetenv("WAYLAND_DISPLAY");

@@ -11,15 +11,14 @@
 
 enum { FPS = 30, JPEG_QUALITY = 75, GREEN = 1 };
 
-struct picture {
+struct coded_frame {
     uint8_t *bytes;
     unsigned long size;
 };
 
-typedef struct picture picture_coder(const struct clip *clip, uint8_t *bgr);
+typedef struct coded_frame frame_coder(const struct clip *clip, uint8_t *bgr);
 
-static void draw_pictures(const struct clip *clip, picture_coder *code,
-                          struct picture pictures[FPS])
+static void draw_frames(const struct clip *clip, frame_coder *code, struct coded_frame frames[FPS])
 {
     size_t stride = 3 * (size_t)clip->width;
     struct demo_scene *scene = demo_scene_create(clip->width, clip->height);
@@ -28,28 +27,28 @@ static void draw_pictures(const struct clip *clip, picture_coder *code,
         die("out of memory");
     for (int i = 0; i < FPS; i++) {
         demo_scene_draw(scene, i, (double)i / FPS, bgr, stride);
-        pictures[i] = code(clip, bgr);
+        frames[i] = code(clip, bgr);
     }
     free(bgr);
     demo_scene_destroy(scene);
 }
 
-static void free_pictures(struct picture pictures[FPS])
+static void free_frames(struct coded_frame frames[FPS])
 {
     for (int i = 0; i < FPS; i++)
-        free(pictures[i].bytes);
+        free(frames[i].bytes);
 }
 
 /* ---- MJPEG ---- */
 
 /* On an error libjpeg says why and exits. */
-static struct picture code_jpeg(const struct clip *clip, uint8_t *bgr)
+static struct coded_frame code_jpeg(const struct clip *clip, uint8_t *bgr)
 {
-    struct picture picture = {0};
+    struct coded_frame frame = {0};
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
     jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &picture.bytes, &picture.size);
+    jpeg_mem_dest(&jpeg, &frame.bytes, &frame.size);
     jpeg.image_width = (JDIMENSION)clip->width;
     jpeg.image_height = (JDIMENSION)clip->height;
     jpeg.input_components = 3;
@@ -62,7 +61,7 @@ static struct picture code_jpeg(const struct clip *clip, uint8_t *bgr)
         jpeg_write_scanlines(&jpeg, &row, 1);
     jpeg_finish_compress(&jpeg);
     jpeg_destroy_compress(&jpeg);
-    return picture;
+    return frame;
 }
 
 static void check(const struct clip *clip, int status)
@@ -73,8 +72,8 @@ static void check(const struct clip *clip, int status)
 
 void clip_write_mjpeg(const struct clip *clip)
 {
-    struct picture pictures[FPS];
-    draw_pictures(clip, code_jpeg, pictures);
+    struct coded_frame frames[FPS];
+    draw_frames(clip, code_jpeg, frames);
     AVFormatContext *file;
     check(clip, avformat_alloc_output_context2(&file, NULL, "avi", NULL));
     AVStream *stream = avformat_new_stream(file, NULL);
@@ -90,8 +89,8 @@ void clip_write_mjpeg(const struct clip *clip)
     check(clip, avio_open(&file->pb, clip->path, AVIO_FLAG_WRITE));
     check(clip, avformat_write_header(file, NULL));
     for (int i = 0; i < clip->frames; i++) {
-        packet->data = pictures[i % FPS].bytes;
-        packet->size = (int)pictures[i % FPS].size;
+        packet->data = frames[i % FPS].bytes;
+        packet->size = (int)frames[i % FPS].size;
         packet->pts = packet->dts = i;
         packet->flags = AV_PKT_FLAG_KEY;
         check(clip, av_write_frame(file, packet));
@@ -100,25 +99,25 @@ void clip_write_mjpeg(const struct clip *clip)
     check(clip, avio_closep(&file->pb));
     av_packet_free(&packet);
     avformat_free_context(file);
-    free_pictures(pictures);
+    free_frames(frames);
 }
 
 /* ---- Y4M ---- */
 
-static struct picture code_grey(const struct clip *clip, uint8_t *bgr)
+static struct coded_frame code_grey(const struct clip *clip, uint8_t *bgr)
 {
-    struct picture picture = {.size = (size_t)clip->width * (size_t)clip->height};
-    if (!(picture.bytes = malloc(picture.size)))
+    struct coded_frame frame = {.size = (size_t)clip->width * (size_t)clip->height};
+    if (!(frame.bytes = malloc(frame.size)))
         die("out of memory");
-    for (size_t i = 0; i < picture.size; i++)
-        picture.bytes[i] = bgr[3 * i + GREEN];
-    return picture;
+    for (size_t i = 0; i < frame.size; i++)
+        frame.bytes[i] = bgr[3 * i + GREEN];
+    return frame;
 }
 
 void clip_write_grey_y4m(const struct clip *clip)
 {
-    struct picture pictures[FPS];
-    draw_pictures(clip, code_grey, pictures);
+    struct coded_frame frames[FPS];
+    draw_frames(clip, code_grey, frames);
     FILE *file = fopen(clip->path, "we");
     if (!file)
         die("%s: %s", clip->path, strerror(errno));
@@ -126,9 +125,9 @@ void clip_write_grey_y4m(const struct clip *clip)
             clip->height, FPS);
     for (int i = 0; i < clip->frames; i++) {
         fputs("FRAME\n", file);
-        fwrite(pictures[i % FPS].bytes, 1, pictures[i % FPS].size, file);
+        fwrite(frames[i % FPS].bytes, 1, frames[i % FPS].size, file);
     }
     if (ferror(file) || fclose(file) != 0)
         die("%s: %s; TMPDIR chooses another disk", clip->path, strerror(errno));
-    free_pictures(pictures);
+    free_frames(frames);
 }

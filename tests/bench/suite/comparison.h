@@ -1,9 +1,9 @@
-/* One interleaved race between camsieve's variants and its peers, entered in the ledger. */
+/* Times camsieve's variants and its peers in turns, and adds each to the results. */
 #ifndef TESTS_BENCH_SUITE_COMPARISON_H
 #define TESTS_BENCH_SUITE_COMPARISON_H
 
-#include "results.h"
 #include "peer_case.h"
+#include "results.h"
 
 #define ONE_CORE ((struct variant){ROUTE_ONE_CORE, CAMSIEVE_KERNEL_FAST})
 #define TWO_CORES ((struct variant){ROUTE_ALL_CORES, CAMSIEVE_KERNEL_FAST})
@@ -13,32 +13,34 @@
 enum { MAX_ENTRIES = 6 };
 
 /* Start from {.suite = ..., .name = ...}. */
-struct contest {
+struct comparison {
     struct suite *suite;
     const char *name, *kind; /* for the JSON; the kind may be NULL */
     int count;
     struct entry {
         const char *peer_file; /* NULL for camsieve */
-        struct entrant entrant;
-        struct rival rival;
+        struct engine_case engine_case;
+        struct peer_case peer_case;
         struct figure frame_ms;
     } entries[MAX_ENTRIES];
 };
 
-/* Both return where the time will be once the contest has run. */
-const struct figure *contest_enter(struct contest *contest, const struct workload *workload,
-                                   struct variant variant);
-const struct figure *contest_invite(struct contest *contest, const struct workload *workload,
-                                    struct rival_config config);
+/* Both return a figure that comparison_run() fills in. */
+const struct figure *comparison_add_engine(struct comparison *comparison,
+                                           const struct workload *workload, struct variant variant);
+const struct figure *comparison_add_peer(struct comparison *comparison,
+                                         const struct workload *workload,
+                                         struct peer_case_config config);
 
 /* Time each entry for about this long, and check its pixels. */
-void contest_run(struct contest *contest, int entry_ms);
+void comparison_run(struct comparison *comparison, int entry_ms);
 
-/* A workload that gives the last `output_count` stages of the chain that it is then given. */
-void course_open(struct workload *course, const struct suite *suite, camsieve_format format,
-                 int width, int height);
-void course_set_chain(struct workload *course, const struct suite *suite, const char *chain,
-                      int output_count);
-void course_close(struct workload *course);
+/* A workload that owns its chain. Its outputs are the chain's last `output_count` stages. These
+ * exit on failure. */
+void suite_workload_open(struct workload *workload, const struct suite *suite,
+                         camsieve_format format, int width, int height);
+void suite_workload_set_chain(struct workload *workload, const struct suite *suite,
+                              const char *chain, int output_count);
+void suite_workload_close(struct workload *workload);
 
 #endif

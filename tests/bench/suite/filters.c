@@ -78,19 +78,20 @@ struct subject {
     const char *name, *chain, *graph;
 };
 
-typedef void subject_timer(struct contest *contest, const struct workload *course,
+typedef void subject_timer(struct comparison *comparison, const struct workload *workload,
                            const struct subject *subject, const char *where);
 
-static void time_on_cpu(struct contest *contest, const struct workload *course,
+static void time_on_cpu(struct comparison *comparison, const struct workload *workload,
                         const struct subject *subject, const char *where)
 {
-    const struct figure *ours = contest_enter(contest, course, ONE_CORE), *other = NULL;
+    const struct figure *ours = comparison_add_engine(comparison, workload, ONE_CORE),
+                        *other = NULL;
     if (subject->kind == PRESET)
-        other = contest_enter(contest, course, TWO_CORES);
+        other = comparison_add_engine(comparison, workload, TWO_CORES);
     else if (subject->graph)
-        other = contest_invite(contest, course,
-                               (struct rival_config){"ffmpeg", .graph = subject->graph});
-    contest_run(contest, CPU_ENTRY_MS);
+        other = comparison_add_peer(comparison, workload,
+                                    (struct peer_case_config){"ffmpeg", .graph = subject->graph});
+    comparison_run(comparison, CPU_ENTRY_MS);
 
     struct check check = {where, "ms on one core", *ours, .measure = VALUE_AT_MOST, NO_TARGET};
     if (subject->kind == PRESET) {
@@ -101,18 +102,18 @@ static void time_on_cpu(struct contest *contest, const struct workload *course,
             (struct check){where,  "FFmpeg, one core", *ours,
                            *other, SPEED_AT_LEAST,     subject->kind == DEFAULT ? 1 : NO_TARGET};
     }
-    ledger_check(contest->suite, check);
+    results_check(comparison->suite, check);
 }
 
-static void time_on_gpu(struct contest *contest, const struct workload *course,
+static void time_on_gpu(struct comparison *comparison, const struct workload *workload,
                         const struct subject *subject, const char *where)
 {
     static const double targets[] = {[DEFAULT] = 2, [WORST] = NO_TARGET, [PRESET] = 3};
-    const struct figure *ours = contest_enter(contest, course, ZERO_COPY);
-    const struct figure *limit = contest_enter(contest, course, BUS_LIMIT);
-    contest_run(contest, GPU_ENTRY_MS);
-    ledger_check(contest->suite, (struct check){where, "the bus limit", *ours, *limit, TIME_AT_MOST,
-                                                targets[subject->kind]});
+    const struct figure *ours = comparison_add_engine(comparison, workload, ZERO_COPY);
+    const struct figure *limit = comparison_add_engine(comparison, workload, BUS_LIMIT);
+    comparison_run(comparison, GPU_ENTRY_MS);
+    results_check(comparison->suite, (struct check){where, "the bus limit", *ours, *limit,
+                                                    TIME_AT_MOST, targets[subject->kind]});
 }
 
 /* ---- The subjects ---- */
@@ -145,7 +146,7 @@ static const char *counterpart_of(const char *filter)
 struct survey {
     struct suite *suite;
     subject_timer *timer;
-    struct workload course;
+    struct workload workload;
 };
 
 static void time_subject(struct survey *survey, struct subject subject)
@@ -156,22 +157,22 @@ static void time_subject(struct survey *survey, struct subject subject)
     const char *only = getenv("ONLY");
     if (only && !strstr(where, only))
         return;
-    course_set_chain(&survey->course, survey->suite, subject.chain, 1);
-    struct contest contest = {
+    suite_workload_set_chain(&survey->workload, survey->suite, subject.chain, 1);
+    struct comparison comparison = {
         .suite = survey->suite, .name = subject.name, .kind = kind_names[subject.kind]};
-    survey->timer(&contest, &survey->course, &subject, where);
+    survey->timer(&comparison, &survey->workload, &subject, where);
 }
 
 static void time_filter(struct survey *survey, const char *name)
 {
-    const struct job *job = &survey->course.job;
+    const struct workload_spec *spec = &survey->workload.spec;
     bool is_crop = strcmp(name, "crop") == 0;
     char crop[48];
-    snprintf(crop, sizeof crop, "crop=%d:%d", job->width * 2 / 3, job->height * 2 / 3);
+    snprintf(crop, sizeof crop, "crop=%d:%d", spec->width * 2 / 3, spec->height * 2 / 3);
     const char *chain = is_crop ? crop : strcmp(name, "lut") == 0 ? "lut=33.cube" : name;
     time_subject(survey, (struct subject){DEFAULT, name, chain, counterpart_of(name)});
 
-    snprintf(crop, sizeof crop, "crop=%d:%d:1:1", job->width - 1, job->height - 1);
+    snprintf(crop, sizeof crop, "crop=%d:%d:1:1", spec->width - 1, spec->height - 1);
     if (is_crop)
         time_subject(survey, (struct subject){WORST, name, crop, NULL});
     for (size_t i = 0; i < sizeof worst_cases / sizeof *worst_cases; i++)
@@ -185,29 +186,29 @@ static void time_all(struct suite *suite, subject_timer *timer)
     write_cube("33.cube", 33);
     write_cube("65.cube", 65);
     struct survey survey = {.suite = suite, .timer = timer};
-    course_open(&survey.course, suite, CAMSIEVE_FORMAT_BGR, 1920, 1080);
+    suite_workload_open(&survey.workload, suite, CAMSIEVE_FORMAT_BGR, 1920, 1080);
     for (int i = 0; camsieve_filter_at(i); i++)
         time_filter(&survey, camsieve_filter_at(i)->name);
     for (int i = 0; i < preset_count(); i++)
         time_subject(&survey,
                      (struct subject){PRESET, preset_at(i)->name, preset_at(i)->chain, NULL});
-    course_close(&survey.course);
+    suite_workload_close(&survey.workload);
 }
 
 void part_filters_cpu(struct suite *suite)
 {
-    ledger_note(suite,
-                "FFmpeg's counterparts are similar in effect; their pixels are not compared");
+    results_note(suite,
+                 "FFmpeg's counterparts are similar in effect; their pixels are not compared");
     time_all(suite, time_on_cpu);
 }
 
 void part_filters_gpu(struct suite *suite)
 {
-    if (suite->rig.pinned) {
+    if (suite->engines.pinned) {
         time_all(suite, time_on_gpu);
         return;
     }
-    struct figure none = {.skipped = ledger_note(suite, "%s", suite->rig.cuda_problem)};
-    ledger_check(suite, (struct check){"Every filter and preset on CUDA", "the bus limit", none,
-                                       none, TIME_AT_MOST, NO_TARGET});
+    struct figure none = {.skipped = results_note(suite, "%s", suite->engines.cuda_problem)};
+    results_check(suite, (struct check){"Every filter and preset on CUDA", "the bus limit", none,
+                                        none, TIME_AT_MOST, NO_TARGET});
 }

@@ -110,15 +110,15 @@ int main(int argc, char *argv[])
         die("cannot find my own folder: %s", strerror(errno));
     suite.kit = dirname(program);
     enter_scratch();
-    struct rig_config config = {camsieve_run, .wants_cuda = true, .threads = 2, .block_width = 16,
-                                .block_height = 16};
-    if (rig_open(&suite.rig, &config) != CAMSIEVE_OK)
+    struct bench_engines_config config = {camsieve_run, .wants_cuda = true, .threads = 2,
+                                          .block_width = 16, .block_height = 16};
+    if (bench_engines_open(&suite.engines, &config) != CAMSIEVE_OK)
         die("%s", camsieve_last_error());
 
-    ledger_open(&suite);
+    results_open(&suite);
     for (int i = optind; i < argc; i++)
         part_named(argv[i])->run(&suite);
-    ledger_close(&suite, json_file);
-    rig_close(&suite.rig);
+    results_close(&suite, json_file);
+    bench_engines_close(&suite.engines);
     return suite.has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

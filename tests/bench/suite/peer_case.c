@@ -8,51 +8,52 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define TRYOUT_NS (60 * NS_PER_MS)
+#define SETTING_NS (60 * NS_PER_MS)
 
 enum { MAX_SETTINGS = 16, BORDER = 2 };
 
-static bool step(struct lane *lane)
+static bool run_frame(struct bench_case *bench_case)
 {
-    struct rival *rival = (struct rival *)lane;
-    unsigned index = rival->steps++ % rival->workload->rotation;
-    const char *problem =
-        rival->peer->run(&rival->job, camsieve_frame_plane(rival->inputs[index], 0),
-                         camsieve_frame_plane(rival->outputs[index], 0));
-    return !problem || lane_fail(lane, "%s", problem);
+    struct peer_case *peer_case = (struct peer_case *)bench_case;
+    unsigned index = peer_case->frames_run++ % peer_case->workload->rotation;
+    const char *problem = peer_case->peer->run(&peer_case->instance,
+                                               camsieve_frame_plane(peer_case->inputs[index], 0),
+                                               camsieve_frame_plane(peer_case->outputs[index], 0));
+    return !problem || bench_case_fail(bench_case, "%s", problem);
 }
 
-static void open_setting(struct rival *rival, int setting)
+static void open_setting(struct peer_case *peer_case, int setting)
 {
-    rival->job.setting = setting;
-    rival->is_open = true;
-    const char *problem = rival->peer->open(&rival->job);
+    peer_case->instance.setting = setting;
+    peer_case->is_open = true;
+    const char *problem = peer_case->peer->open(&peer_case->instance);
     if (problem)
-        lane_fail(&rival->lane, "%s", problem);
+        bench_case_fail(&peer_case->base, "%s", problem);
 }
 
-static void close_setting(struct rival *rival)
+static void close_setting(struct peer_case *peer_case)
 {
-    if (rival->is_open && rival->peer->close)
-        rival->peer->close(&rival->job);
+    if (peer_case->is_open && peer_case->peer->close)
+        peer_case->peer->close(&peer_case->instance);
 }
 
-/* The tryout's own times are not used: the best of many would flatter the peer by luck. */
-static int fastest_setting(const struct rival *rival, int64_t tryout_ns)
+/* These times only choose a setting. They are not reported, since the best of many is partly luck.
+ */
+static int fastest_setting(const struct peer_case *peer_case, int64_t setting_ns)
 {
-    int count = MIN(rival->peer->setting_count, MAX_SETTINGS), best = 0;
+    int count = MIN(peer_case->peer->setting_count, MAX_SETTINGS), best = 0;
     if (count == 1)
         return 0;
-    struct rival tried[MAX_SETTINGS];
-    struct lane *lanes[MAX_SETTINGS];
+    struct peer_case tried[MAX_SETTINGS];
+    struct bench_case *cases[MAX_SETTINGS];
     for (int i = 0; i < count; i++) {
-        tried[i] = *rival;
+        tried[i] = *peer_case;
         open_setting(&tried[i], i);
-        lanes[i] = &tried[i].lane;
+        cases[i] = &tried[i].base;
     }
-    race(lanes, count, tryout_ns, clock_now_ns() + 2 * count * tryout_ns);
+    time_interleaved(cases, count, setting_ns, clock_now_ns() + 2 * count * setting_ns);
     for (int i = 0; i < count; i++) {
-        const struct timing *timing = &lanes[i]->timing, *fastest = &lanes[best]->timing;
+        const struct timing *timing = &cases[i]->timing, *fastest = &cases[best]->timing;
         if (timing->frames && (!fastest->frames || timing->p50_ms < fastest->p50_ms))
             best = i;
         close_setting(&tried[i]);
@@ -61,65 +62,65 @@ static int fastest_setting(const struct rival *rival, int64_t tryout_ns)
 }
 
 /* It stays loaded: neither CUDA nor OpenCV likes to be unloaded. */
-static const struct peer *load(struct lane *lane, const char *kit, const char *file)
+static const struct peer *load(struct bench_case *bench_case, const char *kit, const char *file)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.so", kit, file);
     void *library = dlopen(path, RTLD_NOW);
     const struct peer *found = library ? dlsym(library, "peer") : NULL;
     if (!found)
-        lane_fail(lane, "the peer was not built, or lacks a library: %s", dlerror());
+        bench_case_fail(bench_case, "the peer was not built, or lacks a library: %s", dlerror());
     return found;
 }
 
-void rival_open(struct rival *rival, const struct suite *suite, const struct workload *workload,
-                struct rival_config config)
+void peer_case_open(struct peer_case *peer_case, const struct suite *suite,
+                    const struct workload *workload, struct peer_case_config config)
 {
-    const struct job *job = &workload->job;
-    camsieve_engine *engine = config.is_cuda ? suite->rig.pinned : suite->rig.one_core;
-    *rival = (struct rival){
-        .lane.step = step,
-        .job = {job->width, job->height, camsieve_frame_stride(workload->pageable[0], 0),
-                .graph = config.graph},
+    const struct workload_spec *spec = &workload->spec;
+    camsieve_engine *engine = config.is_cuda ? suite->engines.pinned : suite->engines.one_core;
+    *peer_case = (struct peer_case){
+        .base.run_frame = run_frame,
+        .instance = {spec->width, spec->height, camsieve_frame_stride(workload->pageable[0], 0),
+                     .graph = config.graph},
         .workload = workload,
         .inputs = config.is_cuda ? workload->pinned : workload->pageable,
     };
     if (engine)
-        rival->peer = load(&rival->lane, suite->kit, config.file);
+        peer_case->peer = load(&peer_case->base, suite->kit, config.file);
     else
-        lane_fail(&rival->lane, "%s", suite->rig.cuda_problem);
-    if (!rival->peer)
+        bench_case_fail(&peer_case->base, "%s", suite->engines.cuda_problem);
+    if (!peer_case->peer)
         return;
     for (int i = 0; i < workload->rotation; i++)
-        if (camsieve_frame_acquire(engine, job->format, job->width, job->height,
-                                   &rival->outputs[i]) != CAMSIEVE_OK)
+        if (camsieve_frame_acquire(engine, spec->format, spec->width, spec->height,
+                                   &peer_case->outputs[i]) != CAMSIEVE_OK)
             die("%s", camsieve_last_error());
-    open_setting(rival, fastest_setting(rival, TRYOUT_NS / suite->shrink));
+    open_setting(peer_case, fastest_setting(peer_case, SETTING_NS / suite->shrink));
 }
 
-void rival_close(struct rival *rival)
+void peer_case_close(struct peer_case *peer_case)
 {
-    close_setting(rival);
-    frames_release(rival->outputs, MAX_ROTATION);
+    close_setting(peer_case);
+    frames_release(peer_case->outputs, MAX_ROTATION);
 }
 
-struct difference rival_compare(struct rival *rival)
+struct difference peer_case_compare(struct peer_case *peer_case)
 {
-    const struct peer_job *job = &rival->job;
-    const uint8_t *expected = camsieve_frame_plane(rival->workload->expected[0], 0);
-    uint8_t *actual = camsieve_frame_plane(rival->outputs[0], 0);
-    memset(actual, 0, job->stride * (size_t)job->height);
-    rival->steps = 0;
-    step(&rival->lane);
+    const struct peer_instance *instance = &peer_case->instance;
+    const uint8_t *expected = camsieve_frame_plane(peer_case->workload->expected[0], 0);
+    uint8_t *actual = camsieve_frame_plane(peer_case->outputs[0], 0);
+    memset(actual, 0, instance->stride * (size_t)instance->height);
+    peer_case->frames_run = 0;
+    run_frame(&peer_case->base);
 
     int largest = 0, different = 0;
-    for (int y = BORDER; y < job->height - BORDER; y++) {
-        for (int x = BORDER; x < job->width - BORDER; x++) {
-            int gap = abs(actual[y * job->stride + x] - expected[y * job->stride + x]);
+    for (int y = BORDER; y < instance->height - BORDER; y++) {
+        for (int x = BORDER; x < instance->width - BORDER; x++) {
+            int gap = abs(actual[y * instance->stride + x] - expected[y * instance->stride + x]);
             largest = MAX(largest, gap);
             different += gap != 0;
         }
     }
-    int compared = (job->width - 2 * BORDER) * (job->height - 2 * BORDER);
+    int compared = (instance->width - 2 * BORDER) * (instance->height - 2 * BORDER);
     return (struct difference){largest, 100.0 * different / compared};
 }

@@ -1,37 +1,37 @@
-/* A peer as a lane in a race. */
+/* A peer running a workload, as a case to be timed. */
 #ifndef TESTS_BENCH_SUITE_PEER_CASE_H
 #define TESTS_BENCH_SUITE_PEER_CASE_H
 
 #include "bench/peers/peer.h"
 #include "suite.h"
 
-struct rival_config {
+struct peer_case_config {
     const char *file; /* of its shared object, without ".so" */
     bool is_cuda;     /* it gets pinned frames */
     const char *graph;
 };
 
-struct rival {
-    struct lane lane;
-    const struct peer *peer; /* NULL if it cannot run here; the lane's problem says why */
-    struct peer_job job;
+struct peer_case {
+    struct bench_case base;
+    const struct peer *peer; /* NULL if it cannot run here; the case's problem says why */
+    struct peer_instance instance;
     bool is_open;
     const struct workload *workload;
     camsieve_frame *const *inputs;
     camsieve_frame *outputs[MAX_ROTATION];
-    unsigned steps;
+    unsigned frames_run;
 };
 
-/* Load the peer, and find its fastest setting in a short race. */
-void rival_open(struct rival *rival, const struct suite *suite, const struct workload *workload,
-                struct rival_config config);
-void rival_close(struct rival *rival);
+/* Load the peer, time each of its settings briefly, and open the fastest. */
+void peer_case_open(struct peer_case *peer_case, const struct suite *suite,
+                    const struct workload *workload, struct peer_case_config config);
+void peer_case_close(struct peer_case *peer_case);
 
-/* How its picture differs from the expected one, leaving out the outer two pixels. */
+/* How its result differs from the expected one, leaving out the outer two pixels. */
 struct difference {
     int largest;
     double percent; /* of the pixels */
 };
-struct difference rival_compare(struct rival *rival);
+struct difference peer_case_compare(struct peer_case *peer_case);
 
 #endif

@@ -31,22 +31,22 @@ static struct outcome convert(struct suite *suite, const struct clip *clip, cons
 {
     struct outcome outcome = child_run(suite, output, words);
     if (!outcome.skipped && outcome.frames_out != clip->frames)
-        outcome.skipped = ledger_fault(suite, "FAILED: %s filtered %.0f of %d frames", words[0],
-                                       outcome.frames_out, clip->frames);
+        outcome.skipped = results_fault(suite, "FAILED: %s filtered %.0f of %d frames", words[0],
+                                        outcome.frames_out, clip->frames);
     return outcome;
 }
 
 static void record_pair(struct suite *suite, struct check check)
 {
-    ledger_result(suite, check.where, "camsieve", check.ours);
-    ledger_result(suite, check.where, check.against, check.theirs);
-    ledger_check(suite, check);
+    results_add(suite, check.where, "camsieve", check.ours);
+    results_add(suite, check.where, check.against, check.theirs);
+    results_check(suite, check);
 }
 
 /* ---- Against FFmpeg ---- */
 
-static void race_ffmpeg(struct suite *suite, const struct clip *clip, const char *where,
-                        double target)
+static void compare_with_ffmpeg(struct suite *suite, const struct clip *clip, const char *where,
+                                double target)
 {
     struct check check = {where, "FFmpeg", .measure = SPEED_AT_LEAST, .target = target};
     for (int round = 0; round < CPU_ROUNDS; round++) {
@@ -69,18 +69,18 @@ void part_process(struct suite *suite)
 {
     struct clip mjpeg = clip_named(suite, "clip.avi"), grey = clip_named(suite, "clip.y4m");
     clip_write_mjpeg(&mjpeg);
-    race_ffmpeg(suite, &mjpeg, "Whole process, CPU time, from MJPEG", 3.5);
+    compare_with_ffmpeg(suite, &mjpeg, "Whole process, CPU time, from MJPEG", 3.5);
     clip_write_grey_y4m(&grey);
-    race_ffmpeg(suite, &grey, "Whole process, CPU time, from grey Y4M", 8);
-    ledger_note(suite, "FFmpeg (format=gray,avgblur=1,sobel): it has its own JPEG decoder, and "
-                       "fills the border from neighbouring pixels. Its output is not compared");
+    compare_with_ffmpeg(suite, &grey, "Whole process, CPU time, from grey Y4M", 8);
+    results_note(suite, "FFmpeg (format=gray,avgblur=1,sobel): it has its own JPEG decoder, and "
+                        "fills the border from neighbouring pixels. Its output is not compared");
 }
 
 /* ---- Against the textbook program ---- */
 
 static int cuda_note(struct suite *suite)
 {
-    return suite->rig.pinned ? 0 : ledger_note(suite, "%s", suite->rig.cuda_problem);
+    return suite->engines.pinned ? 0 : results_note(suite, "%s", suite->engines.cuda_problem);
 }
 
 void part_gpu_process(struct suite *suite)
@@ -121,8 +121,8 @@ static struct outcome play_demo(struct suite *suite, const char *view, const cha
     snprintf(size, sizeof size, "%dx%d", 1920 / suite->shrink, 1080 / suite->shrink);
     snprintf(count, sizeof count, "%d", frames);
     return child_watch(suite,
-                       WORDS("./camsieve", "-b", suite->rig.pinned ? "cuda" : "cpu", "--demo", "-s",
-                             size, "-r", fps, "-n", count, view, "--stats", STATS_FILE));
+                       WORDS("./camsieve", "-b", suite->engines.pinned ? "cuda" : "cpu", "--demo",
+                             "-s", size, "-r", fps, "-n", count, view, "--stats", STATS_FILE));
 }
 
 static void check_1080p60(struct suite *suite, int screen_note)
@@ -131,7 +131,7 @@ static void check_1080p60(struct suite *suite, int screen_note)
     struct outcome run = {.skipped = screen_note};
     if (!screen_note)
         run = play_demo(suite, "--view=windows", "60", FRAMES);
-    bool is_cuda = suite->rig.pinned; /* the targets are for a machine with a GPU */
+    bool is_cuda = suite->engines.pinned; /* the targets are for a machine with a GPU */
     const char *where =
         is_cuda ? "Live 1080p60, four windows, CUDA" : "Live 1080p60, four windows, CPU";
     const struct {
@@ -143,11 +143,11 @@ static void check_1080p60(struct suite *suite, int screen_note)
         {"p99 latency, ms", run.latency_p99_ms, 2},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        ledger_check(suite, (struct check){where,
-                                           rows[i].what,
-                                           {rows[i].value, run.skipped},
-                                           .measure = VALUE_AT_MOST,
-                                           is_cuda ? rows[i].at_most : NO_TARGET});
+        results_check(suite, (struct check){where,
+                                            rows[i].what,
+                                            {rows[i].value, run.skipped},
+                                            .measure = VALUE_AT_MOST,
+                                            is_cuda ? rows[i].at_most : NO_TARGET});
 }
 
 static void check_cpu_use(struct suite *suite, const char *where, const char *view, int skipped)
@@ -156,8 +156,8 @@ static void check_cpu_use(struct suite *suite, const char *where, const char *vi
     if (!skipped)
         run = play_demo(suite, view, "30", 30 * STEADY_SECONDS);
     struct figure percent = {run.steady_cpu_pct, run.skipped};
-    ledger_check(suite, (struct check){where, "percent of one core, the demo's drawing included",
-                                       percent, .measure = VALUE_AT_MOST, NO_TARGET});
+    results_check(suite, (struct check){where, "percent of one core, the demo's drawing included",
+                                        percent, .measure = VALUE_AT_MOST, NO_TARGET});
 }
 
 void part_live(struct suite *suite)

@@ -16,7 +16,7 @@ static json_t *append(json_t *array, json_t *item)
     return item;
 }
 
-void ledger_open(struct suite *suite)
+void results_open(struct suite *suite)
 {
     suite->results = json_array();
     suite->checks = json_array();
@@ -24,7 +24,7 @@ void ledger_open(struct suite *suite)
     struct host host = host_describe();
     printf("- CPU: %s (%d available), %s\n", host.cpu, host.processors, host.system);
     camsieve_gpu gpu = {.size = sizeof gpu};
-    if (suite->rig.pinned && camsieve_gpu_describe(0, &gpu) == CAMSIEVE_OK)
+    if (suite->engines.pinned && camsieve_gpu_describe(0, &gpu) == CAMSIEVE_OK)
         printf("- GPU: %s\n", gpu.name);
     puts("\n| Where | Against | camsieve, ms | Other, ms | Figure | Target | Verdict |\n"
          "|---|---|--:|--:|---|---|---|");
@@ -43,7 +43,7 @@ static __attribute__((format(printf, 2, 0))) int add_note(struct suite *suite, c
     return (int)count + 1;
 }
 
-int ledger_note(struct suite *suite, const char *format, ...)
+int results_note(struct suite *suite, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -52,7 +52,7 @@ int ledger_note(struct suite *suite, const char *format, ...)
     return number;
 }
 
-int ledger_fault(struct suite *suite, const char *format, ...)
+int results_fault(struct suite *suite, const char *format, ...)
 {
     suite->has_failed = true;
     va_list arguments;
@@ -72,8 +72,8 @@ static json_t *reason_json(const struct suite *suite, struct figure figure)
     return figure.skipped ? json_array_get(suite->notes, (size_t)figure.skipped - 1) : json_null();
 }
 
-json_t *ledger_result(struct suite *suite, const char *name, const char *backend,
-                      struct figure frame_ms)
+json_t *results_add(struct suite *suite, const char *name, const char *backend,
+                    struct figure frame_ms)
 {
     /* clang-format off */
     return append(suite->results, json_pack(
@@ -138,7 +138,7 @@ static void print_check(const struct check *check, struct figure figure, const c
     fflush(stdout);
 }
 
-void ledger_check(struct suite *suite, struct check check)
+void results_check(struct suite *suite, struct check check)
 {
     static const char *const measures[] = {"time", "speed", "value", "value"};
     if (suite->shrink > 1)
@@ -168,7 +168,7 @@ void ledger_check(struct suite *suite, struct check check)
     /* clang-format on */
 }
 
-void ledger_close(struct suite *suite, FILE *file)
+void results_close(struct suite *suite, FILE *file)
 {
     for (size_t i = 0; i < json_array_size(suite->notes); i++)
         printf("%s%zu. %s\n", i ? "" : "\n", i + 1,

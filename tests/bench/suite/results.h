@@ -25,20 +25,21 @@ struct check {
     double target;
 };
 
-void ledger_open(struct suite *suite);
+void results_open(struct suite *suite);
 
-/* Notes stand below the table, each once. These return its number; the second fails the run. */
-int ledger_note(struct suite *suite, const char *format, ...) FORMAT(2);
-int ledger_fault(struct suite *suite, const char *format, ...) FORMAT(2);
+/* Notes stand below the table, each once. Both return its number; a fault fails the run. */
+int results_note(struct suite *suite, const char *format, ...) FORMAT(2);
+int results_fault(struct suite *suite, const char *format, ...) FORMAT(2);
 
-/* A result for the caller to add to. It has the fields of one from --bench, all but these null. */
-json_t *ledger_result(struct suite *suite, const char *name, const char *backend,
-                      struct figure frame_ms);
+/* A result for the caller to add to. It has the fields of one from --bench, null unless given here.
+ */
+json_t *results_add(struct suite *suite, const char *name, const char *backend,
+                    struct figure frame_ms);
 
 /* A missed target fails the run. */
-void ledger_check(struct suite *suite, struct check check);
+void results_check(struct suite *suite, struct check check);
 
 /* Print the notes, and write the JSON unless `file` is NULL. */
-void ledger_close(struct suite *suite, FILE *file);
+void results_close(struct suite *suite, FILE *file);
 
 #endif

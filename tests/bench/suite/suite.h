@@ -1,4 +1,5 @@
-/* The benchmarks that hold camsieve to its targets. Every target is a ratio within one race. */
+/* The benchmarks that hold camsieve to its targets. Every target is a ratio of times that were
+ * taken together. */
 #ifndef TESTS_BENCH_SUITE_SUITE_H
 #define TESTS_BENCH_SUITE_SUITE_H
 
@@ -11,9 +12,9 @@
 
 /* The current folder is a scratch folder, emptied at exit. */
 struct suite {
-    struct rig rig;  /* all_cores has two threads */
-    const char *kit; /* the folder of this program, its peers and camsieve */
-    int shrink;      /* 1, or what sides and times are divided by when it is only tried out */
+    struct bench_engines engines; /* all_cores has two threads */
+    const char *kit;              /* the folder of this program, its peers and camsieve */
+    int shrink;                   /* 1, or with --quick what sides and times are divided by */
     json_t *results, *checks, *notes;
     bool has_failed;
 };
