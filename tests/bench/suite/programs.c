@@ -45,19 +45,20 @@ static void record_pair(struct suite *suite, struct check check)
 
 /* ---- Against FFmpeg ---- */
 
-static void compare_with_ffmpeg(struct suite *suite, const struct clip *clip, const char *where,
-                                double target)
+/* Fill in both CPU times and record the check. `output` is a file's name, or "-" for standard
+ * output, and `muxer` is FFmpeg's name for its format. */
+static void compare_with_ffmpeg(struct suite *suite, const struct clip *clip, const char *output,
+                                const char *muxer, struct check check)
 {
-    struct check check = {where, "FFmpeg", .measure = SPEED_AT_LEAST, .target = target};
     for (int round = 0; round < CPU_ROUNDS; round++) {
         struct outcome ours = convert(suite, clip, DISCARD,
                                       WORDS("./camsieve", "-b", "cpu", "--threads", "1", clip->path,
-                                            "-o", "-", "--stats", STATS_FILE));
+                                            "-y", "-o", output, "--stats", STATS_FILE));
         struct outcome theirs =
             child_run(suite, DISCARD,
                       WORDS("ffmpeg", "-v", "error", "-xerror", "-threads", "1", "-filter_threads",
                             "1", "-i", clip->path, "-vf", "format=gray,avgblur=1,sobel", "-threads",
-                            "1", "-f", "yuv4mpegpipe", "-"));
+                            "1", "-f", muxer, "-y", output));
         keep_best(&check.ours, &ours, ours.cpu_s, clip);
         keep_best(&check.theirs, &theirs, theirs.cpu_s, clip);
     }
@@ -65,13 +66,38 @@ static void compare_with_ffmpeg(struct suite *suite, const struct clip *clip, co
     unlink(clip->path);
 }
 
+static void compare_video(struct suite *suite, const struct clip *clip, const char *where,
+                          double speedup)
+{
+    compare_with_ffmpeg(
+        suite, clip, "-", "yuv4mpegpipe",
+        (struct check){where, "FFmpeg", .measure = SPEED_AT_LEAST, .target = speedup});
+}
+
+/* With so few pixels, nearly all of the time goes to starting and ending the program. */
+static void compare_start(struct suite *suite)
+{
+    const struct clip png = {"tiny.png", 8, 8, 1};
+    struct check check = {"Whole process, CPU time, 8x8 PNG to PNG", "FFmpeg",
+                          .measure = TIME_AT_MOST, .target = 1};
+    struct outcome made = child_run(suite, DISCARD,
+                                    WORDS("ffmpeg", "-v", "error", "-f", "lavfi", "-i",
+                                          "testsrc=size=8x8", "-frames:v", "1", png.path));
+    check.ours.skipped = check.theirs.skipped = made.skipped;
+    if (made.skipped)
+        record_pair(suite, check);
+    else
+        compare_with_ffmpeg(suite, &png, "result.png", "image2", check);
+}
+
 void part_process(struct suite *suite)
 {
     struct clip mjpeg = clip_named(suite, "clip.avi"), grey = clip_named(suite, "clip.y4m");
     clip_write_mjpeg(&mjpeg);
-    compare_with_ffmpeg(suite, &mjpeg, "Whole process, CPU time, from MJPEG", 3.5);
+    compare_video(suite, &mjpeg, "Whole process, CPU time, from MJPEG", 3.5);
     clip_write_grey_y4m(&grey);
-    compare_with_ffmpeg(suite, &grey, "Whole process, CPU time, from grey Y4M", 8);
+    compare_video(suite, &grey, "Whole process, CPU time, from grey Y4M", 8);
+    compare_start(suite);
     results_note(suite, "FFmpeg (format=gray,avgblur=1,sobel): it has its own JPEG decoder, and "
                         "fills the border from neighbouring pixels. Its output is not compared");
 }
