@@ -11,8 +11,8 @@ static bool same_letter(const char *a, const char *b)
     return strncasecmp(a, b, 1) == 0;
 }
 
-/* A slip is a letter that is missing, extra or wrong, two letters swapped, or an ending left off.
- */
+/* Edit distance, ignoring case. A letter that is missing, extra or wrong counts 1, and so do two
+ * letters swapped, and a whole ending left off. */
 int camsieve_name_distance(const char *typed, const char *known)
 {
     int rows = (int)strnlen(typed, MAX_COMPARED);

@@ -19,7 +19,8 @@ struct camsieve_chain {
     char *text;
 };
 
-/* A new chain of these stages, whose texts it makes itself, and whose assets it retains. */
+/* A new chain with copies of these stages. It ignores their `text` and makes its own, and it takes
+ * a reference to each asset. */
 camsieve_status chain_create(const struct stage stages[], int length, camsieve_chain **chain);
 
 /* The value that an argument takes when it is left out, given those before it.

@@ -15,7 +15,7 @@ struct scanner {
     size_t start;                 /* where the last word began, and so where a fault is reported */
     char *word;                   /* that word, without its escapes and the spaces around it */
     char ending;                  /* the separator after it, or 0 at the end of the text */
-    camsieve_file_locator locate; /* if set, files are renamed by it instead of read */
+    camsieve_file_locator locate; /* if set, maps each file's path, and no file is read */
     const void *user;
 };
 

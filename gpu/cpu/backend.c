@@ -83,7 +83,7 @@ static camsieve_status run_pass(struct cpu_backend *cpu, const struct pass *pass
                                .loop = cpu->loops[pass->kind]};
     const struct image *out = pass->kind == PASS_EDGES ? &work.task.in : &work.task.out[0];
     work.height = out->height;
-    /* A box sums a whole window before each band's first row. */
+    /* A box sums a whole window before each band's first row, so it gets one band a thread. */
     int most = cpu->threads == 1 || pass->kind == PASS_BOX ? cpu->threads
                                                            : BANDS_PER_THREAD * cpu->threads;
     work.band_count =

@@ -1,4 +1,4 @@
-/* The life of the CUDA back end. */
+/* Creating and destroying the CUDA back end. */
 #include "base/error.h"
 #include "cuda/device.h"
 #include "cuda/state.h"

@@ -17,7 +17,8 @@ struct cuda_settings {
 camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda);
 void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 
-/* Run the plan and wait for it. frames[i] holds picture i if it is the input or watched. */
+/* Run the plan and wait for it. frames[i] holds picture i if that is the input or one of the job's
+ * outputs, and is otherwise NULL. */
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
                          const struct plan *plan, camsieve_frame *const frames[]);
 

@@ -23,7 +23,7 @@ size_t box_scratch_bytes(const image *in)
     return sums_stride(in) * in->height * sizeof(uint16_t);
 }
 
-constexpr int SEGMENT_ROWS = 16; // that one thread slides down
+constexpr int SEGMENT_ROWS = 16; // rows that one thread slides its sums down
 
 /* A thread takes four samples, as two words that each hold two 16-bit sums. */
 static __global__ void columns_kernel(image in, column_sums columns, int reach)
@@ -110,20 +110,20 @@ static __global__ void rows_kernel(column_sums columns, image out, box window)
     }
 }
 
-void launch_box(const task *job, void *scratch, cudaStream_t stream)
+void launch_box(const task *work, void *scratch, cudaStream_t stream)
 {
-    const image &in = job->in;
+    const image &in = work->in;
     column_sums columns = {static_cast<uint16_t *>(scratch), sums_stride(&in)};
     int channels = image_channels(&in);
 
     constexpr int COLUMN_THREADS = 128;
     dim3 segments(divide_up(in.width * channels, 4 * COLUMN_THREADS),
                   divide_up(in.height, SEGMENT_ROWS));
-    columns_kernel<<<segments, COLUMN_THREADS, 0, stream>>>(in, columns, job->with.box.reach_y);
+    columns_kernel<<<segments, COLUMN_THREADS, 0, stream>>>(in, columns, work->with.box.reach_y);
 
     dim3 tiles(divide_up(in.width, TILE_RESULTS), in.height);
     auto kernel = channels == 1 ? rows_kernel<1> : rows_kernel<3>;
-    kernel<<<tiles, THREADS, 0, stream>>>(columns, job->out[0], job->with.box);
+    kernel<<<tiles, THREADS, 0, stream>>>(columns, work->out[0], work->with.box);
 }
 
 cudaError_t load_box_kernels(void)

@@ -14,7 +14,8 @@ static int plane_chunks(const struct image *image, int plane)
 camsieve_status bus_load_describe(const struct plan *plan, camsieve_frame *const frames[],
                                   struct bus_load *load)
 {
-    /* A step for each chunk of a grey frame, so that no format needs more runs than there are. */
+    /* The kernel takes a step for each chunk of a grey frame of this size. A larger plane is split
+     * into several runs, and no format then needs more than MAX_READ_RUNS. */
     const struct image *input = &frames[INPUT_PICTURE]->image;
     int lines = divide_up(input->width * input->height, ROW_ALIGNMENT);
     *load = (struct bus_load){.length = lines * (ROW_ALIGNMENT / CHUNK_BYTES)};
@@ -24,15 +25,15 @@ camsieve_status bus_load_describe(const struct plan *plan, camsieve_frame *const
         int chunks = plane_chunks(input, plane);
         for (int at = 0; at < chunks; at += load->length)
             load->reads[load->read_count++] =
-                (struct run){input->planes[plane] + (size_t)at * CHUNK_BYTES,
-                             min_int(load->length, chunks - at)};
+                (struct chunk_run){input->planes[plane] + (size_t)at * CHUNK_BYTES,
+                                   min_int(load->length, chunks - at)};
     }
     for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++) {
         if (!frames[i])
             continue;
         all_pinned = all_pinned && frames[i]->mapped;
         load->writes[load->write_count++] =
-            (struct run){frames[i]->image.planes[0], plane_chunks(&frames[i]->image, 0)};
+            (struct chunk_run){frames[i]->image.planes[0], plane_chunks(&frames[i]->image, 0)};
     }
     return all_pinned ? CAMSIEVE_OK
                       : FAIL(CAMSIEVE_ERROR_ARGUMENT, "the bus-limit kernel needs pinned frames");

@@ -13,7 +13,8 @@ camsieve_status device_start(int gpu, int *multiprocessors);
 /* Make `gpu` the calling thread's device, with no error pending. */
 cudaError_t device_select(int gpu);
 
-/* CAMSIEVE_OK for cudaSuccess; otherwise CAMSIEVE_ERROR_CUDA, with text on what was `doing`. */
+/* CAMSIEVE_OK for cudaSuccess; otherwise CAMSIEVE_ERROR_CUDA, with the error text
+ * "CUDA failed while <doing>: <cause>". */
 camsieve_status device_check(cudaError_t error, const char *doing);
 
 #endif

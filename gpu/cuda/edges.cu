@@ -8,8 +8,8 @@
  *   keep both directions busy; thousands of small tiles would all read first, and then all write.
  *
  * A thread owns 8 neighbouring columns. It keeps what it needs of the rows above in registers, so
- * the block meets only once a row, when a new row has arrived in shared memory. So few blocks leave
- * most of the GPU idle, which is why every instruction in the loop counts.
+ * the block synchronises only once a row, when a new row has arrived in shared memory. With so few
+ * blocks, few multiprocessors do all the arithmetic, and every instruction in the loop counts.
  */
 #include "cuda/kernels.h"
 #include "cuda/load.cuh"
@@ -38,7 +38,7 @@ constexpr __host__ __device__ int slot_bytes(camsieve_format format, int threads
  * slot for each row in flight, and one for the row being read. */
 template <camsieve_format FORMAT, bool LIMITED> struct row_feed {
     static constexpr int BYTES = pixel_bytes(FORMAT);
-    static constexpr int CHUNKS = OWN * BYTES / CHUNK_BYTES + 1; // that a thread may have to copy
+    static constexpr int CHUNKS = OWN * BYTES / CHUNK_BYTES + 1; // most that a thread copies a row
     static constexpr int LEAD = 4; // pixels read left of a thread's own, which fill whole words
     static constexpr int WORDS = (OWN + 2 * LEAD) * BYTES / 4;
     static constexpr int NO_CHUNK = INT32_MIN;
@@ -108,7 +108,8 @@ template <camsieve_format FORMAT, bool LIMITED> struct row_feed {
         __syncthreads();
     }
 
-    /* That row, from 2 pixels left of this thread's to 2 right of them. Outside the frame is 0. */
+    /* The row that wait() waited for, as grey, from 2 pixels left of this thread's own to 2 right
+     * of them. Pixels outside the frame are 0. */
     __device__ void read(int y, int (&grey)[GREY])
     {
         const uint32_t *words = reinterpret_cast<const uint32_t *>(
@@ -203,14 +204,14 @@ static __device__ uint2 inner_columns(int x, int width)
 }
 
 template <camsieve_format FORMAT, bool LIMITED>
-static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int rows_in_flight)
+static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task work, int rows_in_flight)
 {
     extern __shared__ __align__(ROW_ALIGNMENT) uint8_t ring[];
-    const int width = job.in.width, height = job.in.height;
-    const edges steps = job.with.edges;
+    const int width = work.in.width, height = work.in.height;
+    const edges steps = work.with.edges;
     const int x = (blockIdx.x * blockDim.x + threadIdx.x) * OWN;
 
-    // The band, and the rows beyond it that the box and Sobel each need one of.
+    // This block's band of rows. The box and Sobel each need one more row above and below it.
     const int top = height * blockIdx.y / gridDim.y;
     const int bottom = height * (blockIdx.y + 1) / gridDim.y;
     const int halo = steps.box + steps.sobel;
@@ -220,13 +221,13 @@ static __global__ void __launch_bounds__(MAX_THREADS) edges_kernel(task job, int
     // Rows are written to the end of a cache line: the host must read a line to change part of it.
     const unsigned rows_to_write = x < (int)round_up(width, 64) ? bottom - top : 0;
     auto wants = [&](int stage, int y) {
-        return job.out[stage].planes[0] && (unsigned)(y - top) < rows_to_write;
+        return work.out[stage].planes[0] && (unsigned)(y - top) < rows_to_write;
     };
     auto write = [&](int stage, int y, uint2 pixels) {
-        *reinterpret_cast<uint2 *>(image_row(&job.out[stage], y) + x) = pixels;
+        *reinterpret_cast<uint2 *>(image_row(&work.out[stage], y) + x) = pixels;
     };
 
-    row_feed<FORMAT, LIMITED> feed(job.in, ring, rows_in_flight, x);
+    row_feed<FORMAT, LIMITED> feed(work.in, ring, rows_in_flight, x);
     for (int i = 0; i < rows_in_flight; i++)
         feed.request(first + i, i < row_count);
     box_step box(x, width);
@@ -285,15 +286,15 @@ static auto kernel_for(int format, bool limited)
     }
 }
 
-void launch_edges(const task *job, launch_shape shape, cudaStream_t stream)
+void launch_edges(const task *work, launch_shape shape, cudaStream_t stream)
 {
-    const image &in = job->in;
+    const image &in = work->in;
     int strips = divide_up(in.width, MAX_THREADS * OWN);
     int threads = (int)round_up(divide_up(in.width, strips * OWN), 32);
     dim3 grid(strips, clamp_int(shape.blocks / strips, 1, in.height));
     int ring_bytes = (shape.rows_in_flight + 1) * slot_bytes(in.format, threads);
-    auto kernel = kernel_for(in.format, job->with.edges.limited);
-    kernel<<<grid, threads, ring_bytes, stream>>>(*job, shape.rows_in_flight);
+    auto kernel = kernel_for(in.format, work->with.edges.limited);
+    kernel<<<grid, threads, ring_bytes, stream>>>(*work, shape.rows_in_flight);
 }
 
 cudaError_t load_edges_kernels(void)

@@ -15,6 +15,9 @@ extern "C" {
 /* The widest load or store of one thread. */
 enum { CHUNK_BYTES = 16 };
 
+/* Below, "the engine's own layout" is that of image_place(): each row starts on a multiple of
+ * ROW_ALIGNMENT bytes, and a kernel may write the padding up to the next. */
+
 /* ---- edges.cu ---- */
 
 enum { FEW_ROWS_IN_FLIGHT = 3, MANY_ROWS_IN_FLIGHT = 6 };
@@ -58,12 +61,13 @@ void launch_move(const struct plane_move *move, int blocks, cudaStream_t stream)
 
 enum { MAX_READ_RUNS = 4 };
 
-/* Memory to read and to write. The kernel takes `length` steps, each of which reads a chunk of
- * every read run, none of them longer, and writes its share of every write run. */
+/* The memory that the bus-limit kernel reads and writes, as runs of chunks. Step i of `length`
+ * reads chunk i of each read run, none of which is longer than `length`. It writes chunks i,
+ * i + length and so on of each write run. */
 struct bus_load {
     int length;
     int read_count, write_count;
-    struct run {
+    struct chunk_run {
         uint8_t *start;
         int chunks;
     } reads[MAX_READ_RUNS], writes[MAX_OUTPUTS];

@@ -5,43 +5,43 @@
 #include "cuda/kernels.h"
 #include "cuda/load.cuh"
 
-static __device__ void colour_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void colour_pixel(const task &work, int x, int y, uint8_t *out)
 {
-    store_bgr(out, 0, unpack_colour(job.in.format, job.with.yuv, source_rows_at(&job.in, y), x));
+    store_bgr(out, 0, unpack_colour(work.in.format, work.with.yuv, source_rows_at(&work.in, y), x));
 }
 
 template <int CHANNELS>
-static __device__ void remap_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void remap_pixel(const task &work, int x, int y, uint8_t *out)
 {
-    memcpy(out, remap_source(&job.with.remap, &job.in, x, y), CHANNELS);
+    memcpy(out, remap_source(&work.with.remap, &work.in, x, y), CHANNELS);
 }
 
 template <int CHANNELS>
-static __device__ void resampled_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void resampled_pixel(const task &work, int x, int y, uint8_t *out)
 {
-    const resample &axis = job.with.resample;
+    const resample &axis = work.with.resample;
     const uint8_t *origin =
-        axis.vertical ? job.in.planes[0] + x * CHANNELS : image_row(&job.in, axis.first_row + y);
-    resample_pixel(resample_run(&axis, job.constants, axis.vertical ? y : x), axis.taps, origin,
-                   axis.vertical ? job.in.strides[0] : CHANNELS, CHANNELS, out);
+        axis.vertical ? work.in.planes[0] + x * CHANNELS : image_row(&work.in, axis.first_row + y);
+    resample_pixel(resample_run(&axis, work.constants, axis.vertical ? y : x), axis.taps, origin,
+                   axis.vertical ? work.in.strides[0] : CHANNELS, CHANNELS, out);
 }
 
 template <int CHANNELS>
-static __device__ void point_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void point_pixel(const task &work, int x, int y, uint8_t *out)
 {
-    const uint8_t *row = image_row(&job.in, y);
+    const uint8_t *row = image_row(&work.in, y);
     bgr pixel = CHANNELS == 3 ? load_bgr(row, x) : make_bgr(row[x], row[x], row[x]);
-    point_context at = {nullptr, image_row(&job.mask, y), job.in.width, job.in.height, y};
+    point_context at = {nullptr, image_row(&work.mask, y), work.in.width, work.in.height, y};
     // Unrolled, the steps are read in place among the kernel's parameters and not copied first.
 #pragma unroll
     for (int i = 0; i < MAX_POINT_STEPS; i++) {
-        if (i == job.with.point.count)
+        if (i == work.with.point.count)
             break;
-        const point_step &step = job.with.point.steps[i];
-        at.constants = job.constants + step.constants;
+        const point_step &step = work.with.point.steps[i];
+        at.constants = work.constants + step.constants;
         pixel = point_apply(step.kind, &step, at, x, pixel);
     }
-    if (image_channels(&job.out[0]) == 3)
+    if (image_channels(&work.out[0]) == 3)
         store_bgr(out, 0, pixel);
     else
         *out = pixel.b;
@@ -55,7 +55,7 @@ static __device__ const uint8_t *nearest_pixel(const image &in, int x, int y)
 }
 
 template <int CHANNELS, stencil_kind KIND>
-static __device__ void stencil_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void stencil_pixel(const task &work, int x, int y, uint8_t *out)
 {
     const int side = stencil_side(KIND);
     uint8_t pixel[CHANNELS];
@@ -64,21 +64,21 @@ static __device__ void stencil_pixel(const task &job, int x, int y, uint8_t *out
         uint8_t window[MAX_STENCIL_SIDE * MAX_STENCIL_SIDE];
 #pragma unroll
         for (int k = 0; k < side * side; k++)
-            window[k] = nearest_pixel<CHANNELS>(job.in, x + k % side - side / 2,
+            window[k] = nearest_pixel<CHANNELS>(work.in, x + k % side - side / 2,
                                                 y + k / side - side / 2)[c];
-        pixel[c] = stencil_apply(KIND, &job.with.stencil, window);
+        pixel[c] = stencil_apply(KIND, &work.with.stencil, window);
     }
     memcpy(out, pixel, CHANNELS);
 }
 
 template <int CHANNELS, line_kind KIND>
-static __device__ void line_pixel(const task &job, int x, int y, uint8_t *out)
+static __device__ void line_pixel(const task &work, int x, int y, uint8_t *out)
 {
-    const line &window = job.with.line;
+    const line &window = work.with.line;
     const uint8_t *start =
-        window.vertical ? job.in.planes[0] + x * CHANNELS : image_row(&job.in, y);
-    const unsigned step = window.vertical ? job.in.strides[0] : CHANNELS;
-    const int last = (window.vertical ? job.in.height : job.in.width) - 1;
+        window.vertical ? work.in.planes[0] + x * CHANNELS : image_row(&work.in, y);
+    const unsigned step = window.vertical ? work.in.strides[0] : CHANNELS;
+    const int last = (window.vertical ? work.in.height : work.in.width) - 1;
     const int middle = (window.vertical ? y : x) - window.grow;
     auto sample = [&](int distance) {
         return start +
@@ -89,12 +89,12 @@ static __device__ void line_pixel(const task &job, int x, int y, uint8_t *out)
     line_sum sums[CHANNELS];
     for (int c = 0; c < CHANNELS; c++) {
         centre[c] = sample(0)[c];
-        sums[c] = line_start(KIND, centre[c], line_setting(KIND, &window, job.constants, 0));
+        sums[c] = line_start(KIND, centre[c], line_setting(KIND, &window, work.constants, 0));
     }
     for (int distance = 1; distance <= window.reach; distance++) {
         const uint8_t *a = sample(-distance);
         const uint8_t *b = sample(distance);
-        uint16_t setting = line_setting(KIND, &window, job.constants, distance);
+        uint16_t setting = line_setting(KIND, &window, work.constants, distance);
         for (int c = 0; c < CHANNELS; c++)
             sums[c] = line_add(KIND, sums[c], centre[c], a[c], b[c], setting);
     }
@@ -105,10 +105,10 @@ static __device__ void line_pixel(const task &job, int x, int y, uint8_t *out)
 constexpr int BLOCK_WIDTH = ROW_ALIGNMENT, BLOCK_HEIGHT = 2;
 
 template <void (*MAKE_PIXEL)(const task &, int, int, uint8_t *)>
-static __global__ void pixel_kernel(task job)
+static __global__ void pixel_kernel(task work)
 {
     __shared__ uint4 results[BLOCK_HEIGHT][3 * BLOCK_WIDTH / CHUNK_BYTES];
-    const image &out = job.out[0];
+    const image &out = work.out[0];
     const int channels = image_channels(&out);
     const int left = blockIdx.x * BLOCK_WIDTH;
     const int x = left + threadIdx.x;
@@ -116,7 +116,7 @@ static __global__ void pixel_kernel(task job)
 
     // Threads beyond the picture repeat its edge, which fills the row's padding.
     uint4 *row = results[threadIdx.y];
-    MAKE_PIXEL(job, min(x, out.width - 1), min(y, out.height - 1),
+    MAKE_PIXEL(work, min(x, out.width - 1), min(y, out.height - 1),
                reinterpret_cast<uint8_t *>(row) + threadIdx.x * channels);
     __syncthreads();
 
@@ -127,7 +127,8 @@ static __global__ void pixel_kernel(task job)
 
 constexpr int MAX_VARIANTS = 4;
 
-/* For input of so many channels, by enum pass_kind and then by that pass's own kind. */
+/* The kernels for an input of CHANNELS channels, indexed by pass_kind and then by stencil_kind or
+ * line_kind. */
 template <int CHANNELS>
 static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
     {}, // edges.cu
@@ -145,15 +146,15 @@ static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
      pixel_kernel<line_pixel<CHANNELS, LINE_MAXIMUM>>},
 };
 
-void launch_pixels(pass_kind kind, const task *job, cudaStream_t stream)
+void launch_pixels(pass_kind kind, const task *work, cudaStream_t stream)
 {
-    int variant = kind == PASS_STENCIL ? (int)job->with.stencil.kind
-                  : kind == PASS_LINE  ? (int)job->with.line.kind
+    int variant = kind == PASS_STENCIL ? (int)work->with.stencil.kind
+                  : kind == PASS_LINE  ? (int)work->with.line.kind
                                        : 0;
-    auto kernel = (image_channels(&job->in) == 1 ? kernels<1> : kernels<3>)[kind][variant];
+    auto kernel = (image_channels(&work->in) == 1 ? kernels<1> : kernels<3>)[kind][variant];
     const dim3 block(BLOCK_WIDTH, BLOCK_HEIGHT);
-    dim3 grid(divide_up(job->out[0].width, block.x), divide_up(job->out[0].height, block.y));
-    kernel<<<grid, block, 0, stream>>>(*job);
+    dim3 grid(divide_up(work->out[0].width, block.x), divide_up(work->out[0].height, block.y));
+    kernel<<<grid, block, 0, stream>>>(*work);
 }
 
 cudaError_t load_pixels_kernels(void)

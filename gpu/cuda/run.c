@@ -16,7 +16,7 @@ struct gpu_run {
     const struct plan *plan;
     camsieve_frame *const *frames;
     struct image *mapped; /* a frame as kernels see it; no planes if they cannot */
-    struct image *images; /* what the passes work on: that, or scratch */
+    struct image *images; /* what the passes work on: the mapped frame, or scratch */
 };
 
 /* ---- Where pictures lie ---- */
@@ -43,7 +43,7 @@ static struct image mapped_view(const camsieve_frame *frame)
     return view;
 }
 
-/* Whether the fused kernel may take the first plane in whole chunks. */
+/* Whether the first plane's rows can be accessed in whole, aligned chunks, as edges.cu does. */
 static bool is_in_chunks(const struct gpu_run *run, int picture)
 {
     const struct image *view = &run->mapped[picture];
@@ -64,8 +64,9 @@ static bool is_in_place(const struct gpu_run *run, int picture)
            run->images[picture].planes[0] == run->mapped[picture].planes[0];
 }
 
-/* A kernel that is fit for the bus takes a frame in place, unless another pass would then cross it
- * for the same bytes again. Only the fused kernel reads that well; all but the box write so. */
+/* Let a pass work directly on a mapped frame where its accesses are wide enough for the bus. Only
+ * edges.cu reads that way; every kernel but the box writes that way. A picture that another pass
+ * also reads stays in GPU memory, or its bytes would cross the bus twice. */
 static void place_for_pass(struct gpu_run *run, const struct pass *pass)
 {
     const struct picture *pictures = run->plan->pictures;
@@ -88,8 +89,8 @@ static camsieve_status place_pictures(struct gpu_run *run)
             zero_copy && run->frames[i] ? mapped_view(run->frames[i]) : (struct image){0};
     }
 
-    if (zero_copy &&
-        plan->job.textbook) { /* everything lies in mapped memory, as tutorials have it */
+    /* The textbook kernels keep every picture in mapped memory, as tutorials do. */
+    if (zero_copy && plan->job.textbook) {
         for (int i = 0; i < plan->picture_count; i++)
             if (run->mapped[i].planes[0])
                 run->images[i] = run->mapped[i];
@@ -241,7 +242,8 @@ static camsieve_status queue_bus_limit(const struct gpu_run *run)
         traffic.written_planes += divide_up(load.writes[i].chunks, load.length);
     bool timed = false;
     struct launch_shape shape = begin_trial(run->cuda, traffic, &timed);
-    /* One of its blocks asks for as much at a time as two rows of the fused kernel. */
+    /* The tuner's shapes are for edges.cu. A block of this kernel has as many bytes in flight as
+     * two rows there. */
     launch_bus_limit(&load, shape.blocks * shape.rows_in_flight / 2, run->cuda->stream);
     end_trial(run->cuda, timed);
     return CAMSIEVE_OK;

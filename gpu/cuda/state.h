@@ -1,4 +1,4 @@
-/* The CUDA back end's insides: backend.c makes them, and run.c uses them. */
+/* The CUDA back end's private state: backend.c creates it, and run.c uses it. */
 #ifndef GPU_CUDA_STATE_H
 #define GPU_CUDA_STATE_H
 
@@ -10,7 +10,7 @@ struct cuda_backend {
     int gpu, multiprocessors;
     bool spin;
     cudaStream_t stream;
-    cudaEvent_t finished; /* waiting for this one sleeps */
+    cudaEvent_t finished; /* a blocking event: a thread that waits for it sleeps */
 
     struct tuner tuner;
     struct trial *trial; /* the one that the last run was timed for, or NULL */

@@ -1,5 +1,5 @@
 /* Box and Sobel as a first CUDA tutorial writes them: a thread for each pixel, a launch for each
- * stage. They give the same bytes as edges.cu, and are here to be read and to be raced against it.
+ * stage. They give the same bytes as edges.cu, and are here to be read and to be timed against it.
  *
  * Such programs often have three bugs. The comments say where each is avoided.
  */
@@ -49,19 +49,19 @@ static __global__ void sobel_kernel(image in, image out)
     image_row(&out, y)[x] = edge;
 }
 
-void launch_textbook(pass_kind kind, const task *job, int block_width, int block_height,
+void launch_textbook(pass_kind kind, const task *work, int block_width, int block_height,
                      cudaStream_t stream)
 {
     // Bug 3 is to round the grid down: 1080 / 16 blocks leave the last 8 rows untouched.
-    dim3 grid(divide_up(job->in.width, block_width), divide_up(job->in.height, block_height));
+    dim3 grid(divide_up(work->in.width, block_width), divide_up(work->in.height, block_height));
     dim3 block(block_width, block_height);
     if (kind == PASS_BOX)
-        box_kernel<<<grid, block, 0, stream>>>(job->in, job->out[0], job->with.box);
-    else if (job->with.edges.sobel)
-        sobel_kernel<<<grid, block, 0, stream>>>(job->in, job->out[EDGES_SOBEL]);
+        box_kernel<<<grid, block, 0, stream>>>(work->in, work->out[0], work->with.box);
+    else if (work->with.edges.sobel)
+        sobel_kernel<<<grid, block, 0, stream>>>(work->in, work->out[EDGES_SOBEL]);
     else
-        grey_kernel<<<grid, block, 0, stream>>>(job->in, job->out[EDGES_GREY],
-                                                job->with.edges.limited);
+        grey_kernel<<<grid, block, 0, stream>>>(work->in, work->out[EDGES_GREY],
+                                                work->with.edges.limited);
 }
 
 cudaError_t load_textbook_kernels(void)

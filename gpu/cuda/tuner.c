@@ -14,11 +14,11 @@ static struct launch_shape candidate(int index)
 
 struct trial *tuner_find(struct tuner *tuner, struct traffic traffic)
 {
-    for (int i = 0; i < TUNER_JOBS; i++)
+    for (int i = 0; i < TUNER_TRIALS; i++)
         if (memcmp(&tuner->trials[i].traffic, &traffic, sizeof traffic) == 0)
             return &tuner->trials[i];
     struct trial *trial = &tuner->trials[tuner->next_to_forget];
-    tuner->next_to_forget = (tuner->next_to_forget + 1) % TUNER_JOBS;
+    tuner->next_to_forget = (tuner->next_to_forget + 1) % TUNER_TRIALS;
     *trial = (struct trial){.traffic = traffic};
     return trial;
 }

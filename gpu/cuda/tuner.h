@@ -9,16 +9,18 @@
 
 #include "cuda/kernels.h"
 
-enum { TUNER_CANDIDATES = 20, TUNER_TRIES = 5, TUNER_JOBS = 32 };
+enum { TUNER_CANDIDATES = 20, TUNER_TRIES = 5, TUNER_TRIALS = 32 };
 
-/* What makes one job's traffic differ from another's. */
+/* What a launch moves across the bus. Launches with equal traffic share a trial. */
 struct traffic {
     int width, height;
     int read_planes, written_planes; /* across the bus, in units of a grey frame */
     int halo;                        /* extra rows for each band; -1 for the bus-limit kernel */
-    int limited; /* stretching the range takes more arithmetic, and so more blocks */
+    int limited; /* 1 for limited-range luma, whose extra arithmetic needs more blocks */
 };
 
+/* The search for the best shape for one kind of traffic. It is open until every candidate has been
+ * timed TUNER_TRIES times. */
 struct trial {
     struct traffic traffic;
     int runs; /* timed so far */
@@ -26,9 +28,9 @@ struct trial {
     int best;
 };
 
-/* Zero it to begin. It remembers the last TUNER_JOBS jobs. */
+/* Zero it to begin. It remembers the last TUNER_TRIALS trials. */
 struct tuner {
-    struct trial trials[TUNER_JOBS];
+    struct trial trials[TUNER_TRIALS];
     int next_to_forget;
 };
 

@@ -10,7 +10,7 @@
 struct camsieve_engine {
     struct pool *pool;
     struct cpu_backend *cpu;
-    struct cuda_backend *cuda; /* NULL where CUDA does not work, and then: */
+    struct cuda_backend *cuda; /* NULL where CUDA does not work; cuda_problem then says why */
     char cuda_problem[ERROR_TEXT_SIZE];
     camsieve_backend backend;
     struct cuda_settings cuda_settings;

@@ -10,23 +10,23 @@
 enum argument_kind {
     ARGUMENT_WHOLE,
     ARGUMENT_DECIMAL,           /* in thousandths */
-    ARGUMENT_CHOICE,            /* the place, from 0, among the words of its range */
+    ARGUMENT_CHOICE,            /* index among the words of info.range */
     ARGUMENT_COLOUR,            /* 0xRRGGBB */
-    ARGUMENT_COLOUR_OR_PICTURE, /* that, or VALUE_FILE */
+    ARGUMENT_COLOUR_OR_PICTURE, /* 0xRRGGBB, or VALUE_FILE */
     ARGUMENT_CUBE,              /* VALUE_FILE */
 };
 
 enum {
     DECIMAL_ONE = 1000,
     VALUE_AUTO = INT_MIN, /* the word "auto": the filter works it out from the frame */
-    VALUE_FILE,           /* the stage's asset */
+    VALUE_FILE,           /* a path: the file is in the stage's asset */
 };
 
 struct argument {
     camsieve_argument info;
     enum argument_kind kind;
     int minimum, maximum;
-    int step;           /* what one press of Up adds; 0 if this is no strength */
+    int step;           /* what one press of Up adds; 0 if Up and Down leave it alone */
     bool follows_first; /* when left out, it equals the first argument */
 };
 

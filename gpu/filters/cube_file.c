@@ -77,7 +77,8 @@ static camsieve_status read_size(struct reader *reader, const char *keyword,
     return table->rows ? CAMSIEVE_OK : FAIL_MEMORY();
 }
 
-/* Set one end of a table's inputs. It may be given again, but not differently. */
+/* Set the minimum or the maximum of a table's domain, from three values (`step` 1) or from one
+ * (`step` 0). A file may give it twice, but only with the same values. */
 static camsieve_status set_end(double end[3], const double *values, ptrdiff_t step)
 {
     for (int c = 0; c < 3; c++) {

@@ -10,10 +10,10 @@ struct planner;
 struct stage;
 
 struct filter {
-    camsieve_filter info; /* first, so that the public pointer is also ours */
+    camsieve_filter info; /* first, so that a camsieve_filter pointer can be cast to this struct */
     struct argument arguments[MAX_ARGUMENTS];
     bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
-    camsieve_status (*check)(const struct stage *stage); /* beyond the ranges; may be NULL */
+    camsieve_status (*check)(const struct stage *stage); /* further validation; may be NULL */
     void (*recipe)(struct planner *planner, const struct stage *stage);
 };
 
@@ -22,7 +22,7 @@ struct stage {
     const struct filter *filter;
     int values[MAX_ARGUMENTS];
     struct asset *asset; /* the file that an argument names, or NULL */
-    char *text;          /* canonical */
+    char *text;          /* as the chain prints it, such as "box=3" */
 };
 
 #endif

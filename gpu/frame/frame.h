@@ -10,7 +10,7 @@ struct camsieve_frame {
     struct image image;
     camsieve_matrix matrix;
     camsieve_range range;
-    bool mapped;              /* a pinned frame from a pool: kernels can use its very pointers */
+    bool mapped;              /* pinned by a pool, so its pointers are valid on the GPU too */
     void (*done)(void *user); /* called after the last release; it disposes of the frame */
     void *user;
 };

@@ -68,7 +68,7 @@ static struct buffer *unlink_idle(struct pool *pool, struct buffer **link)
     return buffer;
 }
 
-/* Unlock, and dispose of a closed pool that has all its frames back. */
+/* Unlock the pool. If it is closed, free its idle buffers, and itself once no frame is in use. */
 static void leave(struct pool *pool)
 {
     while (pool->closed && pool->idle)

@@ -4,7 +4,8 @@
 
 #include "ops/image.h"
 
-/* A cell has steps enough to stay within a level where its corners are -8 and 8. */
+/* A position within a cell has CUBE_CELL steps. That keeps the error within one level even where
+ * the cell's corners are -CUBE_LARGEST and CUBE_LARGEST times white. */
 enum { CUBE_CELL = 8192, CUBE_LEVEL = 16, CUBE_SHIFT = 13 + 4, CUBE_LARGEST = 8 };
 
 struct __attribute__((aligned(4))) cube_place {
@@ -40,7 +41,8 @@ OP struct bgr cube_look_up(const uint8_t *constants, int size, struct bgr pixel)
     const struct cube_point *corner =
         (const struct cube_point *)(axes + 1) + ((b.cell * size + g.cell) * size + r.cell);
 
-    /* Each axis's stride rides below its fraction, so that sorting needs no branch. */
+    /* Each axis's fraction and grid stride are packed into one int, the fraction in the high bits,
+     * so that min and max sort both without a branch. */
     const int stride_bits = 17;
     const int stride_mask = (1 << stride_bits) - 1;
     int by_b = b.fraction << stride_bits | size * size;

@@ -1,4 +1,4 @@
-/* The ground that all pixel arithmetic stands on. Everything in this folder compiles as C for the
+/* Types and helpers for all pixel arithmetic. Everything in this folder compiles as C for the
  * CPU and as CUDA for the GPU, which is why both give the same bytes.
  */
 #ifndef GPU_OPS_IMAGE_H
@@ -12,7 +12,8 @@
 #define OP static inline __attribute__((always_inline))
 #endif
 
-/* Before a loop whose array should dissolve into registers. nvcc's host pass knows neither form. */
+/* Put before a loop over a small array, to unroll it so that the array can live in registers. It
+ * is empty in nvcc's host pass, which accepts neither pragma. */
 #if defined(__CUDA_ARCH__)
 #define UNROLLED _Pragma("unroll")
 #elif defined(__CUDACC__)

@@ -8,11 +8,11 @@
 
 /* Keyness is in sixteenths of a level. */
 struct key {
-    int16_t along[2], across[2]; /* shares of B - G and R - G, of 8192 */
-    int16_t spill[3];            /* what one of keyness takes from B, G, R, of 8192 */
-    int16_t opaque, ramp;        /* the pixel fades from this keyness on, over this much more */
+    int16_t along[2], across[2]; /* weights of B - G and R - G, in 1/8192 */
+    int16_t spill[3];            /* taken from B, G, R per unit of keyness, in 1/8192 */
+    int16_t opaque, ramp;        /* fading starts at keyness `opaque`, and ends `ramp` later */
     uint16_t ramp_gain;          /* stretches the ramp as far as 16 bits allow */
-    uint16_t ramp_scale;         /* of 65536: takes the stretched ramp's end to exactly 256 */
+    uint16_t ramp_scale;         /* in 1/65536: scales the stretched ramp to end at 256 */
     struct bgr behind;
 };
 

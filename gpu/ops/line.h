@@ -19,8 +19,8 @@ struct line {
     int spacing;    /* pixels from one sample to the next */
     int grow;       /* how far the result extends beyond each end of the source; may be negative */
     int limit;      /* LINE_SMOOTH: a sample this far from the centre's value counts for nothing */
-    size_t weights; /* LINE_GAUSS, in the constants: a uint16_t, of 65536, for each distance; the
-                       first is half the centre's, which is taken as a pair */
+    size_t weights; /* LINE_GAUSS, in the constants: a uint16_t in 1/65536 for each distance. The
+                       centre is added as a pair of itself, so the first is half its weight */
 };
 
 struct line_sum {
@@ -43,7 +43,7 @@ OP small_int gauss_share(uint8_t a, uint8_t b, uint16_t weight)
     return (small_int)(((uint32_t)(uint16_t)((a + b) * 128) * weight) >> 16);
 }
 
-/* A sample counts the less, the more it differs from the centre, so edges do not bleed. */
+/* A sample's weight falls as it differs more from the centre, so edges do not bleed. */
 OP struct line_sum smooth_add(struct line_sum sum, uint8_t centre, uint8_t sample, small_int limit)
 {
     small_int difference = (small_int)(sample - centre);
@@ -81,9 +81,9 @@ OP struct line_sum line_add(enum line_kind kind, struct line_sum sum, uint8_t ce
 
 OP uint8_t line_finish(enum line_kind kind, struct line_sum sum, uint8_t centre, int reach)
 {
-    if (kind == LINE_GAUSS) /* a half, and the half unit that each share lost on average */
+    if (kind == LINE_GAUSS) /* round, and make up for gauss_share() rounding down */
         return (uint8_t)((uint16_t)(sum.value + 64 + reach / 2) >> 7);
-    if (kind == LINE_SMOOTH) /* a float quotient is the same everywhere; a product need not be */
+    if (kind == LINE_SMOOTH) /* divide: a multiply could be fused with the add, and differ */
         return (uint8_t)(int)((float)sum.value / (float)sum.weight + ((float)centre + 0.5F));
     return sum.extreme;
 }

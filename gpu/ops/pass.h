@@ -1,4 +1,5 @@
-/* A pass is one trip over a picture: a kernel launch on the GPU, a loop over rows on the CPU. */
+/* A pass computes a whole picture from another: a kernel launch on the GPU, a loop over rows on the
+ * CPU. */
 #ifndef GPU_OPS_PASS_H
 #define GPU_OPS_PASS_H
 

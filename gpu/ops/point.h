@@ -1,5 +1,5 @@
 /* Point steps: a pixel's result depends on that pixel and its place alone, so any run of them takes
- * one pass. A grey pixel travels as three equal channels.
+ * one pass. A grey pixel is handled as three equal channels.
  */
 #ifndef GPU_OPS_POINT_H
 #define GPU_OPS_POINT_H
@@ -26,7 +26,7 @@ enum { VIGNETTE_EDGE = 1024, VIGNETTE_ONE = 4096 };
 
 struct vignette {
     int x_scale, y_scale; /* VIGNETTE_EDGE * 65536 / size */
-    int amount;           /* how much the corners lose, of VIGNETTE_ONE */
+    int amount;           /* how much the corners lose, in 1/VIGNETTE_ONE */
 };
 
 struct point_step {
@@ -34,7 +34,7 @@ struct point_step {
     bool colour; /* whether the result has three channels */
     size_t constants;
     union {
-        int16_t matrix[3][3]; /* the shares of B, G, R in each of B, G, R; of MATRIX_ONE */
+        int16_t matrix[3][3]; /* [to][from] in the order B, G, R; in 1/MATRIX_ONE */
         struct vignette vignette;
         int cube_size;
         struct key key;
@@ -49,7 +49,7 @@ struct point {
 /* A pixel's place, and what else a step may look at. */
 struct point_context {
     const uint8_t *constants; /* the step's own */
-    const uint8_t *mask;      /* this row of it */
+    const uint8_t *mask;      /* row y of the pass's mask */
     int width, height, y;
 };
 
@@ -77,7 +77,7 @@ OP struct bgr darken_corners(struct vignette vignette, struct point_context at, 
 {
     int square = (vignette_square(x, at.width, vignette.x_scale) +
                   vignette_square(at.y, at.height, vignette.y_scale)) >>
-                 9; /* of VIGNETTE_ONE */
+                 9; /* in 1/VIGNETTE_ONE */
     int16_t gain = (int16_t)(2 * (VIGNETTE_ONE - ((square * vignette.amount) >> 12)));
     return make_bgr(byte_from_sixteenths((int16_t)(multiply_high((int16_t)(p.b * 128), gain) + 8)),
                     byte_from_sixteenths((int16_t)(multiply_high((int16_t)(p.g * 128), gain) + 8)),
@@ -89,14 +89,15 @@ OP uint8_t multiply_bytes(uint8_t value, uint8_t mask)
     return (uint8_t)((uint16_t)(value * mask + 127) / 255);
 }
 
-/* 255 where the value is at least the mask. The lift keeps noise in the shadows from exploding. */
+/* 255 * value / mask, clamped. Adding `lift` to both keeps noise in the shadows from being
+ * amplified. */
 OP uint8_t divide_bytes(uint8_t value, uint8_t mask)
 {
     const int lift = 24;
     return clamp_byte((int)((float)(255 * (value + lift)) / (float)(mask + lift)));
 }
 
-/* Loops pass a constant kind where they can, which leaves one case of the switch. */
+/* Callers pass a constant `kind` where they can, so that the compiler removes the switch. */
 OP struct bgr point_apply(enum step_kind kind, const struct point_step *step,
                           struct point_context at, int x, struct bgr p)
 {

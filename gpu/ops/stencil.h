@@ -38,8 +38,9 @@ OP void sort_two(uint8_t *low, uint8_t *high)
     *low = lower;
 }
 
-/* Among more than half of the values plus one, neither the least nor the greatest can be the
- * median. So drop both, take in the next value, and repeat. It has no branch, and so vectorises. */
+/* Forgetful selection: of any count / 2 + 2 of the values, neither the least nor the greatest can
+ * be the median. So drop both, take in the next value, and repeat. It has no branch, and so
+ * vectorises. */
 OP uint8_t median(uint8_t values[], int count)
 {
     const int last = count / 2 + 1;

@@ -40,7 +40,7 @@ OP struct bgr colour_from_yuv(struct yuv_weights weights, struct yuv pixel)
     int16_t y = (int16_t)((pixel.y - weights.black) * 128);
     int16_t u = (int16_t)((pixel.u - 128) * 128);
     int16_t v = (int16_t)((pixel.v - 128) * 128);
-    int16_t luma = (int16_t)(multiply_high(y, weights.y) + 9); /* a half, and the parts cut off */
+    int16_t luma = (int16_t)(multiply_high(y, weights.y) + 9); /* 8 rounds; 1 offsets truncation */
     int16_t b = (int16_t)(luma + multiply_high(u, weights.u_to_b));
     int16_t g =
         (int16_t)(luma + multiply_high(u, weights.u_to_g) + multiply_high(v, weights.v_to_g));
@@ -48,8 +48,8 @@ OP struct bgr colour_from_yuv(struct yuv_weights weights, struct yuv pixel)
     return make_bgr(byte_from_sixteenths(b), byte_from_sixteenths(g), byte_from_sixteenths(r));
 }
 
-/* Pixel x of a row of the first plane, as grey. Loops pass a constant format, which leaves one
- * case of the switch. */
+/* Pixel x of a row of the first plane, as grey. Callers pass a constant `format`, so that the
+ * compiler removes the switch. */
 OP uint8_t unpack_grey(camsieve_format format, bool limited, const uint8_t *row, ptrdiff_t x)
 {
     uint8_t luma;

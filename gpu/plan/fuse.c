@@ -52,7 +52,8 @@ static bool is_conversion(const struct pass *pass)
            (pass->kind == PASS_EDGES && pass->out[EDGES_GREY] != NO_PICTURE);
 }
 
-/* A stage and an output, or two outputs, may each have asked for the same conversion. */
+/* A stage and an output, or two outputs, may each have asked for the same conversion. Point all
+ * readers at the first result, which leaves the later passes unused. */
 static void share_conversions(struct plan *plan)
 {
     for (int i = 0; i < plan->pass_count; i++) {
@@ -82,7 +83,8 @@ static bool fuse_edges(struct plan *plan, struct pass *first, struct pass *next)
     return true;
 }
 
-/* The pass as point steps. Conversions between BGR and grey count as such. */
+/* Express the pass as point steps, or return false if it cannot be. Conversions between BGR and
+ * grey can. */
 static bool as_point(const struct plan *plan, const struct pass *pass, struct point *point)
 {
     camsieve_format from = plan->pictures[pass->in].shape.format;
@@ -97,7 +99,7 @@ static bool as_point(const struct plan *plan, const struct pass *pass, struct po
     return true;
 }
 
-/* Two tables in a row become one. */
+/* Add a step. A look-up table that follows another is folded into that one. */
 static void append_step(struct plan *plan, struct point *point, const struct point_step *step)
 {
     struct point_step *last = point->count ? &point->steps[point->count - 1] : NULL;

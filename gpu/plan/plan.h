@@ -21,11 +21,12 @@ struct job {
     int width, height;
     camsieve_matrix matrix;
     camsieve_range range;
-    bool textbook; /* a pass for each stage, none of them fused */
+    bool textbook; /* for the textbook kernels: no passes are fused */
     int output_count;
     camsieve_output outputs[MAX_OUTPUTS];
 };
 
+/* The input, or the result of a pass. With memory, during a run, it is a struct image. */
 struct picture {
     struct image shape; /* format and size, without memory */
     bool watched;       /* it is one of the job's outputs */
@@ -47,7 +48,7 @@ struct plan {
     int results[MAX_OUTPUTS]; /* the picture for each of the job's outputs */
     uint8_t *constants;
     size_t constant_bytes;
-    uint64_t serial; /* no other plan has the same */
+    uint64_t serial; /* unique in the process, to tell a new plan from the last */
 };
 
 /* A plan with the input picture and no passes, for planner.h to add to. NULL if out of memory. */

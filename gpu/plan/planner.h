@@ -1,5 +1,5 @@
-/* What a filter uses to say, in passes, what it does. Each call continues from the picture that the
- * one before it left, so a filter reads as a recipe. fuse.c joins the passes afterwards.
+/* The calls with which a filter's recipe adds its passes to a plan. Each new pass reads the current
+ * picture, and its result becomes the current one. fuse.c joins the passes afterwards.
  */
 #ifndef GPU_PLAN_PLANNER_H
 #define GPU_PLAN_PLANNER_H
@@ -12,8 +12,9 @@ struct planner {
     camsieve_status status; /* the first failure, which ends planning after this recipe */
 };
 
-/* Make the current picture grey; BGR; or whichever of the two it is nearest to. Each adds a pass
- * only if it must, and returns the picture's format and size. */
+/* Convert the current picture: planner_grey() to full-range grey, planner_colour() to BGR, and
+ * planner_pixels() to the first if it is grey and otherwise to BGR. Each adds a pass only if it
+ * must, and returns the picture's format and size. */
 struct image planner_grey(struct planner *planner);
 struct image planner_colour(struct planner *planner);
 struct image planner_pixels(struct planner *planner);

@@ -17,7 +17,7 @@ struct allocator {
     size_t allocations;
 };
 
-/* Make sure of `bytes`. The contents are lost if the scratch grows. */
+/* Grow the scratch to at least `bytes`. Its contents are lost if it grows. */
 camsieve_status scratch_reserve(struct scratch *scratch, struct allocator *allocator, size_t bytes);
 void scratch_free(struct scratch scratch[], int count, const struct allocator *allocator);
 

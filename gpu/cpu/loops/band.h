@@ -11,7 +11,7 @@ enum { BAND_ROWS = 16, BAND_MARGIN_PIXELS = 256 };
 /* The rows of the result that one thread makes, and its private row buffers. */
 struct band {
     int top, bottom; /* top <= y < bottom */
-    uint8_t *rows;   /* BAND_ROWS buffers in one block; a loop may join neighbours */
+    uint8_t *rows;   /* BAND_ROWS buffers in one block; a loop may use several as one */
     size_t row_bytes;
 };
 

@@ -1,5 +1,6 @@
 /* PASS_EDGES: grey, box and Sobel in one walk down the band, through rings of a few rows that stay
- * in the nearest cache. A watched stage writes its rows straight into its frame instead.
+ * in the nearest cache. A stage that is an output writes its rows straight into its picture
+ * instead.
  */
 #ifndef GPU_CPU_LOOPS_EDGES_H
 #define GPU_CPU_LOOPS_EDGES_H

@@ -107,8 +107,8 @@ OP void store_edges(uint8_t *to, struct magnitudes edges)
     _mm256_storeu_si256((__m256i *)to, _mm256_shuffle_epi8(bytes, interleave));
 }
 
-/* Square roots are slow but leave the other units free, so a row of the box goes between asking
- * for a row of them and using it. */
+/* Square roots are slow but leave the other execution units free. So a row of the box is computed
+ * between starting a row's square roots and storing them. */
 OP void step_vector(const struct edges_step *step, const __m256i weights[2], ptrdiff_t x, bool box,
                     bool sobel)
 {
@@ -147,7 +147,7 @@ OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
     ptrdiff_t last = width - 1 - VECTOR_PIXELS;
     step_vector(&step, weights, 1, box, sobel);
     for (ptrdiff_t x = VECTOR_PIXELS; x < last; x += VECTOR_PIXELS) {
-        __builtin_prefetch(step.next_source + 2 * x); /* a line each time covers two rows */
+        __builtin_prefetch(step.next_source + 2 * x); /* twice the pace, to cover two rows */
         __builtin_prefetch(step.next_result + 2 * x);
         step_vector(&step, weights, x, box, sobel);
     }

@@ -4,8 +4,9 @@
 
 #include "cpu/loops/band.h"
 
-/* Two rows of box and, further up, two rows of Sobel. The halves do not depend on each other, so a
- * processor can blur while it waits for square roots. A half with no output is left out. */
+/* Two rows of box and, further up, two rows of Sobel. The box and the Sobel half do not depend on
+ * each other, so a processor can blur while it waits for square roots. A half whose output pointers
+ * are NULL is left out. */
 struct edges_step {
     const uint8_t *grey[4]; /* from the row above the two to blur, to the row below them */
     uint8_t *blurred[2];    /* out */

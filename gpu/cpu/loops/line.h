@@ -6,12 +6,12 @@
 
 #include "cpu/loops/band.h"
 
-/* For a whole row of results. The centre is at MAX_LINE_REACH. */
+/* For one row of results: samples[MAX_LINE_REACH + d] is the row of samples at distance d. */
 struct line_rows {
     const uint8_t *samples[2 * MAX_LINE_REACH + 1];
 };
 
-/* So many samples are summed at a time, which keeps their sums in the nearest cache. */
+/* How many samples are summed at a time: few enough for their sums to stay in the L1 cache. */
 enum { LINE_BLOCK = 1024 };
 
 OP void line_block(enum line_kind kind, const struct task *task, const struct line_rows *rows,

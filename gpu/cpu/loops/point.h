@@ -51,7 +51,7 @@ OP void any_step(enum step_kind kind, struct point_step step, struct point_conte
             b[x] = point_apply(kind, &step, at, x, make_bgr(b[x], b[x], b[x])).b;
 }
 
-/* Grey lies in the first plane. */
+/* A grey row is in `b` alone. */
 static __attribute__((noinline)) void run_point_step(const struct point_step *step,
                                                      struct point_context at, uint8_t *restrict b,
                                                      uint8_t *restrict g, uint8_t *restrict r)
@@ -91,7 +91,7 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
     }
 }
 
-/* Then a table needs no planes. */
+/* If the three tables are equal, a BGR row can be looked up without splitting it into planes. */
 static bool treats_channels_alike(const uint8_t *tables)
 {
     return memcmp(tables, tables + LEVELS, TABLE_BYTES - LEVELS) == 0;

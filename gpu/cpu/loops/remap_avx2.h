@@ -17,7 +17,7 @@ static ptrdiff_t mirror_vectors(const uint8_t *last_pixel, uint8_t *out, int wid
     const __m128i order = _mm_setr_epi8(13, 14, 15, 10, 11, 12, 7, 8, 9, 4, 5, 6, 1, 2, 3, 0);
     ptrdiff_t x = 0;
     while (x + MIRROR_RUN < width) {
-        __builtin_prefetch(last_pixel + stride - 3 * x); /* processors read ahead, not behind */
+        __builtin_prefetch(last_pixel + stride - 3 * x); /* the next row, which is read backwards */
         __builtin_prefetch(out + 3 * x + 1024);
         UNROLLED
         for (int i = 0; i < MIRROR_RUN; i += 5, x += 5) {
@@ -71,7 +71,7 @@ static int turn_vectors(const struct task *task, int y)
 {
     const struct remap *turn = &task->with.remap;
     const struct image *out = &task->out[0];
-    int first = turn->down_dx > 0 ? y : y + TURN_ROWS - 1; /* that shows the leftmost column */
+    int first = turn->down_dx > 0 ? y : y + TURN_ROWS - 1; /* shows the leftmost source column */
     if (turn->x + first * turn->down_dx + TURN_ROWS + TURN_SPARE_PIXELS > task->in.width)
         return 0;
     const uint8_t *from = remap_source(turn, &task->in, 0, first);
@@ -82,8 +82,8 @@ static int turn_vectors(const struct task *task, int y)
     ptrdiff_t x = 0;
     for (ptrdiff_t width = out->width; x + TURN_COLUMNS + TURN_SPARE_PIXELS <= width;
          x += TURN_COLUMNS) {
-        /* No processor foresees a walk down a column. A line lasts five calls, so asking for a
-         * quarter of the next ones in each is enough. */
+        /* Hardware prefetchers do not follow a walk down a column. A source cache line serves five
+         * calls of this function, so each call need only prefetch for a quarter of the rows. */
         const uint8_t *next = from + (x + y / TURN_ROWS % 4 * 2) * from_step + ahead;
         __builtin_prefetch(next);
         __builtin_prefetch(next + from_step);

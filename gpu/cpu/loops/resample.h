@@ -19,7 +19,7 @@ static void round_sums(const int32_t *sums, uint8_t *restrict out, int samples)
         out[i] = resample_round(sums[i]);
 }
 
-/* A run of unknown length vectorises only a row at a time. */
+/* For any number of taps. The loop over them is the outer one, so that the inner one vectorises. */
 static void sum_rows(const int32_t *run, int taps, const struct image *in, int32_t *restrict sums,
                      uint8_t *restrict out, int samples)
 {

@@ -23,7 +23,7 @@ OP void stencil_row(enum stencil_kind kind, struct stencil stencil, struct stenc
     }
 }
 
-/* Inlined, it would lose its `restrict`, and with that its vectors. */
+/* Not inlined: the compiler would then ignore `restrict`, and not vectorise the loop. */
 static __attribute__((noinline)) void any_stencil_row(const struct stencil *stencil,
                                                       struct stencil_rows in, ptrdiff_t channels,
                                                       uint8_t *restrict out, ptrdiff_t samples)

@@ -95,7 +95,7 @@ void recipe_temperature(struct planner *planner, const struct stage *stage)
 
 enum { MAP_STOPS = 6 };
 
-/* 0xRRGGBB at evenly spaced levels, in the order of the choices in filters.c. */
+/* 0xRRGGBB at evenly spaced levels, in the order of the choices in registry.c. */
 static const int colour_maps[][MAP_STOPS] = {
     {0x000014, 0x3c008c, 0xb4148c, 0xf05a14, 0xffc81e, 0xfffff0}, /* thermal */
     {0x000000, 0x640000, 0xd22800, 0xff8c00, 0xffdc46, 0xffffff}, /* fire */

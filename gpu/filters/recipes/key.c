@@ -43,7 +43,8 @@ static struct key key_settings(const int values[], struct chroma chroma)
     for (int c = 0; c < 3; c++)
         key.spill[c] = share(chroma_in_channel(c, hue.cb, hue.cr) * values[SPILL] / 100);
 
-    /* A quarter of a level short, so that rounding cannot leave the key itself standing. */
+    /* `clear` is the keyness, in sixteenths of a level, from which a pixel is fully replaced. It is
+     * lowered by a quarter of a level, so that the key colour reaches it despite rounding. */
     double percent = length * 16 / 100;
     int clear = max_int((int)lround((100 - values[TOLERANCE]) * percent) - 4, 1);
     key.ramp = (int16_t)clamp_int((int)lround(values[SOFTNESS] * percent), 1, clear);

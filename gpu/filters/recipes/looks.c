@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* 0 up to `from`, 1 from `to` on, and an S between. */
+/* Smoothstep: 0 up to `from`, 1 from `to` on, and an S-curve between. */
 static double ease(double level, double from, double to)
 {
     double t = fmin(fmax((level - from) / (to - from), 0), 1);
@@ -24,7 +24,7 @@ static void add_darkness(struct planner *planner, int reach)
 
 static double ink_curve(double brightness, double amount)
 {
-    const double noise = 9; /* what a dim, flat wall shows */
+    const double noise = 9; /* the darkness, in levels, that sensor noise gives a dim, flat wall */
     return 255 - 235 * ease(255 - brightness, noise, noise + 90 / (amount + 1));
 }
 

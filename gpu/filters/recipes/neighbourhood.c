@@ -30,7 +30,7 @@ static double bell(int distance, double sigma)
     return exp(-distance * distance / (2 * sigma * sigma));
 }
 
-/* What lies beyond 3.5 sigma is worth an eighth of a level. */
+/* Cutting the Gaussian off at 3.5 sigma changes a result by about an eighth of a level at most. */
 static int bell_reach(double sigma)
 {
     return (int)lround(3.5 * sigma);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Result i of `count` shows the source from start + i * step to start + (i + 1) * step. */
-struct axis {
+struct resize_axis {
     double start, step;
     int count;
     bool blocky; /* when enlarging, repeat pixels instead of blending them */
@@ -17,7 +17,7 @@ struct span {
     double from, to;
 };
 
-static struct span span_of(struct axis axis, int index, int size)
+static struct span span_of(struct resize_axis axis, int index, int size)
 {
     double from = axis.start + index * axis.step;
     if (axis.step >= 1)
@@ -40,7 +40,7 @@ static int32_t share_before(struct span span, int at)
 }
 
 /* Resample one axis. A horizontal pass takes only `rows` rows, from `first_row`. */
-static void add_axis(struct planner *planner, struct axis axis, bool vertical, int first_row,
+static void add_axis(struct planner *planner, struct resize_axis axis, bool vertical, int first_row,
                      int rows)
 {
     struct image shape = planner_pixels(planner);
@@ -63,7 +63,7 @@ static void add_axis(struct planner *planner, struct axis axis, bool vertical, i
 }
 
 /* The horizontal pass is the slow one, so it goes where there are fewer rows. */
-static void add_resize(struct planner *planner, struct axis across, struct axis down)
+static void add_resize(struct planner *planner, struct resize_axis across, struct resize_axis down)
 {
     int height = planner_pixels(planner).height;
     if (down.step >= 1) {
@@ -87,16 +87,16 @@ void recipe_scale(struct planner *planner, const struct stage *stage)
         height = max_int((in.height * width + in.width / 2) / in.width, 1);
     planner->status = camsieve_check_size(width, height);
     if (planner->status == CAMSIEVE_OK && (width != in.width || height != in.height))
-        add_resize(planner, (struct axis){.step = (double)in.width / width, .count = width},
-                   (struct axis){.step = (double)in.height / height, .count = height});
+        add_resize(planner, (struct resize_axis){.step = (double)in.width / width, .count = width},
+                   (struct resize_axis){.step = (double)in.height / height, .count = height});
 }
 
 /* The window is centred on the given point, as far as the frame allows. */
-static struct axis zoomed_axis(int size, double factor, int centre_percent)
+static struct resize_axis zoomed_axis(int size, double factor, int centre_percent)
 {
     double window = size / factor;
     double start = fmin(fmax(size * centre_percent / 100.0 - window / 2, 0), size - window);
-    return (struct axis){.start = start, .step = 1 / factor, .count = size};
+    return (struct resize_axis){.start = start, .step = 1 / factor, .count = size};
 }
 
 void recipe_zoom(struct planner *planner, const struct stage *stage)
@@ -114,8 +114,8 @@ void recipe_pixelate(struct planner *planner, const struct stage *stage)
     int side = stage->values[0];
     if (side == 1)
         return;
-    add_resize(planner, (struct axis){.step = side, .count = divide_up(in.width, side)},
-               (struct axis){.step = side, .count = divide_up(in.height, side)});
-    add_resize(planner, (struct axis){.step = 1.0 / side, .count = in.width, .blocky = true},
-               (struct axis){.step = 1.0 / side, .count = in.height, .blocky = true});
+    add_resize(planner, (struct resize_axis){.step = side, .count = divide_up(in.width, side)},
+               (struct resize_axis){.step = side, .count = divide_up(in.height, side)});
+    add_resize(planner, (struct resize_axis){.step = 1.0 / side, .count = in.width, .blocky = true},
+               (struct resize_axis){.step = 1.0 / side, .count = in.height, .blocky = true});
 }
