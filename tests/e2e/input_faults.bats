@@ -121,6 +121,12 @@ cut_at_packet() {
     is_refused cut-clip.mp4 'cut short' moov
 }
 
+@test "an MP4 whose index claims more than any memory holds is called damaged" {
+    make_clip clip.mp4 10 32x24 -c:v mpeg4 -movflags +faststart
+    poke clip.mp4 $(($(offset_of clip.mp4 stco) + 8)) '\x7f\xff\xff\xf0' # its number of entries
+    is_refused clip.mp4 'is damaged' 'try another copy'
+}
+
 @test "an AVI that is cut between two frames is noticed" {
     make_clip clip.avi 10 32x24 -c:v mjpeg
     cut_at_packet clip.avi 7 -8

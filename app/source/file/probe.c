@@ -63,16 +63,17 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
     const struct logged_faults *logged = &demux->logged;
     if (!fill_size_allowed(logged->refused_width, logged->refused_height, fault))
         return false;
+    const bool may_lack_memory = demux->open_status == AVERROR(ENOMEM);
     if (is_text(head))
         fault_set(fault, "it is text, not a video or a picture; playlists are not followed, so "
                          "name the video itself");
-    else if (demux->open_status == AVERROR(ENOMEM))
+    else if (may_lack_memory && !logged->first.text[0])
         probe_blame_memory(fault);
     else if (head->is_named_tga)
         fault_set(fault, "TGA pictures are not supported; ffmpeg can convert it to PNG");
     else if (logged->first.text[0])
-        fault_set(fault, "it is damaged or cut short (%.150s); try another copy",
-                  logged->first.text);
+        fault_set(fault, "it is damaged or cut short (%.150s)%s; try another copy",
+                  logged->first.text, may_lack_memory ? ", unless memory ran out" : "");
     else
         fault_set(fault, "it is not a video or a picture in any known format, or its start is "
                          "damaged; raw frames need a header, which ffmpeg can add");
