@@ -21,9 +21,9 @@
 static int finish_printing(bool printed)
 {
     if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
-        return printed ? EXIT_SUCCESS : EXIT_FAILURE;
+        return printed ? STATUS_OK : STATUS_FAILED;
     message("standard output: cannot write: %s", strerror(errno));
-    return EXIT_FAILURE;
+    return STATUS_FAILED;
 }
 
 static int act(const struct options *options)
@@ -39,11 +39,11 @@ static int act(const struct options *options)
     if (options->list_devices + options->list_filters + options->list_presets + options->bench >
         1) {
         message("ask for one list at a time, or for --bench alone");
-        return EXIT_USAGE;
+        return STATUS_USAGE;
     }
     if (!options->bench && options_were_given(options, "pixel-format")) {
         message("--pixel-format goes with --bench; a run takes its input's own format");
-        return EXIT_USAGE;
+        return STATUS_USAGE;
     }
     if (options->bench)
         return bench_run(options);
@@ -56,7 +56,7 @@ static int act(const struct options *options)
     if (options->json) {
         message("--json goes with --bench or a --list option; for a run's figures as JSON, use "
                 "--stats FILE");
-        return EXIT_USAGE;
+        return STATUS_USAGE;
     }
     return run_camsieve(options);
 }

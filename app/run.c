@@ -192,7 +192,7 @@ static int run_pipeline(struct run_context *run)
     explain_backend(run);
     struct pipeline *pipeline = pipeline_start(config);
     if (!pipeline)
-        return EXIT_FAILURE;
+        return STATUS_FAILED;
 
     bool ok = true;
     if (config->has_windows) {
@@ -208,7 +208,7 @@ static int run_pipeline(struct run_context *run)
     if (ok && summary.frames_out && (run->is_trial || was_watched))
         print_rates(&summary);
 
-    int status = ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    int status = ok ? STATUS_OK : STATUS_FAILED;
     if (ok && config->is_conversion && stop_signal())
         status = EXIT_SIGNAL_BASE + stop_signal();
     if (!pipeline_destroy(pipeline))
@@ -220,9 +220,9 @@ int run_camsieve(const struct options *options)
 {
     struct run_context run = {.options = options};
     if (!has_distinct_destinations(options))
-        return EXIT_USAGE;
+        return STATUS_USAGE;
     if (!check_destinations(options) || !stop_open(&run.stop))
-        return EXIT_FAILURE;
+        return STATUS_FAILED;
     stop_on_signals(&run.stop);
     describe_pipeline(&run);
 

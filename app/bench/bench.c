@@ -154,7 +154,7 @@ static int print_report(const struct bench *bench)
         message("standard output: cannot write: %s", strerror(errno));
         ok = false;
     }
-    return check_rows(&bench->report) && ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return check_rows(&bench->report) && ok ? STATUS_OK : STATUS_FAILED;
 }
 
 /* ---- Running ---- */
@@ -191,7 +191,7 @@ static bool measure(struct bench *bench)
 static int measure_in_time(struct bench *bench)
 {
     if (!stop_open(&bench->finished))
-        return EXIT_FAILURE;
+        return STATUS_FAILED;
     pthread_t timekeeper;
     int error = pthread_create(&timekeeper, NULL, keep_time_limit, bench);
     if (error)
@@ -201,7 +201,7 @@ static int measure_in_time(struct bench *bench)
     if (!error)
         pthread_join(timekeeper, NULL);
     stop_close(&bench->finished);
-    return ok ? print_report(bench) : EXIT_FAILURE;
+    return ok ? print_report(bench) : STATUS_FAILED;
 }
 
 int bench_run_with(const struct options *options, chain_runner *run_chain)
@@ -209,7 +209,7 @@ int bench_run_with(const struct options *options, chain_runner *run_chain)
     if (options->output_count || options->stats_path) {
         message("--bench writes no --output and no --stats; leave them out, and use --json for "
                 "its figures");
-        return EXIT_USAGE;
+        return STATUS_USAGE;
     }
     struct bench bench = {.options = options, .start_ns = clock_now_ns()};
     if (shows_view(options) && (options->source.input || options->source.demo))
@@ -222,7 +222,7 @@ int bench_run_with(const struct options *options, chain_runner *run_chain)
                                           .threads = options->threads,
                                           .block_width = settings->block_width,
                                           .block_height = settings->block_height};
-    int status = EXIT_FAILURE;
+    int status = STATUS_FAILED;
     if (bench_engines_open(&bench.engines, &config) == CAMSIEVE_OK) {
         plan_report(&bench);
         status = measure_in_time(&bench);

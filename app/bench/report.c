@@ -2,21 +2,13 @@
 
 #include "base/json.h"
 #include "bench/gpus.h"
+#include "media/pixel_format.h"
 
 /* ---- Names ---- */
 
 const char *format_name(camsieve_format format)
 {
-    switch (format) {
-    case CAMSIEVE_FORMAT_YUYV:
-        return "yuyv";
-    case CAMSIEVE_FORMAT_NV12:
-        return "nv12";
-    case CAMSIEVE_FORMAT_BGR:
-        return "bgr";
-    default:
-        return "grey";
-    }
+    return pixel_format_by_engine(format)->name;
 }
 
 const char *kernel_name(struct variant variant)

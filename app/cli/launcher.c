@@ -1,7 +1,7 @@
 #include "cli/launcher.h"
 
 #include "base/message.h"
-#include "options/options.h"
+#include "base/status.h"
 #include "ui/ui.h"
 
 #include <errno.h>
@@ -93,7 +93,7 @@ static int supervise(FILE *messages)
         keep(&kept, line);
     }
     /* A session that is ending must not be kept waiting. */
-    if (has_crashed || (!was_stopped && (status == EXIT_FAILURE || status == EXIT_USAGE)))
+    if (has_crashed || (!was_stopped && (status == STATUS_FAILED || status == STATUS_USAGE)))
         ui_show_failure(kept.text);
     return status;
 }
@@ -106,7 +106,7 @@ void launcher_supervise(void)
     pid_t child = messages ? fork() : -1;
     if (child < 0) {
         message("cannot start: %s", strerror(errno));
-        exit(EXIT_FAILURE);
+        exit(STATUS_FAILED);
     }
     if (child > 0) {
         worker = child;

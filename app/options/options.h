@@ -6,8 +6,6 @@
 #include "sink/sink.h"
 #include "source/source.h"
 
-enum { EXIT_USAGE = STATUS_USAGE };
-
 /* The strings are the caller's, and must outlive this. */
 struct options {
     struct settings settings;

@@ -159,7 +159,7 @@ void pipeline_abandon(struct pipeline *pipeline)
     pipeline_fail(pipeline);
     pipeline_finish(pipeline);
     pipeline_destroy(pipeline);
-    _exit(EXIT_FAILURE);
+    _exit(STATUS_FAILED);
 }
 
 int pipeline_interrupt_fd(const struct pipeline *pipeline)
@@ -171,7 +171,7 @@ void pipeline_exit(struct pipeline *pipeline)
 {
     bool ok = pipeline_finish(pipeline);
     join_capture(pipeline);
-    _exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);
+    _exit(ok ? STATUS_OK : STATUS_FAILED);
 }
 
 /* ---- Figures ---- */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/status.h"
 #include "base/wait.h"
 
 #include <poll.h>
@@ -152,7 +153,7 @@ static void abandon(const char *cause)
             cause);
     if (guarded)
         pipeline_abandon(guarded);
-    _exit(EXIT_FAILURE);
+    _exit(STATUS_FAILED);
 }
 
 /* Qt calls exit() when its connection breaks. */
