@@ -1,0 +1,143 @@
+#include "fixture.h"
+
+#include "base/message.h"
+#include "source/camera/camera.h"
+
+#include <libavutil/avstring.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LONGEST_READ_NS (500 * NS_PER_MS)
+
+enum { MAX_READS_AT_ONE_TIME = 1000 };
+
+struct camera_fixture camera;
+
+static char messages[4096];
+static int64_t stream_time_ns;
+
+/* ---- Messages ---- */
+
+__attribute__((format(printf, 2, 0))) static void note(const char *prefix, const char *format,
+                                                       va_list arguments)
+{
+    char line[512];
+    vsnprintf(line, sizeof line, format, arguments);
+    av_strlcatf(messages, sizeof messages, "%s%s\n", prefix, line);
+}
+
+FAKE(message);
+PRINTF_LIKE(1) void __wrap_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note("", format, arguments);
+    va_end(arguments);
+}
+
+FAKE(message_on_screen);
+PRINTF_LIKE(1) void __wrap_message_on_screen(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note(ON_SCREEN, format, arguments);
+    va_end(arguments);
+}
+
+const char *take_messages(void)
+{
+    static char taken[sizeof messages];
+    memcpy(taken, messages, sizeof taken);
+    messages[0] = '\0';
+    return taken;
+}
+
+const char *caption(void)
+{
+    return camera.source->state.trouble ? camera.source->state.trouble : "";
+}
+
+/* ---- Reading ---- */
+
+enum status try_to_open(void)
+{
+    const enum status status = camera_source.open(&camera.config, &camera.source);
+    if (status == STATUS_OK)
+        camera.source->driver = &camera_source;
+    return status;
+}
+
+void start_reading(void)
+{
+    assert_int_equal(try_to_open(), STATUS_OK);
+    take_messages();
+    read_for_ms(1000);
+}
+
+static void count_frame(struct reading *reading, const struct timed_frame *timed)
+{
+    if (reading->frames++ == 0) {
+        reading->sender = fake_sender(timed->frame);
+        reading->first_time_ns = timed->time_ns;
+    }
+    assert_ptr_equal(fake_sender(timed->frame), reading->sender);
+    assert_int_equal(timed->arrival_ns, fake_time.now_ns);
+    assert_true(timed->time_ns >= stream_time_ns);
+    reading->last_time_ns = stream_time_ns = timed->time_ns;
+    camsieve_frame_release(timed->frame);
+}
+
+struct reading read_for_ms(int64_t duration_ms)
+{
+    const int64_t end_ns = fake_time.now_ns + duration_ms * NS_PER_MS;
+    struct reading reading = {.last_event = SOURCE_AGAIN};
+    int reads_at_this_time = 0;
+    while (fake_time.now_ns < end_ns && reading.last_event != SOURCE_END &&
+           reading.last_event != SOURCE_FAILED) {
+        const int64_t before_ns = fake_time.now_ns;
+        struct timed_frame timed;
+        camera_source.apply(camera.source, &camera.request);
+        camera.request.camera_switches = 0;
+        reading.last_event = source_read(camera.source, &timed);
+        reading.dropped += reading.last_event == SOURCE_DROPPED;
+        if (reading.last_event == SOURCE_FRAME)
+            count_frame(&reading, &timed);
+
+        reads_at_this_time = fake_time.now_ns == before_ns ? reads_at_this_time + 1 : 0;
+        assert_true(reads_at_this_time < MAX_READS_AT_ONE_TIME);
+        assert_true(fake_time.now_ns - before_ns <= LONGEST_READ_NS);
+    }
+    return reading;
+}
+
+/* ---- Setting up ---- */
+
+/* What one failed test has left behind must not fail the next. */
+static int feeds_before, frames_before;
+
+int camera_set_up(void **state)
+{
+    camera = (struct camera_fixture){
+        .desk = {"Desk", .model = 1, .port = 1, .rate = {10, 1}, .has_brightness = true},
+        .twin = {"Desk", .model = 1, .port = 2, .rate = {10, 1}, .has_brightness = true},
+        .door = {"Door", .model = 2, .port = 3, .rate = {10, 1}},
+        .config = {.input = "/dev/video0", .threads = 1, .stop_fd = -1},
+    };
+    fake_time = (struct fake_time){.now_ns = 1000 * NS_PER_S};
+    fake_unplug_all();
+    fake_plug(&camera.desk, 0);
+    messages[0] = '\0';
+    stream_time_ns = 0;
+    feeds_before = fake_feeds_open();
+    frames_before = fake_frames_held();
+    return 0;
+}
+
+int camera_tear_down(void **state)
+{
+    source_close(camera.source);
+    assert_said_nothing();
+    assert_int_equal(fake_feeds_open(), feeds_before);
+    assert_int_equal(fake_frames_held(), frames_before);
+    return 0;
+}
