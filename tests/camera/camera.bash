@@ -5,8 +5,8 @@ load guest
 load ../e2e/display
 
 camera_setup() {
-    rig_setup
-    ln -s "$RIG"/clips/* .
+    guest_setup
+    ln -s "$CAMERA_TOOLS"/clips/* .
     reload vivid
 }
 
@@ -48,7 +48,7 @@ watch() {
     read -ra known <<<"$1"
     mkfifo frames
     : >seen
-    "$RIG/pictures" "${known[@]}" <frames >>seen 3>&- &
+    "$CAMERA_TOOLS/pictures" "${known[@]}" <frames >>seen 3>&- &
     "$CAMSIEVE" -b cpu -f grey -o - --stats stats.json "${@:2}" >frames 2>app.log 3>&- &
     APP_PID=$!
 }

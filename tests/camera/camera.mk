@@ -1,10 +1,12 @@
-# make test-cameras    run tests/camera/*.bats against real Linux drivers, all in one QEMU guest;
-#                      TESTS='FILE...' picks some, and ONLY='REGEX' the tests in them
+# make test-cameras    run tests/camera/*.bats against real Linux drivers, each in a QEMU guest;
+#                      TESTS='FILE...' picks some, ONLY='REGEX' the tests in them, and FULL=1
+#                      repeats at full length
 
 CAMERA_TESTS := $(filter tests/camera/%,$(ALL_TESTS))
-ALL_TESTS := $(filter-out $(CAMERA_TESTS),$(ALL_TESTS))
+ALL_TESTS := $(filter-out $(CAMERA_TESTS),$(ALL_TESTS)) tests/camera/host/run.bats
+UNSANITIZED_TESTS += tests/camera/host/run.bats
 CAMERA_PROGRAMS := $(call programs,tests/camera/*.c)
-CAMERA_LIMIT_S ?= 3600
+CAMERA_LIMIT_S ?= 1200
 
 $(BUILD)/tests/camera/%: private PART_FLAGS = $(APP_FLAGS)
 
@@ -26,4 +28,5 @@ test-cameras:
 	@$(PACKAGES) install build test camera
 	@$(MAKE) $(JOBS) camera-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve ONLY=$(call quote,$(value ONLY)) \
-		LIMIT_S=$(CAMERA_LIMIT_S) tests/camera/run $(abspath $(or $(TESTS),$(CAMERA_TESTS)))
+		FULL=$(FULL) LIMIT_S=$(CAMERA_LIMIT_S) \
+		tests/camera/run $(abspath $(or $(TESTS),$(CAMERA_TESTS)))

@@ -1,6 +1,7 @@
 # Cameras that behave: finding them, their modes, formats and controls, and fresh frames.
 
 load camera
+load ../compat/compat
 
 setup() {
     camera_setup
@@ -10,6 +11,16 @@ teardown() {
     camera_teardown
 }
 
+# If this fails, the other tests of USB cameras say nothing about camsieve.
+@test "the pretend USB camera sends its file through uvcvideo, and can be unplugged" {
+    head -c $((128 * 64 * 2)) /dev/urandom >frame.yuyv
+    usb_plug -s ABC123 -n 'Desk Camera' 128 64 30 frame.yuyv frame.yuyv
+    [[ $(<"/sys/class/video4linux/${USB_DEVICE#/dev/}/device/../serial") == ABC123 ]]
+    v4l2-ctl -d "$USB_DEVICE" -v pixelformat=YUYV --stream-mmap --stream-count=1 --stream-to=got
+    cmp frame.yuyv got
+    usb_unplug
+}
+
 # reads_right FOURCC FORMAT MATRIX RANGE [VIVID_CONTROLS]: with padded lines, both ways.
 reads_right() {
     local size=width=320,height=180,pixelformat=$1
@@ -17,8 +28,8 @@ reads_right() {
         --stream-count=1 --stream-to=raw &>/dev/null
     "$TOOLS/reference" none "$2" 320 180 "$3" "$4" <raw >expected
     vivid -v "$size,bytesperline=1024"
-    "$RIG/grab" /dev/video0 userptr >lent 2>said
-    "$RIG/grab" /dev/video0 mmap >copied 2>>said
+    "$CAMERA_TOOLS/grab" /dev/video0 userptr >lent 2>said
+    "$CAMERA_TOOLS/grab" /dev/video0 mmap >copied 2>>said
     "$TOOLS/compare" expected lent 1
     cmp lent copied
     [[ $(paste -sd , said) == '5 in place,0 in place' ]]
@@ -33,16 +44,6 @@ reads_right() {
     reads_right NV12 nv12 bt2020 limited colorspace=4,quantization=2
     reads_right YU12 yuv420p bt601 full y_cbcr_encoding=1,quantization=1
     reads_right GREY gray bt601 limited quantization=2
-}
-
-@test "without INPUT a colour camera comes before an infrared one, in the format that holds 30 fps" {
-    vivid_unplug
-    plug b -n 'Integrated IR Camera'
-    usb_plug -p 1 -y 5 128 64 30 a.yuyv a.mjpeg
-    watch '3 a.luma'
-    sees a.luma
-    says 'camera /dev/video2 (Pretend Camera): 128x64 MJPG at 30 fps, by mmap$'
-    finish a.luma
 }
 
 @test "a camera that offers only grey is passed over for a colour one, and used if it is alone" {
@@ -65,7 +66,7 @@ reads_right() {
     finish b.grey
 }
 
-@test "--list-devices gives cameras, their modes and controls, and virtual cameras" {
+@test "--list-devices gives cameras, modes, controls and virtual cameras, in the released fields" {
     plug a -s 'S 1' -n 'Desk "%s" cam' -y 5
     "$CAMSIEVE" --list-devices --json >stats.json
     stats '[.cameras[].path] == ["/dev/video0", "/dev/video2"]'
@@ -73,6 +74,9 @@ reads_right() {
     stats '.cameras[0].modes[] | select(.default) | [.format, .width, .fps] == ["YUYV", 640, 30]'
     stats '.cameras[1] | .name == "Desk \"%s\" cam" and .serial == "S 1" and .controls == [] and
         [.modes[] | [.format, .fps]] == [["YUYV", 5], ["MJPG", 10]]'
+    keeps_fields cameras stats.json
+    jq '[.cameras[].controls[].menu | arrays[]]' stats.json >menus.json
+    keeps_fields menu menus.json
     jq -r '.cameras[0].controls[].name' stats.json >names
     vivid -l | awk '$3 ~ /^\((int|int64|bool|menu|intmenu|bitmask|button)\)/ && !/dims=/ { print $1 }' |
         diff - names
@@ -118,40 +122,24 @@ save_settings() {
     save_settings 'control = hue=5' 'control = saturation=6' \
         "[camera $PWD/desk]" 'brightness = 11' 'contrast = 12' \
         '[camera VIVID]' 'contrast = 22' 'saturation = 23' 'retired = 1' \
-        '[camera Another]' 'hue = 34'
+        '[camera Another]' 'hue = 34' '[camera s 1]' 'by_serial = 1'
     run -0 "$CAMSIEVE" 0 -b cpu --headless -n 1
-    [[ $output == *"has no control 'retired'"* ]]
+    [[ $output == *"has no control 'retired'"* && $output != *by_serial* ]]
     vivid_has 'brightness: 11 contrast: 12 saturation: 23 hue: 5'
 
     reload vivid
     run -0 "$CAMSIEVE" 0 -b cpu --headless -n 1 --control brightness=41
     vivid_has 'brightness: 41 contrast: 12 saturation: 23 hue: 0'
-}
 
-@test "n goes on to a camera that lacks a requested control, and sets each camera's own" {
-    save_settings '[camera vivid]' 'contrast = 22' '[camera s 1]' 'by_serial = 1'
     plug a -s 'S 1'
-    start_display 320x240
-    start_app 0 -b cpu -f grey -s 320x180 -r 2 --view single --control brightness=41
-    wait_until vivid_has 'brightness: 41 contrast: 22 saturation: 128 hue: 0'
-
-    xdotool key n
-    says 'camera /dev/video2 (Pretend Camera): 128x64'
-    has_said "camera /dev/video2 has no control 'brightness' to set"
-    has_said "camera /dev/video2 has no control 'by_serial' to set"
-    [[ $(grep -c 'has no control' app.log) == 2 ]]
-
-    vivid -c brightness=1,contrast=2,saturation=3
-    xdotool key n
-    says 'camera /dev/video0 (vivid): 320x180' 2
-    vivid_has 'brightness: 41 contrast: 22 saturation: 3 hue: 0'
-    quit_app
+    run -0 "$CAMSIEVE" "$USB_DEVICE" -b cpu --headless -n 1
+    [[ $output == *"camera $USB_DEVICE has no control 'by_serial' to set"* ]]
 }
 
 # stays_fresh FOURCC [OPTION]...
 stays_fresh() {
     usb_plug -c count "${@:2}" 128 64 5 count.yuyv count.mjpeg
-    "$RIG/slow-consumer" "$USB_DEVICE" count 5 >ages 2>app.log
+    "$CAMERA_TOOLS/slow-consumer" "$USB_DEVICE" count 5 >ages 2>app.log
     cat ages
     grep -q "$1 at 5 fps" app.log
     grep -qx 'rates apart' ages
@@ -173,12 +161,10 @@ is_capturing() {
 
 @test "another program's virtual camera is read by MMAP, or by videoio if its format is exotic" {
     local format file
-    python3 -c 'import sys
-sys.stdout.buffer.write(bytes(b for v in open("a.grey", "rb").read() for b in (0, v)))' >a.y16
     for format in 'YUYV a.yuyv mmap' 'Y16 a.y16 videoio'; do
         read -r format file method <<<"$format"
         reload v4l2loopback
-        "$RIG/feed" /dev/video10 "$format" 128 64 "$file" 3>&- &
+        "$CAMERA_TOOLS/feed" /dev/video10 "$format" 128 64 "$file" 3>&- &
         local feeder=$!
         wait_until is_capturing
         rm -f frames stats.json
@@ -215,46 +201,4 @@ holds_camera() {
     done
     kill "$APP_PID"
     app_exits_with 0
-}
-
-# The overlay's text is the only pure white in a dimmed picture.
-has_caption() {
-    has_pixels '' ffffff "$1" 0 0 120 640 80
-}
-
-@test "the windows say what is wrong and answer to keys, and n goes round the cameras" {
-    vivid_unplug
-    head -c $((128 * 64 * 2)) /dev/zero | tr '\0' '\200' >mid.yuyv
-    printf '\020\200%.0s' {1..8192} >dark.yuyv
-    usb_plug 128 64 2 mid.yuyv a.mjpeg
-    start_display 640x320
-    start_app -b cpu -f grey --view single --fullscreen
-    wait_until has_pixels '' 828282 -gt 100000
-    xdotool key n
-    says 'there is no other camera'
-
-    usb_unplug
-    wait_until has_caption -gt
-    "$TOOLS/xwindow" gray "$(window '')" >"$KEEP/unplugged.gray"
-    xdotool key m
-    says 'chain: mirror,grey'
-    usb_plug 128 64 2 mid.yuyv a.mjpeg
-    wait_until has_caption -eq
-
-    # An unplug in a pause is seen, and frees the number.
-    xdotool key space
-    says paused
-    usb_unplug
-    says 'was unplugged' 2
-    usb_plug 128 64 2 mid.yuyv a.mjpeg
-    says 'camera /dev/video0 (.*) is back' 2
-    xdotool key space
-
-    usb_plug -p 1 -n Second 128 64 2 dark.yuyv a.mjpeg
-    xdotool key n
-    says 'camera /dev/video2 (Second): 128x64'
-    wait_until has_pixels '' 000000 -gt 100000
-    xdotool key n
-    wait_until has_pixels '' 828282 -gt 100000
-    quit_app
 }

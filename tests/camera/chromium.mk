@@ -4,4 +4,4 @@
 .PHONY: test-chromium
 
 test-chromium:
-	@WAIT_LIMIT_S=900 $(MAKE) test-cameras TESTS=tests/camera/chromium/call.bats
+	@WAIT_LIMIT_S=900 $(MAKE) test-cameras CAMERA_LIMIT_S=3600 TESTS=tests/camera/chromium/call.bats

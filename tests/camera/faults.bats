@@ -1,4 +1,5 @@
-# Cameras that misbehave. A start of camsieve is slow here, so each run meets several faults.
+# Real drivers that misbehave. A start of camsieve is slow here, so each run meets several faults.
+# What camsieve does about each, and when, is tested in tests/app/source/camera.
 
 load camera
 
@@ -44,9 +45,10 @@ teardown() {
     vivid -c inject_v4l2_buf_flag_error=1
     says 'sent a damaged frame: the driver has flagged it'
     vivid -c percentage_of_dropped_buffers=50
+    wait_until has_seen_since $(($(wc -l <seen) + 40)) bright
+    vivid -c percentage_of_dropped_buffers=0
     # The sequence number wraps after 128 frames.
     wait_until has_seen_since 128 bright
-    vivid -c percentage_of_dropped_buffers=0
 
     vivid -c inject_fatal_streaming_error=1
     says 'camera /dev/video0 has failed: Input/output error; starting it again'
@@ -92,13 +94,14 @@ mappings() {
     wc -l <"/proc/$APP_PID/maps"
 }
 
-@test "20 unplugs leak nothing, in either format" {
+@test "unplugs leak nothing, in either format: 4 of them, or 20 with FULL=1" {
     plug a -y 5
     watch '3 a.luma b.grey' "$USB_DEVICE"
     sees a.luma
-    local before mapped round
+    local before mapped round rounds=4
+    [[ $FULL != 1 ]] || rounds=20
     before=$(resources)
-    for round in {1..20}; do
+    for ((round = 1; round <= rounds; round++)); do
         usb_unplug
         says 'was unplugged' "$round"
         if ((round % 2)); then plug b; else plug a -y 5; fi
@@ -108,8 +111,8 @@ mappings() {
     done
     sees a.luma
     wait_until has_resources "$before"
-    # A leak would be at least one a round, or one in every other.
-    (($(mappings) < mapped + 8))
+    # A leak would be at least one a round, or one in every other. Only the long run can tell.
+    if [[ $FULL == 1 ]]; then (($(mappings) < mapped + 8)); fi
     finish 'a.luma b.grey'
 }
 
@@ -121,7 +124,6 @@ mappings() {
     sees a.grey
     kill -USR1 "$USB_PID"
     says 'camera /dev/video2 has sent nothing for . s; still waiting'
-    says 'camera /dev/video2 is still silent; opening it again'
     kill -USR1 "$USB_PID"
     says 'camera /dev/video2 (.*) is back'
     usb_unplug
@@ -133,7 +135,7 @@ mappings() {
     finish 'a.grey b.grey'
 
     ffmpeg -v error -i call.mkv -r 10 -pix_fmt gray -f yuv4mpegpipe - |
-        "$RIG/pictures" 60 a.grey b.grey >recorded
+        "$CAMERA_TOOLS/pictures" 60 a.grey b.grey >recorded
     [[ $(uniq recorded | paste -sd ' ') == 'a.grey b.grey' ]]
     stats "$(wc -l <recorded) / 10 > .seconds - 1.5 and .dropped > 0"
 }

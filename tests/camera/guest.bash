@@ -1,4 +1,4 @@
-# Loaded by every test that runs in camera-vm's guest. The tests share it, and its drivers:
+# Loaded by every test that runs in camera-vm's guest. The tests of one file share its drivers:
 #
 #   /dev/video0   vivid, a webcam without MJPEG; /dev/video1 is its metadata node
 #   /dev/video10  v4l2loopback
@@ -6,27 +6,25 @@
 
 load ../e2e/common
 
-RIG=$(dirname "$CAMSIEVE")/tests/camera
+CAMERA_TOOLS=$(dirname "$CAMSIEVE")/tests/camera
 
 # Outside the guest these tests would meddle with the machine's own cameras.
 need_guest() {
     [[ ${CAMERA_VM:-} ]] || skip "${CAMERA_VM_PROBLEM:-these tests run through make test-cameras}"
 }
 
-rig_setup() {
+guest_setup() {
     need_guest
-    [[ $BATS_TEST_DESCRIPTION =~ ${ONLY:-} ]] || skip "ONLY leaves it out"
     common_setup
 }
 
 # usb_plug ARGUMENTS...: those of usb-camera.c. Sets USB_PID, and USB_DEVICE to the capture node.
 usb_plug() {
-    [[ -d /sys/module/uvcvideo ]] || modprobe -a uvcvideo vhci-hcd
     local number free=()
     for ((number = 0; ${#free[@]} < 2; number++)); do
         [[ -e /sys/class/video4linux/video$number ]] || free+=("$number")
     done
-    "$RIG/usb-camera" "$@" 3>&- &
+    "$CAMERA_TOOLS/usb-camera" "$@" 3>&- &
     USB_PID=$! USB_DEVICE=/dev/video${free[0]}
     wait_until test -e "/dev/video${free[1]}"
 }
@@ -53,7 +51,10 @@ reload() {
 }
 
 # As in common.bash, but a new process is dear in the guest: ask less often, and sleep without one.
+# So is the trap that bats runs before every command, which set +T keeps out of the condition.
 wait_until() {
+    local -
+    set +T
     local deadline=$((SECONDS + ${WAIT_LIMIT_S:-60})) silence=$BATS_RUN_TMPDIR/silence
     [[ -p $silence ]] || mkfifo "$silence"
     until "$@"; do
@@ -61,6 +62,6 @@ wait_until() {
             echo "still not true: $*" >&2
             return 1
         fi
-        read -rt 0.3 <>"$silence" || true
+        read -rt 0.2 <>"$silence" || true
     done
 }

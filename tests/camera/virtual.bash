@@ -1,16 +1,7 @@
 # For tests of the virtual camera: a test card, camsieve in the background, and reading frames back.
 
 DEVICE=/dev/video10
-
-# A 128x64 card in several formats. It is smooth, so that subsampled chroma costs little, and has no
-# symmetry.
-make_cards() {
-    CARD=$BATS_FILE_TMPDIR/card
-    export CARD
-    ffmpeg -v error -f lavfi -i 'color=s=128x64:r=1:d=1,format=gbrp,geq=r=30+1.5*X:g=40+2*Y:b=200-X/2-Y' \
-        -pix_fmt rgb24 "$CARD.png" -f rawvideo -pix_fmt bgr24 "$CARD.bgr" \
-        -f rawvideo -pix_fmt yuyv422 "$CARD.yuyv" -f mjpeg -q:v 1 -pix_fmt yuvj422p "$CARD.mjpeg"
-}
+CARD=$(dirname "$CAMSIEVE")/tests/camera/clips/card # see make-clips
 
 virtual_teardown() {
     local pid
@@ -71,4 +62,30 @@ is_black() {
 
 sends_black() {
     grab "$DEVICE" && is_black frame.raw $((128 * 64 * 2))
+}
+
+plug_card() {
+    usb_plug 128 64 30 "$CARD.yuyv" "$CARD.mjpeg"
+}
+
+camera_is_open() {
+    find "/proc/$APP_PID/fd" -lname "$USB_DEVICE" 2>/dev/null | grep -q .
+}
+
+camera_is_closed() {
+    ! camera_is_open
+}
+
+start_reader() {
+    v4l2-ctl -d "$DEVICE" --stream-mmap 2>/dev/null 3>&- &
+    OTHER_PID=$!
+}
+
+# One frame by read(). A second program that streamed would make the driver fail the first.
+read_frame() {
+    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none
+}
+
+reads_card() {
+    read_frame && frame_is_card "$1"
 }

@@ -6,12 +6,8 @@ load guest
 load ../e2e/display
 load virtual
 
-setup_file() {
-    [[ -z ${CAMERA_VM:-} ]] || make_cards
-}
-
 setup() {
-    rig_setup
+    guest_setup
     reload v4l2loopback
 }
 
@@ -37,10 +33,6 @@ is_refused() {
 fix_format() {
     v4l2-ctl -d "$DEVICE" -c keep_format=1 --stream-out-mmap --stream-count=8 \
         --set-fmt-video-out="width=$1,height=$2,pixelformat=$3"
-}
-
-plug_card() {
-    usb_plug 128 64 30 "$CARD.yuyv" "$CARD.mjpeg"
 }
 
 @test "FFmpeg reads the filtered picture, and again after a restart" {
@@ -71,8 +63,7 @@ plug_card() {
     is_black top.raw $((64 * 2 * 48))
     is_black bottom.raw $((64 * 2 * 48))
     tail -c +$((64 * 2 * 48 + 1)) frame.raw | head -c $((64 * 2 * 32)) >middle.raw
-    ffmpeg -v error -i "$CARD.png" -vf scale=64:32 -f rawvideo -pix_fmt yuyv422 expected.raw
-    "$TOOLS/compare" middle.raw expected.raw 4
+    "$TOOLS/compare" middle.raw "$CARD-half.yuyv" 4
 }
 
 @test "a fixed format is honoured, or named if it cannot be" {
@@ -142,50 +133,6 @@ is_fed() {
     [[ $status == 0 && $output == *"demo: 128x64"* ]]
 }
 
-@test "it keeps sending through a pause, a new chain, x and an unplug" {
-    plug_card
-    start_display 320x240
-    start_feed "$USB_DEVICE" -f none --view single -o virtual
-    wait_until window '' >/dev/null
-    sends_card none
-    xdotool key space
-    xdotool sleep 1 key m
-    wait_until sends_card mirror
-    xdotool key x
-    wait_until sends_black
-    xdotool key x
-    wait_until sends_card mirror
-    xdotool key space
-
-    usb_unplug
-    sends_card mirror
-    xdotool key x
-    wait_until sends_black
-    quit_app
-}
-
-camera_is_open() {
-    find "/proc/$APP_PID/fd" -lname "$USB_DEVICE" 2>/dev/null | grep -q .
-}
-
-camera_is_closed() {
-    ! camera_is_open
-}
-
-start_reader() {
-    v4l2-ctl -d "$DEVICE" --stream-mmap 2>/dev/null 3>&- &
-    OTHER_PID=$!
-}
-
-# One frame by read(). A second program that streamed would make the driver fail the first.
-read_frame() {
-    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none
-}
-
-reads_card() {
-    read_frame && frame_is_card "$1"
-}
-
 @test "on demand, the camera is open only while a program reads" {
     plug_card
     start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
@@ -218,40 +165,6 @@ reads_card() {
     end "$OTHER_PID"
     wait_until camera_is_closed
     stop_feed
-}
-
-# call_holds FRAMES
-call_holds() {
-    (($(stat -c %s call.raw) >= $1 * 128 * 64 * 2))
-}
-
-@test "on demand, the next caller never sees the last one's picture, even if keys filter it again" {
-    plug_card
-    start_display 320x240
-    start_feed "$USB_DEVICE" -f none --view single --on-demand -o virtual
-    wait_until window '' >/dev/null
-    start_reader
-    wait_until reads_card none
-    end "$OTHER_PID"
-    wait_until camera_is_closed
-
-    # The camera is slow to wake, so any picture in the next call is an old one.
-    kill -USR1 "$USB_PID"
-    xdotool key m
-    wait_until has_said 'chain: mirror'
-    : >call.raw
-    v4l2-ctl -d "$DEVICE" --stream-mmap --stream-to=call.raw 2>/dev/null 3>&- &
-    OTHER_PID=$!
-    wait_until camera_is_open
-    xdotool key x x space b space b
-    wait_until has_said_about chain 'mirror|mirror,box=3|mirror'
-    wait_until call_holds $(($(stat -c %s call.raw) / (128 * 64 * 2) + 10))
-    cp call.raw start.raw
-    is_black start.raw "$(stat -c %s start.raw)"
-
-    kill -USR1 "$USB_PID"
-    wait_until reads_card mirror
-    quit_app
 }
 
 @test "on demand, another user's program counts as a reader too" {

@@ -9,7 +9,6 @@ setup() {
     [[ ${CAMERA_VM:-} ]] || skip "${CAMERA_VM_PROBLEM:-this test runs through make test-chromium}"
     need_tools chromium
     common_setup
-    make_cards
 }
 
 teardown() {
