@@ -5,9 +5,13 @@ load ../e2e/common
 load ../e2e/outputs
 load compat
 
+setup_file() {
+    make_clip "$BATS_FILE_TMPDIR"/clip.y4m 3
+}
+
 setup() {
     common_setup
-    make_clip clip.y4m 3
+    cp "$BATS_FILE_TMPDIR"/clip.y4m .
 }
 
 @test "each released command line gives its exit status" {

@@ -12,14 +12,15 @@ common_setup() {
     export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
 }
 
-# Repeat a command until it succeeds. The limit is generous: it only bounds a failing test.
+# Repeat a command until it succeeds. The limit is generous: it only bounds a failing test. The
+# pauses grow, so that a long wait leaves the processor to the program and to other tests.
 wait_until() {
-    local deadline=$((SECONDS + ${WAIT_LIMIT_S:-60}))
+    local deadline=$((SECONDS + ${WAIT_LIMIT_S:-60})) pause_ms=10
     until "$@"; do
         if ((SECONDS > deadline)); then
             echo "still not true: $*" >&2
             return 1
         fi
-        sleep 0.05
+        sleep "$((pause_ms = pause_ms < 160 ? 2 * pause_ms : 200))e-3"
     done
 }

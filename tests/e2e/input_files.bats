@@ -77,8 +77,7 @@ turned() {
     cp plain.mp4 tagged.mp4
     poke tagged.mp4 $(($(offset_of tagged.mp4 tkhd) + 44)) \
         "${fixed[$1]}${fixed[$2]}${fixed[0]}${fixed[$3]}${fixed[$4]}"
-    read_colours tagged.mp4
-    decode plain.png bgr24 -vf "$5" | cmp - got.raw
+    reads_as tagged.mp4 plain.png -vf "$5"
 }
 
 @test "rotation tags are applied" {
@@ -108,8 +107,7 @@ turned() {
             printf '%b\0\0\0\0\0\0' "\\x0$value"
             tail -c +3 plain.jpg
         } >tagged.jpg
-        read_colours tagged.jpg
-        decode plain.png bgr24 -vf "${filters[$value]}" | cmp - got.raw
+        reads_as tagged.jpg plain.png -vf "${filters[$value]}"
     done
 }
 
@@ -153,8 +151,7 @@ turned() {
 @test "PNG is exact with a palette, alpha, one bit or one pixel" {
     for kind in 33x21:pal8 33x21:rgba 33x21:monob 1x1:rgb24; do
         make_clip picture.png 1 "${kind%:*}" -pix_fmt "${kind#*:}"
-        read_colours picture.png
-        decode picture.png bgr24 | cmp - got.raw
+        reads_as picture.png picture.png
     done
 }
 
@@ -170,8 +167,7 @@ turned() {
     make_clip want.png 1 33x21
     for codec in bmp tiff ppm; do
         ff -i want.png -c:v "$codec" -f image2 -update 1 picture.jpg
-        read_colours picture.jpg
-        decode want.png bgr24 | cmp - got.raw
+        reads_as picture.jpg want.png
     done
 }
 

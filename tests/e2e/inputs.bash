@@ -19,6 +19,15 @@ decode() {
     ff -i "file:$1" "${@:3}" -fps_mode passthrough -f rawvideo -pix_fmt "$2" -
 }
 
+# decode_both RESULT PIXEL_FORMAT FILE PIXEL_FORMAT [FFMPEG_OPTION]...: the frames of the first in
+# got.raw, and of the second, with the options, in ffmpeg.raw. FFmpeg takes longer to start than to
+# decode these, so it is started once.
+decode_both() {
+    local raw=(-fps_mode passthrough -f rawvideo -pix_fmt)
+    ff -i "file:$1" -i "file:$3" -map 0:v:0 "${raw[@]}" "$2" got.raw \
+        -map 1:v:0 "${@:5}" "${raw[@]}" "$4" ffmpeg.raw
+}
+
 count_frames() {
     ffprobe -v quiet -count_packets -show_entries stream=nb_read_packets -of csv=p=0 "$1"
 }
@@ -34,10 +43,10 @@ sieve() {
 # same_greys FILE PIXEL_FORMAT SIZE [RANGE [MAX_DIFFERENCE]]: camsieve gives FFmpeg's frames.
 same_greys() {
     sieve -f grey -o got.y4m -- "$1"
-    [ "$(size_of got.y4m)" = "$3" ]
-    decode got.y4m gray >got.raw
-    decode "$1" "$2" |
-        "$TOOLS/reference" grey "${2/yuvj/yuv}" "${3%x*}" "${3#*x}" bt601 "${4:-limited}" >want.raw
+    [[ $(head -n 1 got.y4m) == "YUV4MPEG2 W${3%x*} H${3#*x} "* ]]
+    decode_both got.y4m gray "$1" "$2"
+    "$TOOLS/reference" grey "${2/yuvj/yuv}" "${3%x*}" "${3#*x}" bt601 "${4:-limited}" \
+        <ffmpeg.raw >want.raw
     "$TOOLS/compare" got.raw want.raw "${5:-0}"
 }
 
@@ -49,10 +58,17 @@ read_colours() {
 
 # same_colours FILE PIXEL_FORMAT SIZE MATRIX RANGE [MAX_DIFFERENCE], for a file of one frame.
 same_colours() {
-    read_colours "$1"
-    decode "$1" "$2" |
-        "$TOOLS/reference" none "${2/yuvj/yuv}" "${3%x*}" "${3#*x}" "$4" "$5" >want.raw
+    sieve -f none -o got.png -- "$1"
+    decode_both got.png bgr24 "$1" "$2"
+    "$TOOLS/reference" none "${2/yuvj/yuv}" "${3%x*}" "${3#*x}" "$4" "$5" <ffmpeg.raw >want.raw
     "$TOOLS/compare" got.raw want.raw "${6:-1}"
+}
+
+# reads_as FILE PICTURE [FFMPEG_OPTION]...: camsieve reads the file exactly as FFmpeg the picture.
+reads_as() {
+    sieve -f none -o got.png -- "$1"
+    decode_both got.png bgr24 "$2" bgr24 "${@:3}"
+    cmp ffmpeg.raw got.raw
 }
 
 # says_once TEXT...: the last `run` printed one message, which has each text.

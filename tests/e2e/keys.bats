@@ -4,10 +4,14 @@
 load common
 load display
 
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" && make_card 480 270
+}
+
 setup() {
     common_setup
     start_display
-    make_card 480 270
+    cp "$BATS_FILE_TMPDIR"/card.* .
 }
 
 teardown() {

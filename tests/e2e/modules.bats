@@ -4,9 +4,13 @@
 load common
 load display
 
+setup_file() {
+    ffmpeg -v error -f lavfi -i testsrc=32x24 -frames:v 2 "$BATS_FILE_TMPDIR/clip.avi"
+}
+
 setup() {
     common_setup
-    ffmpeg -v error -f lavfi -i testsrc=32x24 -frames:v 2 clip.avi
+    cp "$BATS_FILE_TMPDIR/clip.avi" .
 }
 
 teardown() {

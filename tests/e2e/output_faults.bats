@@ -4,9 +4,13 @@
 load common
 load outputs
 
+setup_file() {
+    make_clip "$BATS_FILE_TMPDIR"/in.y4m 20
+}
+
 setup() {
     common_setup
-    make_clip in.y4m 20
+    cp "$BATS_FILE_TMPDIR"/in.y4m .
 }
 
 teardown() {

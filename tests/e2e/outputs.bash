@@ -36,11 +36,13 @@ times_ms() {
     probe "$1" packet=pts_time | sort -n | awk 'NR == 1 { t = $1 } { printf "%.0f\n", ($1 - t) * 1000 }'
 }
 
+# It decodes without an error, to one frame or more.
 plays_cleanly() {
-    local complaints
-    complaints=$(ffmpeg -nostdin -v error -i "file:$1" -enc_time_base -1 -f null - 2>&1)
-    echo "$complaints"
-    [[ -z $complaints ]] && holds_frames "$1" 1
+    local progress errors=$BATS_TEST_TMPDIR/playback.log
+    progress=$(ffmpeg -nostdin -v error -progress pipe:1 -i "file:$1" -enc_time_base -1 \
+        -f null - 2>"$errors")
+    cat "$errors"
+    [[ ! -s $errors && $progress == *frame=[1-9]* ]]
 }
 
 # refuses STATUS PATTERN ARGUMENT...: one line that matches, and nothing on standard output.
