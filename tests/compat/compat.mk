@@ -10,7 +10,7 @@ $(BUILD)/tests/compat/gpus: $(call objects,tests/compat/gpus.c app/bench/gpus.c 
 	$(call link,$(CC),$(call pkg_config,--libs jansson libavutil) -pthread)
 
 .PHONY: compat-root
-bats-programs: $(if $(SANITIZE),,compat-root)
+test-programs: $(if $(filter tests/compat/library.bats,$(CHOSEN_SCRIPTS)),compat-root)
 
 compat-root: private override DESTDIR = $(BUILD)/tests/compat/root
 compat-root: private override PREFIX = /opt/camsieve
