@@ -2,7 +2,8 @@
 # make run        install missing packages, build, and start it; ARGS='...' passes options
 # make test       install missing packages, build, and run the tests; TESTS='FILE...' picks some
 # make test-asan  the same under AddressSanitizer and UndefinedBehaviorSanitizer
-# make test-tsan  the same under ThreadSanitizer
+# make test-tsan  the tests in which threads meet, under ThreadSanitizer
+# make test-full  all that CI runs, at full length
 # make lint       check format and style; FILES='FILE...' picks some
 # make install    build, and copy to PREFIX (/usr/local); make uninstall removes it again
 # make deb        install missing packages, build, and make a Debian package in the build folder

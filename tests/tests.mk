@@ -41,7 +41,13 @@ CHOSEN_TESTS = $(or $(TESTS),$(ALL_TESTS))
 CHOSEN_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
 CHOSEN_SCRIPTS = $(filter-out %.c,$(CHOSEN_TESTS))
 
-.PHONY: test test-asan test-tsan tools test-programs bats-programs
+# Scripts start before programs, and these before both, so that no long file is left to run alone.
+SLOW_TESTS := $(addprefix tests/e2e/,keys.bats windows.bats output_faults.bats input_files.bats \
+	filters.bats input_faults.bats) $(addprefix $(BUILD)/tests/,gpu/engine/test_large \
+	gpu/ops/test_colour app/pipeline/test_pipeline)
+slow_first = $(filter $(1),$(SLOW_TESTS)) $(filter-out $(SLOW_TESTS),$(1))
+
+.PHONY: test test-asan test-tsan test-full tools test-programs bats-programs
 
 tools: $(TOOLS)
 bats-programs: all tools
@@ -50,21 +56,39 @@ test-programs: $(CHOSEN_PROGRAMS) $(if $(CHOSEN_SCRIPTS),bats-programs)
 test:
 	@$(PACKAGES) install build test
 	@$(MAKE) $(JOBS) test-programs
-	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run $(CHOSEN_PROGRAMS) $(CHOSEN_SCRIPTS)
+	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run \
+		$(call slow_first,$(CHOSEN_SCRIPTS) $(CHOSEN_PROGRAMS))
+
+test-full:
+	@.ci/run --full
+
+# ---- Under the sanitizers. FULL=1 runs every file and every random case. ----
 
 # What the sanitizers would only run once more, or cannot run. tests/*/*.mk add to it.
 UNSANITIZED_TESTS += $(wildcard tests/make/*.bats)
+SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
+
+# Where threads meet. docs/testing.md says which threads each of these files brings together.
+THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
+		frame/test_frames.c) \
+	$(addprefix tests/app/,media/test_jpeg_pool.c pipeline/test_pipeline.c sink/test_sinks.c \
+		source/test_source.c) \
+	$(addprefix tests/e2e/,bench.bats input_faults.bats input_streams.bats keys.bats \
+		output_faults.bats recording.bats windows.bats)
+
+if_full = $(if $(filter 1,$(FULL)),$(1),$(2))
 
 # The sanitizers cannot see into CUDA.
-# $(call sanitized,SANITIZERS,PERCENT_OF_CASES)
-sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-$(2)} $(MAKE) test CUDA=0 SANITIZE=$(1) \
-	BUILD=$(BUILD)/$(@:test-%=%) TESTS='$(or $(TESTS),$(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS)))'
+# $(call sanitized,SANITIZERS,PERCENT_OF_CASES,FILES)
+sanitized = CAMSIEVE_TEST_SCALE=$${CAMSIEVE_TEST_SCALE:-$(call if_full,100,$(2))} \
+	$(MAKE) test CUDA=0 SANITIZE=$(1) BUILD=$(BUILD)/$(@:test-%=%) \
+	TESTS='$(or $(TESTS),$(call if_full,$(SANITIZED_TESTS),$(3)))'
 
 test-asan:
-	+@$(call sanitized,address$(COMMA)undefined,50)
+	+@$(call sanitized,address$(COMMA)undefined,50,$(SANITIZED_TESTS))
 
 test-tsan:
-	+@$(call sanitized,thread,5)
+	+@$(call sanitized,thread,5,$(THREADED_TESTS))
 
 COMMA := ,
 
