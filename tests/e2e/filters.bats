@@ -103,23 +103,23 @@ result() {
         >"$XDG_CONFIG_HOME/camsieve/config.ini"
     sieve --list-presets --json | jq -r '.[].chain' >chains
     start_display
-    start_app --demo -s 160x90 -f own -o take.mkv
+    start_app --demo -s 160x90 -f own -o recording.mkv
 
     has_stepped() { (($(grep -c '^camsieve: chain: ' app.log) == $1)); }
-    has_grown() { (($(stat -c %s take.mkv) > $1)); }
+    has_grown() { (($(stat -c %s recording.mkv) > $1)); }
     count() { find "/proc/$APP_PID/$1" -mindepth 1 -maxdepth 1 | wc -l; }
     holds_no_more() { (($(count task) <= threads && $(count fd) <= descriptors)); }
-    wait_until holds_frames take.mkv 1
+    wait_until holds_frames recording.mkv 1
     for round in 1 2 3; do
         xdotool key --delay 60 --repeat 10 --repeat-delay 60 Right
         wait_until has_stepped $((round * 10))
-        wait_until has_grown "$(stat -c %s take.mkv)"
+        wait_until has_grown "$(stat -c %s recording.mkv)"
         ((round > 1)) || threads=$(count task) descriptors=$(count fd)
     done
     wait_until holds_no_more
-    wait_until holds_frames take.mkv $(($(frame_count take.mkv) + 3))
+    wait_until holds_frames recording.mkv $(($(frame_count recording.mkv) + 3))
     quit_app
     has_said_about chain "$(cat chains chains chains | paste -sd '|')"
-    plays_cleanly take.mkv
-    [[ $(probe take.mkv stream=width,height) == 80,44 ]] # it keeps its first size
+    plays_cleanly recording.mkv
+    [[ $(probe recording.mkv stream=width,height) == 80,44 ]] # it keeps its first size
 }

@@ -14,35 +14,35 @@ teardown() {
     stop_display
 }
 
-take_holds_frames() {
-    TAKE=$(compgen -G 'takes/camsieve-*.mp4') && holds_frames "$TAKE" "$1"
+key_recording_holds_frames() {
+    KEY_RECORDING=$(compgen -G 'saved/camsieve-*.mp4') && holds_frames "$KEY_RECORDING" "$1"
 }
 
 # Record the demo by -o and by the key at once.
 start_both_recordings() {
-    start_app --demo -s 160x90 --save-dir takes -o named.mkv
+    start_app --demo -s 160x90 --save-dir saved -o named.mkv
     xdotool key r
-    wait_until take_holds_frames 3
+    wait_until key_recording_holds_frames 3
 }
 
 both_are_complete() {
-    plays_cleanly "$TAKE"
+    plays_cleanly "$KEY_RECORDING"
     plays_cleanly named.mkv
-    has_said "saved $TAKE"
+    has_said "saved $KEY_RECORDING"
     [[ $(probe named.mkv format=duration) != N/A ]]
 }
 
-@test "r records a take in which the chain changes from grey to colour" {
+@test "r makes a recording in which the chain changes from grey to colour" {
     make_card 64 48 00c800
-    start_app card.png -f grey --save-dir takes
+    start_app card.png -f grey --save-dir saved
     xdotool key r
-    wait_until take_holds_frames 1
+    wait_until key_recording_holds_frames 1
     xdotool key 0
-    wait_until take_holds_frames 2
+    wait_until key_recording_holds_frames 2
     xdotool key r
-    wait_until has_said "saved $TAKE"
+    wait_until has_said "saved $KEY_RECORDING"
     quit_app
-    raw_pixels "$TAKE" rgb24 -vf scale=1:1 >colours
+    raw_pixels "$KEY_RECORDING" rgb24 -vf scale=1:1 >colours
     "$TOOLS/compare" <(head -c 3 colours) <(printf '\x75\x75\x75') 3
     "$TOOLS/compare" <(tail -c 3 colours) <(printf '\x00\xc8\x00') 3
 }
@@ -72,11 +72,11 @@ lasts_ms() {
     xdotool key space
     wait_until has_said paused
     local until_ms=$(($(times_ms named.mkv | tail -1) + 2000))
-    wait_until lasts_ms "$TAKE" $until_ms
+    wait_until lasts_ms "$KEY_RECORDING" $until_ms
     kill -KILL "$APP_PID"
     app_exits_with 137
     lasts_ms named.mkv $((until_ms - 1000))
-    plays_cleanly "$TAKE"
+    plays_cleanly "$KEY_RECORDING"
 }
 
 @test "a dying X server finishes the recordings" {

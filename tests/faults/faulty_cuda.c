@@ -81,14 +81,14 @@ static cudaError_t count(cudaError_t error, enum resource resource, int change)
     return error;
 }
 
-#define TAKE(resource, name, ...)                                                                  \
+#define ACQUIRE(resource, name, ...)                                                               \
     count(INSTEAD(cudaErrorMemoryAllocation, name, __VA_ARGS__), resource, 1)
 #define RELEASE(resource, name, handle)                                                            \
     first_of(count(name(handle), resource, (handle) ? -1 : 0), #name)
 
 FAULTY(cudaError_t, cudaMalloc)(void **memory, size_t bytes)
 {
-    return TAKE(HELD_GPU_MEMORY, cudaMalloc, memory, bytes);
+    return ACQUIRE(HELD_GPU_MEMORY, cudaMalloc, memory, bytes);
 }
 
 FAULTY(cudaError_t, cudaFree)(void *memory)
@@ -98,7 +98,7 @@ FAULTY(cudaError_t, cudaFree)(void *memory)
 
 FAULTY(cudaError_t, cudaHostAlloc)(void **memory, size_t bytes, unsigned flags)
 {
-    return TAKE(HELD_PINNED_MEMORY, cudaHostAlloc, memory, bytes, flags);
+    return ACQUIRE(HELD_PINNED_MEMORY, cudaHostAlloc, memory, bytes, flags);
 }
 
 FAULTY(cudaError_t, cudaFreeHost)(void *memory)
@@ -108,7 +108,7 @@ FAULTY(cudaError_t, cudaFreeHost)(void *memory)
 
 FAULTY(cudaError_t, cudaStreamCreateWithFlags)(cudaStream_t *stream, unsigned flags)
 {
-    return TAKE(HELD_STREAMS, cudaStreamCreateWithFlags, stream, flags);
+    return ACQUIRE(HELD_STREAMS, cudaStreamCreateWithFlags, stream, flags);
 }
 
 FAULTY(cudaError_t, cudaStreamDestroy)(cudaStream_t stream)
@@ -118,12 +118,12 @@ FAULTY(cudaError_t, cudaStreamDestroy)(cudaStream_t stream)
 
 FAULTY(cudaError_t, cudaEventCreate)(cudaEvent_t *event)
 {
-    return TAKE(HELD_EVENTS, cudaEventCreate, event);
+    return ACQUIRE(HELD_EVENTS, cudaEventCreate, event);
 }
 
 FAULTY(cudaError_t, cudaEventCreateWithFlags)(cudaEvent_t *event, unsigned flags)
 {
-    return TAKE(HELD_EVENTS, cudaEventCreateWithFlags, event, flags);
+    return ACQUIRE(HELD_EVENTS, cudaEventCreateWithFlags, event, flags);
 }
 
 FAULTY(cudaError_t, cudaEventDestroy)(cudaEvent_t event)

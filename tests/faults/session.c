@@ -45,7 +45,7 @@ static const struct change {
 enum { CPU_CHANGES = 3 };
 
 /* A setting, and what is worked out once for all its trials. */
-struct job {
+struct prepared_setting {
     struct setting setting;
     camsieve_chain *chain;
     uint64_t right_digest;
@@ -55,7 +55,7 @@ struct session {
     enum machine machine;
     camsieve_backend backend; /* asked for at the start */
     bool spin;
-    struct job first, second;
+    struct prepared_setting first, second;
 };
 
 /* ---- Pictures ---- */
@@ -150,9 +150,9 @@ static camsieve_status run(camsieve_engine *engine, camsieve_chain *chain, camsi
 }
 
 /* Returns a digest of the results. */
-static uint64_t filter(camsieve_engine *engine, const struct job *job)
+static uint64_t filter(camsieve_engine *engine, const struct prepared_setting *prepared)
 {
-    const struct setting *setting = &job->setting;
+    const struct setting *setting = &prepared->setting;
     if (!camsieve_engine_cuda_problem(engine))
         assert_ok(camsieve_engine_set_backend(engine, setting->backend));
     assert_ok(camsieve_engine_set_transfer(engine, setting->transfer));
@@ -160,9 +160,9 @@ static uint64_t filter(camsieve_engine *engine, const struct job *job)
 
     camsieve_frame *backing, *input = make_input(engine, setting, &backing);
     camsieve_frame *results[LENGTH(outputs)];
-    if (!attempt(run(engine, job->chain, input, results))) { /* the CPU outlives the GPU */
+    if (!attempt(run(engine, prepared->chain, input, results))) { /* the CPU outlives the GPU */
         assert_ok(camsieve_engine_set_backend(engine, CPU));
-        trial_require(attempt(run(engine, job->chain, input, results)), "the CPU failed too");
+        trial_require(attempt(run(engine, prepared->chain, input, results)), "the CPU failed too");
     }
     uint64_t digest = 0;
     for (int i = 0; i < LENGTH(outputs); i++) {
@@ -174,21 +174,23 @@ static uint64_t filter(camsieve_engine *engine, const struct job *job)
     return digest;
 }
 
-static void check(const struct session *session, camsieve_engine *engine, const struct job *job)
+static void check(const struct session *session, camsieve_engine *engine,
+                  const struct prepared_setting *prepared)
 {
-    uint64_t digest = filter(engine, job);
-    trial_require(session->machine == ON_PRETEND_GPU || digest == job->right_digest,
+    uint64_t digest = filter(engine, prepared);
+    trial_require(session->machine == ON_PRETEND_GPU || digest == prepared->right_digest,
                   "the pixels are wrong");
 }
 
-static struct job prepare(const struct setting *setting)
+static struct prepared_setting prepare(const struct setting *setting)
 {
     const char *with_files = chain_with_files();
-    struct job job = {*setting, .chain = parse_chain(setting->chain ? setting->chain : with_files)};
+    struct prepared_setting prepared = {
+        *setting, .chain = parse_chain(setting->chain ? setting->chain : with_files)};
     camsieve_engine *engine = cpu_engine(DEFAULT_OPTIONS);
-    job.right_digest = filter(engine, &job);
+    prepared.right_digest = filter(engine, &prepared);
     camsieve_engine_destroy(engine);
-    return job;
+    return prepared;
 }
 
 /* ---- Trials ---- */

@@ -75,9 +75,9 @@ static bool can_do_without(const char *call)
 
 static bool names_cause(camsieve_status status, const char *text)
 {
-    bool names_shortage = strstr(text, "out of ") || strstr(text, "threads: ");
+    bool says_what_ran_out = strstr(text, "out of ") || strstr(text, "threads: ");
     if (current.kind == CALL_ALLOCATION)
-        return names_shortage &&
+        return says_what_ran_out &&
                (status == CAMSIEVE_ERROR_MEMORY || status == CAMSIEVE_ERROR_NO_CUDA);
     if (status == CAMSIEVE_ERROR_MEMORY)
         return strstr(text, "out of GPU memory") || strstr(text, "out of pinned memory");

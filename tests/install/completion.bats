@@ -55,9 +55,9 @@ completes() {
 }
 
 @test "names with the : and = at which readline cuts words" {
-    touch 'take 12:30:01.webm' a:b.mp4 x=y.json
-    completes 'take\ 12:3' 'take 12:30:01.webm' \
-        '"take 12:3' 'take 12:30:01.webm' \
+    touch 'clip 12:30:01.webm' a:b.mp4 x=y.json
+    completes 'clip\ 12:3' 'clip 12:30:01.webm' \
+        '"clip 12:3' 'clip 12:30:01.webm' \
         '-o a:' '-o|a:b.mp4' \
         --output=a: --output=a:b.mp4 \
         '--stats x=' '--stats|x=y.json'

@@ -81,13 +81,13 @@ shows_error() {
 }
 
 @test "a file is shown, and not converted into the output of config.ini" {
-    echo precious >take.mkv
-    printf 'output = %s/take.mkv\noverwrite = yes\n' "$PWD" >config/camsieve/config.ini
+    echo precious >recording.mkv
+    printf 'output = %s/recording.mkv\noverwrite = yes\n' "$PWD" >config/camsieve/config.ini
     printf 'YUV4MPEG2 W2 H2 F25:1 Cmono\nFRAME\nabcd' >clip.y4m
     start_display
     start_app --desktop clip.y4m
     quit_app
-    [[ $(<take.mkv) == precious ]]
+    [[ $(<recording.mkv) == precious ]]
 }
 
 @test "no window waits without --desktop, without a display, or after a signal" {

@@ -8,8 +8,8 @@
 static char problem[256];
 
 /* Much damage is only logged, and then concealed. */
-__attribute__((format(printf, 3, 0))) static void note_complaint(void *context, int level,
-                                                                 const char *format, va_list list)
+__attribute__((format(printf, 3, 0))) static void note_error(void *context, int level,
+                                                             const char *format, va_list list)
 {
     if (level > AV_LOG_WARNING || problem[0])
         return;
@@ -52,7 +52,7 @@ static int decode_all(AVFormatContext *file, long *frames)
     return error;
 }
 
-/* A recording that is cut between two fragments decodes without a complaint. A whole one ends with
+/* A recording that is cut between two fragments decodes without an error. A whole one ends with
  * the box mfro, as a PNG does with the chunk IEND. */
 static bool has_ending(AVIOContext *file)
 {
@@ -66,7 +66,7 @@ const char *playback_problem(const char *path, long *frames)
 {
     problem[0] = '\0';
     *frames = 0;
-    av_log_set_callback(note_complaint);
+    av_log_set_callback(note_error);
 
     AVFormatContext *file = NULL;
     const char *format = av_match_ext(path, "png") ? "png_pipe" : "mp4";

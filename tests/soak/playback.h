@@ -3,7 +3,7 @@
 #define TESTS_SOAK_PLAYBACK_H
 
 /* Decode all of a .png or .mp4 file, and count its frames. Returns NULL if it is whole and the
- * decoder has no complaint, or else the reason, which lasts until the next call. */
+ * decoder reports no error, or else the reason, which lasts until the next call. */
 const char *playback_problem(const char *path, long *frames);
 
 #endif

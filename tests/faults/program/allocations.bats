@@ -8,7 +8,7 @@ load ../sweep
 
 FAULTS=$(dirname "$CAMSIEVE")/tests/faults
 export SWEEP=$FAULTS/sweep-for-leaks
-SHORTAGE='out of (GPU |pinned )?memory|Cannot allocate memory|Resource temporarily unavailable'
+OUT_OF_MEMORY='out of (GPU |pinned )?memory|Cannot allocate memory|Resource temporarily unavailable'
 
 setup() {
     common_setup
@@ -64,7 +64,7 @@ is_unharmed() {
 judge() {
     local path file
     if ((exit_status != 0)); then
-        says "$SHORTAGE" || echo "the cause is not named"
+        says "$OUT_OF_MEMORY" || echo "the cause is not named"
         ! says 'damaged|check the name|neither|DISPLAY' || echo "something else is blamed"
     else
         cmp -s err ../0/err || echo "its messages differ"
@@ -156,7 +156,7 @@ converts() {
 }
 
 judge_key() {
-    if says "($SHORTAGE).*; keeping the last chain"; then
+    if says "($OUT_OF_MEMORY).*; keeping the last chain"; then
         ((exit_status == 0)) || echo "it did not run on"
         cmp out.png ../../unchanged.png
         touch ../kept
