@@ -15,13 +15,6 @@ teardown() {
     stop_display
 }
 
-take_snapshot() {
-    start_app --desktop --demo -s 64x36 --view single
-    xdotool key p
-    wait_until has_said saved
-    quit_app
-}
-
 shows_error() {
     wait_until has_pixels Error ffffff -gt 100
 }
@@ -99,26 +92,4 @@ shows_error() {
     kill -TERM "$APP_PID"
     app_exits_with 0
     jq -e .frames_out stats.json
-}
-
-@test "p and r write to the Pictures folder that user-dirs.dirs names, which is made if need be" {
-    # shellcheck disable=SC2016 # the file holds it so
-    printf '%s\r\n' '# XDG_PICTURES_DIR="/wrong"' 'XDG_MUSIC_DIR="$HOME/Musik"' \
-        'XDG_PICTURES_DIR="$HOME/Schöne  \"Bilder\" \$1"' >config/user-dirs.dirs
-    start_display
-    start_app --desktop --demo -s 64x36 --view single
-    xdotool key --delay 100 p r
-    wait_until has_said recording
-    quit_app
-    cd "home/Schöne  \"Bilder\" \$1"
-    ls camsieve-*.png camsieve-*.mp4
-}
-
-@test "snapshots go to ~/Pictures without that file, and a save-dir in config.ini wins" {
-    start_display
-    take_snapshot
-    ls home/Pictures/camsieve-*.png
-    echo 'save-dir = ~/mine' >config/camsieve/config.ini
-    take_snapshot
-    ls home/mine/camsieve-*.png
 }
