@@ -15,13 +15,17 @@ CMOCKA_LIBS := $(call pkg_config,--libs cmocka)
 
 $(BUILD)/tests/%: private PART_FLAGS = $(TEST_FLAGS)
 $(BUILD)/tests/app/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
+# The engine's tests spend most of their time in these loops over pixels.
+$(REFERENCE) $(call objects,tests/gpu/support/check.c): private PART_FLAGS = $(TEST_FLAGS) \
+	$(ROW_LOOP_FLAGS)
 
 $(ENGINE_TESTS): %: %.c.o $(call helpers,tests/gpu/support) $(REFERENCE) $(BUILD)/libcamsieve.a
 	$(call link,$(CC),$(CMOCKA_LIBS) $(ENGINE_LIBS))
 
+# Checking the system's libraries against each other would take half the time of each link.
 $(UNIT_TESTS): %: %.c.o $(call helpers,tests/app/support) \
 		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
-	$(call link,$(CXX),$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
+	$(call link,$(CXX) -Xlinker --allow-shlib-undefined,$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
 # A program finds the modules beside itself.
 $(BUILD)/tests/app/ui/test_painter: | $(BUILD)/tests/app/ui/modules
