@@ -1,7 +1,7 @@
 /* Whole Y4M streams, through the driver: it ends, time never goes back, and no frame leaks. */
 #include "fuzz.h"
 
-#include "source/source.h"
+#include "source/y4m/y4m.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
