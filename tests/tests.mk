@@ -28,8 +28,8 @@ $(UNIT_TESTS): %: %.c.o $(call helpers,tests/app/support) \
 	$(call link,$(CXX) -Xlinker --allow-shlib-undefined,$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
 # A program finds the modules beside itself.
-$(BUILD)/tests/app/ui/test_painter: | $(BUILD)/tests/app/ui/modules
-$(BUILD)/tests/app/ui/modules: | $(MODULES)
+$(BUILD)/tests/app/ui/draw/test_painter: | $(BUILD)/tests/app/ui/draw/modules
+$(BUILD)/tests/app/ui/draw/modules: | $(MODULES)
 	@mkdir -p $(@D) && ln -sfnr $(BUILD)/modules $@
 
 $(TOOLS): %: %.c.o $(REFERENCE)
