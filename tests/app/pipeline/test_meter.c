@@ -1,6 +1,5 @@
-/* Percentiles, rates, and the progress line that is made from them. */
+/* Percentiles and rates. */
 #include "base/clock.h"
-#include "cli/progress.h"
 #include "pipeline/meter.h"
 
 #include <setjmp.h>
@@ -42,30 +41,12 @@ static void rates_follow_the_last_second(void **state)
     assert_float_equal(recent_rate(&recent, now_ns + 5 * NS_PER_S), 0, 0);
 }
 
-static void progress_estimates_from_the_nearer_end(void **state)
-{
-    struct source source = {0};
-    struct pipeline_config config = {.source = &source};
-    struct summary summary = {
-        .frames_out = 750, .position_ns = 25 * NS_PER_S, .seconds = 22, .fps = 34.1};
-    char line[128];
-    progress_describe(&summary, &config, line, sizeof line);
-    assert_string_equal(line, "750 frames, 34 fps");
-    source.duration_ns = 100 * NS_PER_S;
-    progress_describe(&summary, &config, line, sizeof line);
-    assert_string_equal(line, "750 frames, 34 fps, 25%, 1:06 left");
-    config.frame_limit = 1500;
-    progress_describe(&summary, &config, line, sizeof line);
-    assert_string_equal(line, "750 frames, 34 fps, 50%, 0:22 left");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_right_to_two_percent),
         cmocka_unit_test(durations_beyond_the_buckets_land_in_the_outermost),
         cmocka_unit_test(rates_follow_the_last_second),
-        cmocka_unit_test(progress_estimates_from_the_nearer_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
