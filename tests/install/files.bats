@@ -63,6 +63,16 @@ END
     [[ $output == *'videoio.so is missing'* ]]
 }
 
+@test "the program finds its modules in a prefix whose bin is a link" {
+    mkdir -p prefix dotfiles/bin
+    ln -s ../dotfiles/bin prefix/bin
+    project_make install PREFIX="$PWD/prefix"
+    ffmpeg -v error -f lavfi -i testsrc=32x24 -frames:v 1 clip.avi
+    prefix/bin/camsieve --capture opencv clip.avi -o out.png
+    project_make uninstall PREFIX="$PWD/prefix"
+    [[ -z $(find prefix dotfiles -type f) ]]
+}
+
 @test "without windows or videoio the program runs alone, from wherever it is moved" {
     cp "$INSTALLED/bin/camsieve" moved
     ./moved --demo --headless -s 32x18 -n 1 -o demo.png
