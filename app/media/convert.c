@@ -12,29 +12,29 @@ static camsieve_format engine_twin(enum AVPixelFormat format)
     return known ? known->engine : CAMSIEVE_FORMAT_AUTO;
 }
 
-static bool is_xyz(const AVFrame *picture)
+static bool is_xyz(const AVFrame *av_frame)
 {
-    return picture->format == AV_PIX_FMT_XYZ12LE || picture->format == AV_PIX_FMT_XYZ12BE;
+    return av_frame->format == AV_PIX_FMT_XYZ12LE || av_frame->format == AV_PIX_FMT_XYZ12BE;
 }
 
-static bool is_rgb(const AVFrame *picture)
+static bool is_rgb(const AVFrame *av_frame)
 {
-    const uint64_t flags = av_pix_fmt_desc_get(picture->format)->flags;
-    return flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || is_xyz(picture);
+    const uint64_t flags = av_pix_fmt_desc_get(av_frame->format)->flags;
+    return flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) || is_xyz(av_frame);
 }
 
-static bool is_grey(const AVFrame *picture)
+static bool is_grey(const AVFrame *av_frame)
 {
-    return !is_rgb(picture) && av_pix_fmt_desc_get(picture->format)->nb_components < 3;
+    return !is_rgb(av_frame) && av_pix_fmt_desc_get(av_frame->format)->nb_components < 3;
 }
 
-static camsieve_format format_for(const AVFrame *picture, bool luma_only, bool planar)
+static camsieve_format format_for(const AVFrame *av_frame, bool luma_only, bool planar)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
-    const camsieve_format twin = engine_twin(picture->format);
-    if (is_rgb(picture))
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
+    const camsieve_format twin = engine_twin(av_frame->format);
+    if (is_rgb(av_frame))
         return twin != CAMSIEVE_FORMAT_AUTO ? twin : CAMSIEVE_FORMAT_BGR;
-    if (is_grey(picture))
+    if (is_grey(av_frame))
         return CAMSIEVE_FORMAT_GREY;
     /* The engine picks luma out of packed pixels faster than we could here. */
     if (twin != CAMSIEVE_FORMAT_AUTO && !planar && !(luma_only && layout->comp[0].step == 1))
@@ -46,9 +46,9 @@ static camsieve_format format_for(const AVFrame *picture, bool luma_only, bool p
     return layout->log2_chroma_h ? CAMSIEVE_FORMAT_YUV420 : CAMSIEVE_FORMAT_YUV422;
 }
 
-static camsieve_matrix matrix_of(const AVFrame *picture)
+static camsieve_matrix matrix_of(const AVFrame *av_frame)
 {
-    switch (picture->colorspace) {
+    switch (av_frame->colorspace) {
     case AVCOL_SPC_BT709:
         return CAMSIEVE_MATRIX_BT709;
     case AVCOL_SPC_BT2020_NCL:
@@ -63,33 +63,33 @@ static camsieve_matrix matrix_of(const AVFrame *picture)
     }
 }
 
-static camsieve_range range_of(const AVFrame *picture)
+static camsieve_range range_of(const AVFrame *av_frame)
 {
     /* FFmpeg's old "yuvj" formats are full range by name, whatever the tag says. */
-    const bool full = is_rgb(picture) || av_get_pix_fmt_name(picture->format)[3] == 'j' ||
-                      picture->color_range == AVCOL_RANGE_JPEG ||
-                      (is_grey(picture) && picture->color_range != AVCOL_RANGE_MPEG);
+    const bool full = is_rgb(av_frame) || av_get_pix_fmt_name(av_frame->format)[3] == 'j' ||
+                      av_frame->color_range == AVCOL_RANGE_JPEG ||
+                      (is_grey(av_frame) && av_frame->color_range != AVCOL_RANGE_MPEG);
     return full ? CAMSIEVE_RANGE_FULL : CAMSIEVE_RANGE_LIMITED;
 }
 
-enum fill convert_acquire(const struct converter *converter, const AVFrame *picture, bool planar,
+enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame, bool planar,
                           camsieve_frame **frame, struct fault *fault)
 {
     const enum fill result =
-        fill_acquire(converter->engine, format_for(picture, converter->luma_only, planar),
-                     picture->width, picture->height, frame, fault);
+        fill_acquire(converter->engine, format_for(av_frame, converter->luma_only, planar),
+                     av_frame->width, av_frame->height, frame, fault);
     if (result == FILL_DONE)
-        camsieve_frame_set_colour(*frame, matrix_of(picture), range_of(picture));
+        camsieve_frame_set_colour(*frame, matrix_of(av_frame), range_of(av_frame));
     return result;
 }
 
-bool convert_is_copy(const AVFrame *picture, const camsieve_frame *frame)
+bool convert_is_copy(const AVFrame *av_frame, const camsieve_frame *frame)
 {
-    if (engine_twin(picture->format) == camsieve_frame_format(frame))
+    if (engine_twin(av_frame->format) == camsieve_frame_format(frame))
         return true;
-    if (is_rgb(picture))
+    if (is_rgb(av_frame))
         return false;
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
         const AVComponentDescriptor *component = &layout->comp[index];
         const struct plane plane = fill_plane(frame, index);
@@ -112,36 +112,36 @@ static uint8_t round_to_8_bits(uint32_t value, int depth, bool stretched)
 }
 
 /* One row of one component, as 16-bit numbers: in place for the usual deep formats. */
-static const uint16_t *component_row(const AVFrame *picture, int index, int y, int columns,
+static const uint16_t *component_row(const AVFrame *av_frame, int index, int y, int columns,
                                      uint16_t buffer[])
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
     const AVComponentDescriptor *component = &layout->comp[index];
     const uint8_t *row =
-        picture->data[component->plane] + (ptrdiff_t)y * picture->linesize[component->plane];
+        av_frame->data[component->plane] + (ptrdiff_t)y * av_frame->linesize[component->plane];
     if (component->depth > 8 && component->step == 2 && !component->shift &&
         !!(layout->flags & AV_PIX_FMT_FLAG_BE) == AV_HAVE_BIGENDIAN && (uintptr_t)row % 2 == 0)
         return (const uint16_t *)row;
-    av_read_image_line(
-        buffer,
-        (const uint8_t *[]){picture->data[0], picture->data[1], picture->data[2], picture->data[3]},
-        picture->linesize, layout, 0, y, index, columns, 0);
+    av_read_image_line(buffer,
+                       (const uint8_t *[]){av_frame->data[0], av_frame->data[1], av_frame->data[2],
+                                           av_frame->data[3]},
+                       av_frame->linesize, layout, 0, y, index, columns, 0);
     return buffer;
 }
 
 /* Write component `index` of the picture to the first byte of each of the plane's samples. */
-static void convert_component(const AVFrame *picture, int index, struct plane to)
+static void convert_component(const AVFrame *av_frame, int index, struct plane to)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
-    const bool is_chroma = index > 0 && !is_rgb(picture);
-    const bool stretched = !is_chroma && range_of(picture) == CAMSIEVE_RANGE_FULL;
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
+    const bool is_chroma = index > 0 && !is_rgb(av_frame);
+    const bool stretched = !is_chroma && range_of(av_frame) == CAMSIEVE_RANGE_FULL;
     const int repeat_x = is_chroma ? layout->log2_chroma_w - to.shift_x : 0;
     const int repeat_y = is_chroma ? layout->log2_chroma_h - to.shift_y : 0;
     const int depth = layout->comp[index].depth;
 
     uint16_t buffer[CAMSIEVE_MAX_SIDE];
     for (int y = 0; y < to.rows; y++) {
-        const uint16_t *from = component_row(picture, index, y >> repeat_y,
+        const uint16_t *from = component_row(av_frame, index, y >> repeat_y,
                                              AV_CEIL_RSHIFT(to.columns, repeat_x), buffer);
         uint8_t *row = to.data + y * to.stride;
         for (int x = 0; x < to.columns; x++)
@@ -149,62 +149,62 @@ static void convert_component(const AVFrame *picture, int index, struct plane to
     }
 }
 
-static void convert_components(const AVFrame *picture, camsieve_frame *frame)
+static void convert_components(const AVFrame *av_frame, camsieve_frame *frame)
 {
     if (camsieve_frame_format(frame) == CAMSIEVE_FORMAT_BGR) {
         struct plane plane = fill_plane(frame, 0);
         for (int index = 2; index >= 0; index--, plane.data++)
-            convert_component(picture, index, plane);
+            convert_component(av_frame, index, plane);
     } else {
         for (int index = 0; camsieve_frame_plane(frame, index); index++)
-            convert_component(picture, index, fill_plane(frame, index));
+            convert_component(av_frame, index, fill_plane(frame, index));
     }
 }
 
 /* libswscale dithers deep samples and interpolates chroma, so it gets only what has neither, and
  * what is not made of plain integer components. */
-static bool suits_swscale(const AVFrame *picture)
+static bool suits_swscale(const AVFrame *av_frame)
 {
-    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
     const int depth = layout->comp[0].depth;
-    if (is_rgb(picture) && depth <= 8)
+    if (is_rgb(av_frame) && depth <= 8)
         return true;
-    return depth < 8 || depth > 16 || is_xyz(picture) ||
+    return depth < 8 || depth > 16 || is_xyz(av_frame) ||
            layout->flags & (AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_BAYER);
 }
 
-static enum fill convert_with_swscale(struct converter *converter, const AVFrame *picture,
+static enum fill convert_with_swscale(struct converter *converter, const AVFrame *av_frame,
                                       camsieve_frame *frame, struct fault *fault)
 {
-    if ((is_rgb(picture) || is_grey(picture)) && sws_isSupportedInput(picture->format)) {
-        const enum AVPixelFormat format = is_rgb(picture) ? AV_PIX_FMT_BGR24 : AV_PIX_FMT_GRAY8;
+    if ((is_rgb(av_frame) || is_grey(av_frame)) && sws_isSupportedInput(av_frame->format)) {
+        const enum AVPixelFormat format = is_rgb(av_frame) ? AV_PIX_FMT_BGR24 : AV_PIX_FMT_GRAY8;
         converter->scaler = sws_getCachedContext(
-            converter->scaler, picture->width, picture->height, picture->format, picture->width,
-            picture->height, format, SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL,
+            converter->scaler, av_frame->width, av_frame->height, av_frame->format, av_frame->width,
+            av_frame->height, format, SWS_POINT | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL,
             NULL);
         if (!converter->scaler)
             return fault_no_memory(fault);
         uint8_t *const planes[4] = {camsieve_frame_plane(frame, 0)};
         const int strides[4] = {(int)camsieve_frame_stride(frame, 0)};
-        if (sws_scale(converter->scaler, (const uint8_t *const *)picture->data, picture->linesize,
-                      0, picture->height, planes, strides) >= 0)
+        if (sws_scale(converter->scaler, (const uint8_t *const *)av_frame->data, av_frame->linesize,
+                      0, av_frame->height, planes, strides) >= 0)
             return FILL_DONE;
     }
     fault_set(fault, "its pixel format, %s, cannot be converted",
-              av_get_pix_fmt_name(picture->format));
+              av_get_pix_fmt_name(av_frame->format));
     return FILL_FAILED;
 }
 
-enum fill convert_picture(struct converter *converter, const AVFrame *picture,
-                          camsieve_frame *frame, struct fault *fault)
+enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
+                         camsieve_frame *frame, struct fault *fault)
 {
-    if (convert_is_copy(picture, frame))
+    if (convert_is_copy(av_frame, frame))
         for (int index = 0; camsieve_frame_plane(frame, index); index++)
-            fill_copy(fill_plane(frame, index), picture->data[index], picture->linesize[index]);
-    else if (suits_swscale(picture))
-        return convert_with_swscale(converter, picture, frame, fault);
+            fill_copy(fill_plane(frame, index), av_frame->data[index], av_frame->linesize[index]);
+    else if (suits_swscale(av_frame))
+        return convert_with_swscale(converter, av_frame, frame, fault);
     else
-        convert_components(picture, frame);
+        convert_components(av_frame, frame);
     return FILL_DONE;
 }
 

@@ -17,16 +17,16 @@ struct converter {
 
 void converter_release(struct converter *converter);
 
-/* Acquire the frame that convert_picture() would fill. Only the picture's format, size and colour
+/* Acquire the frame that convert_pixels() would fill. Only the picture's format, size and colour
  * tags are read. With `planar`, YUV is never packed or interleaved. */
-enum fill convert_acquire(const struct converter *converter, const AVFrame *picture, bool planar,
+enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame, bool planar,
                           camsieve_frame **frame, struct fault *fault);
 
 /* Whether the frame's planes are the picture's first planes, byte for byte. */
-bool convert_is_copy(const AVFrame *picture, const camsieve_frame *frame);
+bool convert_is_copy(const AVFrame *av_frame, const camsieve_frame *frame);
 
 /* Deeper samples round to 8 bits, sparser chroma is repeated, and alpha is dropped. */
-enum fill convert_picture(struct converter *converter, const AVFrame *picture,
-                          camsieve_frame *frame, struct fault *fault);
+enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
+                         camsieve_frame *frame, struct fault *fault);
 
 #endif

@@ -38,23 +38,23 @@ static struct fit_place place_for(const struct fit_target *target, int width, in
     return place;
 }
 
-static AVFrame *allocate_picture(enum AVPixelFormat format, int width, int height)
+static AVFrame *allocate_av_frame(enum AVPixelFormat format, int width, int height)
 {
-    AVFrame *picture = av_frame_alloc();
-    if (!picture)
+    AVFrame *av_frame = av_frame_alloc();
+    if (!av_frame)
         return NULL;
-    picture->format = format;
-    picture->width = width;
-    picture->height = height;
-    if (av_frame_get_buffer(picture, 0) < 0)
-        av_frame_free(&picture);
-    return picture;
+    av_frame->format = format;
+    av_frame->width = width;
+    av_frame->height = height;
+    if (av_frame_get_buffer(av_frame, 0) < 0)
+        av_frame_free(&av_frame);
+    return av_frame;
 }
 
 static AVFrame *allocate_canvas(const struct fit_target *target)
 {
-    AVFrame *canvas = allocate_picture(target->format, padded(target, target->width),
-                                       padded(target, target->height));
+    AVFrame *canvas = allocate_av_frame(target->format, padded(target, target->width),
+                                        padded(target, target->height));
     if (!canvas)
         return NULL;
     ptrdiff_t strides[4] = {canvas->linesize[0], canvas->linesize[1], canvas->linesize[2]};
@@ -108,7 +108,7 @@ static bool prepare(struct fit *fit, enum AVPixelFormat format, int width, int h
     }
     if (format == target->format && width == fit->place.width && height == fit->place.height)
         return true;
-    fit->scaled = allocate_picture(target->format, fit->place.width, fit->place.height);
+    fit->scaled = allocate_av_frame(target->format, fit->place.width, fit->place.height);
     return fit->scaled && create_scaler(fit);
 }
 
@@ -128,15 +128,15 @@ static bool packs_pairs(enum AVPixelFormat format)
 }
 
 /* libswscale writes past the end of a row, so it may not draw on the canvas itself. */
-static void paste(AVFrame *canvas, const AVFrame *picture, int x, int y)
+static void paste(AVFrame *canvas, const AVFrame *av_frame, int x, int y)
 {
     int chroma_shift = av_pix_fmt_desc_get(canvas->format)->log2_chroma_h;
     uint8_t *corners[4] = {NULL};
     for (int plane = 0; plane < av_pix_fmt_count_planes(canvas->format); plane++)
         corners[plane] = canvas->data[plane] + av_image_get_linesize(canvas->format, x, plane) +
                          (ptrdiff_t)(plane ? y >> chroma_shift : y) * canvas->linesize[plane];
-    av_image_copy(corners, canvas->linesize, (const uint8_t **)picture->data, picture->linesize,
-                  canvas->format, picture->width, picture->height);
+    av_image_copy(corners, canvas->linesize, (const uint8_t **)av_frame->data, av_frame->linesize,
+                  canvas->format, av_frame->width, av_frame->height);
 }
 
 static AVFrame *view_of(struct fit *fit, const camsieve_frame *frame)
@@ -164,21 +164,21 @@ AVFrame *fit_frame(struct fit *fit, const camsieve_frame *frame)
     }
 
     /* An encoder may still hold the last picture: av_frame_make_writable() then swaps it. */
-    AVFrame *picture = view_of(fit, frame);
+    AVFrame *av_frame = view_of(fit, frame);
     if (fit->scaled) {
         if (av_frame_make_writable(fit->scaled) < 0)
             return NULL;
-        sws_scale(fit->scaler, (const uint8_t *const *)picture->data, picture->linesize, 0, height,
-                  fit->scaled->data, fit->scaled->linesize);
-        picture = fit->scaled;
+        sws_scale(fit->scaler, (const uint8_t *const *)av_frame->data, av_frame->linesize, 0,
+                  height, fit->scaled->data, fit->scaled->linesize);
+        av_frame = fit->scaled;
     }
     if (!fit->canvas)
-        return picture;
+        return av_frame;
     if (av_frame_make_writable(fit->canvas) < 0)
         return NULL;
-    paste(fit->canvas, picture, fit->place.x, fit->place.y);
-    if (picture->width % 2 && packs_pairs(picture->format))
-        blacken_column(fit->canvas, &fit->target, fit->place.x + picture->width);
+    paste(fit->canvas, av_frame, fit->place.x, fit->place.y);
+    if (av_frame->width % 2 && packs_pairs(av_frame->format))
+        blacken_column(fit->canvas, &fit->target, fit->place.x + av_frame->width);
     return fit->canvas;
 }
 

@@ -1,6 +1,7 @@
 #include "media/pixel_format.h"
 
 #include <linux/videodev2.h>
+#include <strings.h>
 
 /* The best for capture first: nothing to decode, the most chroma for the bytes, and grey last. */
 static const struct pixel_format formats[] = {
@@ -46,6 +47,14 @@ const struct pixel_format *pixel_format_by_engine(camsieve_format format)
 {
     for (int i = 0; i < FORMAT_COUNT; i++)
         if (format != CAMSIEVE_FORMAT_AUTO && formats[i].engine == format)
+            return &formats[i];
+    return NULL;
+}
+
+const struct pixel_format *pixel_format_by_name(const char *name)
+{
+    for (int i = 0; i < FORMAT_COUNT; i++)
+        if (formats[i].name && strcasecmp(formats[i].name, name) == 0)
             return &formats[i];
     return NULL;
 }

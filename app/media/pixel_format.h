@@ -15,10 +15,14 @@ struct pixel_format {
     bool is_jpeg;
 };
 
+/* The names in the table, as the help lists them. */
+#define PIXEL_FORMAT_NAMES "grey|yuyv|nv12|bgr"
+
 /* Each returns NULL for a format that is not in the table. */
 const struct pixel_format *pixel_format_by_fourcc(uint32_t fourcc);
 const struct pixel_format *pixel_format_by_ffmpeg(enum AVPixelFormat format);
 const struct pixel_format *pixel_format_by_engine(camsieve_format format);
+const struct pixel_format *pixel_format_by_name(const char *name); /* in any letter case */
 
 /* Which to prefer from a camera where size and rate are the same: 0 is the best. Negative for a
  * format that direct capture cannot read. */

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/suggest.h"
 #include "command/presets.h"
+#include "media/pixel_format.h"
 #include "options/values.h"
 #include "sink/registry/registry.h"
 
@@ -103,11 +104,12 @@ static bool add_control(struct options *options, const char *name, const char *t
     return true;
 }
 
-static void choose_pixel_format(struct options *options, int choice)
+static bool set_pixel_format(struct options *options, const char *name, const char *text)
 {
-    static const camsieve_format formats[] = {CAMSIEVE_FORMAT_GREY, CAMSIEVE_FORMAT_YUYV,
-                                              CAMSIEVE_FORMAT_NV12, CAMSIEVE_FORMAT_BGR};
-    options->pixel_format = formats[choice];
+    if (!parse_choice(name, text, PIXEL_FORMAT_NAMES, &(int){0}))
+        return false;
+    options->pixel_format = pixel_format_by_name(text)->engine;
+    return true;
 }
 
 static void choose_capture(struct options *options, int choice)
@@ -186,8 +188,8 @@ static const struct option_row rows[] = {
     {{"threads", 0, "N", "CPU worker threads (default: one a processor)"}, .set = set_threads},
     {{"stats", 0, "FILE", "at exit, write counts, rate and latency as JSON"}, .set = set_stats},
     {{"bench", 0, NULL, "measure frame rates; with INPUT, find the bottleneck"}, FLAG(bench)},
-    {{"pixel-format", 0, "grey|yuyv|nv12|bgr", "the benchmark's frames (default: grey)"},
-     .choose = choose_pixel_format},
+    {{"pixel-format", 0, PIXEL_FORMAT_NAMES, "the benchmark's frames (default: grey)"},
+     .set = set_pixel_format},
     {{"list-devices", 0, NULL, "describe the cameras, virtual cameras and GPUs"},
      FLAG(list_devices)},
     {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},

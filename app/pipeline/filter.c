@@ -27,8 +27,10 @@ struct work {
     struct requests requests;
     struct settings settings; /* with a reference to the chain, if requested */
     bool is_at_end;           /* the source has no more frames */
-    bool held_is_private; /* it is from before the camera slept: the next caller must not see it */
-    bool is_holding;      /* no frame will follow soon: a pause, or the end */
+    /* The held frame is from before the camera slept, so the next program to read the virtual
+     * camera must not see it. */
+    bool held_is_private;
+    bool is_holding; /* no frame will follow soon: a pause, or the end */
     bool camera_is_away;
 };
 
@@ -211,7 +213,7 @@ static bool filter_new_frame(struct filter_thread *filter, struct timed_frame ti
     return true;
 }
 
-static bool update_picture(struct filter_thread *filter, const struct work *work)
+static bool update_result(struct filter_thread *filter, const struct work *work)
 {
     const struct settings *old = &filter->renderer.settings;
     bool result_differs = work->settings.chain != old->chain || work->settings.black != old->black;
@@ -234,12 +236,12 @@ static bool update_picture(struct filter_thread *filter, const struct work *work
 }
 
 /* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
-static void hold_picture(struct filter_thread *filter, const struct work *work)
+static void repeat_result(struct filter_thread *filter, const struct work *work)
 {
     if (work->timed.frame || !filter->result || !(work->is_holding || work->camera_is_away))
         return;
     struct delivery current = delivery_to_record(filter);
-    outputs_hold_picture(&filter->pipeline->outputs, &current, work->is_at_end);
+    outputs_repeat_result(&filter->pipeline->outputs, &current, work->is_at_end);
 }
 
 static void toggle_recording(struct filter_thread *filter)
@@ -300,10 +302,10 @@ void *filter_thread_main(void *argument)
     for (bool goes_on = true; goes_on;) {
         struct work work;
         goes_on = take_work(&filter, &work);
-        if (!update_picture(&filter, &work))
+        if (!update_result(&filter, &work))
             break;
         outputs_notice_failure(&pipeline->outputs);
-        hold_picture(&filter, &work);
+        repeat_result(&filter, &work);
         answer_keys(&filter, &work.requests);
         goes_on = conclude(&filter, &work) && goes_on;
     }

@@ -179,8 +179,8 @@ static void prolong_recording(struct outputs *outputs, const struct delivery *cu
         record(outputs, current);
 }
 
-void outputs_hold_picture(struct outputs *outputs, const struct delivery *current,
-                          bool input_has_ended)
+void outputs_repeat_result(struct outputs *outputs, const struct delivery *current,
+                           bool input_has_ended)
 {
     for (int i = 0; !input_has_ended && i < outputs->config->output_count; i++) {
         struct named_output *output = &outputs->named[i];

@@ -73,8 +73,8 @@ void outputs_stop_recording(struct outputs *outputs, const struct delivery *curr
 
 /* Write the picture again to each recording that has had none for STANDSTILL_NS. Once the input
  * has ended, only a recording begun by key gets it. */
-void outputs_hold_picture(struct outputs *outputs, const struct delivery *current,
-                          bool input_has_ended);
+void outputs_repeat_result(struct outputs *outputs, const struct delivery *current,
+                           bool input_has_ended);
 
 /* The start of the recording that the windows' REC mark times, by clock_now_ns(); else 0. */
 int64_t outputs_recording_since_ns(const struct outputs *outputs);

@@ -148,7 +148,8 @@ static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_fram
                                  (struct size){1280, 720}};
     const camsieve_frame *frame = scene->panes[0].frame;
     if (frame)
-        wanted.picture = (struct size){camsieve_frame_width(frame), camsieve_frame_height(frame)};
+        wanted.frame_size =
+            (struct size){camsieve_frame_width(frame), camsieve_frame_height(frame)};
     if (now.pane_count && wanted.view == now.view && wanted.fullscreen == now.fullscreen &&
         !is_first_frame)
         return true;

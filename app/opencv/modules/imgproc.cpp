@@ -25,10 +25,10 @@ struct scaler {
 namespace
 {
 
-cv::Mat wrap(const bitmap *picture)
+cv::Mat wrap(const bitmap *pixels)
 {
-    return cv::Mat(picture->height, picture->width, CV_8UC(picture->channels), picture->pixels,
-                   picture->stride);
+    return cv::Mat(pixels->height, pixels->width, CV_8UC(pixels->channels), pixels->pixels,
+                   pixels->stride);
 }
 
 // Up to 3:2, linear interpolation gives every pixel at least a quarter of its weight.
@@ -38,16 +38,16 @@ int next_side(int side, int wanted)
 }
 
 // Averaging areas is fast at exactly 2:1 only, so halve until interpolation can do the rest.
-cv::Mat halve_towards(scaler &scaler, cv::Mat picture, cv::Size wanted)
+cv::Mat halve_towards(scaler &scaler, cv::Mat pixels, cv::Size wanted)
 {
     for (;;) {
-        const cv::Size size(next_side(picture.cols, wanted.width),
-                            next_side(picture.rows, wanted.height));
-        if (size == picture.size())
-            return picture;
-        cv::Mat half = scaler.next(size, picture.type());
-        cv::resize(picture, half, size, 0, 0, cv::INTER_AREA);
-        picture = half;
+        const cv::Size size(next_side(pixels.cols, wanted.width),
+                            next_side(pixels.rows, wanted.height));
+        if (size == pixels.size())
+            return pixels;
+        cv::Mat half = scaler.next(size, pixels.type());
+        cv::resize(pixels, half, size, 0, 0, cv::INTER_AREA);
+        pixels = half;
     }
 }
 

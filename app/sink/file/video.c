@@ -191,11 +191,11 @@ static void remove_torn_fragment(struct video *video)
 /* ---- Frames ---- */
 
 /* NULL drains the encoder. */
-static int encode(struct video *video, const AVFrame *picture)
+static int encode(struct video *video, const AVFrame *av_frame)
 {
     AVPacket *packet = video->packet;
     AVRational stream_base = video->muxer->streams[0]->time_base;
-    int error = avcodec_send_frame(video->encoder, picture);
+    int error = avcodec_send_frame(video->encoder, av_frame);
     while (error >= 0 && (error = avcodec_receive_packet(video->encoder, packet)) >= 0) {
         av_packet_rescale_ts(packet, video->encoder->time_base, stream_base);
         packet->duration =
@@ -224,16 +224,16 @@ static bool write_as(const char *format, struct sink *sink, camsieve_frame *fram
         if (!check(video, open_encoder(video, frame)) || !check(video, open_muxer(video, format)))
             return false;
     }
-    AVFrame *picture = fit_frame(&video->fit, frame);
-    if (!picture)
+    AVFrame *av_frame = fit_frame(&video->fit, frame);
+    if (!av_frame)
         return check(video, AVERROR(ENOMEM));
     /* Only now, so that a refused frame or a lack of memory leaves an existing file alone. */
     if (!video->has_header && (!output_file_open(&sink->file, &sink->config->target) ||
                                !check(video, note_progress(video, write_header(video)))))
         return false;
-    picture->pts = take_tick(video, time_ns);
+    av_frame->pts = take_tick(video, time_ns);
     sink->idle_ns = FRAGMENT_MS * NS_PER_MS;
-    return check(video, encode(video, picture));
+    return check(video, encode(video, av_frame));
 }
 
 /* The muxer closes a fragment when the next frame comes, which in a pause is too late. */

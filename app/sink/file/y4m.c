@@ -73,12 +73,12 @@ static bool add_piece(struct y4m_writer *y4m, const void *bytes, size_t size)
     return y4m->piece_count < IOV_MAX || flush_pieces(y4m);
 }
 
-static bool add_plane(struct y4m_writer *y4m, const AVFrame *picture, int plane)
+static bool add_plane(struct y4m_writer *y4m, const AVFrame *av_frame, int plane)
 {
-    int width = plane ? AV_CEIL_RSHIFT(picture->width, 1) : picture->width;
-    int height = plane ? AV_CEIL_RSHIFT(picture->height, 1) : picture->height;
+    int width = plane ? AV_CEIL_RSHIFT(av_frame->width, 1) : av_frame->width;
+    int height = plane ? AV_CEIL_RSHIFT(av_frame->height, 1) : av_frame->height;
     for (ptrdiff_t y = 0; y < height; y++)
-        if (!add_piece(y4m, picture->data[plane] + y * picture->linesize[plane], (size_t)width))
+        if (!add_piece(y4m, av_frame->data[plane] + y * av_frame->linesize[plane], (size_t)width))
             return false;
     return true;
 }
@@ -103,8 +103,8 @@ static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
     if (!sink->file.is_open)
         choose_target(y4m, frame);
     /* In this order, a lack of memory leaves an existing file alone. */
-    const AVFrame *picture = fit_frame(&y4m->fit, frame);
-    if (!picture) {
+    const AVFrame *av_frame = fit_frame(&y4m->fit, frame);
+    if (!av_frame) {
         message_on_screen("%s: cannot convert a frame: out of memory",
                           destination_name(sink->config->target.path));
         return false;
@@ -115,8 +115,8 @@ static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 
     static const char marker[] = "FRAME\n";
     bool ok = add_piece(y4m, marker, sizeof marker - 1);
-    for (int plane = 0; ok && plane < av_pix_fmt_count_planes(picture->format); plane++)
-        ok = add_plane(y4m, picture, plane);
+    for (int plane = 0; ok && plane < av_pix_fmt_count_planes(av_frame->format); plane++)
+        ok = add_plane(y4m, av_frame, plane);
     return ok && flush_pieces(y4m);
 }
 

@@ -85,11 +85,11 @@ static bool open_jpeg(struct packer *packer)
     return avcodec_open2(encoder, NULL, NULL) >= 0;
 }
 
-static bool pack_jpeg(struct packer *packer, AVFrame *picture)
+static bool pack_jpeg(struct packer *packer, AVFrame *av_frame)
 {
-    picture->pts = packer->frames_encoded++;
-    picture->quality = JPEG_QUANTISER * FF_QP2LAMBDA;
-    if (avcodec_send_frame(packer->encoder, picture) < 0 ||
+    av_frame->pts = packer->frames_encoded++;
+    av_frame->quality = JPEG_QUANTISER * FF_QP2LAMBDA;
+    if (avcodec_send_frame(packer->encoder, av_frame) < 0 ||
         avcodec_receive_packet(packer->encoder, packer->packet) < 0)
         return false;
     packer->bytes = packer->packet->data;
@@ -114,13 +114,13 @@ const char *packer_open(struct packer *packer, const struct v4l2_pix_format *for
 
 bool packer_pack(struct packer *packer, const camsieve_frame *frame)
 {
-    AVFrame *picture = fit_frame(&packer->fit, frame);
-    if (!picture)
+    AVFrame *av_frame = fit_frame(&packer->fit, frame);
+    if (!av_frame)
         return false;
     if (packer->encoder)
-        return pack_jpeg(packer, picture);
-    av_image_copy(packer->planes, packer->strides, (const uint8_t **)picture->data,
-                  picture->linesize, picture->format, picture->width, picture->height);
+        return pack_jpeg(packer, av_frame);
+    av_image_copy(packer->planes, packer->strides, (const uint8_t **)av_frame->data,
+                  av_frame->linesize, av_frame->format, av_frame->width, av_frame->height);
     return true;
 }
 

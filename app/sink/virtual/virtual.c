@@ -120,7 +120,7 @@ static bool virtual_idle(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     bool is_unread = camera->readers && *sink->config->is_unread;
-    /* The next caller must not see the last picture of the call before. */
+    /* The next program to read the virtual camera must not see what the last one saw. */
     if (is_unread && !camera->shows_placeholder && !pack(camera, sink->config->placeholder))
         return false;
     return send_packed(camera, is_unread ? PATIENCE_PERIODS : 1);

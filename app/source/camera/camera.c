@@ -41,7 +41,7 @@ struct camera {
     enum condition condition;
     bool is_paused;
     int64_t started_ns, last_frame_ns, next_look_ns, next_damage_report_ns;
-    int64_t origin_ns, last_time_ns; /* of the stream's clock, which no absence stops */
+    int64_t origin_ns, last_time_ns; /* of the stream's clock, which runs on while unplugged */
 
     /* A camera that is being pulled out fails many buffers. So lost frames are counted, and damage
      * reported, only once a good frame or a stall shows that it is still there. */

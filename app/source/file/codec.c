@@ -17,8 +17,8 @@ struct codec {
     AVCodecContext *context;
     struct converter converter;
     unsigned orientation;
-    AVFrame *picture; /* has data while it waits for a frame from the pool */
-    int send_error;   /* for receive() to report */
+    AVFrame *av_frame; /* has data while it waits for a frame from the pool */
+    int send_error;    /* for receive() to report */
     bool saw_key_packet;
     atomic_bool concealed;
     int suspects; /* how many of the next frames the logged concealment could mean */
@@ -50,29 +50,29 @@ static bool is_damaged(struct codec *codec)
 {
     if (atomic_exchange(&codec->concealed, false) && !codec->suspects)
         codec->suspects = codec->context->thread_count + codec->context->has_b_frames;
-    if (codec->picture->decode_error_flags || codec->picture->flags & AV_FRAME_FLAG_CORRUPT)
+    if (codec->av_frame->decode_error_flags || codec->av_frame->flags & AV_FRAME_FLAG_CORRUPT)
         codec->suspects = 1;
     return codec->suspects && --codec->suspects == 0;
 }
 
-static enum fill take_picture(struct codec *codec, struct decoded *decoded)
+static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
 {
-    const AVFrame *picture = codec->picture;
-    const AVFrameSideData *matrix = av_frame_get_side_data(picture, AV_FRAME_DATA_DISPLAYMATRIX);
+    const AVFrame *av_frame = codec->av_frame;
+    const AVFrameSideData *matrix = av_frame_get_side_data(av_frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (matrix)
         codec->orientation = orient_from_matrix((const int32_t *)matrix->data);
     decoded->orientation = codec->orientation;
-    decoded->timestamp = picture->best_effort_timestamp;
+    decoded->timestamp = av_frame->best_effort_timestamp;
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
-    decoded->duration = picture->duration;
+    decoded->duration = av_frame->duration;
 #else
-    decoded->duration = picture->pkt_duration;
+    decoded->duration = av_frame->pkt_duration;
 #endif
 
-    enum fill result = convert_acquire(&codec->converter, picture, decoded->orientation != 0,
+    enum fill result = convert_acquire(&codec->converter, av_frame, decoded->orientation != 0,
                                        &decoded->frame, &decoded->fault);
     if (result == FILL_DONE)
-        result = convert_picture(&codec->converter, picture, decoded->frame, &decoded->fault);
+        result = convert_pixels(&codec->converter, av_frame, decoded->frame, &decoded->fault);
     if (result != FILL_DONE) {
         camsieve_frame_release(decoded->frame);
         decoded->frame = NULL;
@@ -87,8 +87,8 @@ static enum decode_event codec_receive(struct decoder *decoder, struct decoded *
     struct codec *codec = (struct codec *)decoder;
     int status = codec->send_error;
     codec->send_error = 0;
-    if (status == 0 && !codec->picture->buf[0])
-        status = avcodec_receive_frame(codec->context, codec->picture);
+    if (status == 0 && !codec->av_frame->buf[0])
+        status = avcodec_receive_frame(codec->context, codec->av_frame);
     if (status == AVERROR(EAGAIN) || (status == AVERROR_EOF && !codec->suspects))
         return DECODE_WANTS_PACKET;
 
@@ -98,17 +98,17 @@ static enum decode_event codec_receive(struct decoder *decoder, struct decoded *
     } else if (status < 0) {
         decoded->fill = describe_error(status, &decoded->fault);
     } else {
-        decoded->fill = take_picture(codec, decoded);
+        decoded->fill = deliver_frame(codec, decoded);
         if (decoded->fill != FILL_POOL_EMPTY)
-            av_frame_unref(codec->picture);
+            av_frame_unref(codec->av_frame);
     }
-    return DECODE_PICTURE;
+    return DECODE_RESULT;
 }
 
 static void codec_close(struct decoder *decoder)
 {
     struct codec *codec = (struct codec *)decoder;
-    av_frame_free(&codec->picture);
+    av_frame_free(&codec->av_frame);
     avcodec_free_context(&codec->context);
     converter_release(&codec->converter);
     free(codec);
@@ -116,9 +116,9 @@ static void codec_close(struct decoder *decoder)
 
 static int start(struct codec *codec, const AVCodec *kind, const AVStream *stream, int threads)
 {
-    codec->picture = av_frame_alloc();
+    codec->av_frame = av_frame_alloc();
     codec->context = avcodec_alloc_context3(kind);
-    if (!codec->picture || !codec->context)
+    if (!codec->av_frame || !codec->context)
         return AVERROR(ENOMEM);
     const int status = avcodec_parameters_to_context(codec->context, stream->codecpar);
     if (status < 0)

@@ -7,7 +7,7 @@
 #include "source/file/demux.h"
 
 enum decode_event {
-    DECODE_PICTURE,      /* see the picture's `fill` */
+    DECODE_RESULT,       /* see `fill` in struct decoded */
     DECODE_WANTS_PACKET, /* after the last packet: there is nothing more */
 };
 

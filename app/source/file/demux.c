@@ -135,7 +135,7 @@ static bool check_jpegs(struct demux *demux, struct jpeg_header headers[2], stru
     return video->width > 0 || fill_size_allowed(headers[0].width, headers[0].height, fault);
 }
 
-static bool is_picture(const struct demux *demux, const struct jpeg_header headers[2])
+static bool is_still(const struct demux *demux, const struct jpeg_header headers[2])
 {
     const char *name = demux->format->iformat->name;
     if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
@@ -170,7 +170,7 @@ static int64_t duration_of(const struct demux *demux)
 
 static unsigned orientation_of(const struct demux *demux)
 {
-    if (demux->is_picture && demux->ahead_count)
+    if (demux->is_still && demux->ahead_count)
         return exif_orientation(demux->ahead[0]->data, demux->ahead[0]->size);
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
     const AVCodecParameters *video = demux->stream->codecpar;
@@ -211,10 +211,10 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
     struct jpeg_header headers[2] = {0};
     if (!check_jpegs(demux, headers, fault))
         return false;
-    demux->is_picture = is_picture(demux, headers);
+    demux->is_still = is_still(demux, headers);
     demux->is_jpeg_stream =
-        !demux->is_picture && av_match_name(demux->format->iformat->name, "jpeg_pipe,mjpeg");
-    if (demux->is_picture) {
+        !demux->is_still && av_match_name(demux->format->iformat->name, "jpeg_pipe,mjpeg");
+    if (demux->is_still) {
         demux->ahead_count = FFMIN(demux->ahead_count, 1);
         if (demux->end_status != AVERROR(ENOMEM))
             demux->end_status = AVERROR_EOF;

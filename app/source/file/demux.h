@@ -13,7 +13,7 @@ struct demux {
     int64_t duration_ns;      /* 0 if unknown */
     unsigned orientation;     /* ORIENT_ steps */
     struct display_tags tags; /* of the upright picture */
-    bool is_picture;
+    bool is_still;
     bool has_sound;
     bool is_plain_jpeg;  /* its frames are ones that media/jpeg.h decodes */
     bool times_may_jump; /* as in a broadcast, where a jump is not a pause */

@@ -69,7 +69,7 @@ static void report_damage(struct file *file, int64_t frame, const struct fault *
     file->reported_frame = frame;
     const int64_t time_ns =
         file->timeline.due_ns + rate_time_ns(file->source.rate, frame - file->frames);
-    if (file->demux.is_picture)
+    if (file->demux.is_still)
         message_on_screen("%s is damaged: %s; try another copy", file->config->input, fault->text);
     else
         message_on_screen("%s is damaged near frame %" PRId64 " (%.2f s): %s; every frame that "
@@ -130,7 +130,7 @@ static enum source_event deliver(struct file *file, struct timed_frame *timed)
     *timed = stamp_frame(file, next);
     file->frames++;
     /* A picture that repeats need not be decoded again. */
-    if (file->config->loop && file->demux.is_picture && !file->source.is_damaged)
+    if (file->config->loop && file->demux.is_still && !file->source.is_damaged)
         *next = (struct decoded){.frame = camsieve_frame_retain(next->frame),
                                  .timestamp = AV_NOPTS_VALUE};
     else
@@ -162,7 +162,7 @@ static enum source_event file_read(struct source *source, struct timed_frame *ti
         if (next->frame)
             return deliver(file, timed);
         *next = (struct decoded){0};
-        if (file->decoder->receive(file->decoder, next) == DECODE_PICTURE) {
+        if (file->decoder->receive(file->decoder, next) == DECODE_RESULT) {
             if (next->fill == FILL_BROKEN)
                 report_damage(file, file->frames, &next->fault);
             else if (next->fill != FILL_DONE)
@@ -212,8 +212,8 @@ static enum status file_open(const struct source_config *config, struct source *
         file_close(&file->source);
         return STATUS_FAILED;
     }
-    const bool is_still = file->demux.is_picture && !config->loop;
-    file->source.kind = is_still ? SOURCE_STILL : SOURCE_TIMED;
+    const bool plays_once = file->demux.is_still && !config->loop;
+    file->source.kind = plays_once ? SOURCE_STILL : SOURCE_TIMED;
     file->source.rate = file->demux.rate;
     file->source.duration_ns = config->loop ? 0 : file->demux.duration_ns;
     file->source.tags = file->demux.tags;

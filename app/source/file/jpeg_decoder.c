@@ -27,7 +27,7 @@ static void send_packet(struct decoder *decoder, AVPacket *packet)
     av_packet_unref(packet);
 }
 
-static enum decode_event receive_picture(struct decoder *decoder, struct decoded *decoded)
+static enum decode_event receive_result(struct decoder *decoder, struct decoded *decoded)
 {
     struct jpeg_decoder *jpeg = (struct jpeg_decoder *)decoder;
     struct jpeg_result result;
@@ -40,7 +40,7 @@ static enum decode_event receive_picture(struct decoder *decoder, struct decoded
                                 .timestamp = result.times.timestamp,
                                 .duration = result.times.duration,
                                 .orientation = jpeg->orientation};
-    return DECODE_PICTURE;
+    return DECODE_RESULT;
 }
 
 static void close_decoder(struct decoder *decoder)
@@ -55,7 +55,7 @@ struct decoder *jpeg_decoder_open(const struct source_config *config, const stru
     const AVCodecParameters *video = demux->stream->codecpar;
     const int threads =
         FFMIN(config->threads, MAX_PIXELS_IN_FLIGHT / FFMAX(1, video->width * video->height));
-    struct jpeg_pool *pool = jpeg_pool_create(demux->is_picture ? JPEG_STILL : JPEG_VIDEO, threads,
+    struct jpeg_pool *pool = jpeg_pool_create(demux->is_still ? JPEG_STILL : JPEG_VIDEO, threads,
                                               config->engine, config->luma_only);
     struct jpeg_decoder *jpeg = pool ? malloc(sizeof *jpeg) : NULL;
     if (!jpeg) {
@@ -64,6 +64,6 @@ struct decoder *jpeg_decoder_open(const struct source_config *config, const stru
         return NULL;
     }
     *jpeg = (struct jpeg_decoder){
-        {send_packet, receive_picture, close_decoder}, pool, .orientation = demux->orientation};
+        {send_packet, receive_result, close_decoder}, pool, .orientation = demux->orientation};
     return &jpeg->decoder;
 }

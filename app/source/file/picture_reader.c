@@ -12,9 +12,9 @@ static enum fill refuse_damage(struct fault *fault)
     return fault_set(fault, "it is damaged: %.200s; try another copy", cause.text);
 }
 
-/* Read to the end, since a cut shows only there. `picture` may get a frame even so. */
+/* Read to the end, since a cut shows only there. `decoded` may get a frame even so. */
 static enum fill decode(struct demux *demux, struct decoder *decoder, AVPacket *packet,
-                        struct decoded *picture, struct fault *fault)
+                        struct decoded *decoded, struct fault *fault)
 {
     enum demux_event event;
     do {
@@ -22,27 +22,27 @@ static enum fill decode(struct demux *demux, struct decoder *decoder, AVPacket *
         if (event == DEMUX_DAMAGE || event == DEMUX_FAILED)
             return event == DEMUX_DAMAGE ? refuse_damage(fault) : FILL_FAILED;
         decoder->send(decoder, event == DEMUX_PACKET ? packet : NULL);
-        for (struct decoded next = {0}; decoder->receive(decoder, &next) == DECODE_PICTURE;
+        for (struct decoded next = {0}; decoder->receive(decoder, &next) == DECODE_RESULT;
              next = (struct decoded){0}) {
-            camsieve_frame_release(picture->frame);
-            *picture = next;
+            camsieve_frame_release(decoded->frame);
+            *decoded = next;
             if (next.fill != FILL_DONE) {
                 *fault = next.fault;
                 return next.fill == FILL_BROKEN ? refuse_damage(fault) : FILL_FAILED;
             }
         }
     } while (event != DEMUX_END);
-    return picture->frame
+    return decoded->frame
                ? FILL_DONE
                : fault_set(fault, "it has nothing that can be decoded; try another copy");
 }
 
 static bool read_still(const struct source_config *config, struct demux *demux,
-                       struct decoded *picture, struct fault *fault)
+                       struct decoded *decoded, struct fault *fault)
 {
     if (!demux_open(demux, config->input, fault))
         return false;
-    if (!demux->is_picture) {
+    if (!demux->is_still) {
         fault_set(fault, "it is a video; name a still picture, such as a PNG or a JPEG");
         return false;
     }
@@ -51,9 +51,9 @@ static bool read_still(const struct source_config *config, struct demux *demux,
         return false;
     AVPacket *packet = av_packet_alloc();
     enum fill fill =
-        packet ? decode(demux, decoder, packet, picture, fault) : fault_no_memory(fault);
+        packet ? decode(demux, decoder, packet, decoded, fault) : fault_no_memory(fault);
     if (fill == FILL_DONE)
-        fill = orient_frame(config->engine, picture->orientation, &picture->frame, fault);
+        fill = orient_frame(config->engine, decoded->orientation, &decoded->frame, fault);
     av_packet_free(&packet);
     decoder->close(decoder);
     return fill == FILL_DONE;
@@ -77,16 +77,16 @@ camsieve_status picture_read(const char *path, camsieve_frame **frame, char *pro
     }
 
     struct demux demux;
-    struct decoded picture = {0};
+    struct decoded decoded = {0};
     struct fault fault;
-    const bool is_read = read_still(&config, &demux, &picture, &fault);
+    const bool is_read = read_still(&config, &demux, &decoded, &fault);
     demux_close(&demux);
     camsieve_engine_destroy(config.engine);
     if (is_read) {
-        *frame = picture.frame;
+        *frame = decoded.frame;
         return CAMSIEVE_OK;
     }
-    camsieve_frame_release(picture.frame);
+    camsieve_frame_release(decoded.frame);
     snprintf(problem, size, "%s", fault.text);
     return fault.lacks_memory ? CAMSIEVE_ERROR_MEMORY : CAMSIEVE_ERROR_CHAIN;
 }

@@ -24,7 +24,7 @@ struct y4m_reader {
     const char *name;
     struct byte_reader reader;
     struct converter converter;
-    AVFrame *picture; /* the stream's layout; it has pixels only where they need converting */
+    AVFrame *av_frame; /* the stream's layout; it has pixels only where they need converting */
     struct rate rate;
     bool at_pixels; /* the frame's mark has been read */
     int64_t frames; /* since the last header */
@@ -37,9 +37,9 @@ static int64_t next_time_ns(const struct y4m_reader *y4m)
     return y4m->header_time_ns + (y4m->frames ? rate_time_ns(y4m->rate, y4m->frames) : 0);
 }
 
-static size_t frame_bytes(const AVFrame *picture)
+static size_t frame_bytes(const AVFrame *av_frame)
 {
-    return (size_t)av_image_get_buffer_size(picture->format, picture->width, picture->height, 1);
+    return (size_t)av_image_get_buffer_size(av_frame->format, av_frame->width, av_frame->height, 1);
 }
 
 /* Read on to the end of a line, of which `length` bytes are there. An overlong one is cut. */
@@ -60,12 +60,12 @@ static bool take_header(struct y4m_reader *y4m, const char *line)
         message("cannot read %s: %s", y4m->name, fault.text);
         return false;
     }
-    av_frame_unref(y4m->picture);
-    y4m->picture->format = header.format;
-    y4m->picture->width = header.width;
-    y4m->picture->height = header.height;
-    y4m->picture->color_range = header.range;
-    y4m->picture->sample_aspect_ratio = header.pixel_ratio;
+    av_frame_unref(y4m->av_frame);
+    y4m->av_frame->format = header.format;
+    y4m->av_frame->width = header.width;
+    y4m->av_frame->height = header.height;
+    y4m->av_frame->color_range = header.range;
+    y4m->av_frame->sample_aspect_ratio = header.pixel_ratio;
     y4m->header_time_ns = next_time_ns(y4m);
     y4m->frames = 0;
     y4m->rate = header.rate;
@@ -146,7 +146,7 @@ static enum source_event read_line(struct y4m_reader *y4m)
 
 static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
 {
-    size_t unread_bytes = frame_bytes(y4m->picture);
+    size_t unread_bytes = frame_bytes(y4m->av_frame);
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
         const struct plane plane = fill_plane(frame, index);
         if (!byte_reader_read_rows(&y4m->reader, plane.data, plane.stride, plane.columns,
@@ -158,25 +158,25 @@ static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
 }
 
 /* The picture's planes lie end to end without padding, as they do in the stream. */
-static bool allocate_pixels(AVFrame *picture)
+static bool allocate_pixels(AVFrame *av_frame)
 {
-    if (!picture->buf[0] && (picture->buf[0] = av_buffer_alloc(frame_bytes(picture))))
-        av_image_fill_arrays(picture->data, picture->linesize, picture->buf[0]->data,
-                             picture->format, picture->width, picture->height, 1);
-    return picture->buf[0] != NULL;
+    if (!av_frame->buf[0] && (av_frame->buf[0] = av_buffer_alloc(frame_bytes(av_frame))))
+        av_image_fill_arrays(av_frame->data, av_frame->linesize, av_frame->buf[0]->data,
+                             av_frame->format, av_frame->width, av_frame->height, 1);
+    return av_frame->buf[0] != NULL;
 }
 
 /* FILL_BROKEN means that the reader ran out. */
 static enum fill read_pixels(struct y4m_reader *y4m, camsieve_frame *frame, struct fault *fault)
 {
-    AVFrame *picture = y4m->picture;
-    if (convert_is_copy(picture, frame))
+    AVFrame *av_frame = y4m->av_frame;
+    if (convert_is_copy(av_frame, frame))
         return read_into_frame(y4m, frame) ? FILL_DONE : FILL_BROKEN;
-    if (!allocate_pixels(picture))
+    if (!allocate_pixels(av_frame))
         return fault_no_memory(fault);
-    if (!byte_reader_read(&y4m->reader, picture->data[0], frame_bytes(picture)))
+    if (!byte_reader_read(&y4m->reader, av_frame->data[0], frame_bytes(av_frame)))
         return FILL_BROKEN;
-    return convert_picture(&y4m->converter, picture, frame, fault);
+    return convert_pixels(&y4m->converter, av_frame, frame, fault);
 }
 
 static enum source_event y4m_read(struct source *source, struct timed_frame *timed)
@@ -191,7 +191,7 @@ static enum source_event y4m_read(struct source *source, struct timed_frame *tim
 
     camsieve_frame *frame;
     struct fault fault;
-    enum fill fill = convert_acquire(&y4m->converter, y4m->picture, true, &frame, &fault);
+    enum fill fill = convert_acquire(&y4m->converter, y4m->av_frame, true, &frame, &fault);
     if (fill == FILL_POOL_EMPTY)
         return SOURCE_AGAIN;
     if (fill == FILL_DONE)
@@ -215,7 +215,7 @@ static void y4m_close(struct source *source)
     struct y4m_reader *y4m = (struct y4m_reader *)source;
     byte_reader_close(&y4m->reader);
     converter_release(&y4m->converter);
-    av_frame_free(&y4m->picture);
+    av_frame_free(&y4m->av_frame);
     free(y4m);
 }
 
@@ -244,7 +244,7 @@ static enum status y4m_open(const struct source_config *config, struct source **
 {
     const char *name = strcmp(config->input, "-") == 0 ? "standard input" : config->input;
     struct y4m_reader *y4m = calloc(1, sizeof *y4m);
-    if (!y4m || !(y4m->picture = av_frame_alloc())) {
+    if (!y4m || !(y4m->av_frame = av_frame_alloc())) {
         message("cannot read %s: out of memory", name);
         free(y4m);
         return STATUS_FAILED;
@@ -260,8 +260,8 @@ static enum status y4m_open(const struct source_config *config, struct source **
 
     y4m->source.kind = SOURCE_TIMED;
     y4m->source.rate = y4m->rate;
-    y4m->source.tags.pixel_ratio = y4m->picture->sample_aspect_ratio;
-    const int64_t bytes_a_frame = (int64_t)(strlen(FRAME_MARK "\n") + frame_bytes(y4m->picture));
+    y4m->source.tags.pixel_ratio = y4m->av_frame->sample_aspect_ratio;
+    const int64_t bytes_a_frame = (int64_t)(strlen(FRAME_MARK "\n") + frame_bytes(y4m->av_frame));
     if (y4m->reader.size < 0 && config->loop)
         message("%s is a pipe, so it plays once; --loop needs a file", name);
     else if (y4m->reader.size > 0 && !config->loop)

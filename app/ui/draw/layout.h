@@ -13,12 +13,14 @@ struct borders {
 struct rect rect_intersect(struct rect a, struct rect b);
 
 /* Where pane `index` of 1, 2 or 4 shows its picture on a canvas. Neighbours meet in the middle. */
-struct rect layout_pane(struct size canvas, int count, int index, struct size picture);
+struct rect layout_pane(struct size canvas, int count, int index, struct size frame_size);
 
 /* Window `index` of four that tile `area`, borders included. The result is the window's inside. */
-struct rect layout_tile(struct rect area, struct borders borders, int index, struct size picture);
+struct rect layout_tile(struct rect area, struct borders borders, int index,
+                        struct size frame_size);
 
 /* The inside of one window for `count` panes: at their own size, unless too small or too large. */
-struct rect layout_window(struct rect area, struct borders borders, int count, struct size picture);
+struct rect layout_window(struct rect area, struct borders borders, int count,
+                          struct size frame_size);
 
 #endif

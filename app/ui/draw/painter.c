@@ -77,11 +77,11 @@ static bool paint_pane(struct painter *painter, const struct scene *scene, struc
                        int index)
 {
     const struct bitmap *canvas = &painter->canvas.bitmap;
-    struct bitmap picture = bitmap_of(scene->panes[panes.first + index].frame);
+    struct bitmap source = bitmap_of(scene->panes[panes.first + index].frame);
     struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
-                                   (struct size){picture.width, picture.height});
+                                   (struct size){source.width, source.height});
     struct bitmap part = bitmap_part(canvas, area);
-    if (!painter->imgproc->scale(painter->scaler, &picture, &part))
+    if (!painter->imgproc->scale(painter->scaler, &source, &part))
         return false;
 
     if (panes.count == 1)

@@ -89,9 +89,9 @@ static void place(struct windows *windows, int index, const struct arrangement *
         struct rect area = desktop_work_area(display, monitor);
         desktop_place(display, window->id,
                       windows->count > 1
-                          ? layout_tile(area, windows->borders, index, arrangement->picture)
+                          ? layout_tile(area, windows->borders, index, arrangement->frame_size)
                           : layout_window(area, windows->borders, arrangement->pane_count,
-                                          arrangement->picture),
+                                          arrangement->frame_size),
                       windows->borders);
     }
 

@@ -31,7 +31,7 @@ struct arrangement {
     enum view view;
     bool fullscreen;
     int pane_count;
-    struct size picture;
+    struct size frame_size;
 };
 
 /* Those that return bool return false after a message. */

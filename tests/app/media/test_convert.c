@@ -76,7 +76,7 @@ static camsieve_frame *convert(const AVFrame *picture, bool luma_only)
     struct fault fault;
     camsieve_frame *frame;
     assert_int_equal(convert_acquire(&converter, picture, true, &frame, &fault), FILL_DONE);
-    assert_int_equal(convert_picture(&converter, picture, frame, &fault), FILL_DONE);
+    assert_int_equal(convert_pixels(&converter, picture, frame, &fault), FILL_DONE);
     converter_release(&converter);
     return frame;
 }

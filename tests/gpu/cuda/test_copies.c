@@ -1,5 +1,5 @@
 /* Zero-copy means no copies: every function of the cudaMemcpy family is wrapped at link time
- * (see engine.mk), and its calls are counted. */
+ * (see gpu.mk), and its calls are counted. */
 #include "gpu/support/job.h"
 
 static int copies;
