@@ -71,8 +71,9 @@ $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,
 
 # ---- The program and its engine ----
 
-# $(call files_under,FOLDER,PATTERN), down to two folders below it
-files_under = $(sort $(wildcard $(1)/$(2) $(1)/*/$(2) $(1)/*/*/$(2)))
+# $(call files_under,FOLDER,PATTERN), at any depth
+files_under = $(sort $(wildcard $(1)/$(2)) $(foreach below,$(wildcard $(1)/*/), \
+	$(call files_under,$(below:/=),$(2))))
 
 MODULE_SOURCES := $(wildcard app/*/modules/*.c app/*/modules/*.cpp)
 APP_SOURCES := $(filter-out $(MODULE_SOURCES),$(call files_under,app,*.c))

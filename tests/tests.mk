@@ -3,8 +3,8 @@
 programs = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)))
 helpers = $(call objects,$(filter-out $(1)/test_%,$(wildcard $(1)/*.c)))
 
-ENGINE_TESTS := $(call programs,tests/gpu/*/test_*.c tests/reference/test_*.c)
-UNIT_TESTS := $(call programs,tests/app/*/test_*.c tests/app/*/*/test_*.c)
+ENGINE_TESTS := $(call programs,$(call files_under,tests/gpu,test_*.c) tests/reference/test_*.c)
+UNIT_TESTS := $(call programs,$(call files_under,tests/app,test_*.c))
 TOOLS := $(call programs,tests/tools/*.c)
 BENCH_PROGRAMS := $(call programs,tests/bench/*.c)
 REFERENCE := $(call helpers,tests/reference)

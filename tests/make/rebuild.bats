@@ -46,3 +46,12 @@ load world
     called '^ar '
     never_called 'extra'
 }
+
+@test "sources and tests are found however deep their folders lie" {
+    mkdir -p app/a/b/c tests/app/a/b/c tests/gpu/a/b
+    touch app/a/b/c/deep.c tests/app/a/b/c/test_deep.c tests/gpu/a/b/test_deep.c
+    printf '#!/bin/sh\necho "ran $*"\n' >tests/run
+    run -0 world_make test
+    called '^cc .*-o build/app/a/b/c/deep.c.o'
+    [[ $output == *'ran build/tests/app/a/b/c/test_deep build/tests/gpu/a/b/test_deep'* ]]
+}

@@ -2,7 +2,7 @@
 #                      conda-forge; VERSIONS='SET...' and TESTS='FILE...' pick some
 
 VERSIONS ?= ffmpeg4 ffmpeg6 ffmpeg7 opencv5
-VERSION_TESTS := $(wildcard tests/gpu/*/test_*.c tests/app/*/test_*.c tests/app/*/*/test_*.c tests/e2e/input*.bats \
+VERSION_TESTS := $(filter tests/gpu/% tests/app/%,$(call files_under,tests,test_*.c)) $(wildcard tests/e2e/input*.bats \
 	tests/e2e/output*.bats) $(addprefix tests/e2e/,usage.bats recording.bats windows.bats keys.bats)
 
 .PHONY: test-versions
