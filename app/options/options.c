@@ -7,7 +7,6 @@
 #include "options/values.h"
 #include "sink/registry/registry.h"
 
-#include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -201,7 +200,7 @@ static const struct option_row rows[] = {
 };
 
 enum { ROW_COUNT = sizeof rows / sizeof *rows };
-_Static_assert(ROW_COUNT <= 64, "options.given has a bit for each row");
+_Static_assert((int)ROW_COUNT <= (int)MAX_OPTIONS, "options.given has a bit for each row");
 
 const struct option_info *option_at(int index)
 {
@@ -231,7 +230,7 @@ static enum status apply_row(struct options *options, const struct option_row *r
     return STATUS_OK;
 }
 
-static void refuse_name(const char *name)
+void options_refuse_name(const char *name)
 {
     struct suggestion nearest = {.typed = name};
     char completions[256] = "";
@@ -256,7 +255,7 @@ enum status options_apply(struct options *options, const char *name, const char 
     for (int i = 0; i < ROW_COUNT; i++)
         if (strcmp(name, rows[i].info.name) == 0)
             return apply_row(options, &rows[i], value);
-    refuse_name(name);
+    options_refuse_name(name);
     return STATUS_USAGE;
 }
 
@@ -273,139 +272,4 @@ enum status options_init(struct options *options)
 void options_free(struct options *options)
 {
     camsieve_chain_release(options->settings.chain);
-}
-
-/* ---- The command line ---- */
-
-/* Added to a row's code for --no-NAME, which clears a flag and sets aside config.ini's default. */
-enum { NEGATED = 1 << 16 };
-
-/* INPUT has no row, but a default that --no-input sets aside. */
-enum { NO_INPUT = NEGATED - 1 };
-
-/* What getopt_long returns for a row: its letter, or a number that is no letter. */
-static int row_code(int index)
-{
-    return rows[index].info.letter ? rows[index].info.letter : UCHAR_MAX + 1 + index;
-}
-
-static const struct option_row *row_for_code(int code)
-{
-    for (int i = 0; i < ROW_COUNT; i++)
-        if (row_code(i) == (code & ~NEGATED))
-            return &rows[i];
-    return NULL;
-}
-
-struct getopt_tables {
-    char letters[2 * ROW_COUNT + 3];
-    char negations[ROW_COUNT][32];
-    struct option names[2 * ROW_COUNT + 2];
-};
-
-/* `mode` starts getopt's letters. With its ':', getopt stays silent, and we explain. */
-static void start_getopt(struct getopt_tables *tables, const char *mode)
-{
-    *tables = (struct getopt_tables){0};
-    char *end = stpcpy(tables->letters, mode);
-    for (int i = 0; i < ROW_COUNT; i++) {
-        const struct option_info *info = &rows[i].info;
-        tables->names[i] = (struct option){
-            info->name, info->argument ? required_argument : no_argument, NULL, row_code(i)};
-        snprintf(tables->negations[i], sizeof *tables->negations, "no-%s", info->name);
-        tables->names[ROW_COUNT + i] =
-            (struct option){tables->negations[i], no_argument, NULL, row_code(i) | NEGATED};
-        if (info->letter)
-            *end++ = info->letter;
-        if (info->letter && info->argument)
-            *end++ = ':';
-    }
-    tables->names[2 * (size_t)ROW_COUNT] = (struct option){"no-input", no_argument, NULL, NO_INPUT};
-    optind = 0;
-}
-
-/* Explain getopt_long's '?'. `word` is the last argument that it stepped past. */
-static void refuse_word(const char *word)
-{
-    const struct option_row *row = row_for_code(optopt);
-    if (row || optopt == NO_INPUT) {
-        message("--%s%s takes no value; leave out the '=' and what follows",
-                optopt & NEGATED ? "no-" : "", row ? row->info.name : "no-input");
-    } else if (optopt) {
-        message("unknown option -%c; see --help, or put -- before a file name that begins with -",
-                optopt);
-    } else {
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
-        refuse_name(name);
-    }
-}
-
-static bool take_input(struct options *options, int count, char *const words[])
-{
-    if (count > 1) {
-        message("there are two inputs, '%s' and '%s'; give one, and put -o before an output",
-                words[0], words[1]);
-        return false;
-    }
-    if (count == 1 && options->source.demo) {
-        message("--demo takes the place of an input; leave out either it or '%s'", words[0]);
-        return false;
-    }
-    options->source.input = count ? words[0] : NULL;
-    return true;
-}
-
-static enum status take_option(struct options *options, int code, const char *value)
-{
-    if (code == NO_INPUT) {
-        options->no_input = true;
-        return STATUS_OK;
-    }
-    const struct option_row *row = row_for_code(code);
-    options->given |= UINT64_C(1) << (row - rows);
-    if (code & NEGATED)
-        return row->info.argument ? STATUS_OK : apply_row(options, row, "false");
-    return apply_row(options, row, value);
-}
-
-bool options_were_given(const struct options *options, const char *name)
-{
-    for (int i = 0; i < ROW_COUNT; i++)
-        if (strcmp(name, rows[i].info.name) == 0)
-            return options->given >> i & 1;
-    return options->no_input && strcmp(name, "input") == 0;
-}
-
-bool options_mention(int argc, char *argv[], const char *name)
-{
-    struct getopt_tables tables;
-    start_getopt(&tables, "-:"); /* '-' leaves the arguments in their order */
-    int code;
-    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
-        const struct option_row *row = row_for_code(code);
-        if (row && !(code & NEGATED) && strcmp(name, row->info.name) == 0)
-            return true;
-    }
-    return false;
-}
-
-enum status options_parse(struct options *options, int argc, char *argv[])
-{
-    struct getopt_tables tables;
-    start_getopt(&tables, ":");
-    int code;
-    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
-        if (code == '?') {
-            refuse_word(argv[optind - 1]);
-            return STATUS_USAGE;
-        }
-        bool lacks_value = code == ':';
-        enum status status =
-            take_option(options, lacks_value ? optopt : code, lacks_value ? NULL : optarg);
-        if (status != STATUS_OK)
-            return status;
-    }
-    options->fullscreen_is_given = options->fullscreen;
-    return usage_unless(take_input(options, argc - optind, argv + optind));
 }

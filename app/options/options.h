@@ -6,6 +6,8 @@
 #include "sink/sink.h"
 #include "source/source.h"
 
+enum { MAX_OPTIONS = 64 };
+
 /* The strings are the caller's, and must outlive this. */
 struct options {
     struct settings settings;
@@ -31,6 +33,9 @@ enum status options_parse(struct options *options, int argc, char *argv[]);
 
 /* Set one option by its long name. One that takes no value accepts NULL, or a truth value. */
 enum status options_apply(struct options *options, const char *name, const char *value);
+
+/* Say that no option has this name, and which one may be meant. */
+void options_refuse_name(const char *name);
 
 /* Whether options_parse() met --NAME or --no-NAME. */
 bool options_were_given(const struct options *options, const char *name);

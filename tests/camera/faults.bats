@@ -11,7 +11,7 @@ teardown() {
     camera_teardown
 }
 
-@test "a busy camera's holder is named, and keeps its controls" {
+@test "the program that uses a busy camera is named, and keeps its controls" {
     v4l2-ctl -d /dev/video0 -v width=320,height=180 -p 2 --stream-mmap --stream-to=held &>/dev/null 3>&- &
     wait_until test -s held
     refuses 1 "cannot open camera /dev/video0: it is busy, held by v4l2-ctl (process $!)" \
