@@ -76,7 +76,7 @@ SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
 THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
 		frame/test_frames.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
-		sink/test_sinks.c source/test_source.c) \
+		pipeline/test_counts.c sink/test_sinks.c source/test_source.c) \
 	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
 		recording.bats windows.bats)
 

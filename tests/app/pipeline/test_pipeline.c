@@ -1,76 +1,11 @@
 /* The pipeline: frames, keys and faults. */
 #include "app/support/pipeline_fixture.h"
 #include "base/message.h"
-#include "pipeline/shared.h"
 #include "source/registry/registry.h"
 
 #include <string.h>
 
 /* ---- Frames ---- */
-
-static void the_newest_live_frame_wins_and_the_rest_are_counted(void **state)
-{
-    fixture.runs_allowed = 0;
-    fixture_start(1);
-    AWAIT(fixture.runs_begun == 1);
-    fixture.frames_allowed = 100;
-    AWAIT(fixture.reads_begun == 101);
-    fixture.runs_allowed = INT32_MAX;
-    AWAIT(pipeline_summary(fixture.pipeline).frames_out == 2);
-    fixture_next_scene();
-    assert_int_equal(fixture_pane_value(3), 100);
-    assert_false(fixture_is_awake(0));
-    assert_true(pipeline_finish(fixture.pipeline));
-    assert_int_equal(pipeline_summary(fixture.pipeline).dropped, 98);
-    assert_int_equal(pipeline_summary(fixture.pipeline).frames_in, 100);
-}
-
-static void frames_that_the_source_drops_have_arrived_too(void **state)
-{
-    fixture_start(1);
-    fixture_next_scene();
-    fixture.last_event = SOURCE_DROPPED;
-    AWAIT(pipeline_summary(fixture.pipeline).frames_in > 10);
-    fixture.last_event = SOURCE_END;
-    assert_true(pipeline_finish(fixture.pipeline));
-    assert_int_equal(pipeline_summary(fixture.pipeline).frames_out, 1);
-}
-
-static bool frame_waits(void)
-{
-    pthread_mutex_lock(&fixture.pipeline->lock);
-    bool waits = fixture.pipeline->slot.frame != NULL;
-    pthread_mutex_unlock(&fixture.pipeline->lock);
-    return waits;
-}
-
-/* Pause a live run with a frame in the slot. */
-static void pause_with_a_frame_waiting(void)
-{
-    fixture_start(1);
-    fixture_next_scene();
-    fixture.settings.paused = true;
-    AWAIT(fixture.reads_begun == 2);
-    fixture_apply();
-    fixture.frames_allowed = 2;
-    AWAIT(frame_waits());
-}
-
-static void a_frame_that_goes_stale_in_a_pause_is_neither_in_nor_dropped(void **state)
-{
-    pause_with_a_frame_waiting();
-    fixture.settings.paused = false;
-    fixture_apply();
-    assert_true(pipeline_finish(fixture.pipeline));
-    assert_int_equal(pipeline_summary(fixture.pipeline).frames_in, 1);
-}
-
-static void a_frame_that_waits_at_the_end_is_neither_in_nor_dropped(void **state)
-{
-    pause_with_a_frame_waiting();
-    assert_true(pipeline_finish(fixture.pipeline));
-    assert_int_equal(pipeline_summary(fixture.pipeline).frames_in, 1);
-}
 
 static void a_conversion_keeps_every_frame_with_a_bounded_pool(void **state)
 {
@@ -385,15 +320,9 @@ static void a_source_that_is_stuck_holds_up_neither_outputs_nor_exit(void **stat
     fixture.source_is_stuck = false;
 }
 
-#define PIPELINE_TEST(name) cmocka_unit_test_setup_teardown(name, fixture_set_up, fixture_tear_down)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        PIPELINE_TEST(the_newest_live_frame_wins_and_the_rest_are_counted),
-        PIPELINE_TEST(frames_that_the_source_drops_have_arrived_too),
-        PIPELINE_TEST(a_frame_that_goes_stale_in_a_pause_is_neither_in_nor_dropped),
-        PIPELINE_TEST(a_frame_that_waits_at_the_end_is_neither_in_nor_dropped),
         PIPELINE_TEST(a_conversion_keeps_every_frame_with_a_bounded_pool),
         PIPELINE_TEST(a_watched_file_keeps_its_pace_and_its_last_frame),
         PIPELINE_TEST(each_view_gets_its_stages),

@@ -28,6 +28,8 @@ extern struct pipeline_fixture {
 int fixture_set_up(void **state);
 int fixture_tear_down(void **state);
 
+#define PIPELINE_TEST(name) cmocka_unit_test_setup_teardown(name, fixture_set_up, fixture_tear_down)
+
 /* Before the start: make the run a conversion, which ends after the allowed frames. */
 void fixture_convert_to(const char *const paths[], int count);
 
