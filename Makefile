@@ -22,6 +22,10 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 all: $(BUILD)/settings/app $(BUILD)/camsieve
 
+# $(call files_under,FOLDER,PATTERN), at any depth
+files_under = $(sort $(wildcard $(1)/$(2)) $(foreach below,$(wildcard $(1)/*/), \
+	$(call files_under,$(below:/=),$(2))))
+
 include .make/cuda.mk
 
 # ---- Flags ----
@@ -70,10 +74,6 @@ $(BUILD)/gpu/cpu/%: private PART_FLAGS = $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS)
 $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,$(CUDA_INCLUDES))
 
 # ---- The program and its engine ----
-
-# $(call files_under,FOLDER,PATTERN), at any depth
-files_under = $(sort $(wildcard $(1)/$(2)) $(foreach below,$(wildcard $(1)/*/), \
-	$(call files_under,$(below:/=),$(2))))
 
 MODULE_SOURCES := $(wildcard app/*/modules/*.c app/*/modules/*.cpp)
 APP_SOURCES := $(filter-out $(MODULE_SOURCES),$(call files_under,app,*.c))

@@ -35,7 +35,8 @@ CUDA_INCLUDES := $(filter -I%,$(TOOLKIT_PATHS))
 
 # The runtime is static, so that the program also starts where there is no toolkit and no driver.
 CUDA_LIBS := $(filter-out %/stubs,$(filter -L%,$(TOOLKIT_PATHS))) -lcudart_static -ldl -lrt -lstdc++
-CUDA_SOURCES := $(filter-out %/absent.c,$(wildcard gpu/cuda/*.c gpu/cuda/*.cu))
+CUDA_SOURCES := $(filter-out %/absent.c,$(call files_under,gpu/cuda,*.c) \
+	$(call files_under,gpu/cuda,*.cu))
 CUDA_NOTE := Building with CUDA $(NVCC_VERSION) ($(NVCC_PATH)) for $(addprefix sm_,$(ARCHS)).
 
 else

@@ -11,7 +11,7 @@ LINT_SCRIPTS = $(sort $(filter %.bash %.bats %.sh,$(FILES)) \
 # Headers are checked where they are included. What calls CUDA needs the toolkit's headers.
 LINT_UNITS := $(filter-out $(UNTIDIED),$(filter %.c %.cpp,$(LINT_CODE)))
 ifndef NVCC_PATH
-LINT_UNITS := $(filter-out $(filter-out $(CUDA_SOURCES),$(wildcard gpu/cuda/*)),$(LINT_UNITS))
+LINT_UNITS := $(filter-out gpu/cuda/%,$(LINT_UNITS)) $(filter $(CUDA_SOURCES),$(LINT_UNITS))
 endif
 
 .PHONY: lint lint-all lint-format lint-layers lint-scripts format FORCE

@@ -48,10 +48,14 @@ load world
 }
 
 @test "sources and tests are found however deep their folders lie" {
-    mkdir -p app/a/b/c tests/app/a/b/c tests/gpu/a/b
-    touch app/a/b/c/deep.c tests/app/a/b/c/test_deep.c tests/gpu/a/b/test_deep.c
+    install_nvcc bin 13.0
+    mkdir -p app/a/b/c gpu/cuda/a/b tests/app/a/b/c tests/gpu/a/b
+    touch app/a/b/c/deep.c gpu/cuda/a/b/deep.{c,cu}
+    touch tests/app/a/b/c/test_deep.c tests/gpu/a/b/test_deep.c
     printf '#!/bin/sh\necho "ran $*"\n' >tests/run
     run -0 world_make test
     called '^cc .*-o build/app/a/b/c/deep.c.o'
+    called '^ar .* build/gpu/cuda/a/b/deep.c.o'
+    called '^ar .* build/gpu/cuda/a/b/deep.cu.o'
     [[ $output == *'ran build/tests/app/a/b/c/test_deep build/tests/gpu/a/b/test_deep'* ]]
 }

@@ -7,7 +7,7 @@ ARM_TOOLS := CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ AR=aarch64-linux
 ARM_CHECKS := tests/portability/aarch64.bats
 ALL_TESTS := $(filter-out $(ARM_CHECKS),$(ALL_TESTS))
 
-ARM_CHOSEN = $(or $(TESTS),$(wildcard tests/gpu/*/test_*.c) $(ARM_CHECKS))
+ARM_CHOSEN = $(or $(TESTS),$(call files_under,tests/gpu,test_*.c) $(ARM_CHECKS))
 ARM_PROGRAMS = $(patsubst %.c,$(ARM_BUILD)/%.emulated,$(filter %.c,$(ARM_CHOSEN)))
 DIGESTS := tests/portability/digests
 
