@@ -121,10 +121,15 @@ cut_at_packet() {
     is_refused cut-clip.mp4 'cut short' moov
 }
 
-@test "an MP4 whose index claims more than any memory holds is called damaged" {
+@test "an MP4 whose index claims more than any memory holds is read whole, or called damaged" {
     make_clip clip.mp4 10 32x24 -c:v mpeg4 -movflags +faststart
+    sieve -o whole.y4m clip.mp4
     poke clip.mp4 $(($(offset_of clip.mp4 stco) + 8)) '\x7f\xff\xff\xf0' # its number of entries
-    is_refused clip.mp4 'is damaged' 'try another copy'
+    if sieve -o got.y4m clip.mp4; then # FFmpeg 7 and later correct the number
+        cmp whole.y4m got.y4m
+    else
+        is_refused clip.mp4 'is damaged' 'try another copy'
+    fi
 }
 
 @test "an AVI that is cut between two frames is noticed" {
@@ -259,10 +264,35 @@ cut_at_packet() {
 
 @test "a broken HEVC slice header is reported, on one thread or several" {
     has_encoder libx265
-    make_clip clip.mp4 8 64x64 -c:v libx265 -x265-params log-level=none:keyint=1 -pix_fmt yuv420p
-    poke clip.mp4 $(($(offset_of clip.mp4 '\x28\x01' 4) + 2)) '\x80\x40'
-    THREADS=1 keeps_frames clip.mp4 7
-    THREADS=4 keeps_frames clip.mp4 7
+    make_clip whole.mp4 8 64x64 -c:v libx265 -x265-params log-level=none:keyint=1:info=0 \
+        -pix_fmt yuv420p
+    for packet in 1 4 8; do
+        cp whole.mp4 clip.mp4
+        poke clip.mp4 $(($(offset_of clip.mp4 '\x28\x01' $packet) + 2)) '\x80\x40' # no such PPS
+        THREADS=1 keeps_frames clip.mp4 7
+        THREADS=4 keeps_frames clip.mp4 7
+    done
+}
+
+@test "a broken HEVC frame that is stored after a key frame and shown before it is reported" {
+    has_encoder libx265
+    make_clip clip.mp4 30 64x64 -c:v libx265 -pix_fmt yuv420p \
+        -x265-params log-level=none:keyint=21:scenecut=0:bframes=2:b-adapt=0:b-pyramid=0
+    poke clip.mp4 $(($(packet_offset clip.mp4 21) + 6)) '\x80\x40' # the key frame is the 20th
+    THREADS=1 keeps_frames clip.mp4 29
+    THREADS=4 keeps_frames clip.mp4 29
+}
+
+@test "a broken HEVC checksum beside whole slices costs no frame, and is not reported" {
+    has_encoder libx265
+    make_clip clip.mp4 8 64x64 -c:v libx265 -x265-params log-level=none:keyint=1:hash=1 \
+        -pix_fmt yuv420p
+    sieve -o whole.y4m clip.mp4
+    poke clip.mp4 $(($(offset_of clip.mp4 '\x50\x01\x84' 4) + 3)) '\xf0' # its length
+    for threads in 1 4; do
+        THREADS=$threads sieve -o got.y4m clip.mp4
+        cmp whole.y4m got.y4m
+    done
 }
 
 @test "a damaged file does not loop for ever" {

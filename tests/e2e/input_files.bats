@@ -30,6 +30,18 @@ load inputs
     same_greys clip.ts yuv420p 64x48
 }
 
+@test "an HEVC broadcast that starts between key frames is not damaged, on one thread or several" {
+    has_encoder libx265
+    make_clip whole.ts 30 64x64 -c:v libx265 -x265-params log-level=none:keyint=10 -pix_fmt yuv420p
+    tail -c +$(($(packet_offset whole.ts 4) + 1)) whole.ts >clip.ts
+    sieve -f grey -o whole.y4m whole.ts
+    local bytes=$((20 * 64 * 64)) # what precedes the key frame differs with FFmpeg's version
+    for threads in 1 4; do
+        THREADS=$threads sieve -f grey -o got.y4m clip.ts
+        cmp <(tail -c $bytes whole.y4m) <(tail -c $bytes got.y4m)
+    done
+}
+
 @test "MJPEG comes in order from one thread or several" {
     make_clip clip.avi 20 70x50 -c:v mjpeg -pix_fmt yuvj422p
     THREADS=1 same_greys clip.avi yuvj422p 70x50 full 1

@@ -19,17 +19,19 @@ struct codec {
     unsigned orientation;
     AVFrame *av_frame; /* has data while it waits for a frame from the pool */
     int send_error;    /* for receive() to report */
-    bool saw_key_packet;
-    atomic_bool concealed;
-    int suspects; /* how many of the next frames the logged concealment could mean */
+    bool saw_key_packet, gave_intra_frame;
+    struct logged_damage logged;
+    int suspects; /* how many of the next frames the logged damage could mean */
 };
 
 static void codec_send(struct decoder *decoder, AVPacket *packet)
 {
     struct codec *codec = (struct codec *)decoder;
-    codec->saw_key_packet |= !packet || packet->flags & AV_PKT_FLAG_KEY;
-    const int status = avcodec_send_packet(codec->context, packet);
     /* A broadcast recording starts anywhere. What precedes its first key frame is not damage. */
+    codec->saw_key_packet |= !packet || packet->flags & AV_PKT_FLAG_KEY;
+    if (codec->saw_key_packet)
+        ffmpeg_log_watch_decoder(codec->context, &codec->logged);
+    const int status = avcodec_send_packet(codec->context, packet);
     if (status < 0 && codec->saw_key_packet)
         codec->send_error = status;
     if (packet)
@@ -43,13 +45,22 @@ static enum fill describe_error(int status, struct fault *fault)
     return fault_set(fault, "a frame cannot be decoded (%s)", av_err2str(status));
 }
 
-/* A frame's own flags decide. But frame threads can lose them, and log the concealment some frames
- * before its frame comes out. If none of the frames that it could mean has a flag, the last of
- * them is reported. */
+/* The first key frame's leading frames need what lies before the file's start, which is no damage.
+ * They are all decoded by the time that it comes out. */
+static bool take_logged_damage(struct codec *codec)
+{
+    const bool leading = atomic_exchange(&codec->logged.in_leading_frame, false);
+    const bool other = atomic_exchange(&codec->logged.in_other_frame, false);
+    return other || (leading && codec->gave_intra_frame);
+}
+
+/* A frame's own flags decide. But some damage is only logged, some frames before its frame is due.
+ * If none of the frames that it could mean has a flag, the last of them is reported. */
 static bool is_damaged(struct codec *codec)
 {
-    if (atomic_exchange(&codec->concealed, false) && !codec->suspects)
+    if (take_logged_damage(codec) && !codec->suspects)
         codec->suspects = codec->context->thread_count + codec->context->has_b_frames;
+    codec->gave_intra_frame |= codec->av_frame->pict_type == AV_PICTURE_TYPE_I;
     if (codec->av_frame->decode_error_flags || codec->av_frame->flags & AV_FRAME_FLAG_CORRUPT)
         codec->suspects = 1;
     return codec->suspects && --codec->suspects == 0;
@@ -89,6 +100,8 @@ static enum decode_event codec_receive(struct decoder *decoder, struct decoded *
     codec->send_error = 0;
     if (status == 0 && !codec->av_frame->buf[0])
         status = avcodec_receive_frame(codec->context, codec->av_frame);
+    if (status == AVERROR_EOF && take_logged_damage(codec))
+        codec->suspects = 1; /* the last frame was skipped */
     if (status == AVERROR(EAGAIN) || (status == AVERROR_EOF && !codec->suspects))
         return DECODE_WANTS_PACKET;
 
@@ -127,7 +140,6 @@ static int start(struct codec *codec, const AVCodec *kind, const AVStream *strea
     codec->context->thread_count = FFMIN(threads, MAX_THREADS);
     codec->context->max_pixels = DECODER_MAX_PIXELS;
     codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
-    ffmpeg_log_watch_concealment(codec->context, &codec->concealed);
     return avcodec_open2(codec->context, kind, NULL);
 }
 

@@ -12,11 +12,24 @@ static bool is_a(void *context, const AVClass *class)
     return context && *(const AVClass **)context == class;
 }
 
-static void note_concealment(const AVCodecContext *decoder, const char *format)
+/* Types of HEVC's units. Those from FIRST_NON_SLICE on hold no pixels. */
+enum { RASL_N = 8, RASL_R = 9, FIRST_NON_SLICE = 32 };
+
+static void note_damage(const AVCodecContext *decoder, const char *format, va_list arguments)
 {
-    if (decoder->opaque && decoder->active_thread_type & FF_THREAD_FRAME &&
-        av_strstart(format, "concealing", NULL))
-        atomic_store((atomic_bool *)decoder->opaque, true);
+    struct logged_damage *logged = decoder->opaque;
+    if (!logged)
+        return;
+    if (av_strstart(format, "Skipping invalid undecodable NALU: %d", NULL)) {
+        const int type = va_arg(arguments, int);
+        if (type == RASL_N || type == RASL_R)
+            atomic_store(&logged->in_leading_frame, true);
+        else if (type < FIRST_NON_SLICE)
+            atomic_store(&logged->in_other_frame, true);
+    } else if (decoder->active_thread_type & FF_THREAD_FRAME &&
+               av_strstart(format, "concealing", NULL)) {
+        atomic_store(&logged->in_other_frame, true);
+    }
 }
 
 static void note_size(va_list arguments)
@@ -46,7 +59,7 @@ static av_printf_format(3, 0) void on_log(void *context, int level, const char *
     va_list copy;
     va_copy(copy, arguments);
     if (is_a(context, avcodec_get_class()))
-        note_concealment(context, format);
+        note_damage(context, format, copy);
     else if (collecting && av_strstart(format, "Picture size %ux%u", NULL))
         note_size(copy);
     else if (collecting && level <= AV_LOG_ERROR && is_a(context, avformat_get_class()))
@@ -66,7 +79,7 @@ void ffmpeg_log_collect(struct logged_faults *logged)
     collecting = logged;
 }
 
-void ffmpeg_log_watch_concealment(AVCodecContext *decoder, atomic_bool *flag)
+void ffmpeg_log_watch_decoder(AVCodecContext *decoder, struct logged_damage *logged)
 {
-    decoder->opaque = flag;
+    decoder->opaque = logged;
 }
