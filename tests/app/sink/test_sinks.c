@@ -167,13 +167,13 @@ static void a_file_that_appears_after_the_check_is_kept(void **state)
 
 static void a_taken_name_gets_a_number_even_with_overwrite(void **state)
 {
-    struct output_target target = {"timed.png", .overwrite = true, .folder = "100%s"};
+    struct output_target target = {"shot.png", .overwrite = true, .folder = "100%s"};
     assert_true(save(target, "a"));
     assert_true(save(target, "bb"));
     assert_true(save(target, "ccc"));
-    assert_int_equal(size_of("100%s/timed.png"), 1);
-    assert_int_equal(size_of("100%s/timed-2.png"), 2);
-    assert_int_equal(size_of("100%s/timed-3.png"), 3);
+    assert_int_equal(size_of("100%s/shot.png"), 1);
+    assert_int_equal(size_of("100%s/shot-2.png"), 2);
+    assert_int_equal(size_of("100%s/shot-3.png"), 3);
 }
 
 int main(void)

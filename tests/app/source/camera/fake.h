@@ -31,7 +31,7 @@ struct fake_camera {
     struct rate rate;    /* 0 frames: it does not say, and sends 10 a second */
     bool is_grey;        /* it offers no colour */
     bool is_virtual;     /* its driver is v4l2loopback */
-    bool is_exotic;      /* only videoio can read it */
+    bool needs_videoio;  /* direct capture can read none of its formats */
     bool has_brightness; /* its one control, from 0 to 255 */
 
     enum fake_stream stream;

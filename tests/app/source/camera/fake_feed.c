@@ -154,13 +154,13 @@ static struct feed *feed_open(const struct feed_driver *driver, const char *meth
 
 FAKE(direct_feed_open);
 struct feed *__wrap_direct_feed_open(const struct source_config *config, const struct node *node,
-                                     bool *is_exotic, struct fault *fault)
+                                     bool *needs_videoio, struct fault *fault)
 {
     static const struct feed_driver driver = {feed_start, feed_read, .close = feed_close};
     struct fake_camera *camera = fake_camera_at(node->path);
-    if (!camera->is_exotic)
+    if (!camera->needs_videoio)
         return feed_open(&driver, NULL, camera);
-    *is_exotic = true;
+    *needs_videoio = true;
     fault_set(fault, "its format is exotic");
     return NULL;
 }

@@ -32,7 +32,7 @@ static void a_camera_that_states_no_rate_counts_as_25_fps(void **state)
 
 static void an_exotic_camera_goes_to_videoio_unless_that_is_ruled_out(void **state)
 {
-    camera.desk.is_exotic = true;
+    camera.desk.needs_videoio = true;
     camera.config.capture = CAPTURE_V4L2;
     assert_int_equal(try_to_open(), STATUS_FAILED);
     assert_said("cannot open camera /dev/video0: its format is exotic\n");

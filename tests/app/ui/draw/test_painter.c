@@ -58,12 +58,12 @@ static void tiles_stay_inside_the_work_area_and_apart(void **state)
 static int brightness_of_line(int width, int column, int shrunk_width)
 {
     static uint8_t from[16 * 1000], to[16 * 1000];
-    struct bitmap frame_size = {from, 1000, width, 16, 1};
+    struct bitmap source = {from, 1000, width, 16, 1};
     struct bitmap shrunk = {to, 1000, shrunk_width, 16 * shrunk_width / width, 1};
     memset(from, 0, sizeof from);
-    for (int y = 0; y < frame_size.height; y++)
-        *bitmap_at(&frame_size, column, y) = 255;
-    assert_true(painter.imgproc->scale(painter.scaler, &frame_size, &shrunk));
+    for (int y = 0; y < source.height; y++)
+        *bitmap_at(&source, column, y) = 255;
+    assert_true(painter.imgproc->scale(painter.scaler, &source, &shrunk));
 
     int brightest = 0;
     for (int x = 0; x < shrunk.width; x++)
