@@ -12,6 +12,12 @@ common_setup() {
     export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
 }
 
+# After common_setup: an empty home, and a folder for config.ini.
+use_own_home() {
+    export HOME=$PWD/home
+    mkdir -p home config/camsieve
+}
+
 # Repeat a command until it succeeds. The limit is generous: it only bounds a failing test. The
 # pauses grow, so that a long wait leaves the processor to the program and to other tests.
 wait_until() {

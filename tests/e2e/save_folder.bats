@@ -6,8 +6,7 @@ load display
 
 setup() {
     common_setup
-    export HOME=$PWD/home
-    mkdir -p home config/camsieve
+    use_own_home
 }
 
 teardown() {

@@ -7,8 +7,7 @@ load installed
 
 setup() {
     common_setup
-    export HOME=$PWD/home
-    mkdir -p home config/camsieve
+    use_own_home
 }
 
 teardown() {
