@@ -82,6 +82,17 @@ const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter,
 const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage);
 const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage);
 
+/* All but the look is set-up, which a change of look keeps. */
+typedef enum camsieve_role {
+    CAMSIEVE_ROLE_LOOK,
+    CAMSIEVE_ROLE_SETUP,
+    CAMSIEVE_ROLE_OFF_CENTRE, /* keeps one part of the frame: a mirror before it changes which */
+    CAMSIEVE_ROLE_MASK,       /* hides by what it sees: a look before it can blind it */
+} camsieve_role;
+
+/* `stage` is from 1 to the chain's length. */
+camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage);
+
 /* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
 bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
 

@@ -66,7 +66,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
-        .placeholder = outputs->placeholder,
+        .placeholder = config->on_demand ? outputs->placeholder : NULL,
         .is_unread = is_unread,
         .on_early_end = folder ? on_key_file_end : on_named_end,
         .user = outputs,
@@ -120,7 +120,7 @@ static bool make_placeholder(struct outputs *outputs)
 bool outputs_start(struct outputs *outputs)
 {
     const struct pipeline_config *config = outputs->config;
-    if (config->on_demand && config->source->kind == SOURCE_LIVE && !make_placeholder(outputs))
+    if ((config->on_demand || config->source->is_awaited) && !make_placeholder(outputs))
         return false;
     for (int i = 0; i < config->output_count; i++) {
         struct named_output *output = &outputs->named[i];

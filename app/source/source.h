@@ -24,6 +24,7 @@ struct source_config {
     bool loop;
     bool luma_only; /* nothing will look at chroma: YUV may be delivered as grey, with its range */
     bool on_demand; /* keep the camera closed while nothing wants its frames */
+    bool waits_for_camera; /* if there is none yet, rather than fail or play the demo */
     const char *controls[MAX_CONTROLS]; /* NAME=VALUE, as typed */
     int control_count;
     /* Saved controls for the camera with this name, serial number (or "") and path, in the same
@@ -74,6 +75,7 @@ struct source {
     struct rate rate;    /* nominal; always positive */
     int64_t duration_ns; /* 0 if unknown or endless */
     bool is_fallback;    /* the demo, standing in because there is no camera */
+    bool is_awaited;     /* a camera that was not there at the start */
     struct display_tags tags;
     struct source_state state;
     atomic_bool is_damaged; /* it has reported damage and read on: the run will exit 1 */

@@ -144,6 +144,16 @@ const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, 
     return stage >= 1 && stage <= chain->length ? &chain->stages[stage - 1].filter->info : NULL;
 }
 
+camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage)
+{
+    const struct stage *asked = &chain->stages[stage - 1];
+    for (int i = 0, middle = 0; i < MAX_ARGUMENTS; i++)
+        if (asked->filter->arguments[i].is_position && stage_default(asked, i, &middle) &&
+            asked->values[i] != middle)
+            return CAMSIEVE_ROLE_OFF_CENTRE;
+    return asked->filter->role;
+}
+
 bool camsieve_chain_needs_chroma(const camsieve_chain *chain)
 {
     return !chain->length || !chain->stages[0].filter->reads_luma;

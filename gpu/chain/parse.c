@@ -79,6 +79,24 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
     return stage->filter->check ? stage->filter->check(stage) : CAMSIEVE_OK;
 }
 
+/* Titles count too, so that "blur" finds box, and "greyscale" finds grey. */
+static const char *nearest_filter(const char *name)
+{
+    const char *nearest = "none";
+    int least = INT_MAX;
+    const camsieve_filter *filter;
+    for (int i = 0; (filter = camsieve_filter_at(i)); i++) {
+        int by_name = camsieve_name_distance(name, filter->name);
+        int by_title = camsieve_name_distance(name, filter->title);
+        int distance = by_name < by_title ? by_name : by_title;
+        if (distance < least) {
+            least = distance;
+            nearest = filter->name;
+        }
+    }
+    return camsieve_name_distance(name, "none") < least ? "none" : nearest;
+}
+
 /* Add the next stage to `stages`, unless it is "none". */
 static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[], int *length)
 {
@@ -96,7 +114,7 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
                     name);
     if (!filter)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name,
-                    filter_nearest_name(name));
+                    nearest_filter(name));
     if (*length == CAMSIEVE_MAX_STAGES)
         return FAIL_TOO_LONG();
     struct stage *stage = &stages[(*length)++];

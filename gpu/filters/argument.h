@@ -28,6 +28,7 @@ struct argument {
     int minimum, maximum;
     int step;           /* what one press of Up adds; 0 if Up and Down leave it alone */
     bool follows_first; /* when left out, it equals the first argument */
+    bool is_position;   /* it chooses a part of the frame, by default the middle */
 };
 
 /* For the table of filters. The range in words is made from the numbers, so they cannot differ. */

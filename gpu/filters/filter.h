@@ -12,6 +12,7 @@ struct stage;
 struct filter {
     camsieve_filter info; /* first, so that a camsieve_filter pointer can be cast to this struct */
     struct argument arguments[MAX_ARGUMENTS];
+    camsieve_role role;
     bool reads_luma; /* as a first stage it takes YUV's luma, and never looks at chroma */
     camsieve_status (*check)(const struct stage *stage); /* further validation; may be NULL */
     void (*recipe)(struct planner *planner, const struct stage *stage);

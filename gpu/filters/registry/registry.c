@@ -13,26 +13,33 @@
 
 static const struct filter filters[] = {
     {.info = {"mirror", "Mirrored", "mirror", "Swap left and right", GEOMETRY},
+     .role = CAMSIEVE_ROLE_SETUP,
      .recipe = recipe_mirror},
-    {.info = {"flip", "Flipped", "flip", "Swap top and bottom", GEOMETRY}, .recipe = recipe_flip},
+    {.info = {"flip", "Flipped", "flip", "Swap top and bottom", GEOMETRY},
+     .role = CAMSIEVE_ROLE_SETUP,
+     .recipe = recipe_flip},
     {.info = {"rotate", "Rotated", "rotate=DEGREES", "Turn clockwise", GEOMETRY},
      .arguments = {{CHOICE("DEGREES", "90, 180 or 270", "90")}},
+     .role = CAMSIEVE_ROLE_SETUP,
      .recipe = recipe_rotate},
     {.info = {"crop", "Cropped", "crop=W:H[:X:Y]",
               "Keep a rectangle; the middle one unless X and Y place it", GEOMETRY},
      .arguments = {{WHOLE("W", 1, 16384, NULL)},
                    {WHOLE("H", 1, 16384, NULL)},
-                   {WHOLE("X", 0, 16383, "auto")},
-                   {WHOLE("Y", 0, 16383, "auto")}},
+                   {WHOLE("X", 0, 16383, "auto"), .is_position = true},
+                   {WHOLE("Y", 0, 16383, "auto"), .is_position = true}},
+     .role = CAMSIEVE_ROLE_SETUP,
      .recipe = recipe_crop},
     {.info = {"scale", "Scaled", "scale=W[:H]", "Resize; without H the proportions stay", GEOMETRY},
      .arguments = {{WHOLE("W", 1, 16384, "640")}, {WHOLE("H", 1, 16384, "auto")}},
+     .role = CAMSIEVE_ROLE_SETUP,
      .recipe = recipe_scale},
     {.info = {"zoom", "Zoomed", "zoom=FACTOR[:X:Y]",
               "Magnify around a point, X and Y percent into the frame", GEOMETRY},
      .arguments = {{DECIMAL("FACTOR", 1, 16, "1.5"), .step = THOUSANDTHS(0.1)},
-                   {WHOLE("X", 0, 100, "50")},
-                   {WHOLE("Y", 0, 100, "50")}},
+                   {WHOLE("X", 0, 100, "50"), .is_position = true},
+                   {WHOLE("Y", 0, 100, "50"), .is_position = true}},
+     .role = CAMSIEVE_ROLE_SETUP,
      .recipe = recipe_zoom},
     {.info = {"grey", "Greyscale", "grey", "Take the colour out", COLOUR},
      .reads_luma = true,
@@ -134,6 +141,7 @@ static const struct filter filters[] = {
                    {WHOLE("SPILL", 0, 100, "100")},
                    {.info = {"BEHIND", "a colour or a picture file", "black"},
                     .kind = ARGUMENT_COLOUR_OR_PICTURE}},
+     .role = CAMSIEVE_ROLE_MASK,
      .check = check_chromakey,
      .recipe = recipe_chromakey},
 };
@@ -156,22 +164,6 @@ const struct filter *filter_find(const char *name)
         if (strcasecmp(name, filters[i].info.name) == 0)
             return &filters[i];
     return NULL;
-}
-
-/* Titles count too, so that "blur" finds box, and "greyscale" finds grey. */
-const char *filter_nearest_name(const char *name)
-{
-    const char *nearest = "none";
-    int least = camsieve_name_distance(name, nearest);
-    for (int i = FILTER_COUNT - 1; i >= 0; i--) {
-        int distance = min_int(camsieve_name_distance(name, filters[i].info.name),
-                               camsieve_name_distance(name, filters[i].info.title));
-        if (distance <= least) {
-            least = distance;
-            nearest = filters[i].info.name;
-        }
-    }
-    return nearest;
 }
 
 const camsieve_filter *camsieve_filter_at(int index)

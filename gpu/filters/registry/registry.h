@@ -8,6 +8,5 @@ int filter_argument_count(const struct filter *filter);
 
 /* Both ignore letter case. The first gives NULL for an unknown name. */
 const struct filter *filter_find(const char *name);
-const char *filter_nearest_name(const char *name);
 
 #endif
