@@ -24,6 +24,15 @@ typedef enum camsieve_kernel {
 camsieve_status camsieve_engine_set_kernel(camsieve_engine *engine, camsieve_kernel kernel,
                                            int block_width, int block_height);
 
+/* Go on with the CPU, and give up CUDA: `why` becomes the engine's CUDA problem. The process's
+ * context goes too, which lets a laptop's GPU power down, but it takes all pinned memory with it.
+ * So that waits until no pinned frame is in use: call this again until it returns true.
+ * Nothing else in the process may use the GPU. */
+bool camsieve_engine_stop_cuda(camsieve_engine *engine, const char *why);
+
+/* Undo that, for an engine that was created with CUDA. It leaves the back end on the CPU. */
+camsieve_status camsieve_engine_restart_cuda(camsieve_engine *engine);
+
 /* Whether frames acquired from now on are pageable, as malloc's are, instead of pinned. */
 void camsieve_engine_set_pageable(camsieve_engine *engine, bool pageable);
 

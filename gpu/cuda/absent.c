@@ -20,6 +20,11 @@ void cuda_destroy(struct cuda_backend *cuda)
     (void)cuda;
 }
 
+void cuda_end_context(int gpu)
+{
+    (void)gpu;
+}
+
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
                          const struct plan *plan, camsieve_frame *const frames[])
 {

@@ -17,6 +17,9 @@ struct cuda_settings {
 camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda);
 void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 
+/* End the process's context on that GPU, and with it all that was allocated there or pinned. */
+void cuda_end_context(int gpu);
+
 /* Run the plan and wait for it. frames[i] holds picture i if that is the input or one of the job's
  * outputs, and is otherwise NULL. */
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,

@@ -88,6 +88,13 @@ camsieve_status device_start(int gpu, int *multiprocessors)
     return error ? explain(error) : CAMSIEVE_OK;
 }
 
+void cuda_end_context(int gpu)
+{
+    device_select(gpu);
+    cudaDeviceReset();
+    cudaGetLastError();
+}
+
 camsieve_status cuda_describe(int gpu, camsieve_gpu *description)
 {
     struct cudaDeviceProp properties = {0};

@@ -41,6 +41,9 @@ static camsieve_status start(camsieve_engine *engine, const camsieve_options *op
         error_set("CUDA is off, because the engine was created with cpu_only");
     if (options->cpu_only || cuda_create(options->gpu, options->spin, &engine->cuda) != CAMSIEVE_OK)
         snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", camsieve_last_error());
+    engine->gpu = options->gpu;
+    engine->spin = options->spin;
+    engine->has_context = engine->cuda != NULL;
     engine->cuda_settings.block_width = engine->cuda_settings.block_height = DEFAULT_BLOCK_SIDE;
 
     camsieve_status status = camsieve_engine_set_backend(engine, options->backend);
@@ -129,6 +132,34 @@ camsieve_backend camsieve_engine_backend(const camsieve_engine *engine)
 const char *camsieve_engine_cuda_problem(const camsieve_engine *engine)
 {
     return engine->cuda ? NULL : engine->cuda_problem;
+}
+
+bool camsieve_engine_stop_cuda(camsieve_engine *engine, const char *why)
+{
+    snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", why);
+    engine->backend = CAMSIEVE_BACKEND_CPU;
+    cuda_destroy(engine->cuda);
+    engine->cuda = NULL;
+    pool_set_pageable(engine->pool, true);
+    if (!pool_free_pinned(engine->pool))
+        return false;
+    if (engine->has_context)
+        cuda_end_context(engine->gpu);
+    engine->has_context = false;
+    return true;
+}
+
+camsieve_status camsieve_engine_restart_cuda(camsieve_engine *engine)
+{
+    if (engine->cuda)
+        return CAMSIEVE_OK;
+    engine->has_context = true; /* even a start that fails may leave one */
+    camsieve_status status = cuda_create(engine->gpu, engine->spin, &engine->cuda);
+    if (status == CAMSIEVE_OK)
+        pool_set_pageable(engine->pool, false);
+    else
+        snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", camsieve_last_error());
+    return status;
 }
 
 void camsieve_engine_set_pageable(camsieve_engine *engine, bool pageable)

@@ -12,6 +12,9 @@ struct camsieve_engine {
     struct cpu_backend *cpu;
     struct cuda_backend *cuda; /* NULL where CUDA does not work; cuda_problem then says why */
     char cuda_problem[ERROR_TEXT_SIZE];
+    int gpu;
+    bool spin;
+    bool has_context; /* it outlasts `cuda` while pinned frames are in use */
     camsieve_backend backend;
     struct cuda_settings cuda_settings;
     struct plan *plan; /* of the last run */

@@ -197,6 +197,20 @@ void pool_set_pageable(struct pool *pool, bool pageable)
     pthread_mutex_unlock(&pool->lock);
 }
 
+bool pool_free_pinned(struct pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    for (struct buffer **link = &pool->idle; *link;) {
+        if ((*link)->pinned)
+            free_buffer(unlink_idle(pool, link));
+        else
+            link = &(*link)->next;
+    }
+    bool none_is_left = pool->pinned_bytes == 0;
+    pthread_mutex_unlock(&pool->lock);
+    return none_is_left;
+}
+
 size_t pool_allocations(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);

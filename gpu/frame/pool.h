@@ -27,6 +27,10 @@ camsieve_status pool_acquire(struct pool *pool, camsieve_format format, int widt
                              camsieve_frame **frame);
 
 void pool_set_pageable(struct pool *pool, bool pageable);
+
+/* Free the pinned buffers that are idle. False if others are still in use. */
+bool pool_free_pinned(struct pool *pool);
+
 size_t pool_allocations(struct pool *pool);
 
 #endif
