@@ -1,6 +1,7 @@
 #include "base/message.h"
 
 #include "base/clock.h"
+#include "base/spool.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -9,11 +10,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define PREFIX "camsieve: "
 #define ERASE_LINE "\r\033[K"
 
 static int message_fd = STDERR_FILENO;
 
-/* Two locks, so that a stalled terminal never holds up the windows, which ask for the notice. */
 static pthread_mutex_t print_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool progress_is_showing;
 static pthread_mutex_t notice_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -63,10 +64,18 @@ static void post_notice(const char *text)
     pthread_mutex_unlock(&notice_lock);
 }
 
-static void print_line(const char *text)
+/* With print_lock held. */
+static void print(const char *prefix, const char *text, const char *ending)
+{
+    const char *erase = progress_is_showing ? ERASE_LINE : "";
+    if (!spool_add((const char *const[]){erase, prefix, text, ending, NULL}))
+        dprintf(message_fd, "%s%s%s%s", erase, prefix, text, ending);
+}
+
+static void print_line(const char *prefix, const char *text)
 {
     pthread_mutex_lock(&print_lock);
-    dprintf(message_fd, "%scamsieve: %s\n", progress_is_showing ? ERASE_LINE : "", text);
+    print(prefix, text, "\n");
     progress_is_showing = false;
     pthread_mutex_unlock(&print_lock);
 }
@@ -90,7 +99,7 @@ __attribute__((format(printf, 2, 0))) static void say(bool on_screen, const char
     hide_control_characters(text);
     if (on_screen)
         post_notice(text);
-    print_line(text);
+    print_line(PREFIX, text);
     free(whole);
 }
 
@@ -108,6 +117,21 @@ void message_on_screen(const char *format, ...)
     va_start(arguments, format);
     say(true, format, arguments);
     va_end(arguments);
+}
+
+void message_relay(const char *line)
+{
+    print_line("", line);
+}
+
+int message_stop_waiting(void)
+{
+    return spool_start(message_fd);
+}
+
+void message_finish(void)
+{
+    spool_stop();
 }
 
 void message_hold(struct held_message *held)
@@ -134,11 +158,11 @@ bool message_has_terminal(void)
 
 void message_progress(const char *line)
 {
-    if (!message_has_terminal())
+    if (!message_has_terminal() || (*line && !spool_is_empty()))
         return;
     pthread_mutex_lock(&print_lock);
-    if (*line || progress_is_showing)
-        dprintf(message_fd, ERASE_LINE "%s%s", *line ? "camsieve: " : "", line);
+    progress_is_showing |= *line != '\0';
+    print(*line ? PREFIX : "", line, "");
     progress_is_showing = *line;
     pthread_mutex_unlock(&print_lock);
 }

@@ -21,6 +21,14 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* The same, and show it in the windows for a few seconds. */
 void message_on_screen(const char *format, ...) PRINTF_LIKE(1);
 
+/* Print a line from another camsieve process as it is. */
+void message_relay(const char *line);
+
+/* From now on no message waits for standard error, however it is blocked. 0, or the system's
+ * reason. Call message_finish() before the process exits, or the last ones may be lost. */
+int message_stop_waiting(void);
+void message_finish(void);
+
 enum { MESSAGE_HELD_BYTES = 2048 };
 
 struct held_message {

@@ -64,8 +64,8 @@ static void relay(FILE *messages, struct transcript *kept)
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, messages) > 0) {
-        dprintf(message_descriptor(), "%s", line);
         line[strcspn(line, "\n")] = '\0';
+        message_relay(line);
         if (starts_with(line, PREFIX) && !starts_with(line, PREFIX "chain: "))
             keep(kept, line + strlen(PREFIX));
     }
@@ -76,6 +76,7 @@ static int supervise(FILE *messages)
 {
     struct transcript kept = {0};
     handle_stop_signals(pass_on);
+    message_stop_waiting(); /* without it only this process waits, and the call goes on */
     relay(messages, &kept);
     fclose(messages);
     int outcome = 0;
@@ -95,6 +96,7 @@ static int supervise(FILE *messages)
     /* A session that is ending must not be kept waiting. */
     if (has_crashed || (!was_stopped && (status == STATUS_FAILED || status == STATUS_USAGE)))
         ui_show_failure(kept.text);
+    message_finish();
     return status;
 }
 

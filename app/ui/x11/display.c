@@ -153,6 +153,7 @@ static void abandon(const char *cause)
             cause);
     if (guarded)
         pipeline_abandon(guarded);
+    message_finish();
     _exit(STATUS_FAILED);
 }
 
