@@ -114,5 +114,6 @@ int main(int argc, char *argv[])
     options_free(&options);
     config_free(&config);
     free(config_path);
+    message_finish();
     return status;
 }

@@ -5,6 +5,7 @@
 #include "opencv/window.h"
 #include "options/run_kind.h"
 #include "pipeline/lifecycle.h"
+#include "pipeline/order.h"
 #include "sink/destination.h"
 #include "sink/registry/registry.h"
 #include "source/camera/camera.h"
@@ -158,6 +159,7 @@ static void describe_pipeline(struct run_context *run)
     run->pipeline = (struct pipeline_config){
         .run_chain = camsieve_run,
         .stop = &run->stop,
+        .needs_cuda = options->settings.backend == CAMSIEVE_BACKEND_CUDA,
         .settings = options->settings,
         .frame_limit = options->frame_limit,
         .threads = options->threads ? options->threads : av_cpu_count(),
@@ -187,6 +189,31 @@ static void print_rates(const struct summary *summary)
             summary->latency_ms.p50);
 }
 
+/* The main thread's part of the run. False after a message. */
+static bool attend(struct run_context *run, struct pipeline *pipeline)
+{
+    const struct pipeline_config *config = &run->pipeline;
+    struct controller *controller =
+        controller_create(pipeline, &config->settings, run->options->fullscreen);
+    if (!controller)
+        return false;
+    struct progress progress = progress_start(pipeline, config);
+    struct client *windows = config->has_windows ? ui_open(controller, pipeline) : NULL;
+    struct client *client = progress_is_shown(config) ? &progress.client : windows;
+    bool ok = windows || !config->has_windows;
+    if (ok)
+        loop_run(controller, pipeline, &client, client ? 1 : 0);
+
+    pipeline_hide(pipeline);
+    message_progress("");
+    if (windows)
+        ok = ui_close(windows);
+    controller_finish(controller);
+    if (config->has_windows || !ok)
+        stop_interrupt(&run->stop);
+    return ok;
+}
+
 static int run_pipeline(struct run_context *run)
 {
     const struct pipeline_config *config = &run->pipeline;
@@ -195,13 +222,7 @@ static int run_pipeline(struct run_context *run)
     if (!pipeline)
         return STATUS_FAILED;
 
-    bool ok = true;
-    if (config->has_windows) {
-        ok = ui_run(pipeline, &config->settings, run->options->fullscreen);
-        stop_interrupt(&run->stop);
-    } else {
-        progress_follow(pipeline, config);
-    }
+    bool ok = attend(run, pipeline);
     ok = pipeline_finish(pipeline) && ok;
 
     struct summary summary = pipeline_summary(pipeline);
@@ -212,8 +233,10 @@ static int run_pipeline(struct run_context *run)
     int status = ok ? STATUS_OK : STATUS_FAILED;
     if (ok && config->is_conversion && stop_signal())
         status = EXIT_SIGNAL_BASE + stop_signal();
-    if (!pipeline_destroy(pipeline))
+    if (!pipeline_destroy(pipeline)) {
+        message_finish();
         _exit(status); /* the outputs are safe, and the source cannot be closed under its reader */
+    }
     return status;
 }
 
@@ -222,7 +245,10 @@ int run_camsieve(const struct options *options)
     struct run_context run = {.options = options};
     if (!has_distinct_destinations(options))
         return STATUS_USAGE;
-    if (!check_destinations(options) || !stop_open(&run.stop))
+    int error = message_stop_waiting();
+    if (error)
+        message("cannot start: %s", strerror(error));
+    if (error || !check_destinations(options) || !stop_open(&run.stop))
         return STATUS_FAILED;
     stop_on_signals(&run.stop);
     describe_pipeline(&run);

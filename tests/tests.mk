@@ -76,9 +76,10 @@ SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
 THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
 		frame/test_frames.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
-		pipeline/test_counts.c sink/test_sinks.c source/test_source.c) \
+		pipeline/test_counts.c pipeline/test_hiding.c command/test_controller.c base/test_spool.c \
+		sink/test_sinks.c source/test_source.c) \
 	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
-		recording.bats windows.bats)
+		privacy.bats recording.bats windows.bats)
 
 if_full = $(if $(filter 1,$(FULL)),$(1),$(2))
 

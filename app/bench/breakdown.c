@@ -31,7 +31,7 @@ static bool filter_frame(struct bench_case *bench_case)
     const struct sample *sample = filtering->sample;
     camsieve_frame *input = sample->kept[filtering->frames_run++ % sample->kept_count];
     scene_release(&filtering->scene);
-    return renderer_run(&filtering->renderer, input, &filtering->scene) == CAMSIEVE_OK ||
+    return renderer_run(&filtering->renderer, input, false, &filtering->scene) == RENDERING_DONE ||
            bench_case_fail(bench_case, "%s", camsieve_last_error());
 }
 
@@ -125,9 +125,8 @@ static bool time_steps(struct report *report, const struct options *options,
 
     struct sample sample;
     struct filtering filtering = {.base = {.run_frame = filter_frame, .is_tuning = is_tuning},
-                                  .renderer.config = config,
                                   .sample = &sample};
-    renderer_configure(&filtering.renderer, &config->settings);
+    renderer_init(&filtering.renderer, config);
     bool ok = sample_take(&sample, source);
     if (ok)
         note_sample(report, &sample, config->settings.backend);
@@ -151,6 +150,9 @@ bool breakdown_measure(struct report *report, const struct options *options,
         .settings = options->settings,
         .threads = options->threads ? options->threads : report->host.processors,
         .has_windows = report->breakdown.step_count > STEP_DISPLAY,
+        /* A figure is of the chain and the back end that were asked for, or there is none. */
+        .is_conversion = true,
+        .needs_cuda = true,
     };
     camsieve_options wanted = CAMSIEVE_OPTIONS_INIT;
     wanted.backend = options->settings.backend;

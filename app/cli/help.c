@@ -48,7 +48,7 @@ void help_print(void)
     for (int i = 0; option_at(i); i++)
         print_option(option_at(i));
     printf("\n%s\nKeys:\n", settings);
-    for (int i = 0; key_help_at(i); i++)
-        help_describe(printf("  %s", key_help_at(i)->keys), key_help_at(i)->action);
+    for (int i = 0; i < key_help_count(); i++)
+        help_describe(printf("  %s", key_help_at(i).keys), key_help_at(i).action);
     printf("\n%s", examples);
 }

@@ -1,14 +1,12 @@
 #include "cli/progress.h"
 
-#include "base/clock.h"
 #include "base/message.h"
-#include "base/wait.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-#define INTERVAL_NS (250 * NS_PER_MS)
+enum { INTERVAL_MS = 250 };
 
 bool progress_is_shown(const struct pipeline_config *config)
 {
@@ -40,17 +38,18 @@ void progress_describe(const struct summary *summary, const struct pipeline_conf
              estimate);
 }
 
-void progress_follow(struct pipeline *pipeline, const struct pipeline_config *config)
+static bool serve(struct client *client)
 {
-    if (!progress_is_shown(config)) {
-        wait_until_ns(config->stop->fd, INT64_MAX);
-        return;
-    }
-    while (wait_until_ns(config->stop->fd, clock_now_ns() + INTERVAL_NS)) {
-        struct summary summary = pipeline_summary(pipeline);
-        char line[128];
-        progress_describe(&summary, config, line, sizeof line);
+    const struct progress *progress = (struct progress *)client;
+    struct summary summary = pipeline_summary(progress->pipeline);
+    char line[128];
+    progress_describe(&summary, progress->config, line, sizeof line);
+    if (summary.frames_out)
         message_progress(line);
-    }
-    message_progress("");
+    return true;
+}
+
+struct progress progress_start(struct pipeline *pipeline, const struct pipeline_config *config)
+{
+    return (struct progress){{serve, -1, INTERVAL_MS}, pipeline, config};
 }

@@ -3,112 +3,126 @@
 #include "base/message.h"
 #include "command/presets.h"
 
+#include <libavutil/avstring.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-PRINTF_LIKE(2) static struct reply say(enum effect effect, const char *format, ...)
+PRINTF_LIKE(2) static struct outcome say(enum effect effect, const char *format, ...)
 {
-    struct reply reply = {.effect = effect};
+    struct outcome outcome = {.effect = effect};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reply.text, sizeof reply.text, format, arguments);
+    vsnprintf(outcome.text, sizeof outcome.text, format, arguments);
     va_end(arguments);
-    return reply;
+    return outcome;
+}
+
+static int number_in(const char *argument)
+{
+    return (int)strtol(argument, NULL, 10);
 }
 
 /* ---- The chain ---- */
 
-static struct reply chain_edited(struct run_state *state, camsieve_status status)
+static struct outcome refuse_chain(camsieve_status status, const char *problem)
 {
     /* Other errors name the stage at fault, which shows that the chain has not changed. */
-    if (status == CAMSIEVE_ERROR_MEMORY)
-        return say(EFFECT_REFUSED, "%s; keeping the last chain", camsieve_last_error());
+    return say(EFFECT_REFUSED, "%s%s", problem,
+               status == CAMSIEVE_ERROR_MEMORY ? "; keeping the last chain" : "");
+}
+
+static struct outcome chain_edited(struct run_state *state, camsieve_status status)
+{
     if (status != CAMSIEVE_OK)
-        return say(EFFECT_REFUSED, "%s", camsieve_last_error());
+        return refuse_chain(status, camsieve_last_error());
     state->settings.chain = state->stages.on;
-    return say(EFFECT_SETTINGS, "chain: %s", camsieve_chain_text(state->settings.chain));
+    return say(EFFECT_CHAIN, "chain: %s", camsieve_chain_text(state->settings.chain));
 }
 
-/* Index -1 is no filter. */
-static struct reply choose_preset(struct run_state *state, int index)
+static struct outcome toggle_stage(struct run_state *state, const char *filter)
 {
-    if (index >= preset_count())
-        return say(EFFECT_REFUSED, "there is no preset %d: try 1 to %d", index + 1, preset_count());
-
-    /* Even one that fails becomes the current one, so that the arrows can get past it. */
-    state->preset = index;
-    camsieve_chain *chain;
-    const char *text = index < 0 ? "none" : preset_at(index)->chain;
-    camsieve_status status = camsieve_chain_parse(text, &chain, NULL);
-    if (status == CAMSIEVE_OK) {
-        stages_reset(&state->stages, chain);
-        camsieve_chain_release(chain);
-    }
-    return chain_edited(state, status);
+    return chain_edited(state, stages_toggle(&state->stages, filter));
 }
 
-static struct reply step_preset(struct run_state *state, int direction)
+static struct outcome step_strength(struct run_state *state, const char *steps)
 {
-    int count = preset_count(), now = state->preset;
-    return choose_preset(state, direction < 0 ? (now > 0 ? now : count) - 1 : (now + 1) % count);
+    return chain_edited(state, stages_adjust(&state->stages, number_in(steps)));
+}
+
+struct outcome command_take_look(struct run_state *state, camsieve_chain *chain,
+                                 camsieve_status status, const char *problem)
+{
+    return chain ? chain_edited(state, stages_change_look(&state->stages, chain))
+                 : refuse_chain(status, problem);
+}
+
+static struct outcome choose_preset(struct run_state *state, const char *argument)
+{
+    int number = number_in(argument);
+    if (number < 0 || number > preset_count())
+        return say(EFFECT_REFUSED, "there is no preset %d: try 1 to %d", number, preset_count());
+    state->look = number ? number - 1 : preset_count();
+    return number ? (struct outcome){.effect = EFFECT_PRESET}
+                  : chain_edited(state, stages_change_look(&state->stages, NULL));
+}
+
+/* Even a look that is refused is the one to step on from, so that the arrows can get past it. */
+static struct outcome step_look(struct run_state *state, const char *steps)
+{
+    int count = preset_count() + (state->first_chain != NULL), now = state->look;
+    if (number_in(steps) < 0)
+        state->look = (now > 0 ? now : count) - 1;
+    else
+        state->look = now + 1 < count ? now + 1 : 0;
+    return state->look < preset_count()
+               ? (struct outcome){.effect = EFFECT_PRESET}
+               : chain_edited(state, stages_change_look(&state->stages, state->first_chain));
 }
 
 /* ---- The back end ---- */
 
-void describe_backend(const struct settings *settings, char *text, size_t size)
-{
-    const char *transfer = settings->transfer == CAMSIEVE_TRANSFER_COPY ? "copy" : "zero-copy";
-    if (settings->backend != CAMSIEVE_BACKEND_CUDA)
-        snprintf(text, size, "CPU");
-    else if (settings->kernel == CAMSIEVE_KERNEL_TEXTBOOK)
-        snprintf(text, size, "CUDA, %s, textbook kernels in %dx%d blocks", transfer,
-                 settings->block_width, settings->block_height);
-    else
-        snprintf(text, size, "CUDA, %s, fast kernels", transfer);
-}
-
-static struct reply backend_changed(const struct run_state *state)
+static struct outcome backend_changed(const struct run_state *state)
 {
     char text[80];
-    describe_backend(&state->settings, text, sizeof text);
+    run_state_describe_backend(state, text, sizeof text);
     return say(EFFECT_SETTINGS, "back end: %s", text);
 }
 
-static bool is_on_cuda(const struct run_state *state)
+static struct outcome refuse_without_cuda(const struct run_state *state)
 {
-    return state->settings.backend == CAMSIEVE_BACKEND_CUDA;
-}
-
-static struct reply refuse_without_cuda(const struct run_state *state)
-{
-    if (state->cuda_problem)
+    if (state->cuda_problem[0])
         return say(EFFECT_REFUSED, "that key needs CUDA: %s", state->cuda_problem);
     return say(EFFECT_REFUSED, "that key needs CUDA: press c first");
 }
 
-static struct reply toggle_backend(struct run_state *state)
+static struct outcome toggle_backend(struct run_state *state, const char *unused)
 {
-    if (state->cuda_problem)
+    (void)unused;
+    if (state->cuda_problem[0])
         return refuse_without_cuda(state);
-    state->settings.backend = is_on_cuda(state) ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA;
+    state->settings.backend =
+        run_state_is_on_cuda(state) ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA;
     return backend_changed(state);
 }
 
-static struct reply toggle_transfer(struct run_state *state)
+static struct outcome toggle_transfer(struct run_state *state, const char *unused)
 {
-    if (!is_on_cuda(state))
+    (void)unused;
+    if (!run_state_is_on_cuda(state))
         return refuse_without_cuda(state);
     bool copies = state->settings.transfer == CAMSIEVE_TRANSFER_COPY;
     state->settings.transfer = copies ? CAMSIEVE_TRANSFER_ZERO_COPY : CAMSIEVE_TRANSFER_COPY;
     return backend_changed(state);
 }
 
-static struct reply toggle_kernel(struct run_state *state)
+static struct outcome toggle_kernel(struct run_state *state, const char *unused)
 {
-    if (!is_on_cuda(state))
+    (void)unused;
+    if (!run_state_is_on_cuda(state))
         return refuse_without_cuda(state);
     bool is_fast = state->settings.kernel == CAMSIEVE_KERNEL_FAST;
     state->settings.kernel = is_fast ? CAMSIEVE_KERNEL_TEXTBOOK : CAMSIEVE_KERNEL_FAST;
@@ -121,13 +135,13 @@ static int block_rank(int width, int height)
     return width * height * (CAMSIEVE_MAX_BLOCK_THREADS + 1) + width;
 }
 
-static struct reply step_block(struct run_state *state, int direction)
+static struct outcome step_block(struct run_state *state, const char *steps)
 {
     static const struct {
         int width, height;
     } shapes[] = {{4, 4}, {8, 8}, {1, 256}, {16, 16}, {32, 8}, {256, 1}, {32, 16}, {32, 32}};
     struct settings *settings = &state->settings;
-    if (!is_on_cuda(state))
+    if (!run_state_is_on_cuda(state))
         return refuse_without_cuda(state);
     if (settings->kernel != CAMSIEVE_KERNEL_TEXTBOOK)
         return say(EFFECT_REFUSED, "only the textbook kernels have a block shape: press k first");
@@ -137,7 +151,7 @@ static struct reply step_block(struct run_state *state, int direction)
         below += block_rank(shapes[i].width, shapes[i].height) < now;
         up_to += block_rank(shapes[i].width, shapes[i].height) <= now;
     }
-    int next = (direction < 0 ? below - 1 + COUNT(shapes) : up_to) % COUNT(shapes);
+    int next = (number_in(steps) < 0 ? below - 1 + COUNT(shapes) : up_to) % COUNT(shapes);
     settings->block_width = shapes[next].width;
     settings->block_height = shapes[next].height;
     return backend_changed(state);
@@ -145,86 +159,87 @@ static struct reply step_block(struct run_state *state, int direction)
 
 /* ---- The rest ---- */
 
-static struct reply next_view(struct run_state *state)
+static struct outcome next_view(struct run_state *state, const char *unused)
 {
+    (void)unused;
     static const char *const names[VIEW_COUNT] = {"windows", "single", "split", "grid"};
     state->settings.view = (state->settings.view + 1) % VIEW_COUNT;
     return say(EFFECT_SETTINGS, "view: %s", names[state->settings.view]);
 }
 
-static struct reply toggle_pause(struct run_state *state)
+static struct outcome toggle_pause(struct run_state *state, const char *unused)
 {
+    (void)unused;
     state->settings.paused = !state->settings.paused;
     return say(EFFECT_SETTINGS, state->settings.paused ? "paused" : "resumed");
 }
 
-static struct reply toggle_black(struct run_state *state)
+static struct outcome toggle_black(struct run_state *state, const char *unused)
 {
+    (void)unused;
     state->settings.black = !state->settings.black;
     return say(EFFECT_SETTINGS, state->settings.black ? "sending black until x is pressed again"
                                                       : "sending the picture again");
 }
 
-static struct reply flip(bool *flag)
+/* The innermost thing that is open. */
+static struct outcome go_back(struct run_state *state, const char *unused)
 {
-    *flag = !*flag;
-    return (struct reply){.effect = EFFECT_NONE};
+    (void)unused;
+    bool *open = state->help ? &state->help : state->fullscreen ? &state->fullscreen : NULL;
+    if (open)
+        *open = false;
+    return (struct outcome){.effect = open ? EFFECT_NONE : EFFECT_QUIT};
 }
 
-struct reply command_run(struct run_state *state, struct command command)
+/* ---- The table ---- */
+
+#define FLAG(field) .flag_offset = offsetof(struct run_state, field), .timing = COMMAND_AT_ONCE
+
+static const struct command_row rows[] = {
+    {"toggle stage", "FILTER", "Switch a stage on or off", .run = toggle_stage},
+    {"preset", "N", "No look; presets", .run = choose_preset},
+    {"step look", "STEPS", "Previous, next look", .run = step_look},
+    {"step strength", "STEPS", "Stronger, weaker", .run = step_strength},
+    {"toggle paused", NULL, "Pause", .run = toggle_pause},
+    {"toggle black", NULL, "Send black", .run = toggle_black, .timing = COMMAND_HIDES},
+    {"snapshot", NULL, "Snapshot", .effect = EFFECT_SNAPSHOT},
+    {"toggle recording", NULL, "Start or stop recording", .effect = EFFECT_RECORDING},
+    {"next camera", NULL, "Next camera", .effect = EFFECT_NEXT_CAMERA},
+    {"next view", NULL, "Next view", .run = next_view},
+    {"toggle backend", NULL, "CUDA or CPU", .run = toggle_backend},
+    {"toggle transfer", NULL, "Zero-copy or copy", .run = toggle_transfer},
+    {"toggle kernel", NULL, "Fast or textbook kernels", .run = toggle_kernel},
+    {"step block", "STEPS", "Textbook block shape", .run = step_block},
+    {"toggle fullscreen", NULL, "Full screen", FLAG(fullscreen)},
+    {"toggle rates", NULL, "Rates and timings", FLAG(rates)},
+    {"toggle help", NULL, "Help", FLAG(help)},
+    {"back", NULL, "Back, then quit", .run = go_back, .timing = COMMAND_AT_ONCE},
+    {"quit", NULL, "Quit", .effect = EFFECT_QUIT, .timing = COMMAND_HIDES},
+};
+
+bool command_parse(const char *text, struct command *command)
 {
-    switch (command.id) {
-    case COMMAND_TOGGLE_STAGE:
-        return chain_edited(state, stages_toggle(&state->stages, command.filter));
-    case COMMAND_STEP_STRENGTH:
-        return chain_edited(state, stages_adjust(&state->stages, command.number));
-    case COMMAND_CHOOSE_PRESET:
-        return choose_preset(state, command.number - 1);
-    case COMMAND_STEP_PRESET:
-        return step_preset(state, command.number);
-    case COMMAND_TOGGLE_BACKEND:
-        return toggle_backend(state);
-    case COMMAND_TOGGLE_TRANSFER:
-        return toggle_transfer(state);
-    case COMMAND_TOGGLE_KERNEL:
-        return toggle_kernel(state);
-    case COMMAND_STEP_BLOCK:
-        return step_block(state, command.number);
-    case COMMAND_NEXT_VIEW:
-        return next_view(state);
-    case COMMAND_TOGGLE_PAUSE:
-        return toggle_pause(state);
-    case COMMAND_TOGGLE_BLACK:
-        return toggle_black(state);
-    case COMMAND_TOGGLE_FULLSCREEN:
-        return flip(&state->fullscreen);
-    case COMMAND_TOGGLE_RATES:
-        return flip(&state->rates);
-    case COMMAND_TOGGLE_HELP:
-        return flip(&state->help);
-    case COMMAND_SNAPSHOT:
-        return (struct reply){.effect = EFFECT_SNAPSHOT};
-    case COMMAND_TOGGLE_RECORDING:
-        return (struct reply){.effect = EFFECT_RECORDING};
-    case COMMAND_NEXT_CAMERA:
-        return (struct reply){.effect = EFFECT_NEXT_CAMERA};
-    case COMMAND_QUIT:
-        return (struct reply){.effect = EFFECT_QUIT};
+    for (const struct command_row *row = rows; row < rows + COUNT(rows); row++) {
+        const char *rest;
+        if (!av_strstart(text, row->name, &rest) || *rest != (row->argument ? ' ' : '\0'))
+            continue;
+        command->row = row;
+        size_t length =
+            av_strlcpy(command->argument, rest + (*rest == ' '), sizeof command->argument);
+        return length < sizeof command->argument;
     }
-    return (struct reply){.effect = EFFECT_NONE};
+    return false;
 }
 
-void run_state_init(struct run_state *state, const struct settings *initial,
-                    const char *cuda_problem)
+struct outcome command_run(struct run_state *state, const struct command *command)
 {
-    *state = (struct run_state){.settings = *initial, .cuda_problem = cuda_problem, .preset = -1};
-    stages_reset(&state->stages, initial->chain);
-    for (int i = preset_count() - 1; i >= 0; i--)
-        if (strcmp(preset_at(i)->chain, camsieve_chain_text(initial->chain)) == 0)
-            state->preset = i;
-}
-
-void run_state_free(struct run_state *state)
-{
-    stages_reset(&state->stages, NULL);
+    const struct command_row *row = command->row;
+    if (row->run)
+        return row->run(state, command->argument);
+    if (row->flag_offset) {
+        bool *flag = (bool *)((char *)state + row->flag_offset);
+        *flag = !*flag;
+    }
+    return (struct outcome){.effect = row->effect};
 }

@@ -1,70 +1,58 @@
-/* The state of a run that its user can change, and the commands that change it. Nothing here knows
- * a key, a window or the pipeline: the reply tells the caller what is left to do.
+/* The table of commands: each one's name, argument and help, and what it does to the state. Nothing
+ * here knows a key, a window or a thread: the outcome tells the controller what is left to do.
  */
 #ifndef APP_COMMAND_COMMANDS_H
 #define APP_COMMAND_COMMANDS_H
 
-#include "command/stages.h"
-#include "pipeline/settings.h"
-
-struct run_state {
-    struct settings settings; /* its chain belongs to `stages` */
-    struct stages stages;
-    const char *cuda_problem;
-    int preset; /* the last one chosen; -1 for none */
-    bool fullscreen, help, rates;
-};
-
-enum command_id {
-    COMMAND_TOGGLE_STAGE,  /* of `filter` */
-    COMMAND_STEP_STRENGTH, /* by `number`: -1 or 1, as for the other steps */
-    COMMAND_CHOOSE_PRESET, /* `number` counts from 1; 0 is no filter */
-    COMMAND_STEP_PRESET,
-    COMMAND_TOGGLE_BACKEND,
-    COMMAND_TOGGLE_TRANSFER,
-    COMMAND_TOGGLE_KERNEL,
-    COMMAND_STEP_BLOCK,
-    COMMAND_NEXT_VIEW,
-    COMMAND_TOGGLE_PAUSE,
-    COMMAND_TOGGLE_BLACK,
-    COMMAND_TOGGLE_FULLSCREEN,
-    COMMAND_TOGGLE_RATES,
-    COMMAND_TOGGLE_HELP,
-    COMMAND_SNAPSHOT,
-    COMMAND_TOGGLE_RECORDING,
-    COMMAND_NEXT_CAMERA,
-    COMMAND_QUIT,
-};
-
-struct command {
-    enum command_id id;
-    int number;
-    const char *filter;
-};
+#include "command/state.h"
 
 enum effect {
     EFFECT_NONE,
     EFFECT_REFUSED,  /* the text says why */
     EFFECT_SETTINGS, /* pass them to the pipeline */
+    EFFECT_CHAIN,    /* likewise, and put the old stages back if it refuses */
+    EFFECT_PRESET,   /* load the state's look, and go on with command_take_look() */
     EFFECT_SNAPSHOT,
     EFFECT_RECORDING,
     EFFECT_NEXT_CAMERA,
     EFFECT_QUIT,
 };
 
-struct reply {
+struct outcome {
     enum effect effect;
-    char text[8192]; /* to show and print, unless empty */
+    char text[8192]; /* for whoever asked; may be empty */
 };
 
-/* `cuda_problem` is NULL where CUDA works, and outlives the state. */
-void run_state_init(struct run_state *state, const struct settings *initial,
-                    const char *cuda_problem);
-void run_state_free(struct run_state *state);
+enum command_timing {
+    COMMAND_IN_TURN,
+    COMMAND_HIDES,   /* in turn too, but nobody sees the picture while it waits */
+    COMMAND_AT_ONCE, /* it concerns the windows alone, so nothing need wait for it or it for any */
+};
 
-struct reply command_run(struct run_state *state, struct command command);
+/* A row has one of run, flag_offset and effect. */
+struct command_row {
+    const char *name;
+    const char *argument; /* "FILTER", "N" or "STEPS"; NULL if it takes none */
+    const char *help;
+    struct outcome (*run)(struct run_state *state, const char *argument);
+    size_t flag_offset; /* of a switch in the state */
+    enum effect effect;
+    enum command_timing timing;
+};
 
-/* In words: "CUDA, zero-copy, fast kernels". */
-void describe_backend(const struct settings *settings, char *text, size_t size);
+struct command {
+    const struct command_row *row;
+    char argument[32];
+};
+
+/* Text such as "snapshot" or "step look -1". False if it is no command. */
+bool command_parse(const char *text, struct command *command);
+
+struct outcome command_run(struct run_state *state, const struct command *command);
+
+/* Replace the look by this chain's, and keep the set-up. If there is no chain, the status and the
+ * problem say why. */
+struct outcome command_take_look(struct run_state *state, camsieve_chain *chain,
+                                 camsieve_status status, const char *problem);
 
 #endif

@@ -3,14 +3,17 @@
 #include "camsieve_private.h"
 
 #include <string.h>
+#include <sys/param.h>
 
-/* The stages while they are edited. The engine refuses one too many, and names the limit. */
+enum { MAX_DRAFT = 2 * CAMSIEVE_MAX_STAGES };
+
+/* The stages while they are edited. The engine refuses too many, and names the limit. */
 struct draft {
     int count;
     struct draft_stage {
         camsieve_pick pick;
         bool is_off;
-    } entries[CAMSIEVE_MAX_STAGES + 1];
+    } entries[MAX_DRAFT];
 };
 
 void stages_reset(struct stages *stages, camsieve_chain *chain)
@@ -23,6 +26,14 @@ void stages_reset(struct stages *stages, camsieve_chain *chain)
     }
     camsieve_chain_release(old.all);
     camsieve_chain_release(old.on);
+}
+
+void stages_copy(struct stages *stages, const struct stages *from)
+{
+    camsieve_chain_retain(from->all);
+    camsieve_chain_retain(from->on);
+    stages_reset(stages, NULL);
+    *stages = *from;
 }
 
 static struct draft draft_of(const struct stages *stages)
@@ -38,9 +49,14 @@ static const char *filter_of(const struct draft_stage *entry)
     return camsieve_chain_stage_filter(entry->pick.chain, entry->pick.stage)->name;
 }
 
+static camsieve_role role_of(const struct draft_stage *entry)
+{
+    return camsieve_chain_stage_role(entry->pick.chain, entry->pick.stage);
+}
+
 static camsieve_status assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
 {
-    camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
+    camsieve_pick picks[MAX_DRAFT];
     int count = 0;
     for (int i = 0; i < draft->count; i++)
         if (with_off || !draft->entries[i].is_off)
@@ -65,6 +81,17 @@ static camsieve_status commit(struct stages *stages, const struct draft *draft)
     return CAMSIEVE_OK;
 }
 
+/* ---- One stage ---- */
+
+/* The first place after every stage with this role. */
+static int place_after(const struct draft *draft, camsieve_role role)
+{
+    int place = draft->count;
+    while (place > 0 && role_of(&draft->entries[place - 1]) != role)
+        place--;
+    return place;
+}
+
 /* Other filters rank 0, so that nothing is put in front of them for their own sake. */
 static int entry_rank(const char *filter)
 {
@@ -81,7 +108,8 @@ static camsieve_status insert(struct stages *stages, struct draft *draft, const 
     camsieve_status status = camsieve_chain_parse(filter, &added, NULL);
     if (status != CAMSIEVE_OK)
         return status;
-    int at = 0;
+    int at =
+        MAX(place_after(draft, CAMSIEVE_ROLE_OFF_CENTRE), place_after(draft, CAMSIEVE_ROLE_MASK));
     while (at < draft->count && entry_rank(filter_of(&draft->entries[at])) <= entry_rank(filter))
         at++;
     memmove(&draft->entries[at + 1], &draft->entries[at],
@@ -96,8 +124,11 @@ camsieve_status stages_toggle(struct stages *stages, const char *filter)
 {
     struct draft draft = draft_of(stages);
     bool found = false;
-    for (struct draft_stage *entry = draft.entries; entry < draft.entries + draft.count; entry++) {
-        if (strcmp(filter_of(entry), filter) == 0) {
+    int framed = place_after(&draft, CAMSIEVE_ROLE_OFF_CENTRE);
+    for (int i = 0; i < draft.count; i++) {
+        struct draft_stage *entry = &draft.entries[i];
+        bool aims_the_frame = i < framed && role_of(entry) != CAMSIEVE_ROLE_LOOK;
+        if (!aims_the_frame && strcmp(filter_of(entry), filter) == 0) {
             entry->is_off = !entry->is_off;
             found = true;
         }
@@ -119,4 +150,38 @@ camsieve_status stages_adjust(struct stages *stages, int steps)
     status = commit(stages, &draft);
     camsieve_chain_release(adjusted);
     return status;
+}
+
+/* ---- The look ---- */
+
+/* Take the first stage of that filter out of the draft. False if it has none. */
+static bool take_stage(struct draft *draft, const char *filter, struct draft_stage *taken)
+{
+    for (int i = 0; i < draft->count; i++) {
+        if (strcmp(filter_of(&draft->entries[i]), filter) != 0)
+            continue;
+        *taken = draft->entries[i];
+        memmove(&draft->entries[i], &draft->entries[i + 1],
+                (size_t)(--draft->count - i) * sizeof *draft->entries);
+        return true;
+    }
+    return false;
+}
+
+camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain)
+{
+    const struct draft old = draft_of(stages);
+    const struct draft whole = chain ? draft_of(&(struct stages){.all = chain}) : (struct draft){0};
+    struct draft rest = whole, next = {0};
+    bool keeps_any = false;
+    for (int i = 0; i < old.count; i++) {
+        struct draft_stage entry = old.entries[i];
+        if (entry.is_off || role_of(&entry) == CAMSIEVE_ROLE_LOOK)
+            continue;
+        keeps_any |= !take_stage(&rest, filter_of(&entry), &entry);
+        next.entries[next.count++] = entry;
+    }
+    for (int i = 0; i < rest.count; i++)
+        next.entries[next.count++] = rest.entries[i];
+    return commit(stages, keeps_any ? &next : &whole);
 }

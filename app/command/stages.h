@@ -14,9 +14,18 @@ struct stages {
 /* Start again from this chain, taking a reference. NULL frees everything. */
 void stages_reset(struct stages *stages, camsieve_chain *chain);
 
-/* If these fail, nothing has changed and camsieve_last_error() says why.
- * A new filter enters in the order mirror, grey, box, sobel. */
+void stages_copy(struct stages *stages, const struct stages *from);
+
+/* If these three fail, nothing has changed and camsieve_last_error() says why. */
+
+/* A new filter enters in the order mirror, grey, box, sobel, but never where it would change what
+ * a later stage hides. For the same reason a mirror before an off-centre crop or zoom stays on. */
 camsieve_status stages_toggle(struct stages *stages, const char *filter);
+
 camsieve_status stages_adjust(struct stages *stages, int steps);
+
+/* Keep the set-up, and put this chain, or none for NULL, after it. A set-up stage of the chain's
+ * takes the place of one of the same filter. A chain that replaces them all stays as it is. */
+camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain);
 
 #endif

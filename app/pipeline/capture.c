@@ -34,23 +34,39 @@ static void wait_until_shown(struct pipeline *pipeline)
     pthread_mutex_unlock(&pipeline->lock);
 }
 
+/* With the lock held. */
+static void set_sleeping(struct pipeline *pipeline, bool sleeps)
+{
+    if (pipeline->camera_sleeps != sleeps)
+        pthread_cond_signal(&pipeline->has_work);
+    pipeline->camera_sleeps = sleeps;
+}
+
 /* Tell a camera what is asked of it, and the windows how it is doing. False at the end. */
 static bool send_request(struct pipeline *pipeline)
 {
     struct source *source = pipeline->config->source;
-    struct source_request request = {.is_unwanted = !outputs_are_wanted(&pipeline->outputs)};
+    bool is_wanted = outputs_are_wanted(&pipeline->outputs);
     pthread_mutex_lock(&pipeline->lock);
     pipeline->source_state = source->state;
-    if (request.is_unwanted)
-        pipeline->unwanted_at_ns = clock_now_ns();
+    if (is_wanted)
+        set_sleeping(pipeline, false);
+    struct source_request request = {.is_unwanted = !is_wanted || pipeline->is_resting};
     request.is_paused = pipeline_is_paused(pipeline);
     request.camera_switches = pipeline->camera_switches;
     pipeline->camera_switches = 0;
     bool goes_on = !pipeline->is_stopping;
     pthread_mutex_unlock(&pipeline->lock);
-    if (goes_on)
-        source->driver->apply(source, &request);
-    return goes_on;
+    if (!goes_on)
+        return false;
+
+    source->driver->apply(source, &request);
+    if (!is_wanted) {
+        pthread_mutex_lock(&pipeline->lock);
+        set_sleeping(pipeline, true);
+        pthread_mutex_unlock(&pipeline->lock);
+    }
+    return true;
 }
 
 static void wait_until_due(struct capture_thread *capture, struct timed_frame *timed)

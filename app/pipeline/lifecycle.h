@@ -24,6 +24,7 @@ struct pipeline_config {
     int threads;         /* for decoding and for encoding; at least 1 */
 
     bool has_windows;
+    bool needs_cuda;        /* losing it ends the run; otherwise the CPU takes over */
     bool on_demand;         /* the camera is closed while no program reads a virtual one */
     bool is_conversion;     /* full speed, and no output may drop a frame */
     bool waits_for_windows; /* the second frame is not read until the first has been shown */
@@ -35,6 +36,12 @@ struct pipeline_config {
     const char *stats_path; /* or NULL */
     bool overwrite;
 };
+
+/* Whether virtual cameras get black from the start, since the first frame may be long in coming. */
+static inline bool pipeline_starts_black(const struct pipeline_config *config)
+{
+    return config->on_demand || config->source->is_awaited;
+}
 
 struct percentiles {
     double p50, p99;

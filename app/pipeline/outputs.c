@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "pipeline/black.h"
 #include "sink/file/file_sinks.h"
 #include "sink/registry/registry.h"
 
@@ -9,12 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* For a live source that cannot tell its size before it runs. */
-enum { ASSUMED_WIDTH = 1280, ASSUMED_HEIGHT = 720 };
-
 int outputs_frames_held(const struct pipeline_config *config)
 {
-    int count = 0;
+    int count = 1; /* the black one */
     for (int i = 0; i < config->output_count; i++)
         count += sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
     if (config->has_windows)
@@ -22,15 +20,34 @@ int outputs_frames_held(const struct pipeline_config *config)
     return count;
 }
 
+static bool feeds_device(const struct pipeline_config *config)
+{
+    for (int i = 0; i < config->output_count; i++)
+        if (sink_driver_for(config->output_paths[i])->is_device)
+            return true;
+    return false;
+}
+
+static void on_device_end(void *user, const struct output_file *file)
+{
+    (void)file;
+    struct outputs *outputs = user;
+    stop_interrupt(outputs->config->stop);
+}
+
 static void on_named_end(void *user, const struct output_file *file)
 {
     struct outputs *outputs = user;
     const struct pipeline_config *config = outputs->config;
-    if (!file->reader_has_left ||
-        (++outputs->readers_gone == config->output_count && !outputs->recording))
+    bool ends_run = file->reader_has_left
+                        ? ++outputs->readers_gone == config->output_count && !outputs->recording
+                        : !feeds_device(config);
+    if (ends_run)
         stop_interrupt(config->stop);
     else if (!stop_is_requested(config->stop))
-        message_on_screen("%s: its reader has left; the other outputs go on", file->name);
+        message_on_screen("%s: %s; the other outputs go on", file->name,
+                          file->reader_has_left ? "its reader has left" : "it is given up");
+    outputs->wake(outputs->user);
 }
 
 static void on_key_file_end(void *user, const struct output_file *file)
@@ -59,6 +76,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
                                         atomic_bool *is_unread)
 {
     const struct pipeline_config *config = outputs->config;
+    const struct sink_driver *driver = sink_driver_for(path);
     struct sink_config sink = {
         .target = {path, config->overwrite, folder, config->stop},
         .rate = config->source->rate,
@@ -66,12 +84,14 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
-        .placeholder = config->on_demand ? outputs->placeholder : NULL,
+        .placeholder = config->on_demand ? outputs->black : NULL,
         .is_unread = is_unread,
-        .on_early_end = folder ? on_key_file_end : on_named_end,
+        .on_early_end = folder              ? on_key_file_end
+                        : driver->is_device ? on_device_end
+                                            : on_named_end,
         .user = outputs,
     };
-    return sink_worker_start(sink_driver_for(path), &sink);
+    return sink_worker_start(driver, &sink);
 }
 
 static struct sink_outcome join_worker(struct outputs *outputs, struct sink_worker **worker)
@@ -84,43 +104,11 @@ static struct sink_outcome join_worker(struct outputs *outputs, struct sink_work
     return outcome;
 }
 
-static camsieve_status acquire_black(camsieve_engine *engine, int width, int height,
-                                     camsieve_frame **frame)
-{
-    camsieve_status status =
-        camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY, width, height, frame);
-    if (status == CAMSIEVE_OK)
-        memset(camsieve_frame_plane(*frame, 0), 0,
-               camsieve_frame_stride(*frame, 0) * (size_t)height);
-    return status;
-}
-
-/* A virtual camera keeps the size of its first frame, so this one must have that of the results to
- * come. A chain may crop or turn the picture: a trial run tells. */
-static bool make_placeholder(struct outputs *outputs)
-{
-    const struct pipeline_config *config = outputs->config;
-    const struct source *source = config->source;
-    const camsieve_output last = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
-    camsieve_frame *input = NULL, *result = NULL;
-    bool ok =
-        acquire_black(config->engine, source->width ? source->width : ASSUMED_WIDTH,
-                      source->height ? source->height : ASSUMED_HEIGHT, &input) == CAMSIEVE_OK &&
-        config->run_chain(config->engine, config->settings.chain, input, &last, 1, &result) ==
-            CAMSIEVE_OK &&
-        acquire_black(config->engine, camsieve_frame_width(result), camsieve_frame_height(result),
-                      &outputs->placeholder) == CAMSIEVE_OK;
-    if (!ok)
-        message("cannot filter the camera's frames: %s", camsieve_last_error());
-    camsieve_frame_release(input);
-    camsieve_frame_release(result);
-    return ok;
-}
-
 bool outputs_start(struct outputs *outputs)
 {
     const struct pipeline_config *config = outputs->config;
-    if ((config->on_demand || config->source->is_awaited) && !make_placeholder(outputs))
+    if (pipeline_starts_black(config) && feeds_device(config) &&
+        !make_placeholder(config, &outputs->black))
         return false;
     for (int i = 0; i < config->output_count; i++) {
         struct named_output *output = &outputs->named[i];
@@ -130,8 +118,9 @@ bool outputs_start(struct outputs *outputs)
         if (!output->worker)
             return false;
         /* Browsers list a virtual camera only while it sends. */
-        if (output->driver->is_device && outputs->placeholder)
-            sink_worker_send(output->worker, outputs->placeholder, 0, 0);
+        output->is_sending = output->driver->is_device && outputs->black;
+        if (output->is_sending)
+            sink_worker_send(output->worker, outputs->black, 0, 0);
     }
     return true;
 }
@@ -139,10 +128,48 @@ bool outputs_start(struct outputs *outputs)
 bool outputs_are_wanted(struct outputs *outputs)
 {
     for (int i = 0; i < outputs->config->output_count; i++)
-        if (!outputs->named[i].is_unread)
+        if (!outputs->named[i].is_unread && !outputs->named[i].has_ended)
             return true;
-    return outputs->config->output_count == 0 || outputs->recording;
+    return !outputs->config->on_demand || outputs->recording_is_due || outputs->recording;
 }
+
+/* ---- Hiding ---- */
+
+void outputs_cover(struct outputs *outputs)
+{
+    pthread_mutex_lock(&outputs->cover_lock);
+    outputs->covers++;
+    for (int i = 0; i < outputs->config->output_count; i++)
+        if (outputs->named[i].is_sending)
+            sink_worker_send(outputs->named[i].worker, outputs->black, 0, 0);
+    pthread_mutex_unlock(&outputs->cover_lock);
+}
+
+void outputs_uncover(struct outputs *outputs)
+{
+    outputs->covers--;
+}
+
+bool outputs_are_covered(const struct outputs *outputs)
+{
+    return outputs->covers > 0;
+}
+
+/* Nothing is shown that could not be covered. */
+static void send_to_device(struct outputs *outputs, struct named_output *output,
+                           camsieve_frame *result)
+{
+    if (!outputs->black &&
+        acquire_black(outputs->config->engine, CAMSIEVE_FORMAT_GREY, camsieve_frame_width(result),
+                      camsieve_frame_height(result), &outputs->black) != CAMSIEVE_OK)
+        return;
+    pthread_mutex_lock(&outputs->cover_lock);
+    sink_worker_send(output->worker, outputs_are_covered(outputs) ? outputs->black : result, 0, 0);
+    output->is_sending = true;
+    pthread_mutex_unlock(&outputs->cover_lock);
+}
+
+/* ---- Frames ---- */
 
 static void record(struct outputs *outputs, const struct delivery *delivery)
 {
@@ -167,7 +194,10 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
             continue;
         if (driver->is_recorder && !outputs->named_since_ns)
             outputs->named_since_ns = clock_now_ns();
-        send_to_named(&outputs->named[i], delivery);
+        if (driver->is_device)
+            send_to_device(outputs, &outputs->named[i], delivery->result);
+        else
+            send_to_named(&outputs->named[i], delivery);
     }
     if (outputs->recording && !delivery->is_interim)
         record(outputs, delivery);
@@ -237,7 +267,6 @@ void outputs_start_recording(struct outputs *outputs, const struct delivery *cur
         start_for_key(outputs, current->chain, outputs->recordings, MAX_RECORDINGS, ".mp4");
     if (!outputs->recording)
         return;
-    message_on_screen("recording; r stops");
     outputs->recording_since_ns = clock_now_ns();
     record(outputs, current);
 }
@@ -253,15 +282,27 @@ void outputs_notice_failure(struct outputs *outputs)
 {
     if (outputs->recording && sink_worker_is_done(outputs->recording))
         outputs->recording = NULL;
+    for (int i = 0; i < outputs->config->output_count; i++)
+        outputs->named[i].has_ended = sink_worker_is_done(outputs->named[i].worker);
 }
 
 int64_t outputs_recording_since_ns(const struct outputs *outputs)
 {
-    return outputs->recording ? outputs->recording_since_ns : outputs->named_since_ns;
+    if (outputs->recording)
+        return outputs->recording_since_ns;
+    for (int i = 0; i < outputs->config->output_count; i++)
+        if (outputs->named[i].driver->is_recorder && !outputs->named[i].has_ended)
+            return outputs->named_since_ns;
+    return 0;
 }
 
 bool outputs_finish(struct outputs *outputs)
 {
+    pthread_mutex_lock(&outputs->cover_lock);
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        outputs->named[i].is_sending = false;
+    pthread_mutex_unlock(&outputs->cover_lock);
+
     /* All are told first, so that none waits behind a pipe with a slow reader. */
     for (int i = 0; i < MAX_OUTPUTS; i++)
         if (outputs->named[i].worker)
@@ -272,6 +313,6 @@ bool outputs_finish(struct outputs *outputs)
         join_worker(outputs, &outputs->recordings[i]);
     for (int i = 0; i < MAX_SNAPSHOTS; i++)
         join_worker(outputs, &outputs->snapshots[i]);
-    camsieve_frame_release(outputs->placeholder);
+    camsieve_frame_release(outputs->black);
     return !outputs->has_failed;
 }

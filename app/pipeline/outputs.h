@@ -1,9 +1,9 @@
 /* All the outputs of a run: those that -o names, and the snapshots and recordings that keys begin.
  * They belong to the filter thread while it runs. Only a conversion ever waits for one.
  *
- * An output named by -o that fails ends the run. One that a key began does not, since a call may
- * depend on the run; but the run then ends as a failure. A reader that leaves its pipe ends the run
- * only if nothing else is being written.
+ * An output named by -o that fails ends the run, unless it is a file beside a virtual camera. That
+ * one, and one that a key began, do not, since a call may depend on the run; but the run then ends
+ * as a failure. A reader that leaves its pipe ends the run only if nothing else is being written.
  */
 #ifndef APP_PIPELINE_OUTPUTS_H
 #define APP_PIPELINE_OUTPUTS_H
@@ -11,6 +11,8 @@
 #include "base/clock.h"
 #include "pipeline/lifecycle.h"
 #include "sink/worker.h"
+
+#include <pthread.h>
 
 /* While no frames come, recordings get the last picture again this often. So even a run that is
  * killed in a pause leaves a file that lacks at most this much of its length. */
@@ -27,13 +29,18 @@ struct outputs {
         const struct sink_driver *driver;
         struct sink_worker *worker;
         atomic_bool is_unread;       /* a virtual camera on demand that no program reads */
+        atomic_bool has_ended;       /* early */
+        bool is_sending;             /* a virtual camera that has had its first frame */
         int64_t sent_until_ns;       /* the time of its newest frame, on the outputs' clock */
         struct sink_outcome outcome; /* after outputs_finish() */
     } named[MAX_OUTPUTS];
-    camsieve_frame *placeholder; /* what such a camera shows; NULL unless on demand */
+    camsieve_frame *black;      /* for virtual cameras, in the size of their first frame */
+    pthread_mutex_t cover_lock; /* held to send a frame to one of those */
+    atomic_int covers;
     struct sink_worker *snapshots[MAX_SNAPSHOTS];
     struct sink_worker *recordings[MAX_RECORDINGS];
     struct sink_worker *_Atomic recording; /* the one of those that is running, or NULL */
+    atomic_bool recording_is_due;          /* one begins with the first frame */
     int64_t recording_since_ns;            /* when it began */
     int64_t recorded_until_ns;             /* the time of its newest frame, on the outputs' clock */
     int64_t named_since_ns;                /* when a recording by -o began; 0 without one */
@@ -53,7 +60,8 @@ struct delivery {
 
 int outputs_frames_held(const struct pipeline_config *config);
 
-/* Start from the first three members. False after a message. Call outputs_finish() either way. */
+/* Start from the first three members and the lock. False after a message. Call outputs_finish()
+ * either way. */
 bool outputs_start(struct outputs *outputs);
 
 /* Whether a frame would reach anyone: false while a run on demand has only virtual cameras, and no
@@ -61,7 +69,13 @@ bool outputs_start(struct outputs *outputs);
  */
 bool outputs_are_wanted(struct outputs *outputs);
 
-/* Forget a recording that has failed. */
+/* From any thread, and never blocks: virtual cameras turn black, and get no result until the filter
+ * thread has uncovered them as often. */
+void outputs_cover(struct outputs *outputs);
+void outputs_uncover(struct outputs *outputs);
+bool outputs_are_covered(const struct outputs *outputs);
+
+/* Forget the outputs that have failed. */
 void outputs_notice_failure(struct outputs *outputs);
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);

@@ -6,6 +6,7 @@
 #include "source/registry/registry.h"
 
 #include <errno.h>
+#include <libavutil/avstring.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -21,18 +22,20 @@ int pipeline_frames_needed(const struct pipeline_config *config)
            SPARE_FRAMES;
 }
 
-static void request(struct pipeline *pipeline, int *count)
+static void note_failed_file(void *user)
 {
+    struct pipeline *pipeline = user;
     pthread_mutex_lock(&pipeline->lock);
-    ++*count;
+    pipeline->a_file_has_failed = true;
     pthread_mutex_unlock(&pipeline->lock);
     pthread_cond_signal(&pipeline->has_work);
 }
 
-static void note_failed_file(void *user)
+void pipeline_discard_slot(struct pipeline *pipeline)
 {
-    struct pipeline *pipeline = user;
-    request(pipeline, &pipeline->requests.failed_files);
+    pipeline->measured.summary.frames_in -= pipeline->slot.frame != NULL;
+    camsieve_frame_release(pipeline->slot.frame);
+    pipeline->slot.frame = NULL;
 }
 
 /* ---- Starting and stopping ---- */
@@ -46,8 +49,9 @@ static bool watch(int epoll_fd, int fd)
 static int start_threads(struct pipeline *pipeline)
 {
     pipeline->scene_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    pipeline->answer_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     pipeline->wake_fd = epoll_create1(EPOLL_CLOEXEC);
-    if (pipeline->scene_fd < 0 || pipeline->wake_fd < 0 ||
+    if (pipeline->scene_fd < 0 || pipeline->answer_fd < 0 || pipeline->wake_fd < 0 ||
         !watch(pipeline->wake_fd, pipeline->scene_fd) ||
         !watch(pipeline->wake_fd, pipeline->config->stop->fd))
         return errno;
@@ -68,15 +72,17 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
         return NULL;
     }
     pipeline->config = config;
-    pipeline->scene_fd = pipeline->wake_fd = -1;
-    pipeline->settings = config->settings;
-    camsieve_chain_retain(pipeline->settings.chain);
+    pipeline->scene_fd = pipeline->answer_fd = pipeline->wake_fd = -1;
+    const char *cuda_problem = camsieve_engine_cuda_problem(config->engine);
+    av_strlcpy(pipeline->problems.cuda, cuda_problem ? cuda_problem : "",
+               sizeof pipeline->problems.cuda);
     pipeline->measured.summary.backend = camsieve_engine_backend(config->engine);
     pthread_mutex_init(&pipeline->lock, NULL);
     wait_condition_init(&pipeline->has_work);
     pthread_cond_init(&pipeline->has_room, NULL);
 
-    pipeline->outputs = (struct outputs){config, note_failed_file, .user = pipeline};
+    pipeline->outputs = (struct outputs){config, note_failed_file, pipeline,
+                                         .cover_lock = PTHREAD_MUTEX_INITIALIZER};
     if (outputs_start(&pipeline->outputs)) {
         int error = start_threads(pipeline);
         if (!error)
@@ -141,10 +147,11 @@ bool pipeline_destroy(struct pipeline *pipeline)
 
     camsieve_frame_release(pipeline->slot.frame);
     scene_release(&pipeline->scene);
-    camsieve_chain_release(pipeline->settings.chain);
     camsieve_chain_release(pipeline->last_chain);
     if (pipeline->scene_fd >= 0)
         close(pipeline->scene_fd);
+    if (pipeline->answer_fd >= 0)
+        close(pipeline->answer_fd);
     if (pipeline->wake_fd >= 0)
         close(pipeline->wake_fd);
     pthread_cond_destroy(&pipeline->has_room);
@@ -159,6 +166,7 @@ void pipeline_abandon(struct pipeline *pipeline)
     pipeline_fail(pipeline);
     pipeline_finish(pipeline);
     pipeline_destroy(pipeline);
+    message_finish();
     _exit(STATUS_FAILED);
 }
 
@@ -171,6 +179,7 @@ void pipeline_exit(struct pipeline *pipeline)
 {
     bool ok = pipeline_finish(pipeline);
     join_capture(pipeline);
+    message_finish();
     _exit(ok ? STATUS_OK : STATUS_FAILED);
 }
 
@@ -213,6 +222,9 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
     status.filter_ms = recent_mean_ms(&measured->recent_filter_times);
     status.latency_ms = recent_mean_ms(&measured->recent_latencies);
     status.trouble = pipeline->source_state.trouble;
+    status.problems = pipeline->problems;
+    status.is_hiding = outputs_are_covered(&pipeline->outputs);
+    status.has_outputs = pipeline->config->output_count > 0 || pipeline->recording_since_ns;
     status.dropped = measured->summary.dropped;
     status.recording_ns = pipeline->recording_since_ns ? now_ns - pipeline->recording_since_ns : -1;
     pthread_mutex_unlock(&pipeline->lock);
@@ -228,7 +240,7 @@ void pipeline_count_shown(struct pipeline *pipeline)
         pthread_cond_signal(&pipeline->has_room);
 }
 
-/* ---- Scenes and keys ---- */
+/* ---- Scenes ---- */
 
 int pipeline_wake_fd(const struct pipeline *pipeline)
 {
@@ -246,61 +258,4 @@ bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene)
     }
     pthread_mutex_unlock(&pipeline->lock);
     return has_scene;
-}
-
-/* With the lock held. A frame has lain in the slot all this while: a live one is stale by now. */
-static void resume(struct pipeline *pipeline)
-{
-    int64_t now_ns = clock_now_ns();
-    pipeline->paused_total_ns += now_ns - pipeline->paused_since_ns;
-    pipeline->slot.arrival_ns = now_ns;
-    if (pipeline->config->source->kind == SOURCE_LIVE && pipeline->slot.frame) {
-        pipeline->measured.summary.frames_in--;
-        camsieve_frame_release(pipeline->slot.frame);
-        pipeline->slot.frame = NULL;
-    }
-    pthread_cond_signal(&pipeline->has_room);
-}
-
-void pipeline_apply(struct pipeline *pipeline, const struct settings *settings)
-{
-    camsieve_chain_retain(settings->chain);
-    pthread_mutex_lock(&pipeline->lock);
-    struct settings old = pipeline->settings;
-    pipeline->settings = *settings;
-    pipeline->requests.has_settings = true;
-    if (settings->paused && !old.paused)
-        pipeline->paused_since_ns = clock_now_ns();
-    if (old.paused && !settings->paused)
-        resume(pipeline);
-    pthread_mutex_unlock(&pipeline->lock);
-    pthread_cond_signal(&pipeline->has_work);
-    camsieve_chain_release(old.chain);
-}
-
-const char *pipeline_cuda_problem(const struct pipeline *pipeline)
-{
-    return camsieve_engine_cuda_problem(pipeline->config->engine);
-}
-
-void pipeline_next_camera(struct pipeline *pipeline)
-{
-    if (!pipeline->config->source->driver->apply) {
-        message_on_screen(
-            "the input is not a camera; start camsieve on one to switch between them");
-        return;
-    }
-    pthread_mutex_lock(&pipeline->lock);
-    pipeline->camera_switches++;
-    pthread_mutex_unlock(&pipeline->lock);
-}
-
-void pipeline_snapshot(struct pipeline *pipeline)
-{
-    request(pipeline, &pipeline->requests.snapshots);
-}
-
-void pipeline_toggle_recording(struct pipeline *pipeline)
-{
-    request(pipeline, &pipeline->requests.recording_toggles);
 }

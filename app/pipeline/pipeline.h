@@ -1,5 +1,6 @@
 /* The running program as the windows see it: a capture thread feeds a filter thread, which feeds
  * the outputs and keeps its newest result for display. Nothing here blocks on those threads.
+ * Commands change it through order.h.
  */
 #ifndef APP_PIPELINE_PIPELINE_H
 #define APP_PIPELINE_PIPELINE_H
@@ -16,7 +17,7 @@ enum { MAX_PANES = 4 };
  *   single:        the result
  */
 struct scene {
-    camsieve_chain *chain; /* the chain and the view that the panes were made for */
+    camsieve_chain *chain; /* that the panes were made for; NULL once the camera is off */
     enum view view;
     int pane_count;
     struct pane {
@@ -28,11 +29,22 @@ struct scene {
 /* Fill in the panes' count and stages, for the scene's view and a chain of this length. */
 void scene_choose_stages(struct scene *scene, int length);
 
+enum { PROBLEM_SIZE = 256 };
+
+/* Each is empty if there is none. */
+struct problems {
+    char chain[PROBLEM_SIZE]; /* why it cannot run, so that the outputs get black */
+    char cuda[PROBLEM_SIZE];  /* why it cannot be chosen */
+};
+
 struct pipeline_status {
     double source_fps, filter_fps; /* over the last second or so */
     double filter_ms, latency_ms;  /* likewise */
     uint64_t dropped;
-    const char *trouble;  /* why the camera sends nothing; else NULL. A constant */
+    const char *trouble; /* why the camera sends nothing; else NULL. A constant */
+    struct problems problems;
+    bool is_hiding;       /* see pipeline_hide() */
+    bool has_outputs;     /* the result is being sent or recorded */
     int64_t recording_ns; /* how long a recording has run; negative without one */
     bool finished;        /* a signal, a failure or --frames has ended the run: close the windows */
 };
@@ -44,21 +56,7 @@ int pipeline_wake_fd(const struct pipeline *pipeline);
 bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene);
 void scene_release(struct scene *scene); /* leaves it zeroed; accepts a zeroed one */
 
-/* Use these settings from the next frame on; a held frame is filtered again at once.
- * The pipeline takes its own reference to the chain. */
-void pipeline_apply(struct pipeline *pipeline, const struct settings *settings);
-
 struct pipeline_status pipeline_status(struct pipeline *pipeline);
-
-/* Why CUDA cannot be chosen, or NULL if it can. */
-const char *pipeline_cuda_problem(const struct pipeline *pipeline);
-
-/* Save the current result as a PNG; start or stop a recording. Both say on screen how it went. */
-void pipeline_snapshot(struct pipeline *pipeline);
-void pipeline_toggle_recording(struct pipeline *pipeline);
-
-/* Go on to the next camera, or say on screen why not. */
-void pipeline_next_camera(struct pipeline *pipeline);
 
 /* Tell the pipeline that the display has shown a scene, for the statistics. */
 void pipeline_count_shown(struct pipeline *pipeline);

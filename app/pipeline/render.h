@@ -1,28 +1,39 @@
-/* Turns a frame and the settings into a scene. It is the one user of the engine, and belongs to
- * the filter thread.
- */
+/* Turns a frame and the settings into a scene. It belongs to the filter thread. */
 #ifndef APP_PIPELINE_RENDER_H
 #define APP_PIPELINE_RENDER_H
 
-#include "pipeline/lifecycle.h"
+#include "pipeline/backend.h"
 
-/* Start from {.config = ...}. */
 struct renderer {
     const struct pipeline_config *config;
+    struct backend backend;
     struct settings settings;
-    camsieve_chain *good_chain;   /* the last that worked */
-    camsieve_chain *failed_chain; /* one from a key that did not, and is not tried again */
+    char problem[PROBLEM_SIZE]; /* why the result is black in place of the chain's; else empty */
+    int width, height;          /* of the last result that the chain made; 0 before the first */
     camsieve_frame *black;
 };
 
-/* Takes its own reference to the chain. A setting that the engine refuses is said on screen. */
+enum rendering {
+    RENDERING_DONE,
+    RENDERING_REFUSED,      /* a trial only: camsieve_last_error() says why */
+    RENDERING_LACKS_FRAMES, /* the pool is empty: try again */
+    RENDERING_FAILED,       /* a message has said why, and the run has to end */
+};
+
+void renderer_init(struct renderer *renderer, const struct pipeline_config *config);
+void renderer_free(struct renderer *renderer);
+
+/* Takes its own reference to the chain. */
 void renderer_configure(struct renderer *renderer, const struct settings *settings);
 
-/* The scene's last pane is the result; without windows it is the only one. If a new chain does not
- * fit the frame or the memory, this says so and uses the last good one. On failure the scene is
- * empty, and a message has said why unless the pool was. */
-camsieve_status renderer_run(struct renderer *renderer, camsieve_frame *input, struct scene *scene);
+/* The scene's last pane is the result; without windows it is the only one. It is empty unless the
+ * rendering is done. A chain that does not fit the frame or the memory is refused if this is its
+ * trial. Otherwise a run that is under way, and is no conversion, gets black until it fits again.
+ */
+enum rendering renderer_run(struct renderer *renderer, camsieve_frame *input, bool is_trial,
+                            struct scene *scene);
 
-void renderer_free(struct renderer *renderer);
+/* Give back the one frame that it keeps. */
+void renderer_forget(struct renderer *renderer);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the keys can change while camsieve runs. The command line gives the first values. */
+/* What commands can change while camsieve runs. The command line gives the first values. */
 #ifndef APP_PIPELINE_SETTINGS_H
 #define APP_PIPELINE_SETTINGS_H
 
@@ -8,7 +8,7 @@ enum view { VIEW_WINDOWS, VIEW_SINGLE, VIEW_SPLIT, VIEW_GRID, VIEW_COUNT };
 
 struct settings {
     camsieve_chain *chain;
-    camsieve_backend backend; /* CUDA or CPU once the engine exists */
+    camsieve_backend backend; /* that is wanted: CUDA or CPU once the engine exists */
     camsieve_transfer transfer;
     camsieve_kernel kernel;
     int block_width, block_height;

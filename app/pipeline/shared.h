@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "pipeline/lifecycle.h"
 #include "pipeline/meter.h"
+#include "pipeline/order.h"
 #include "pipeline/outputs.h"
 
 #include <pthread.h>
@@ -12,10 +13,14 @@
 /* How long a thread waits for frames to come back to an empty pool. */
 #define POOL_RETRY_NS (2 * NS_PER_MS)
 
-/* What the filter thread has to do besides filtering the next frame. */
-struct requests {
-    bool has_settings;
-    int snapshots, recording_toggles, failed_files;
+/* The counts only grow, and wrap around: taken <= answered <= submitted. */
+struct orders {
+    struct order_place {
+        struct order order;
+        struct answer answer;
+    } places[MAX_ORDERS];
+    unsigned submitted, answered, taken;
+    bool is_closed; /* the filter thread has ended */
 };
 
 struct measurements {
@@ -31,23 +36,26 @@ struct pipeline {
     bool has_capture_thread, has_filter_thread;
     int scene_fd; /* an eventfd, readable while a scene waits */
     int wake_fd;  /* an epoll set of that and the stop descriptor */
+    int answer_fd;
 
     /* The filter thread's, until it has been joined. */
     struct outputs outputs;
-    camsieve_chain *last_chain; /* the last that worked */
+    camsieve_chain *last_chain; /* that was in use */
 
-    pthread_mutex_t lock;     /* guards the rest; never held while a thread works or writes */
-    pthread_cond_t has_work;  /* wakes the filter thread */
-    pthread_cond_t has_room;  /* wakes the capture thread */
-    struct timed_frame slot;  /* the frame between the two; NULL if there is none */
-    struct scene scene;       /* the newest, until the display takes it */
-    struct settings settings; /* as last asked for */
-    struct requests requests;
+    pthread_mutex_t lock;    /* guards the rest; never held while a thread works or writes */
+    pthread_cond_t has_work; /* wakes the filter thread */
+    pthread_cond_t has_room; /* wakes the capture thread */
+    struct timed_frame slot; /* the frame between the two; NULL if there is none */
+    struct scene scene;      /* the newest, until the display takes it */
+    struct orders orders;
+    struct problems problems;
     int camera_switches; /* asked for, and not yet passed to the source */
     struct source_state source_state;
     int64_t paused_since_ns, paused_total_ns;
     int64_t recording_since_ns;
-    int64_t unwanted_at_ns; /* when the camera was last told to sleep */
+    bool wants_pause, a_file_has_failed;
+    bool camera_sleeps; /* it is closed, and nothing wants its frames */
+    bool is_resting;    /* so the filter thread has given up CUDA, and the camera may not open */
     bool source_has_ended, is_stopping, has_failed;
     struct measurements measured;
 };
@@ -55,8 +63,18 @@ struct pipeline {
 /* With the lock held. A pause waits for the first frame, so that there is one to hold. */
 static inline bool pipeline_is_paused(const struct pipeline *pipeline)
 {
-    return pipeline->settings.paused && pipeline->measured.summary.frames_out > 0;
+    return pipeline->wants_pause && pipeline->measured.summary.frames_out > 0;
 }
+
+/* With the lock held. A frame that waits in the slot goes, as if it had never come. */
+void pipeline_discard_slot(struct pipeline *pipeline);
+
+/* With the lock held: the oldest order that has no answer, or NULL. It stays until it has one. */
+const struct order *pipeline_next_order(struct pipeline *pipeline);
+
+/* Without the lock. Answer that order; or refuse it and all to come. */
+void pipeline_answer(struct pipeline *pipeline, const struct answer *answer);
+void pipeline_close_orders(struct pipeline *pipeline);
 
 /* Without the lock. End the run; or end it as a failure, after a message. */
 void pipeline_stop_threads(struct pipeline *pipeline);

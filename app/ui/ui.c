@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/message.h"
-#include "command/commands.h"
 #include "ui/draw/painter.h"
 #include "ui/keys/keys.h"
 #include "ui/x11/display.h"
@@ -11,6 +10,7 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -24,11 +24,13 @@ enum { TICK_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
 #define NOTICE_NS_PER_BYTE (30 * NS_PER_MS)
 
 struct ui {
+    struct client client;
+    struct controller *controller;
+    const struct run_state *state;
     struct pipeline *pipeline;
-    struct run_state state;
     struct windows windows;
     struct painter painter;
-    struct scene scene;             /* zeroed until the first frame */
+    struct scene scene;             /* zeroed while there is no frame */
     struct arrangement arrangement; /* that the windows are in */
     struct overlay overlay;
     struct painted {
@@ -37,28 +39,35 @@ struct ui {
     } painted[MAX_PANES];
     int64_t opened_ns; /* when the windows were first painted */
     int64_t rates_until_ns;
-    bool has_seen_help, quit;
+    bool has_seen_help, has_had_frame, has_failed;
 };
 
 /* ---- Keys ---- */
 
+static void show_reply(bool is_refused, const char *text)
+{
+    (void)is_refused;
+    if (*text)
+        message_on_screen("%s", text);
+}
+
+/* A held key that reaches the end of a range would say so thirty times a second. */
+static void show_reply_to_held_key(bool is_refused, const char *text)
+{
+    if (!is_refused)
+        show_reply(is_refused, text);
+}
+
 static void press_key(struct ui *ui, struct key_press press)
 {
-    struct reply reply = key_run(&ui->state, press.key, press.is_repeat);
-    if (reply.effect == EFFECT_SETTINGS)
-        pipeline_apply(ui->pipeline, &ui->state.settings);
-    else if (reply.effect == EFFECT_SNAPSHOT)
-        pipeline_snapshot(ui->pipeline);
-    else if (reply.effect == EFFECT_RECORDING)
-        pipeline_toggle_recording(ui->pipeline);
-    else if (reply.effect == EFFECT_NEXT_CAMERA)
-        pipeline_next_camera(ui->pipeline);
-    else if (reply.effect == EFFECT_QUIT)
-        ui->quit = true;
-
-    if (reply.text[0])
-        message_on_screen("%s", reply.text);
-    ui->has_seen_help |= ui->state.help;
+    /* Repeats that piled up would go on acting after the key was let go. */
+    if (press.is_repeat && !controller_is_idle(ui->controller))
+        return;
+    struct command command;
+    if (key_command(press.key, press.is_repeat, &command))
+        controller_submit(ui->controller, &command,
+                          press.is_repeat ? show_reply_to_held_key : show_reply);
+    ui->has_seen_help |= ui->state->help;
     ui->rates_until_ns = 0;
 }
 
@@ -67,7 +76,7 @@ static void press_key(struct ui *ui, struct key_press press)
 static void describe_rates(struct ui *ui, const struct pipeline_status *status)
 {
     char backend[80];
-    describe_backend(&ui->state.settings, backend, sizeof backend);
+    run_state_describe_backend(ui->state, backend, sizeof backend);
     snprintf(ui->overlay.rates, sizeof ui->overlay.rates,
              "%s\nsource %.1f fps, filtered %.1f fps\nfilter %.2f ms, latency %.2f ms\n"
              "dropped %" PRIu64,
@@ -78,17 +87,22 @@ static void describe_rates(struct ui *ui, const struct pipeline_status *status)
 static void describe_marks(struct ui *ui, const struct pipeline_status *status)
 {
     struct overlay *overlay = &ui->overlay;
-    const struct settings *settings = &ui->state.settings;
+    const struct settings *settings = &ui->state->settings;
     int seconds = (int)(status->recording_ns / NS_PER_S);
     overlay->recording[0] = '\0';
     if (status->recording_ns >= 0)
         snprintf(overlay->recording, sizeof overlay->recording, "● REC %d:%02d", seconds / 60,
                  seconds % 60);
     snprintf(overlay->state, sizeof overlay->state, "%s%s", settings->paused ? "PAUSED\n" : "",
-             settings->black ? "SENDING BLACK" : "");
+             settings->black || status->is_hiding ? "SENDING BLACK" : "");
+    overlay->marks_output = status->has_outputs;
     const char *waiting = ui->scene.chain ? "" : "Waiting for the first frame…";
-    snprintf(overlay->waiting, sizeof overlay->waiting, "%s",
-             status->trouble ? status->trouble : waiting);
+    if (status->problems.chain[0] && !status->trouble)
+        snprintf(overlay->waiting, sizeof overlay->waiting, "Sending black\n%s",
+                 status->problems.chain);
+    else
+        snprintf(overlay->waiting, sizeof overlay->waiting, "%s",
+                 status->trouble ? status->trouble : waiting);
 }
 
 static void update_overlay(struct ui *ui, const struct pipeline_status *status)
@@ -106,14 +120,14 @@ static void update_overlay(struct ui *ui, const struct pipeline_status *status)
     snprintf(overlay->notice, sizeof overlay->notice, "%.*s", shown_bytes, notice.text);
 
     /* Figures that changed on every frame could not be read. */
-    if (!ui->state.rates) {
+    if (!ui->state->rates) {
         overlay->rates[0] = '\0';
     } else if (now_ns >= ui->rates_until_ns) {
         describe_rates(ui, status);
         ui->rates_until_ns = now_ns + RATES_PERIOD_NS;
     }
 
-    overlay->help = ui->state.help;
+    overlay->help = ui->state->help;
     overlay->hint = !ui->has_seen_help && now_ns - ui->opened_ns < HINT_NS;
 }
 
@@ -129,12 +143,12 @@ static bool take_scene(struct ui *ui)
     return true;
 }
 
-/* Before the first frame: the panes that are to come, without their pictures. */
+/* Without a frame: the panes that are to come, without their pictures. */
 static struct scene scene_to_show(const struct ui *ui)
 {
     if (ui->scene.chain)
         return ui->scene;
-    const struct settings *settings = &ui->state.settings;
+    const struct settings *settings = &ui->state->settings;
     struct scene scene = {.chain = settings->chain, .view = settings->view};
     scene_choose_stages(&scene, camsieve_chain_length(settings->chain));
     return scene;
@@ -144,7 +158,7 @@ static struct scene scene_to_show(const struct ui *ui)
 static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_frame)
 {
     struct arrangement now = ui->arrangement;
-    struct arrangement wanted = {scene->view, ui->state.fullscreen, scene->pane_count,
+    struct arrangement wanted = {scene->view, ui->state->fullscreen, scene->pane_count,
                                  (struct size){1280, 720}};
     const camsieve_frame *frame = scene->panes[0].frame;
     if (frame)
@@ -164,85 +178,82 @@ static bool paint_window(struct ui *ui, int index, const struct scene *scene, bo
     struct painted wanted = {ui->windows.list[index].size, ui->overlay}, *now = &ui->painted[index];
     if (index != ui->windows.active)
         wanted.overlay = overlay_marks_only(&ui->overlay);
-    if (!is_new && wanted.size.width == now->size.width && wanted.size.height == now->size.height &&
-        overlay_equal(&wanted.overlay, &now->overlay))
-        return true;
-    *now = wanted;
-
     struct pane_range panes = {index, ui->windows.count > 1 ? 1 : scene->pane_count};
     char title[TITLE_SIZE];
     painter_title(scene, panes, title, sizeof title);
+    if (!is_new && wanted.size.width == now->size.width && wanted.size.height == now->size.height &&
+        overlay_equal(&wanted.overlay, &now->overlay) &&
+        strcmp(title, ui->windows.list[index].title) == 0)
+        return true;
+    *now = wanted;
     return painter_paint(&ui->painter, wanted.size, scene, panes, &wanted.overlay) &&
            windows_show(&ui->windows, index, &ui->painter.canvas.bitmap, title);
 }
 
-static bool refresh(struct ui *ui, const struct pipeline_status *status, bool had_keys)
+static bool refresh(struct ui *ui)
 {
-    bool had_scene = ui->scene.chain != NULL, is_new = take_scene(ui);
+    struct pipeline_status status = pipeline_status(ui->pipeline);
+    bool is_new = take_scene(ui), has_frame = ui->scene.chain != NULL;
     struct scene scene = scene_to_show(ui);
-    if (!arrange(ui, &scene, is_new && !had_scene))
+    if (!arrange(ui, &scene, has_frame && !ui->has_had_frame))
         return false;
+    ui->has_had_frame |= has_frame;
 
-    update_overlay(ui, status);
+    update_overlay(ui, &status);
     for (int i = 0; i < ui->windows.count; i++)
-        if (!paint_window(ui, i, &scene, is_new || had_keys))
+        if (!paint_window(ui, i, &scene, is_new))
             return false;
     windows_pump(&ui->windows);
-    if (is_new)
+    if (is_new && has_frame)
         pipeline_count_shown(ui->pipeline);
     return true;
 }
 
-/* ---- The loop ---- */
+/* ---- In the loop ---- */
 
-static void await_work(const struct ui *ui, int timeout_ms)
+static bool serve(struct client *client)
 {
-    struct pollfd fds[] = {{.fd = pipeline_wake_fd(ui->pipeline), .events = POLLIN},
-                           {.fd = ConnectionNumber(ui->windows.display), .events = POLLIN}};
-    if (!XPending(ui->windows.display))
-        poll(fds, 2, timeout_ms);
-}
-
-static bool run_loop(struct ui *ui)
-{
-    /* A first frame that comes soon saves placing the windows twice. */
-    poll(&(struct pollfd){.fd = pipeline_wake_fd(ui->pipeline), .events = POLLIN}, 1,
-         FIRST_FRAME_WAIT_MS);
-
-    for (;;) {
-        bool had_keys = false;
-        for (struct key_press press; !ui->quit && windows_next_key(&ui->windows, &press);) {
-            press_key(ui, press);
-            had_keys = true;
-        }
-        struct pipeline_status status = pipeline_status(ui->pipeline);
-        if (ui->quit || ui->windows.was_closed)
-            return true;
-        if (!refresh(ui, &status, had_keys && !ui->scene.chain))
-            return false;
-        if (status.finished)
-            return true;
-        await_work(ui, TICK_MS);
-    }
-}
-
-bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool fullscreen)
-{
-    const char *problem = display_check();
-    if (problem) {
-        message("%s", problem);
+    struct ui *ui = (struct ui *)client;
+    for (struct key_press press;
+         !controller_has_quit(ui->controller) && windows_next_key(&ui->windows, &press);)
+        press_key(ui, press);
+    if (controller_has_quit(ui->controller) || ui->windows.was_closed)
         return false;
+    ui->has_failed = !refresh(ui);
+    /* Events that Xlib has read already would not wake the loop. */
+    client->timeout_ms = XPending(ui->windows.display) ? 0 : TICK_MS;
+    return !ui->has_failed;
+}
+
+struct client *ui_open(struct controller *controller, struct pipeline *pipeline)
+{
+    struct ui *ui = calloc(1, sizeof *ui);
+    if (!ui) {
+        message("cannot open the windows: out of memory");
+        return NULL;
     }
+    ui->controller = controller;
+    ui->state = controller_state(controller);
+    ui->pipeline = pipeline;
+    if (!display_begin(pipeline, &ui->windows) || !painter_init(&ui->painter)) {
+        ui_close(&ui->client);
+        return NULL;
+    }
+    ui->client = (struct client){serve, ConnectionNumber(ui->windows.display), TICK_MS};
 
-    struct ui ui = {.pipeline = pipeline};
-    run_state_init(&ui.state, initial, pipeline_cuda_problem(pipeline));
-    ui.state.fullscreen = fullscreen;
+    /* A first frame that comes soon saves placing the windows twice. */
+    poll(&(struct pollfd){.fd = pipeline_wake_fd(pipeline), .events = POLLIN}, 1,
+         FIRST_FRAME_WAIT_MS);
+    return &ui->client;
+}
 
-    bool ok = display_begin(pipeline, &ui.windows) && painter_init(&ui.painter) && run_loop(&ui);
-    display_end(&ui.windows);
-
-    scene_release(&ui.scene);
-    painter_free(&ui.painter);
-    run_state_free(&ui.state);
+bool ui_close(struct client *client)
+{
+    struct ui *ui = (struct ui *)client;
+    bool ok = !ui->has_failed;
+    display_end(&ui->windows);
+    scene_release(&ui->scene);
+    painter_free(&ui->painter);
+    free(ui);
     return ok;
 }

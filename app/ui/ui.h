@@ -2,11 +2,14 @@
 #ifndef APP_UI_UI_H
 #define APP_UI_UI_H
 
-#include "pipeline/pipeline.h"
+#include "command/loop.h"
 
-/* Show the pipeline's scenes and answer keys until the user quits or the run has finished.
- * False after a message. */
-bool ui_run(struct pipeline *pipeline, const struct settings *initial, bool fullscreen);
+/* Open the windows, on the display that display_check() has accepted. As a client of the loop they
+ * show the pipeline's scenes, and turn keys into commands. NULL after a message. */
+struct client *ui_open(struct controller *controller, struct pipeline *pipeline);
+
+/* False if they have failed, which a message has said. */
+bool ui_close(struct client *client);
 
 /* Show these lines in a window until the user closes it. Without a display it does nothing. */
 void ui_show_failure(const char *text);

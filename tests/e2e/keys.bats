@@ -100,7 +100,7 @@ need_font() {
     start_on_card
     xdotool key ctrl+s alt+g Caps_Lock m Caps_Lock shift+b KP_0 KP_End
     quit_app
-    has_said_about chain 'mirror,grey,box=3,sobel|mirror,grey,sobel|none|grey,box=3,sobel'
+    has_said_about chain 'mirror,grey,box=3,sobel|mirror,grey,sobel|mirror|mirror,grey,box=3,sobel'
 }
 
 @test "French and Russian keyboards work" {

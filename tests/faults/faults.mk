@@ -32,10 +32,16 @@ $(FAULTS)/test_allocations $(FAULTS)/test_cuda_calls: %: %.c.o $(SWEEP_PARTS)
 $(FAULTS)/test_pretend_cuda: %: %.c.o $(PRETEND_CUDA) $(SWEEP_PARTS)
 	$(call link,$(CC),$(CMOCKA_LIBS) $(PRETEND_LIBS))
 
+$(FAULTS)/test_pretend_pipeline: private PART_LIBS = $(FAKE_DEVICE_FLAGS) -Wl,--wrap=cuda_end_context
+$(FAULTS)/test_pretend_pipeline: %: %.c.o $(PRETEND_CUDA) $(call helpers,tests/app/support) \
+		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
+	$(call link,$(CXX) -Xlinker --allow-shlib-undefined,$(CMOCKA_LIBS) $(APP_LIBS) $(PRETEND_LIBS))
+
 gpu-kit: $(FAULTS)/test_cuda_calls
 
 # Without CUDA these only skip.
-UNSANITIZED_TESTS += $(addprefix tests/faults/,test_cuda_calls.c test_pretend_cuda.c pretend_cuda.bats)
+UNSANITIZED_TESTS += $(addprefix tests/faults/,test_cuda_calls.c test_pretend_cuda.c \
+	test_pretend_pipeline.c pretend_cuda.bats)
 
 # ---- The whole program ----
 

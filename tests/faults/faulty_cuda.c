@@ -63,6 +63,11 @@ FAULTY(cudaError_t, cudaSetDevice)(int gpu)
     return CALL(cudaSetDevice, gpu);
 }
 
+FAULTY(cudaError_t, cudaDeviceReset)(void)
+{
+    return first_of(cudaDeviceReset(), "cudaDeviceReset");
+}
+
 FAULTY(cudaError_t, cudaFuncGetAttributes)(struct cudaFuncAttributes *about, const void *kernel)
 {
     return CALL(cudaFuncGetAttributes, about, kernel);

@@ -16,10 +16,12 @@ setup() {
 }
 
 judge_auto() {
-    if says 'filtering on the CPU: .*CUDA'; then
-        [[ $exit_status == 0 && $(wc -l <err) == 1 ]] || echo "falling back is not one line and status 0"
-        cmp out.y4m ../../cpu.y4m
-        touch ../fell-back
+    ((exit_status == 0)) || echo "it did not go on"
+    if says 'filtering on the CPU: .*(CUDA|GPU memory)'; then
+        [[ $(wc -l <err) == 1 ]] || echo "falling back is not one line"
+        cmp <(tail -c 3072 out.y4m) <(tail -c 3072 ../../cpu.y4m)
+        grep -q '"backend": "cpu"' stats.json || echo "it did not end on the CPU"
+        if says 'CUDA failed while'; then touch ../fell-back-in-a-run; else touch ../fell-back; fi
     else
         judge_cuda
     fi
@@ -34,9 +36,9 @@ judge_cuda() {
     fi
 }
 
-@test "with a pretend GPU, -b auto falls back in one line wherever CUDA's start fails" {
+@test "with a pretend GPU, -b auto falls back in one line wherever CUDA fails" {
     sweep judge_auto -c -- ../../in.y4m -o out.y4m --stats stats.json
-    [[ -e runs/fell-back && ! -e runs/refused ]]
+    [[ -e runs/fell-back && -e runs/fell-back-in-a-run && ! -e runs/refused ]]
 }
 
 @test "with a pretend GPU, -b cuda exits 1 and never falls back" {
@@ -55,7 +57,7 @@ judge_recording() {
     done
 }
 
-@test "with a pretend GPU that is lost in mid-run, every output is finished and plays" {
-    sweep judge_recording -c -l -n 400 -- --loop -n 200 ../../in.y4m --stats stats.json \
+@test "with a pretend GPU that is lost in mid-run, -b cuda finishes every output" {
+    sweep judge_recording -c -l -n 400 -- -b cuda --loop -n 200 ../../in.y4m --stats stats.json \
         -o out.mkv -o out.mp4 -o out.y4m
 }

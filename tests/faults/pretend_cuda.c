@@ -134,6 +134,16 @@ cudaError_t cudaFreeHost(void *memory)
     return cudaFree(memory);
 }
 
+/* The real one would free what is pinned, under whoever still reads it. */
+cudaError_t cudaDeviceReset(void)
+{
+    pthread_mutex_lock(&lock);
+    if (!LIST_EMPTY(&all_pinned))
+        abort();
+    pthread_mutex_unlock(&lock);
+    return cudaSuccess;
+}
+
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *about, const void *at)
 {
     pthread_mutex_lock(&lock);

@@ -1,12 +1,12 @@
 #include "typist.h"
 
-#include "pipeline/lifecycle.h"
+#include "command/controller.h"
 #include "ui/x11/windows.h"
 
 static unsigned long planned_key;
 static struct injection planned_injection;
-static bool has_pressed;
-static int scenes_due = 1;
+static const struct controller *controller; /* once the key has been pressed */
+static bool has_shown_frame, has_shown_change;
 
 void typist_plan(const char *key, struct injection injection)
 {
@@ -15,32 +15,38 @@ void typist_plan(const char *key, struct injection injection)
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
-__typeof__(pipeline_apply) __real_pipeline_apply, __wrap_pipeline_apply;
+__typeof__(controller_submit) __real_controller_submit, __wrap_controller_submit;
 __typeof__(pipeline_count_shown) __real_pipeline_count_shown, __wrap_pipeline_count_shown;
 __typeof__(windows_next_key) __real_windows_next_key, __wrap_windows_next_key;
 
-void __wrap_pipeline_apply(struct pipeline *pipeline, const struct settings *settings)
+void __wrap_controller_submit(struct controller *to, const struct command *command,
+                              reply_handler on_reply)
 {
-    scenes_due++;
-    __real_pipeline_apply(pipeline, settings);
+    controller = to;
+    __real_controller_submit(to, command, on_reply);
 }
 
 void __wrap_pipeline_count_shown(struct pipeline *pipeline)
 {
-    scenes_due--;
+    has_shown_frame = true;
     __real_pipeline_count_shown(pipeline);
 }
 
 bool __wrap_windows_next_key(struct windows *windows, struct key_press *press)
 {
-    if (!planned_key || scenes_due > 0)
-        return __real_windows_next_key(windows, press);
-    *press = (struct key_press){.key = has_pressed ? 'q' : planned_key};
-    if (has_pressed)
-        inject_stop();
-    else
+    if (planned_key && has_shown_frame && !controller) {
         inject_start(planned_injection);
-    has_pressed = true;
-    return true;
+        *press = (struct key_press){.key = planned_key};
+        return true;
+    }
+    if (planned_key && has_shown_change) {
+        inject_stop();
+        *press = (struct key_press){.key = 'q'};
+        planned_key = 0;
+        return true;
+    }
+    /* The windows are painted after this. */
+    has_shown_change = controller && controller_is_idle(controller);
+    return __real_windows_next_key(windows, press);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

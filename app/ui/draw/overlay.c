@@ -122,16 +122,14 @@ struct help_table {
 
 static struct help_table measure_help(const struct pen *pen)
 {
-    struct help_table table = {0};
-    while (key_help_at(table.count))
-        table.count++;
+    struct help_table table = {.count = key_help_count()};
     table.rows = (table.count + HELP_COLUMNS - 1) / HELP_COLUMNS;
 
     for (int i = 0; i < table.count; i++) {
-        const struct key_help *help = key_help_at(i);
+        const struct key_help help = key_help_at(i);
         int column = i / table.rows;
-        int keys_px = measure(pen, help->keys, strlen(help->keys)) + pen->size_px;
-        int action_px = measure(pen, help->action, strlen(help->action)) + pen->size_px;
+        int keys_px = measure(pen, help.keys, strlen(help.keys)) + pen->size_px;
+        int action_px = measure(pen, help.action, strlen(help.action)) + pen->size_px;
         table.keys_px[column] = MAX(table.keys_px[column], keys_px);
         table.actions_px[column] = MAX(table.actions_px[column], action_px);
     }
@@ -153,11 +151,11 @@ static void draw_help(struct pen pen, struct rect area)
 
     struct rect at = draw_box(&pen, table.size, area, MIDDLE, MIDDLE);
     for (int i = 0; i < table.count; i++) {
-        const struct key_help *help = key_help_at(i);
+        const struct key_help help = key_help_at(i);
         int column = i / table.rows, top = at.y + i % table.rows * line_px(&pen);
         int x = at.x + column * (table.keys_px[0] + table.actions_px[0]);
-        write_line(&pen, help->keys, strlen(help->keys), x, top, AMBER);
-        write_line(&pen, help->action, strlen(help->action), x + table.keys_px[column], top, WHITE);
+        write_line(&pen, help.keys, strlen(help.keys), x, top, AMBER);
+        write_line(&pen, help.action, strlen(help.action), x + table.keys_px[column], top, WHITE);
     }
 }
 
@@ -165,7 +163,8 @@ bool overlay_equal(const struct overlay *a, const struct overlay *b)
 {
     return !strcmp(a->waiting, b->waiting) && !strcmp(a->notice, b->notice) &&
            !strcmp(a->rates, b->rates) && !strcmp(a->recording, b->recording) &&
-           !strcmp(a->state, b->state) && a->hint == b->hint && a->help == b->help;
+           !strcmp(a->state, b->state) && a->hint == b->hint && a->help == b->help &&
+           a->marks_output == b->marks_output;
 }
 
 struct overlay overlay_marks_only(const struct overlay *overlay)
@@ -214,9 +213,10 @@ void overlay_draw_page(const char *heading, const char *text, const char *footer
     draw_text(&pen, text, WHITE, area, START, START);
 }
 
-void overlay_draw_label(const char *label, struct font *font, const struct bitmap *canvas,
-                        struct rect pane)
+void overlay_draw_label(const char *label, bool is_output, struct font *font,
+                        const struct bitmap *canvas, struct rect pane)
 {
     struct pen pen = pen_for(font, canvas);
     draw_text(&pen, label, WHITE, pane, START, END);
+    draw_text(&pen, is_output ? "OUTPUT" : "", AMBER, pane, END, END);
 }

@@ -8,12 +8,13 @@
 
 /* An empty text is not shown. Texts may have several lines, and are wrapped to fit. */
 struct overlay {
-    char waiting[64];   /* middle: why there is no picture */
+    char waiting[320];  /* middle: why there is no picture */
     char notice[256];   /* bottom */
     char rates[256];    /* top left */
     char recording[32]; /* top right, in red */
     char state[32];     /* below it: paused, sending black */
     bool hint;          /* top right: "h: help" */
+    bool marks_output;  /* the result is labelled as the picture that is sent or saved */
     bool help;          /* middle */
 };
 
@@ -30,7 +31,7 @@ void overlay_draw_page(const char *heading, const char *text, const char *footer
                        const struct bitmap *canvas);
 
 /* Name a pane, in its bottom left corner. */
-void overlay_draw_label(const char *label, struct font *font, const struct bitmap *canvas,
-                        struct rect pane);
+void overlay_draw_label(const char *label, bool is_output, struct font *font,
+                        const struct bitmap *canvas, struct rect pane);
 
 #endif

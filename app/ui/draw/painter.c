@@ -74,7 +74,7 @@ static int channels_needed(const struct scene *scene, struct pane_range panes,
 }
 
 static bool paint_pane(struct painter *painter, const struct scene *scene, struct pane_range panes,
-                       int index)
+                       int index, bool marks_output)
 {
     const struct bitmap *canvas = &painter->canvas.bitmap;
     struct bitmap source = bitmap_of(scene->panes[panes.first + index].frame);
@@ -86,8 +86,9 @@ static bool paint_pane(struct painter *painter, const struct scene *scene, struc
 
     if (panes.count == 1)
         bitmap_clear_around(canvas, area);
-    else
-        overlay_draw_label(pane_name(scene, panes.first + index), painter->font, canvas, area);
+    bool is_result = scene->pane_count > 1 && panes.first + index == scene->pane_count - 1;
+    overlay_draw_label(panes.count > 1 ? pane_name(scene, panes.first + index) : "",
+                       marks_output && is_result, painter->font, canvas, area);
     return true;
 }
 
@@ -101,7 +102,7 @@ bool painter_paint(struct painter *painter, struct size size, const struct scene
     if (!has_frames || panes.count > 1)
         bitmap_clear(&painter->canvas.bitmap, (struct rect){0, 0, size.width, size.height});
     for (int i = 0; has_frames && i < panes.count; i++)
-        if (!paint_pane(painter, scene, panes, i))
+        if (!paint_pane(painter, scene, panes, i, overlay->marks_output))
             return out_of_memory();
     overlay_draw(overlay, painter->font, &painter->canvas.bitmap, panes.count > 1);
     return true;

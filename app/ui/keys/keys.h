@@ -1,4 +1,4 @@
-/* Which command each key stands for. Keys are X keysyms, letters in lower case. */
+/* Which command each key names. Keys are X keysyms, letters in lower case. */
 #ifndef APP_UI_KEYS_KEYS_H
 #define APP_UI_KEYS_KEYS_H
 
@@ -6,14 +6,15 @@
 
 bool key_is_bound(unsigned long key);
 
-/* Run the key's command. `is_repeat`: the key has been down since it last acted. */
-struct reply key_run(struct run_state *state, unsigned long key, bool is_repeat);
+/* False if the key does nothing. `is_repeat`: it has been down since it last acted. */
+bool key_command(unsigned long key, bool is_repeat, struct command *command);
 
 struct key_help {
     const char *keys, *action;
 };
 
-/* The lines of the help, counted from 0. NULL past the last. */
-const struct key_help *key_help_at(int index);
+/* The lines of the help, counted from 0. */
+int key_help_count(void);
+struct key_help key_help_at(int index);
 
 #endif

@@ -147,6 +147,15 @@ void desktop_set_class(Display *display, Window window)
     XSetClassHint(display, window, &(XClassHint){name, name});
 }
 
+void desktop_take_mouse(Display *display, Window window)
+{
+    enum { LARGEST_SIDE = 32767 }; /* its parent clips it */
+    XSetWindowAttributes wants = {.event_mask = ButtonPressMask | ButtonReleaseMask,
+                                  .do_not_propagate_mask = PointerMotionMask};
+    XMapRaised(display, XCreateWindow(display, window, 0, 0, LARGEST_SIDE, LARGEST_SIDE, 0, 0,
+                                      InputOnly, NULL, CWEventMask | CWDontPropagate, &wants));
+}
+
 bool desktop_is_ready(Display *display, Window window)
 {
     XWindowAttributes attributes;

@@ -19,6 +19,9 @@ Window desktop_find(Display *display, const char *title);
 /* Name the window's application, so that the desktop finds the menu entry and its icon. */
 void desktop_set_class(Display *display, Window window);
 
+/* Keep the mouse from the toolkit, whose wheel would zoom the preview and not what is sent. */
+void desktop_take_mouse(Display *display, Window window);
+
 /* Whether the window is on screen and has its borders, so that it can be placed. */
 bool desktop_is_ready(Display *display, Window window);
 struct borders desktop_borders(Display *display, Window window);

@@ -25,12 +25,12 @@ void keyboard_listen(Display *display, Window window, long also)
     XkbSetDetectableAutoRepeat(display, True, NULL);
     select_keys(display, window, also);
 
-    /* Keep Ctrl+S from OpenCV's GTK build, which would stop everything for a dialog. */
-    const unsigned optional = ShiftMask | LockMask | Mod2Mask;
-    KeyCode code = XKeysymToKeycode(display, XK_s);
-    for (unsigned extra = 0; code && extra <= optional; extra++)
+    /* Keep Ctrl's combinations from highgui: they zoom and pan the preview alone, or stop
+     * everything for a dialog. */
+    const unsigned optional = ShiftMask | LockMask | Mod2Mask | Mod5Mask;
+    for (unsigned extra = 0; extra <= optional; extra++)
         if ((extra & ~optional) == 0)
-            XGrabKey(display, code, ControlMask | extra, window, False, GrabModeAsync,
+            XGrabKey(display, AnyKey, ControlMask | extra, window, False, GrabModeAsync,
                      GrabModeAsync);
 }
 
@@ -43,8 +43,32 @@ static KeySym plain(KeySym key)
     return lower;
 }
 
+/* The first symbol on the key that is bound, with or without Shift, in one of the layouts. */
+static KeySym bound_in(Display *display, KeyCode code, int layout)
+{
+    for (int level = 0; level < 2; level++) {
+        KeySym key = plain(XkbKeycodeToKeysym(display, code, layout, level));
+        if (key_is_bound(key))
+            return key;
+    }
+    return NoSymbol;
+}
+
+/* The first layout that has a key for this symbol, where the one in use comes before all. */
+static int layout_for(Display *display, KeySym key, int in_use)
+{
+    int first_code, last_code;
+    XDisplayKeycodes(display, &first_code, &last_code);
+    for (int i = -1; i < XkbNumKbdGroups; i++)
+        for (int code = first_code; code <= last_code; code++)
+            if (bound_in(display, (KeyCode)code, i < 0 ? in_use : i) == key)
+                return i < 0 ? in_use : i;
+    return -1;
+}
+
 /* What was typed, or failing that whatever else is on the key: the digits of a French keyboard
- * need Shift, and the Latin letters of a Russian one lie in another group. */
+ * need Shift, and the Latin letters of a Russian one lie in another layout. Only one layout gives
+ * each symbol, or with a French one installed, the a of an American one would be q. */
 static KeySym meaning(XKeyEvent *event)
 {
     KeySym typed = NoSymbol;
@@ -52,13 +76,11 @@ static KeySym meaning(XKeyEvent *event)
     if (key_is_bound(plain(typed)))
         return plain(typed);
 
-    for (int group = 0; group < XkbNumKbdGroups; group++) {
-        for (int level = 0; level < 2; level++) {
-            KeySym key =
-                plain(XkbKeycodeToKeysym(event->display, (KeyCode)event->keycode, group, level));
-            if (key_is_bound(key))
-                return key;
-        }
+    int in_use = XkbGroupForCoreState(event->state);
+    for (int layout = 0; layout < XkbNumKbdGroups; layout++) {
+        KeySym key = bound_in(event->display, (KeyCode)event->keycode, layout);
+        if (key != NoSymbol && layout_for(event->display, key, in_use) == layout)
+            return key;
     }
     return NoSymbol;
 }

@@ -1,7 +1,6 @@
 /* The pipeline: frames, keys and faults. */
 #include "app/support/pipeline_fixture.h"
 #include "base/message.h"
-#include "source/registry/registry.h"
 
 #include <string.h>
 
@@ -102,15 +101,7 @@ static void black_reaches_the_outputs_even_with_no_filter(void **state)
     fixture.settings.black = true;
     fixture_apply();
     assert_true(pipeline_finish(fixture.pipeline));
-
-    struct source_config config = {fixture.config.engine, "last.png", .threads = 1, .stop_fd = -1};
-    struct source *picture;
-    assert_int_equal(source_open(&config, &picture), STATUS_OK);
-    struct timed_frame timed;
-    assert_int_equal(source_read(picture, &timed), SOURCE_FRAME);
-    assert_int_equal(*camsieve_frame_plane(timed.frame, 0), 0);
-    camsieve_frame_release(timed.frame);
-    source_close(picture);
+    assert_int_equal(fixture_picture_value("last.png"), 0);
 }
 
 static void a_chain_that_does_not_fit_is_refused_once(void **state)
@@ -118,28 +109,27 @@ static void a_chain_that_does_not_fit_is_refused_once(void **state)
     fixture_start(1);
     fixture_next_scene();
     fixture_set_chain("mirror,mirror");
-    fixture_apply();
-    fixture_next_scene();
-    struct notice refusal = message_notice();
-    assert_non_null(strstr(refusal.text, "keeping the last chain"));
+    struct answer answer = fixture_order(ORDER_SETTINGS);
+    assert_true(answer.is_refused);
+    assert_non_null(strstr(answer.text, "keeping the last chain"));
+    int runs = fixture.runs_begun;
 
     fixture.frames_allowed = 2;
     fixture_next_scene();
     assert_int_equal(fixture_pane_value(3), 2);
     assert_string_equal(camsieve_chain_text(fixture.scene.chain), "grey");
-    assert_int_equal(message_notice().time_ns, refusal.time_ns);
+    assert_int_equal(fixture.runs_begun, runs + 1);
     assert_true(pipeline_finish(fixture.pipeline));
 }
 
 static void snapshots_wait_for_a_frame_and_outlast_the_run(void **state)
 {
     fixture_start(0);
-    pipeline_snapshot(fixture.pipeline);
-    AWAIT(strstr(message_notice().text, "waiting for the first frame"));
+    assert_non_null(strstr(fixture_order(ORDER_SNAPSHOT).text, "waiting for the first frame"));
     fixture.frames_allowed = 1;
     fixture_next_scene();
-    pipeline_snapshot(fixture.pipeline);
-    pipeline_snapshot(fixture.pipeline);
+    for (int i = 0; i < 2; i++)
+        pipeline_submit(fixture.pipeline, &(struct order){.kind = ORDER_SNAPSHOT});
     assert_true(pipeline_finish(fixture.pipeline));
     assert_int_equal(files_matching("saved/camsieve-*.png"), 3);
 }
@@ -149,9 +139,9 @@ static void a_recording_of_a_still_picture_has_its_true_length(void **state)
     fixture_start(1);
     fixture_next_scene();
     assert_true(pipeline_status(fixture.pipeline).recording_ns < 0);
-    pipeline_toggle_recording(fixture.pipeline);
+    fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns > 400 * NS_PER_MS);
-    pipeline_toggle_recording(fixture.pipeline);
+    fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(strstr(message_notice().text, ".mp4"));
     assert_true(video_facts_of(file_matching("saved/*.mp4")).last_time_ms >= 400);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
@@ -218,7 +208,7 @@ static void frames_keep_their_pace_in_a_recording_begun_in_a_stalled_pipe(void *
     fixture_start(1);
     fixture_next_scene();
     wait_until_ns(-1, clock_now_ns() + 10 * PERIOD_NS);
-    pipeline_toggle_recording(fixture.pipeline);
+    fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
     finish_after_stall();
     struct video_facts facts = video_facts_of(file_matching("saved/*.mp4"));
@@ -230,7 +220,7 @@ static void every_missing_level_of_the_save_folder_is_made(void **state)
     fixture.config.save_dir = "calls/2026//spring/";
     fixture_start(1);
     fixture_next_scene();
-    pipeline_snapshot(fixture.pipeline);
+    fixture_order(ORDER_SNAPSHOT);
     assert_true(pipeline_finish(fixture.pipeline));
     assert_int_equal(files_matching("calls/2026/spring/camsieve-*.png"), 1);
 }
@@ -242,7 +232,7 @@ static void a_recording_that_fails_loses_its_mark_but_not_the_run(void **state)
     fixture.config.save_dir = "/dev/null/folder";
     fixture_start(1);
     fixture_next_scene();
-    pipeline_toggle_recording(fixture.pipeline);
+    fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(strstr(message_notice().text, "cannot create: Not a directory"));
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
     fixture.frames_allowed = 2;
@@ -271,7 +261,7 @@ static void a_cuda_failure_finishes_a_recording_by_key(void **state)
     fixture.failing_run = 2;
     fixture_start(1);
     fixture_next_scene();
-    pipeline_toggle_recording(fixture.pipeline);
+    fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
     fixture.frames_allowed = 2;
     assert_false(fixture_finish_by_itself());

@@ -1,5 +1,7 @@
 #include "pipeline_fixture.h"
 
+#include "source/registry/registry.h"
+
 #include <poll.h>
 #include <string.h>
 
@@ -13,18 +15,20 @@ static bool nap(void)
 static enum source_event scripted_read(struct source *source, struct timed_frame *timed)
 {
     fixture.reads_begun++;
-    while (fixture.frames_read >= fixture.frames_allowed) {
+    while (fixture.frames_read >= fixture.frames_allowed || fixture.camera_is_off) {
         if (fixture.last_event != SOURCE_AGAIN)
             return fixture.last_event;
+        if (source->driver->apply) /* a camera's reads return promptly */
+            return nap() ? SOURCE_AGAIN : SOURCE_END;
         if (fixture.source_is_stuck)
             wait_until_ns(-1, clock_now_ns() + NS_PER_MS);
         else if (!nap())
             return SOURCE_END;
     }
     int index = fixture.frames_read++;
-    *timed = (struct timed_frame){
-        plain_frame(fixture.config.engine, CAMSIEVE_FORMAT_GREY, 32, 16, index + 1),
-        index * PERIOD_NS, .arrival_ns = clock_now_ns()};
+    *timed = (struct timed_frame){plain_frame(fixture.config.engine, CAMSIEVE_FORMAT_GREY,
+                                              fixture.frame_width, 16, index + 1),
+                                  index * PERIOD_NS, .arrival_ns = clock_now_ns()};
     if (!timed->frame)
         fixture.pool_ran_dry = true;
     return timed->frame ? SOURCE_FRAME : SOURCE_FAILED;
@@ -48,7 +52,25 @@ static camsieve_status scripted_run(camsieve_engine *engine, camsieve_chain *cha
     return status;
 }
 
+static void scripted_apply(struct source *source, const struct source_request *request)
+{
+    fixture.camera_is_off = request->is_unwanted;
+}
+
 static const struct source_driver scripted_source = {.read = scripted_read};
+static const struct source_driver scripted_camera = {.read = scripted_read,
+                                                     .apply = scripted_apply};
+
+void fixture_feed_device(bool on_demand)
+{
+    static const char *const paths[] = {FAKE_DEVICE};
+    fixture.source.driver = &scripted_camera;
+    fixture.source.width = 32;
+    fixture.source.height = 16;
+    fixture.config.output_paths = paths;
+    fixture.config.output_count = 1;
+    fixture.config.on_demand = on_demand;
+}
 
 void fixture_set_chain(const char *text)
 {
@@ -61,6 +83,8 @@ int fixture_set_up(void **state)
     memset(&fixture, 0, sizeof fixture);
     fixture.last_event = SOURCE_AGAIN;
     fixture.runs_allowed = INT32_MAX;
+    fixture.frame_width = 32;
+    fake_device_reset();
     fixture.source = (struct source){&scripted_source, SOURCE_LIVE, .rate = {100, 1}};
     fixture.config = (struct pipeline_config){
         .run_chain = scripted_run,
@@ -93,8 +117,8 @@ int fixture_tear_down(void **state)
 void fixture_start(int frames_allowed)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
-    options.backend = CAMSIEVE_BACKEND_CPU;
-    options.cpu_only = true;
+    options.backend = fixture.settings.backend;
+    options.cpu_only = options.backend == CAMSIEVE_BACKEND_CPU;
     options.threads = 1;
     options.max_frames = pipeline_frames_needed(&fixture.config);
     assert_int_equal(camsieve_engine_create(&options, &fixture.config.engine), CAMSIEVE_OK);
@@ -115,9 +139,30 @@ void fixture_convert_to(const char *const paths[], int count)
     fixture.last_event = SOURCE_END;
 }
 
+struct answer fixture_order(enum order_kind kind)
+{
+    struct answer answer;
+    pipeline_submit(fixture.pipeline, &(struct order){kind, .settings = fixture.settings});
+    AWAIT(pipeline_take_answer(fixture.pipeline, &answer));
+    return answer;
+}
+
 void fixture_apply(void)
 {
-    pipeline_apply(fixture.pipeline, &fixture.settings);
+    assert_false(fixture_order(ORDER_SETTINGS).is_refused);
+}
+
+int fixture_picture_value(const char *path)
+{
+    struct source_config config = {fixture.config.engine, path, .threads = 1, .stop_fd = -1};
+    struct source *picture;
+    assert_int_equal(source_open(&config, &picture), STATUS_OK);
+    struct timed_frame timed;
+    assert_int_equal(source_read(picture, &timed), SOURCE_FRAME);
+    int value = *camsieve_frame_plane(timed.frame, 0);
+    camsieve_frame_release(timed.frame);
+    source_close(picture);
+    return value;
 }
 
 bool fixture_is_awake(int timeout_ms)

@@ -2,8 +2,10 @@
 #ifndef TESTS_APP_SUPPORT_PIPELINE_FIXTURE_H
 #define TESTS_APP_SUPPORT_PIPELINE_FIXTURE_H
 
+#include "fake_device.h"
 #include "outputs.h"
 #include "pipeline/lifecycle.h"
+#include "pipeline/order.h"
 
 #include <stdatomic.h>
 
@@ -20,7 +22,8 @@ extern struct pipeline_fixture {
     atomic_int reads_begun, frames_read, frames_allowed; /* frame N is grey of value N, from 1 */
     atomic_int last_event;                               /* what follows the allowed frames */
     atomic_int runs_begun, runs_allowed, failing_run;
-    atomic_bool source_is_stuck, pool_ran_dry;
+    atomic_int frame_width;
+    atomic_bool camera_is_off, source_is_stuck, pool_ran_dry;
 } fixture;
 
 /* cmocka fixtures. The fixture starts as a live source with windows, and the chain `grey`.
@@ -33,9 +36,15 @@ int fixture_tear_down(void **state);
 /* Before the start: make the run a conversion, which ends after the allowed frames. */
 void fixture_convert_to(const char *const paths[], int count);
 
+/* Before the start: make the source a camera, and its output the fake device. */
+void fixture_feed_device(bool on_demand);
+
 void fixture_start(int frames_allowed);
 
-/* Change fixture.settings; hand them to the running pipeline, as a key does. */
+/* Submit an order, and wait for its answer. */
+struct answer fixture_order(enum order_kind kind);
+
+/* Change fixture.settings; have the running pipeline accept them. */
 void fixture_set_chain(const char *text);
 void fixture_apply(void);
 
@@ -45,6 +54,9 @@ bool fixture_is_awake(int timeout_ms);
 /* Wait for a new fixture.scene; the first pixel of one of its panes. */
 void fixture_next_scene(void);
 int fixture_pane_value(int index);
+
+/* The first byte of the first frame in a file. */
+int fixture_picture_value(const char *path);
 
 /* Wait for the run to end, and return whether it succeeded. */
 bool fixture_finish_by_itself(void);

@@ -121,7 +121,7 @@ static void bars_are_black_and_grey_stays_grey(void **state)
 static void overlays_fit_any_window_and_leave_the_frames_alone(void **state)
 {
     (void)state;
-    struct overlay overlay = {"waiting", "", "a\nb", "● REC", "PAUSED\n", true, true};
+    struct overlay overlay = {"waiting", "", "a\nb", "● REC", "PAUSED\n", true, true, true};
     snprintf(overlay.notice, sizeof overlay.notice, "%%s 5 µs é \xff\x80 %0230d\xe2\x80", 0);
     struct scene scene = white_scene(CAMSIEVE_FORMAT_BGR);
     static const struct size sizes[] = {{1, 1}, {3, 200}, {200, 3}, {40, 30}, {641, 361}};

@@ -3,6 +3,7 @@
 #include "ui/keys/keys.h"
 
 #include <X11/keysym.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <setjmp.h>
@@ -29,31 +30,48 @@ static void start(const char *text, const char *cuda_problem)
                                 .block_height = 16};
     assert_int_equal(camsieve_chain_parse(text, &settings.chain, NULL), CAMSIEVE_OK);
     run_state_free(&run);
-    run_state_init(&run, &settings, cuda_problem);
+    run_state_init(&run, &settings);
+    snprintf(run.cuda_problem, sizeof run.cuda_problem, "%s", cuda_problem ? cuda_problem : "");
     camsieve_chain_release(settings.chain);
+}
+
+/* What the controller does, without its threads. */
+static struct outcome key_run(unsigned long key, bool is_repeat)
+{
+    struct command command;
+    if (!key_command(key, is_repeat, &command))
+        return (struct outcome){.effect = EFFECT_NONE};
+    struct outcome outcome = command_run(&run, &command);
+    if (outcome.effect != EFFECT_PRESET)
+        return outcome;
+    camsieve_chain *chain;
+    camsieve_status status = camsieve_chain_parse(preset_at(run.look)->chain, &chain, NULL);
+    outcome = command_take_look(&run, chain, status, camsieve_last_error());
+    camsieve_chain_release(chain);
+    return outcome;
 }
 
 static enum effect press(unsigned long key)
 {
-    return key_run(&run, key, false).effect;
+    return key_run(key, false).effect;
 }
 
 static void expect_chain(unsigned long key, const char *chain)
 {
-    struct reply reply = key_run(&run, key, false);
-    assert_int_equal(reply.effect, EFFECT_SETTINGS);
+    struct outcome outcome = key_run(key, false);
+    assert_int_equal(outcome.effect, EFFECT_CHAIN);
     assert_string_equal(camsieve_chain_text(run.settings.chain), chain);
-    assert_memory_equal(reply.text, "chain: ", 7);
-    assert_string_equal(reply.text + 7, chain);
+    assert_memory_equal(outcome.text, "chain: ", 7);
+    assert_string_equal(outcome.text + 7, chain);
 }
 
 static void expect_refusal(unsigned long key, const char *reason)
 {
     struct settings before;
     memcpy(&before, &run.settings, sizeof before);
-    struct reply reply = key_run(&run, key, false);
-    assert_int_equal(reply.effect, EFFECT_REFUSED);
-    assert_non_null(strstr(reply.text, reason));
+    struct outcome outcome = key_run(key, false);
+    assert_int_equal(outcome.effect, EFFECT_REFUSED);
+    assert_non_null(strstr(outcome.text, reason));
     assert_memory_equal(&before, &run.settings, sizeof before);
 }
 
@@ -129,6 +147,82 @@ static void presets_go_round_from_the_one_in_use(void **state)
     expect_chain(XK_9, preset_at(8)->chain);
 }
 
+static void a_change_of_look_keeps_the_set_up(void **state)
+{
+    static const char *const set_up[] = {"zoom=2.5:50:25", "crop=8:8:0:0", "mirror",         "flip",
+                                         "rotate=180",     "scale=320",    "chromakey=green"};
+    for (size_t i = 0; i < sizeof set_up / sizeof *set_up; i++) {
+        char text[256];
+        snprintf(text, sizeof text, "invert,%s,sepia=100", set_up[i]);
+        start(text, NULL);
+        for (int preset = 0; preset < 9; preset++) {
+            snprintf(text, sizeof text, "%s,%s", set_up[i], preset_at(preset)->chain);
+            expect_chain(XK_1 + (unsigned long)preset, text);
+        }
+        expect_chain(XK_0, set_up[i]);
+    }
+}
+
+static void the_arrows_come_back_to_the_first_chain(void **state)
+{
+    start("invert,zoom=2.5:50:25", NULL);
+    for (int i = 0; i < preset_count(); i++)
+        press(XK_Right);
+    expect_chain(XK_Right, "invert,zoom=2.5:50:25");
+    expect_chain(XK_Right, "zoom=2.5:50:25,grey,box=3,sobel");
+    expect_chain(XK_Left, "invert,zoom=2.5:50:25");
+    expect_chain(XK_0, "zoom=2.5:50:25");
+    expect_chain(XK_Right, "zoom=2.5:50:25,grey,box=3,sobel");
+}
+
+static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
+{
+    static const struct preset own[] = {{.name = "close", .chain = "grey,zoom=4,flip"}};
+    presets_set_own(own, 1);
+    start("crop=64:64,zoom=2,mirror,invert", NULL);
+    expect_chain(XK_Left, "crop=64:64,zoom=4,mirror,grey,flip");
+    expect_chain(XK_m, "crop=64:64,zoom=4,grey,flip");
+    expect_chain(XK_0, "crop=64:64,zoom=4,flip");
+    presets_set_own(NULL, 0);
+}
+
+static void no_stage_key_changes_what_a_later_stage_hides(void **state)
+{
+    start("grey,crop=8:8:0:0", NULL);
+    expect_chain(XK_m, "grey,crop=8:8:0:0,mirror");
+    start("mirror,zoom=2:10", NULL);
+    expect_chain(XK_m, "mirror,zoom=2:10,mirror");
+    expect_chain(XK_m, "mirror,zoom=2:10");
+    start("mirror,zoom=2", NULL);
+    expect_chain(XK_m, "zoom=2");
+    start("box=3,chromakey=green", NULL);
+    expect_chain(XK_g, "box=3,chromakey=green,grey");
+}
+
+static void escape_closes_help_and_full_screen_before_it_quits(void **state)
+{
+    start("grey", NULL);
+    press(XK_h);
+    press(XK_f);
+    assert_int_equal(press(XK_Escape), EFFECT_NONE);
+    assert_true(!run.help && run.fullscreen);
+    assert_int_equal(press(XK_Escape), EFFECT_NONE);
+    assert_false(run.fullscreen);
+    assert_int_equal(press(XK_Escape), EFFECT_QUIT);
+    press(XK_h);
+    assert_int_equal(press(XK_q), EFFECT_QUIT);
+}
+
+static void every_line_of_the_help_names_a_command(void **state)
+{
+    for (int i = 0; i < key_help_count(); i++)
+        assert_true(key_help_at(i).action[0]);
+    struct command command;
+    assert_false(command_parse("snapshot now", &command));
+    assert_false(command_parse("preset", &command));
+    assert_false(command_parse("presets 1", &command));
+}
+
 static void every_preset_is_canonical_and_found_by_name(void **state)
 {
     (void)state;
@@ -148,11 +242,10 @@ static void only_strength_repeats(void **state)
     (void)state;
     start("box=5", NULL);
     for (unsigned long key = XK_space; key <= XK_z; key++)
-        assert_int_equal(key_run(&run, key, true).effect, EFFECT_NONE);
+        assert_int_equal(key_run(key, true).effect, EFFECT_NONE);
     assert_false(run.help || run.rates || run.fullscreen);
-    assert_int_equal(key_run(&run, XK_Down, true).effect, EFFECT_SETTINGS);
-    assert_int_equal(key_run(&run, XK_Down, true).effect, EFFECT_SETTINGS);
-    assert_string_equal(key_run(&run, XK_Down, true).text, "");
+    assert_int_equal(key_run(XK_Down, true).effect, EFFECT_CHAIN);
+    assert_int_equal(key_run(XK_Down, true).effect, EFFECT_CHAIN);
     assert_int_equal(press(XK_Down), EFFECT_REFUSED);
 }
 
@@ -247,6 +340,12 @@ int main(void)
         cmocka_unit_test(strength_passes_over_stages_that_are_off),
         cmocka_unit_test(a_chain_at_the_limit_is_kept),
         cmocka_unit_test(presets_go_round_from_the_one_in_use),
+        cmocka_unit_test(a_change_of_look_keeps_the_set_up),
+        cmocka_unit_test(the_arrows_come_back_to_the_first_chain),
+        cmocka_unit_test(a_preset_replaces_set_up_of_its_own_kind_alone),
+        cmocka_unit_test(no_stage_key_changes_what_a_later_stage_hides),
+        cmocka_unit_test(escape_closes_help_and_full_screen_before_it_quits),
+        cmocka_unit_test(every_line_of_the_help_names_a_command),
         cmocka_unit_test(every_preset_is_canonical_and_found_by_name),
         cmocka_unit_test(only_strength_repeats),
         cmocka_unit_test(cuda_keys_say_what_they_lack),

@@ -1,0 +1,46 @@
+#include "command/loader.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+bool loader_open(struct loader *loader)
+{
+    *loader = (struct loader){.fd = eventfd(0, EFD_CLOEXEC)};
+    return loader->fd >= 0;
+}
+
+void loader_close(struct loader *loader)
+{
+    close(loader->fd);
+}
+
+static void *load(void *argument)
+{
+    struct loader *loader = argument;
+    loader->status = camsieve_chain_parse(loader->text, &loader->chain, NULL);
+    snprintf(loader->problem, sizeof loader->problem, "%s", camsieve_last_error());
+    eventfd_write(loader->fd, 1);
+    return NULL;
+}
+
+void loader_start(struct loader *loader, const char *text)
+{
+    loader->text = text;
+    loader->is_busy = true;
+    loader->has_thread = pthread_create(&loader->thread, NULL, load, loader) == 0;
+    if (!loader->has_thread) /* a look that hides is better late than refused */
+        load(loader);
+}
+
+bool loader_finish(struct loader *loader, int timeout_ms)
+{
+    if (poll(&(struct pollfd){loader->fd, POLLIN, 0}, 1, timeout_ms) != 1)
+        return false;
+    if (loader->has_thread)
+        pthread_join(loader->thread, NULL);
+    eventfd_read(loader->fd, &(eventfd_t){0});
+    loader->is_busy = false;
+    return true;
+}

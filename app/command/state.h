@@ -1,0 +1,26 @@
+/* All that its user can change of a run. The controller owns the one that counts. */
+#ifndef APP_COMMAND_STATE_H
+#define APP_COMMAND_STATE_H
+
+#include "command/stages.h"
+#include "pipeline/pipeline.h"
+
+struct run_state {
+    struct settings settings; /* its chain belongs to `stages` */
+    struct stages stages;
+    camsieve_chain *first_chain; /* -f's, unless that is a preset: the look after the last one */
+    int look;                    /* the preset that was last chosen, or the count of presets */
+    char cuda_problem[PROBLEM_SIZE]; /* empty where CUDA works */
+    bool fullscreen, help, rates;
+};
+
+void run_state_init(struct run_state *state, const struct settings *initial);
+void run_state_free(struct run_state *state);
+
+/* Whether CUDA is wanted, and works. */
+bool run_state_is_on_cuda(const struct run_state *state);
+
+/* In words: "CUDA, zero-copy, fast kernels". */
+void run_state_describe_backend(const struct run_state *state, char *text, size_t size);
+
+#endif

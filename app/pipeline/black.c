@@ -1,0 +1,55 @@
+#include "pipeline/black.h"
+
+#include "base/message.h"
+
+#include <string.h>
+
+/* For a camera that cannot tell its size yet: the first of these that the chain fits. */
+static const struct {
+    int width, height;
+} usual_sizes[] = {{1280, 720}, {1920, 1080}, {3840, 2160}, {7680, 4320}};
+
+camsieve_status acquire_black(camsieve_engine *engine, camsieve_format format, int width,
+                              int height, camsieve_frame **frame)
+{
+    camsieve_status status = camsieve_frame_acquire(engine, format, width, height, frame);
+    if (status == CAMSIEVE_OK)
+        memset(camsieve_frame_plane(*frame, 0), 0,
+               camsieve_frame_stride(*frame, 0) * (size_t)height);
+    return status;
+}
+
+/* A chain may crop or turn the picture: a trial run tells. */
+static camsieve_status placeholder_for(const struct pipeline_config *config, int width, int height,
+                                       camsieve_frame **frame)
+{
+    const camsieve_output last = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
+    camsieve_engine *engine = config->engine;
+    camsieve_frame *input = NULL, *result = NULL;
+    camsieve_status status = acquire_black(engine, CAMSIEVE_FORMAT_GREY, width, height, &input);
+    if (status == CAMSIEVE_OK)
+        status = config->run_chain(engine, config->settings.chain, input, &last, 1, &result);
+    if (status == CAMSIEVE_OK)
+        status = acquire_black(engine, CAMSIEVE_FORMAT_GREY, camsieve_frame_width(result),
+                               camsieve_frame_height(result), frame);
+    camsieve_frame_release(input);
+    camsieve_frame_release(result);
+    return status;
+}
+
+bool make_placeholder(const struct pipeline_config *config, camsieve_frame **frame)
+{
+    const struct source *source = config->source;
+    camsieve_status status = CAMSIEVE_ERROR_CHAIN;
+    camsieve_engine_set_pageable(config->engine, true);
+    if (source->width)
+        status = placeholder_for(config, source->width, source->height, frame);
+    for (size_t i = 0; !source->width && status == CAMSIEVE_ERROR_CHAIN &&
+                       i < sizeof usual_sizes / sizeof *usual_sizes;
+         i++)
+        status = placeholder_for(config, usual_sizes[i].width, usual_sizes[i].height, frame);
+    camsieve_engine_set_pageable(config->engine, false);
+    if (status != CAMSIEVE_OK)
+        message("cannot filter the camera's frames: %s", camsieve_last_error());
+    return status == CAMSIEVE_OK;
+}

@@ -1,0 +1,47 @@
+/* The filter thread's own state. filter.c is its loop, filter_frames.c makes and delivers its
+ * results, and filter_orders.c carries out what commands ask.
+ */
+#ifndef APP_PIPELINE_FILTER_H
+#define APP_PIPELINE_FILTER_H
+
+#include "pipeline/render.h"
+#include "pipeline/shared.h"
+
+struct filter_thread {
+    struct pipeline *pipeline;
+    struct renderer renderer;
+    struct timed_frame held; /* the newest frame, with its time on the outputs' clock */
+    camsieve_frame *result;  /* of that frame. Both are NULL until one comes, and in a sleep */
+    int snapshots_due;       /* asked for while there was no result */
+    int64_t still_until_ns;  /* the latest time at which a recording got the held picture */
+    int64_t stalled_ns;      /* added to a file's frame times, to come after those repeats */
+    bool has_seen_end;
+    bool is_still; /* no frame will follow soon: a pause, the end, or a camera that is away */
+};
+
+/* Filter a new frame, and deliver the result. False if the run has to end. */
+bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed);
+
+/* Filter the held frame again, and show the result in the windows. */
+enum rendering filter_again(struct filter_thread *filter, bool is_trial);
+
+/* With the lock held: bring the pipeline's copy of the recording's and the renderer's state up to
+ * date. */
+void filter_report(const struct filter_thread *filter);
+
+/* Drop the held frame and all that was made of it. */
+void filter_forget(struct filter_thread *filter);
+
+/* The result, with the present time. The second also moves a file's later frames after it. */
+struct delivery filter_delivery_now(const struct filter_thread *filter);
+struct delivery filter_delivery_to_record(struct filter_thread *filter);
+
+/* Carry out an order and answer it. False if the run has to end. */
+bool filter_obey(struct filter_thread *filter, const struct order *order);
+
+/* Take the snapshots, and start the recording, that have waited for a first result. */
+void filter_save_what_is_due(struct filter_thread *filter);
+
+void filter_stop_recording(struct filter_thread *filter);
+
+#endif

@@ -1,0 +1,192 @@
+/* The filter thread's side of each command. */
+#include "base/message.h"
+#include "pipeline/filter.h"
+
+#include <libavutil/avstring.h>
+#include <stdio.h>
+
+#define RECORDING_HAS_BEGUN "recording; r stops"
+#define WAITING_TO_SAVE "waiting for the first frame to save"
+
+static void tell(struct answer *answer, const char *text)
+{
+    av_strlcpy(answer->text, text, sizeof answer->text);
+}
+
+static void refuse(struct answer *answer, const char *text)
+{
+    answer->is_refused = true;
+    tell(answer, text);
+}
+
+/* ---- Settings ---- */
+
+static void set_paused(struct pipeline *pipeline, bool paused)
+{
+    int64_t now_ns = clock_now_ns();
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->wants_pause = paused;
+    if (paused) {
+        pipeline->paused_since_ns = now_ns;
+    } else {
+        /* A frame has lain in the slot all this while: a live one is stale by now. */
+        pipeline->paused_total_ns += now_ns - pipeline->paused_since_ns;
+        pipeline->slot.arrival_ns = now_ns;
+        if (pipeline->config->source->kind == SOURCE_LIVE)
+            pipeline_discard_slot(pipeline);
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_room);
+}
+
+/* Streams usually wait for the next frame, but black must not wait for an input that has stalled.
+ */
+static void deliver_change(struct filter_thread *filter)
+{
+    bool has_stalled = clock_now_ns() - filter->held.arrival_ns > STANDSTILL_NS;
+    bool is_for_streams = filter->is_still || (has_stalled && filter->renderer.settings.black);
+    struct delivery delivery =
+        is_for_streams ? filter_delivery_to_record(filter) : filter_delivery_now(filter);
+    delivery.is_interim = !is_for_streams;
+    outputs_send(&filter->pipeline->outputs, &delivery);
+}
+
+static void cancel_snapshots(struct filter_thread *filter)
+{
+    if (filter->snapshots_due)
+        message_on_screen("no snapshot was taken: the picture was changed before its first frame");
+    filter->snapshots_due = 0;
+}
+
+/* False if the run has to end. */
+static bool apply(struct filter_thread *filter, const struct order *order, struct answer *answer)
+{
+    struct renderer *renderer = &filter->renderer;
+    const struct settings *wanted = &order->settings;
+    struct settings old = renderer->settings;
+    bool has_new_chain = wanted->chain != old.chain;
+    bool changes_result = has_new_chain || wanted->black != old.black;
+
+    camsieve_chain_retain(old.chain);
+    renderer_configure(renderer, wanted);
+    enum rendering rendering =
+        filter->result ? filter_again(filter, has_new_chain) : RENDERING_DONE;
+    if (rendering == RENDERING_REFUSED) {
+        answer->is_refused = true;
+        snprintf(answer->text, sizeof answer->text, "%s; keeping the last chain",
+                 camsieve_last_error());
+        renderer_configure(renderer, &old);
+    }
+    camsieve_chain_release(old.chain);
+    if (rendering != RENDERING_DONE)
+        return rendering == RENDERING_REFUSED;
+
+    if (wanted->paused != old.paused)
+        set_paused(filter->pipeline, wanted->paused);
+    if (order->ends_hiding)
+        outputs_uncover(&filter->pipeline->outputs);
+    if (changes_result)
+        cancel_snapshots(filter);
+    if (changes_result && filter->result)
+        deliver_change(filter);
+    return true;
+}
+
+/* ---- Files ---- */
+
+static void take_snapshot(struct filter_thread *filter)
+{
+    struct delivery current = filter_delivery_now(filter);
+    outputs_snapshot(&filter->pipeline->outputs, &current);
+}
+
+static void start_recording(struct filter_thread *filter)
+{
+    struct delivery current = filter_delivery_to_record(filter);
+    outputs_start_recording(&filter->pipeline->outputs, &current);
+}
+
+void filter_stop_recording(struct filter_thread *filter)
+{
+    struct delivery current = filter_delivery_to_record(filter);
+    outputs_stop_recording(&filter->pipeline->outputs, &current);
+}
+
+void filter_save_what_is_due(struct filter_thread *filter)
+{
+    struct outputs *outputs = &filter->pipeline->outputs;
+    for (; filter->snapshots_due > 0; filter->snapshots_due--)
+        take_snapshot(filter);
+    if (!outputs->recording_is_due)
+        return;
+    start_recording(filter);
+    if (outputs->recording)
+        message_on_screen(RECORDING_HAS_BEGUN);
+    outputs->recording_is_due = false;
+}
+
+/* A snapshot must not lie in wait for the next call. */
+static void snapshot(struct filter_thread *filter, struct answer *answer)
+{
+    if (filter->result) {
+        take_snapshot(filter);
+    } else if (!outputs_are_wanted(&filter->pipeline->outputs)) {
+        refuse(answer, "the camera is off, so there is nothing to save");
+    } else {
+        filter->snapshots_due++;
+        tell(answer, WAITING_TO_SAVE);
+    }
+}
+
+static void toggle_recording(struct filter_thread *filter, struct answer *answer)
+{
+    struct outputs *outputs = &filter->pipeline->outputs;
+    if (outputs->recording) {
+        filter_stop_recording(filter);
+    } else if (filter->result) {
+        start_recording(filter);
+    } else {
+        outputs->recording_is_due = !outputs->recording_is_due;
+        tell(answer, outputs->recording_is_due ? WAITING_TO_SAVE : "nothing was recorded");
+    }
+}
+
+/* ---- All orders ---- */
+
+static void next_camera(struct pipeline *pipeline, struct answer *answer)
+{
+    if (!pipeline->config->source->driver->apply) {
+        refuse(answer, "the input is not a camera; start camsieve on one to switch between them");
+        return;
+    }
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->camera_switches++;
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+/* Where a file cannot be begun, the outputs' message is the refusal. */
+static void obey_file_order(struct filter_thread *filter, enum order_kind kind,
+                            struct answer *answer)
+{
+    struct held_message held;
+    message_hold(&held);
+    (kind == ORDER_SNAPSHOT ? snapshot : toggle_recording)(filter, answer);
+    message_release(&held);
+    if (held.text[0])
+        refuse(answer, held.text);
+    else if (kind == ORDER_TOGGLE_RECORDING && filter->pipeline->outputs.recording)
+        tell(answer, RECORDING_HAS_BEGUN);
+}
+
+bool filter_obey(struct filter_thread *filter, const struct order *order)
+{
+    struct answer answer = {0};
+    if (order->kind == ORDER_SETTINGS && !apply(filter, order, &answer))
+        return false;
+    if (order->kind == ORDER_SNAPSHOT || order->kind == ORDER_TOGGLE_RECORDING)
+        obey_file_order(filter, order->kind, &answer);
+    if (order->kind == ORDER_NEXT_CAMERA)
+        next_camera(filter->pipeline, &answer);
+    pipeline_answer(filter->pipeline, &answer);
+    return true;
+}

@@ -1,0 +1,84 @@
+/* The ring of orders and their answers. */
+#include "pipeline/shared.h"
+
+#include <assert.h>
+#include <sys/eventfd.h>
+
+static struct order_place *place_of(struct pipeline *pipeline, unsigned number)
+{
+    return &pipeline->orders.places[number % MAX_ORDERS];
+}
+
+/* With the lock held. */
+static void answer_oldest(struct pipeline *pipeline, const struct answer *answer)
+{
+    struct order_place *place = place_of(pipeline, pipeline->orders.answered++);
+    camsieve_chain_release(place->order.settings.chain);
+    place->answer = *answer;
+    eventfd_write(pipeline->answer_fd, 1);
+}
+
+static void refuse_if_closed(struct pipeline *pipeline)
+{
+    while (pipeline->orders.is_closed && pipeline_next_order(pipeline))
+        answer_oldest(pipeline, &(struct answer){.is_refused = true});
+}
+
+/* ---- The commands' side ---- */
+
+void pipeline_submit(struct pipeline *pipeline, const struct order *order)
+{
+    camsieve_chain_retain(order->settings.chain);
+    pthread_mutex_lock(&pipeline->lock);
+    assert(pipeline->orders.submitted - pipeline->orders.taken < MAX_ORDERS);
+    place_of(pipeline, pipeline->orders.submitted++)->order = *order;
+    refuse_if_closed(pipeline);
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_work);
+}
+
+bool pipeline_take_answer(struct pipeline *pipeline, struct answer *answer)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    bool has_answer = pipeline->orders.taken != pipeline->orders.answered;
+    if (has_answer)
+        *answer = place_of(pipeline, pipeline->orders.taken++)->answer;
+    if (pipeline->orders.taken == pipeline->orders.answered)
+        eventfd_read(pipeline->answer_fd, &(eventfd_t){0});
+    pthread_mutex_unlock(&pipeline->lock);
+    return has_answer;
+}
+
+int pipeline_answer_fd(const struct pipeline *pipeline)
+{
+    return pipeline->answer_fd;
+}
+
+void pipeline_hide(struct pipeline *pipeline)
+{
+    outputs_cover(&pipeline->outputs);
+}
+
+/* ---- The filter thread's side ---- */
+
+const struct order *pipeline_next_order(struct pipeline *pipeline)
+{
+    const struct orders *orders = &pipeline->orders;
+    return orders->answered == orders->submitted ? NULL
+                                                 : &place_of(pipeline, orders->answered)->order;
+}
+
+void pipeline_answer(struct pipeline *pipeline, const struct answer *answer)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    answer_oldest(pipeline, answer);
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+void pipeline_close_orders(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->orders.is_closed = true;
+    refuse_if_closed(pipeline);
+    pthread_mutex_unlock(&pipeline->lock);
+}
