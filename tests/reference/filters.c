@@ -40,6 +40,7 @@ static const ref_filter filters[] = {
     {"erode", ref_erode, .defaults = "3"},
     {"dilate", ref_dilate, .defaults = "3"},
     {"pixelate", ref_pixelate, "16", .tolerance = 1},
+    {"mosaic", ref_mosaic, "12", .tolerance = 1},
     {"chromakey", ref_chromakey, "green:80:10:100:black", IN_COLOUR, .tolerance = 2,
      .slack = ref_chromakey_slack},
 };

@@ -253,3 +253,40 @@ ref_image ref_pixelate(const ref_image *input, const ref_arguments *arguments)
     ref_axis down = {block_weights, input->height, input->height, size, 0};
     return ref_weighted_means(input, &across, &down);
 }
+
+/* The block that holds a pixel's centre; one on a border belongs to the block before it. The axis
+ * has `from` pixels and `to` blocks, whose side is its parameter. */
+static int mosaic_block(const ref_axis *axis, int pixel)
+{
+    double from_middle = (pixel + 0.5 - axis->from / 2.0) / axis->parameter;
+    return ref_clamp((int)ceil(axis->to / 2.0 + from_middle - 1e-9) - 1, 0, axis->to - 1);
+}
+
+static void mosaic_weights(const ref_axis *axis, int block, ref_weights *weights)
+{
+    for (int i = (int)fmax((block - 1) * axis->parameter, 0);
+         i < axis->from && mosaic_block(axis, i) <= block; i++)
+        if (mosaic_block(axis, i) == block)
+            ref_add_weight(weights, i, 1);
+}
+
+static ref_axis mosaic_axis(int length, double side)
+{
+    return (ref_axis){mosaic_weights, length, (int)round(length / side + 1e-9), side, 0};
+}
+
+ref_image ref_mosaic(const ref_image *input, const ref_arguments *arguments)
+{
+    double side = fmax(fmin(input->width, input->height) / ref_whole(arguments, 0), 1);
+    ref_axis across = mosaic_axis(input->width, side);
+    ref_axis down = mosaic_axis(input->height, side);
+    ref_image means = ref_weighted_means(input, &across, &down);
+    ref_image result = ref_image_new(input->width, input->height, input->channels);
+    for (int y = 0; y < result.height; y++)
+        for (int x = 0; x < result.width; x++)
+            for (int c = 0; c < result.channels; c++)
+                ref_pixel(&result, x, y)[c] =
+                    ref_pixel(&means, mosaic_block(&across, x), mosaic_block(&down, y))[c];
+    ref_image_free(&means);
+    return result;
+}

@@ -11,7 +11,7 @@ ref_rule ref_unchanged, ref_brightness, ref_contrast, ref_gamma, ref_saturation,
     ref_temperature, ref_invert, ref_sepia, ref_posterize, ref_threshold, ref_colormap,
     ref_vignette, ref_lut;
 ref_rule ref_box, ref_gauss, ref_median, ref_smooth, ref_sharpen, ref_sobel, ref_laplace,
-    ref_emboss, ref_erode, ref_dilate, ref_pixelate;
+    ref_emboss, ref_erode, ref_dilate, ref_pixelate, ref_mosaic;
 ref_rule ref_chromakey, ref_chromakey_slack;
 
 /* For input that a rule has no meaning for. */

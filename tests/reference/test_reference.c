@@ -68,6 +68,8 @@ static void filters(void **state)
         {"emboss=1", "gray", 2, 1, {10, 15}, 2, {138, 138}, NULL},
         {"erode=2", "gray", 3, 1, {1, 5, 9}, 3, {1, 1, 5}, NULL},
         {"pixelate=2", "gray", 3, 1, {1, 5, 9}, 3, {3, 3, 9}, NULL},
+        {"mosaic=1", "gray", 3, 2, {0, 10, 50, 20, 30, 70}, 6, {15, 15, 60, 15, 15, 60}, NULL},
+        {"mosaic", "gray", 3, 1, {1, 5, 9}, 3, {1, 5, 9}, NULL},
         {"chromakey", "rgb24", 2, 1, {0, 99, 0, 99, 0, 0}, 6, {0, 0, 0, 0, 0, 99}, NULL},
     };
     check_examples(examples, LENGTH(examples));

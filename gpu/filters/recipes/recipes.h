@@ -15,6 +15,9 @@ recipe recipe_mirror, recipe_flip, recipe_rotate, recipe_crop;
 /* resize.c */
 recipe recipe_scale, recipe_zoom, recipe_pixelate;
 
+/* mosaic.c */
+recipe recipe_mosaic;
+
 /* tone.c */
 recipe recipe_brightness, recipe_contrast, recipe_gamma, recipe_invert, recipe_posterize,
     recipe_threshold, recipe_vignette;
@@ -67,5 +70,24 @@ double gamma_curve(double level, double gamma);
 void add_saturation(struct planner *planner, double factor);
 
 void add_stencil(struct planner *planner, struct stencil stencil);
+
+/* A stretch of a row or of a column, in which a pixel covers one unit. */
+struct span {
+    double from, to;
+};
+
+/* `count` spans, each inside a row or a column of `size` pixels. */
+struct spans {
+    int count;
+    struct span (*at)(const void *setting, int index, int size);
+    const void *setting;
+};
+
+/* Replace each row, or each column, by its means over the spans. */
+void add_means_across(struct planner *planner, struct spans spans);
+void add_means_down(struct planner *planner, struct spans spans);
+
+/* Resize as the filter `scale` does. */
+void add_scale(struct planner *planner, int width, int height);
 
 #endif

@@ -11,19 +11,15 @@ struct resize_axis {
     bool blocky; /* when enlarging, repeat pixels instead of blending them */
 };
 
-/* Each result is the mean of the source over a span, in which a pixel covers one unit. Widening a
- * span that is shorter than a pixel to exactly one gives linear interpolation. */
-struct span {
-    double from, to;
-};
-
-static struct span span_of(struct resize_axis axis, int index, int size)
+/* Widening a span that is shorter than a pixel to exactly one gives linear interpolation. */
+static struct span resized_span(const void *setting, int index, int size)
 {
-    double from = axis.start + index * axis.step;
-    if (axis.step >= 1)
-        return (struct span){from, fmin(from + axis.step, size)};
-    double centre = from + axis.step / 2;
-    from = fmin(fmax(axis.blocky ? floor(centre) : centre - 0.5, 0), size - 1);
+    const struct resize_axis *axis = setting;
+    double from = axis->start + index * axis->step;
+    if (axis->step >= 1)
+        return (struct span){from, fmin(from + axis->step, size)};
+    double centre = from + axis->step / 2;
+    from = fmin(fmax(axis->blocky ? floor(centre) : centre - 0.5, 0), size - 1);
     return (struct span){from, from + 1};
 }
 
@@ -40,26 +36,41 @@ static int32_t share_before(struct span span, int at)
 }
 
 /* Resample one axis. A horizontal pass takes only `rows` rows, from `first_row`. */
-static void add_axis(struct planner *planner, struct resize_axis axis, bool vertical, int first_row,
+static void add_axis(struct planner *planner, struct spans spans, bool vertical, int first_row,
                      int rows)
 {
     struct image shape = planner_pixels(planner);
     int size = vertical ? shape.height : shape.width;
     struct resample resample = {.vertical = vertical, .first_row = first_row};
-    for (int i = 0; i < axis.count; i++)
-        resample.taps = max_int(resample.taps, pixels_touched(span_of(axis, i, size)));
+    for (int i = 0; i < spans.count; i++)
+        resample.taps = max_int(resample.taps, pixels_touched(spans.at(spans.setting, i, size)));
 
-    size_t entries = (size_t)axis.count * (size_t)(1 + resample.taps);
+    size_t entries = (size_t)spans.count * (size_t)(1 + resample.taps);
     int32_t *run = planner_constants(planner, entries * sizeof *run, &resample.runs);
-    for (int i = 0; run && i < axis.count; i++, run += 1 + resample.taps) {
-        struct span span = span_of(axis, i, size);
+    for (int i = 0; run && i < spans.count; i++, run += 1 + resample.taps) {
+        struct span span = spans.at(spans.setting, i, size);
         run[0] = min_int((int)span.from, size - resample.taps);
         for (int k = 0; k < resample.taps; k++)
             run[1 + k] = share_before(span, run[0] + k + 1) - share_before(span, run[0] + k);
     }
-    shape.width = vertical ? shape.width : axis.count;
-    shape.height = vertical ? axis.count : rows;
+    shape.width = vertical ? shape.width : spans.count;
+    shape.height = vertical ? spans.count : rows;
     planner_add(planner, PASS_RESAMPLE, (union pass_parameters){.resample = resample}, shape);
+}
+
+void add_means_across(struct planner *planner, struct spans spans)
+{
+    add_axis(planner, spans, false, 0, planner_pixels(planner).height);
+}
+
+void add_means_down(struct planner *planner, struct spans spans)
+{
+    add_axis(planner, spans, true, 0, 0);
+}
+
+static struct spans resized_spans(const struct resize_axis *axis)
+{
+    return (struct spans){axis->count, resized_span, axis};
 }
 
 /* The horizontal pass is the slow one, so it goes where there are fewer rows. */
@@ -67,15 +78,23 @@ static void add_resize(struct planner *planner, struct resize_axis across, struc
 {
     int height = planner_pixels(planner).height;
     if (down.step >= 1) {
-        add_axis(planner, down, true, 0, 0);
-        add_axis(planner, across, false, 0, down.count);
+        add_means_down(planner, resized_spans(&down));
+        add_means_across(planner, resized_spans(&across));
         return;
     }
-    int first = (int)span_of(down, 0, height).from;
-    int end = (int)ceil(span_of(down, down.count - 1, height).to);
-    add_axis(planner, across, false, first, end - first);
+    int first = (int)resized_span(&down, 0, height).from;
+    int end = (int)ceil(resized_span(&down, down.count - 1, height).to);
+    add_axis(planner, resized_spans(&across), false, first, end - first);
     down.start -= first;
-    add_axis(planner, down, true, 0, 0);
+    add_means_down(planner, resized_spans(&down));
+}
+
+void add_scale(struct planner *planner, int width, int height)
+{
+    struct image in = planner_pixels(planner);
+    if (width != in.width || height != in.height)
+        add_resize(planner, (struct resize_axis){.step = (double)in.width / width, .count = width},
+                   (struct resize_axis){.step = (double)in.height / height, .count = height});
 }
 
 void recipe_scale(struct planner *planner, const struct stage *stage)
@@ -86,9 +105,8 @@ void recipe_scale(struct planner *planner, const struct stage *stage)
     if (height == VALUE_AUTO)
         height = max_int((in.height * width + in.width / 2) / in.width, 1);
     planner->status = camsieve_check_size(width, height);
-    if (planner->status == CAMSIEVE_OK && (width != in.width || height != in.height))
-        add_resize(planner, (struct resize_axis){.step = (double)in.width / width, .count = width},
-                   (struct resize_axis){.step = (double)in.height / height, .count = height});
+    if (planner->status == CAMSIEVE_OK)
+        add_scale(planner, width, height);
 }
 
 /* The window is centred on the given point, as far as the frame allows. */

@@ -183,6 +183,7 @@ static const struct strength {
     {"erode", "5", "1", "63"},
     {"dilate", "5", "1", "63"},
     {"pixelate", "18", "1", "256"},
+    {"mosaic", "11", "256", "1"},
     {"cartoon", "5", "1", "10"},
     {"sketch", "7", "1", "12"},
     {"neon", "5", "1", "10"},
