@@ -64,6 +64,26 @@ OP void sum_runs(const int32_t *run, ptrdiff_t taps, const int32_t *in, int32_t 
     }
 }
 
+OP void grey_runs(const int32_t *runs, int taps, const uint8_t *in, uint8_t *restrict out,
+                  int width)
+{
+    for (ptrdiff_t x = 0; x < width; x++)
+        resample_pixel(runs + x * (1 + taps), taps, in, 1, 1, out + x);
+}
+
+/* Short runs are quicker with a loop of their own: enlarging has 2 taps, and shrinking by 3 has 3.
+ */
+static void resample_grey_row(const int32_t *runs, int taps, const uint8_t *in, uint8_t *out,
+                              int width)
+{
+    if (taps == 2)
+        grey_runs(runs, 2, in, out, width);
+    else if (taps == 3)
+        grey_runs(runs, 3, in, out, width);
+    else
+        grey_runs(runs, taps, in, out, width);
+}
+
 static void resample_along_row(const struct task *task, const struct band *band, int y)
 {
     int taps = task->with.resample.taps;
@@ -72,8 +92,7 @@ static void resample_along_row(const struct task *task, const struct band *band,
     const uint8_t *in = image_row(&task->in, task->with.resample.first_row + y);
     uint8_t *out = image_row(&task->out[0], y);
     if (image_channels(&task->in) == 1) {
-        for (ptrdiff_t x = 0; x < width; x++)
-            resample_pixel(runs + x * (1 + taps), taps, in, 1, 1, out + x);
+        resample_grey_row(runs, taps, in, out, width);
         return;
     }
 
