@@ -14,7 +14,7 @@ static const struct preset presets[] = {
     {"pencil", "sketch=6", "A drawing"},
     {"glow", "neon=5", "Neon outlines"},
     {"thermal", "grey,gauss=1.5,colormap=thermal", "As a thermal camera would look"},
-    {"privacy", "pixelate=24", "Present, but not recognisable"},
+    {"privacy", "mosaic=12", "Present, but not recognisable"},
 };
 
 enum { BUILT_IN_COUNT = sizeof presets / sizeof *presets };
