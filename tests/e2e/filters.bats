@@ -40,6 +40,14 @@ result() {
     done <chains
 }
 
+@test "privacy leaves as few colours in a large frame as in a small one" {
+    for size in 640x360 1920x1080; do
+        sieve --demo -s $size -r 1 -n 1 -f privacy -y -o hidden.png
+        colours=$(raw_pixels hidden.png rgb24 | od -An -tx1 -w3 | grep -vF '*' | sort -u | wc -l)
+        ((colours > 100 && colours <= 21 * 12))
+    done
+}
+
 @test "--list-filters has each kind once, and fits 80 columns" {
     sieve --list-filters >list
     [[ $(grep '^[A-Z]' list | xargs) == 'Geometry: Colour: Neighbourhood: Looks: Keying:' ]]
