@@ -6,7 +6,6 @@
 #include "cli/help.h"
 #include "cli/launcher.h"
 #include "options/config.h"
-#include "options/config_paths.h"
 #include "options/options.h"
 #include "run.h"
 #include "source/file/picture_reader.h"
@@ -101,19 +100,18 @@ int main(int argc, char *argv[])
     if (options_mention(argc, argv, "desktop"))
         launcher_supervise();
 
-    char *config_path = NULL;
-    if (!options_mention(argc, argv, "no-config") && !config_default_path(&config_path))
-        return STATUS_FAILED;
+    char config_path[PATH_MAX];
+    bool has_config = !options_mention(argc, argv, "no-config") &&
+                      user_config_path("camsieve/config.ini", config_path);
     struct config config = {0};
     struct options options;
     int status = options_init(&options);
     if (status == STATUS_OK)
-        status = understand(&options, &config, config_path, argc, argv);
+        status = understand(&options, &config, has_config ? config_path : NULL, argc, argv);
     if (status == STATUS_OK)
         status = act(&options);
     options_free(&options);
     config_free(&config);
-    free(config_path);
     message_finish();
     return status;
 }

@@ -1,19 +1,15 @@
-/* xdg-user-dir mangles runs of spaces and GLib keeps backslashes, so the one line is read here. */
 #include "base/user_folders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static FILE *open_user_dirs(const char *home)
+bool user_config_path(const char *name, char path[PATH_MAX])
 {
-    const char *config = getenv("XDG_CONFIG_HOME");
-    char path[PATH_MAX];
-    if (config && *config)
-        snprintf(path, sizeof path, "%s/user-dirs.dirs", config);
-    else
-        snprintf(path, sizeof path, "%s/.config/user-dirs.dirs", home);
-    return fopen(path, "re");
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (folder && *folder == '/')
+        return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+    return home && *home && snprintf(path, PATH_MAX, "%s/.config/%s", home, name) < PATH_MAX;
 }
 
 /* Cut the text at its closing quote, and take out the shell's backslashes. */
@@ -42,6 +38,7 @@ static void read_line(char *line, const char *home, char path[PATH_MAX])
         snprintf(path, PATH_MAX, "%s%s", home_length ? home : "", value);
 }
 
+/* xdg-user-dir mangles runs of spaces and GLib keeps backslashes, so the one line is read here. */
 void user_pictures_folder(char path[PATH_MAX])
 {
     const char *home = getenv("HOME");
@@ -49,7 +46,8 @@ void user_pictures_folder(char path[PATH_MAX])
         home = ".";
     snprintf(path, PATH_MAX, "%s/Pictures", home);
 
-    FILE *file = open_user_dirs(home);
+    char list[PATH_MAX];
+    FILE *file = user_config_path("user-dirs.dirs", list) ? fopen(list, "re") : NULL;
     if (!file)
         return;
     char line[PATH_MAX];

@@ -1,26 +1,10 @@
 #include "options/config_paths.h"
 
-#include "base/message.h"
 #include "camsieve_private.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool config_default_path(char **path)
-{
-    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    int length = 0;
-    if (folder && *folder)
-        length = asprintf(path, "%s/camsieve/config.ini", folder);
-    else if (home && *home)
-        length = asprintf(path, "%s/.config/camsieve/config.ini", home);
-    if (length <= 0)
-        *path = NULL;
-    if (length < 0)
-        message("cannot look for config.ini: out of memory");
-    return length >= 0;
-}
 
 char *config_resolve_name(const char *config, const char *name)
 {

@@ -41,3 +41,12 @@ take_snapshot() {
     take_snapshot
     ls home/mine/camsieve-*.png
 }
+
+@test "user-dirs.dirs is not looked for in a relative XDG_CONFIG_HOME" {
+    mkdir home/.config
+    echo "XDG_PICTURES_DIR=\"$PWD/right\"" >home/.config/user-dirs.dirs
+    echo "XDG_PICTURES_DIR=\"$PWD/wrong\"" >config/user-dirs.dirs
+    start_display
+    XDG_CONFIG_HOME=config take_snapshot
+    ls right/camsieve-*.png
+}

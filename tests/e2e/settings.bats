@@ -61,6 +61,16 @@ fault() {
     jq -e '.frames_out == 5' home/s.json
 }
 
+@test "a relative XDG_CONFIG_HOME is ignored" {
+    mkdir -p home/.config/camsieve here/camsieve
+    echo 'filter = flip' >home/.config/camsieve/config.ini
+    echo 'filter = invert' >here/camsieve/config.ini
+    for folder in here ./here; do
+        [[ $(XDG_CONFIG_HOME=$folder HOME=$PWD/home outcome) == 'flip 5' ]]
+        [[ $(XDG_CONFIG_HOME=$folder HOME='' outcome) == 'grey,box=3,sobel 5' ]]
+    done
+}
+
 @test "default outputs are announced, lie beside the file, and are replaced by -o" {
     configure 'output = a.png\noutput = b.png\n'
     sieve in.y4m -o c.png
