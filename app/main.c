@@ -87,7 +87,9 @@ static enum status understand(struct options *options, struct config *config,
     }
     options->source.camera_controls = config_camera_controls;
     options->source.camera_controls_user = config;
-    return config_apply_defaults(config, options);
+    status = config_apply_defaults(config, options);
+    return status == STATUS_OK && options->list_presets ? config_check_preset_files(config)
+                                                        : status;
 }
 
 int main(int argc, char *argv[])

@@ -42,15 +42,15 @@ _camsieve_chain() {
     local earlier=${typed%"${typed##*,}"}
     _camsieve_offer "$earlier" < <(
         _camsieve_ask --no-config --list-filters | sed -En 's/^  ([a-z0-9_-]+).*/\1/p'
-        [[ -n $earlier ]] || { echo none && _camsieve_presets; }
+        _camsieve_presets
+        [[ -n $earlier ]] || echo none
     )
     [[ $cur == [\"\']* ]] || COMPREPLY=("${COMPREPLY[@]##*[=:]}")
     compopt -o nospace
 }
 
 _camsieve_presets() {
-    _camsieve_ask --list-presets --json | sed -En 's/^ *"name": "(.*)",?$/\1/p' |
-        sed -E 's/\\(.)/\1/g'
+    _camsieve_ask --help | sed -En '/^Presets:$/,/^$/{s/,$//; s/, /\n/g; s/^  //p}'
 }
 
 # The controls follow the modes, whose lines have a size in them.

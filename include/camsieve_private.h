@@ -126,14 +126,27 @@ typedef camsieve_status (*camsieve_picture_reader)(const char *path, camsieve_fr
                                                    char *problem, size_t size);
 void camsieve_set_picture_reader(camsieve_picture_reader reader);
 
-/* The chain's canonical text with each file name replaced by locate(user, name); no file is read.
- * Text that is no chain comes back as it is. Both results are for free(), and NULL if out of
- * memory. */
+/* As camsieve_chain_parse(), but no file is read and no chain is made. */
+camsieve_status camsieve_chain_check(const char *text);
+
+/* The chain's canonical text, in which locate(user, name), unless NULL, replaces each file name
+ * that does not start from the home folder; no file is read. Text that is no chain comes back as it
+ * is. Both results are for free(), and NULL if out of memory. */
 typedef char *(*camsieve_file_locator)(const void *user, const char *name);
 char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user);
 
+/* Whether a stage may have this name. "gray" and "none" count. */
+bool camsieve_is_filter_name(const char *name);
+
 /* How many typing slips turn one name into the other, ignoring case: for "did you mean". */
 int camsieve_name_distance(const char *typed, const char *known);
+
+/* Whether `known` is worth suggesting: it is at most one slip in three letters away, or `typed`
+ * only adds an ending to it. */
+bool camsieve_name_is_near(const char *typed, const char *known);
+
+/* The name of the filter, or "none", that is nearest to `typed`. NULL if none is near. */
+const char *camsieve_nearest_filter(const char *typed, int *distance);
 
 #ifdef __cplusplus
 }

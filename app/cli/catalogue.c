@@ -1,14 +1,16 @@
 #include "cli/catalogue.h"
 
 #include "base/json.h"
+#include "base/message.h"
 #include "camsieve_private.h"
 #include "cli/help.h"
-#include "command/presets.h"
+#include "command/typed_chain.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { PRESET_KEYS = 9, LINE_COLUMNS = 80 };
+enum { PRESET_KEYS = 9 };
 
 /* ---- Filters ---- */
 
@@ -70,25 +72,36 @@ bool list_filters(bool as_json)
 static json_t *preset_json(int index)
 {
     const struct preset *preset = preset_at(index);
-    return json_pack("{s:o, s:o, s:o, s:o}", "name", json_from_text(preset->name), "chain",
-                     json_from_text(preset->chain), "help", json_from_text(preset->help), "key",
-                     index < PRESET_KEYS ? json_sprintf("%d", index + 1) : json_null());
+    char *chain = typed_chain_from_filters(preset->chain);
+    if (!chain)
+        return NULL;
+    json_t *json = json_pack("{s:o, s:o, s:o, s:o}", "name", json_from_text(preset->name), "chain",
+                             json_from_text(chain), "help", json_from_text(preset->help), "key",
+                             index < PRESET_KEYS ? json_sprintf("%d", index + 1) : json_null());
+    free(chain);
+    return json;
 }
 
-static void print_preset(int index)
+static bool print_presets(void)
 {
-    const struct preset *preset = preset_at(index);
-    printf("%c  %-10s %s\n", index < PRESET_KEYS ? '1' + index : ' ', preset->name, preset->help);
-    printf("   %-10s   %s\n", "", preset->chain);
+    const struct preset *preset;
+    for (int i = 0; (preset = preset_at(i)); i++) {
+        char *chain = typed_chain_from_filters(preset->chain);
+        if (!chain) {
+            message("cannot list the presets: out of memory");
+            return false;
+        }
+        printf("%c  %-10s %s\n", i < PRESET_KEYS ? '1' + i : ' ', preset->name, preset->help);
+        printf("   %-10s   %s\n", "", chain);
+        free(chain);
+    }
+    return true;
 }
 
 bool list_presets(bool as_json)
 {
-    if (!as_json) {
-        for (int i = 0; i < preset_count(); i++)
-            print_preset(i);
-        return true;
-    }
+    if (!as_json)
+        return print_presets();
     json_t *presets = json_array();
     for (int i = 0; i < preset_count(); i++)
         json_append(&presets, preset_json(i));

@@ -1,9 +1,11 @@
 #include "cli/help.h"
 
+#include "command/presets.h"
 #include "options/options.h"
 #include "ui/keys/keys.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char introduction[] =
     "Usage: camsieve [OPTION]... [INPUT]\n"
@@ -42,12 +44,30 @@ static void print_option(const struct option_info *option)
     help_describe(used, option->help);
 }
 
+/* Completion takes the names from here, because --list-presets reads every preset's files. */
+static void print_preset_names(void)
+{
+    int used = 0;
+    const struct preset *preset;
+    for (int i = 0; (preset = preset_at(i)); i++) {
+        if (preset_find(preset->name) != preset)
+            continue;
+        if (used > 0)
+            used += printf(",");
+        if (used == 0 || used + (int)strlen(preset->name) + 2 > LINE_COLUMNS)
+            used = printf("\n ") - 1;
+        used += printf(" %s", preset->name);
+    }
+}
+
 void help_print(void)
 {
     printf("%s\nOptions:\n", introduction);
     for (int i = 0; option_at(i); i++)
         print_option(option_at(i));
-    printf("\n%s\nKeys:\n", settings);
+    printf("\nPresets:");
+    print_preset_names();
+    printf("\n\n%s\nKeys:\n", settings);
     for (int i = 0; i < key_help_count(); i++)
         help_describe(printf("  %s", key_help_at(i).keys), key_help_at(i).action);
     printf("\n%s", examples);

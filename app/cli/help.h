@@ -4,7 +4,7 @@
 /* Print --help on standard output, from the tables of options and keys. */
 void help_print(void);
 
-enum { HELP_COLUMN = 24 };
+enum { HELP_COLUMN = 24, LINE_COLUMNS = 80 };
 
 /* Print `text` at HELP_COLUMN of a line of which `used` columns are filled, or of the next line if
  * they are too many. */

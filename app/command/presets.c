@@ -42,15 +42,21 @@ const struct preset *preset_at(int index)
 
 const struct preset *preset_find(const char *name)
 {
-    while (isspace((unsigned char)*name))
+    return preset_find_other(name, strlen(name), NULL);
+}
+
+const struct preset *preset_find_other(const char *name, size_t length, const struct preset *except)
+{
+    for (; length > 0 && isspace((unsigned char)*name); length--)
         name++;
-    size_t length = strlen(name);
     while (length > 0 && isspace((unsigned char)name[length - 1]))
         length--;
 
-    const struct preset *preset;
-    for (int i = 0; (preset = preset_at(i)); i++)
-        if (strlen(preset->name) == length && strncasecmp(preset->name, name, length) == 0)
-            break;
-    return preset;
+    for (int i = preset_count() - 1; i >= 0; i--) {
+        const struct preset *preset = preset_at(i);
+        if (preset != except && strncasecmp(preset->name, name, length) == 0 &&
+            !preset->name[length])
+            return preset;
+    }
+    return NULL;
 }

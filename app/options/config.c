@@ -1,7 +1,6 @@
 #include "options/config.h"
 
 #include "base/suggest.h"
-#include "options/config_paths.h"
 #include "options/values.h"
 
 #include <ctype.h>
@@ -84,9 +83,13 @@ static enum status check_section(const struct config *config, const struct confi
     suggestion_offer(&nearest, "defaults");
     suggestion_offer(&nearest, "presets");
     suggestion_offer(&nearest, CAMERA " NAME");
-    return config_refuse(&config->file, entry->line, "unknown section [%s]; did you mean [%s]?",
-                         entry->section,
-                         strcasestr(entry->section, CAMERA) ? CAMERA " NAME" : nearest.name);
+    const char *meant = strcasestr(entry->section, CAMERA) ? CAMERA " NAME" : nearest.name;
+    if (*meant)
+        return config_refuse(&config->file, entry->line, "unknown section [%s]; did you mean [%s]?",
+                             entry->section, meant);
+    return config_refuse(&config->file, entry->line,
+                         "unknown section [%s]; there are [defaults], [presets] and [camera NAME]",
+                         entry->section);
 }
 
 /* Spell an option as its table does, so that Save_Dir and --save-dir are both save-dir, and a
@@ -132,56 +135,6 @@ static enum status check_setting(const struct config *config, struct config_entr
             return config_refuse(&config->file, entry->line,
                                  "%s is already set on line %d; remove one of the two", entry->key,
                                  other->line);
-    return STATUS_OK;
-}
-
-/* ---- Presets ---- */
-
-/* NULL, or why -f could not tell the name from something else. */
-static const char *preset_name_problem(const char *name)
-{
-    bool is_filter = strcasecmp(name, "none") == 0 || strcasecmp(name, "gray") == 0;
-    for (int i = 0; camsieve_filter_at(i); i++)
-        is_filter = is_filter || strcasecmp(name, camsieve_filter_at(i)->name) == 0;
-    if (is_filter)
-        return "is a filter's name";
-    if (preset_find(name))
-        return "is a built-in preset's name";
-    return strpbrk(name, ",\\") ? "has a comma or a backslash" : NULL;
-}
-
-/* Replace a preset's value by the canonical text of its chain. */
-static enum status make_canonical(struct config *config, struct config_entry *entry)
-{
-    struct held_message held;
-    camsieve_chain *chain;
-    message_hold(&held);
-    enum status status =
-        config_relay(config, entry, &held, parse_chain(entry->key, entry->value, &chain));
-    if (status != STATUS_OK)
-        return status;
-    char *canonical = strdup(camsieve_chain_text(chain));
-    camsieve_chain_release(chain);
-    return config_replace_value(config, entry, canonical);
-}
-
-static enum status add_preset(struct config *config, struct config_entry *entry)
-{
-    const char *problem = preset_name_problem(entry->key);
-    if (problem)
-        return config_refuse(&config->file, entry->line, "'%s' %s; call the preset something else",
-                             entry->key, problem);
-    enum status status = STATUS_OK;
-    if (!preset_find(entry->value))
-        status = config_replace_value(config, entry,
-                                      config_resolve_chain(config->file.path, entry->value));
-    if (status == STATUS_OK)
-        status = make_canonical(config, entry);
-    if (status != STATUS_OK)
-        return status;
-    config->presets[config->preset_count++] =
-        (struct preset){entry->key, entry->value, "From config.ini"};
-    presets_set_own(config->presets, config->preset_count);
     return STATUS_OK;
 }
 
@@ -280,7 +233,7 @@ static enum status take_entry(struct config *config, struct config_entry *entry)
     enum status status = check_setting(config, entry);
     if (status != STATUS_OK || in_defaults(entry))
         return status;
-    return in_presets(entry) ? add_preset(config, entry) : add_control(config, entry);
+    return in_presets(entry) ? config_add_preset(config, entry) : add_control(config, entry);
 }
 
 enum status config_load(struct config *config, const char *path)
@@ -294,17 +247,19 @@ enum status config_load(struct config *config, const char *path)
     if (status != STATUS_OK)
         return status;
     config->presets = calloc((size_t)file->count + 1, sizeof *config->presets);
-    if (!config->presets)
+    config->definitions = calloc((size_t)file->count + 1, sizeof *config->definitions);
+    if (!config->presets || !config->definitions)
         return config_lack_memory(file, 1);
     for (int i = 0; status == STATUS_OK && i < file->count; i++)
         status = take_entry(config, &file->entries[i]);
-    return status;
+    return status == STATUS_OK ? config_expand_presets(config) : status;
 }
 
 void config_free(struct config *config)
 {
     presets_set_own(NULL, 0);
     free(config->presets);
+    free(config->definitions);
     config_file_free(&config->file);
     *config = (struct config){0};
 }

@@ -9,10 +9,19 @@
 
 enum { CONFIG_VERSION = 1 };
 
+/* A preset's line, and how far config_expand_presets() has come with it. */
+struct preset_definition {
+    struct config_entry *entry;
+    const char *rest; /* of its text */
+    bool is_begun;
+    int user; /* the preset that waits for this one, or -1 */
+};
+
 /* Start with it zeroed. Options and presets point into it, so it must outlive their use. */
 struct config {
     struct config_file file;
     struct preset *presets;
+    struct preset_definition *definitions; /* one for each of those */
     int preset_count;
     bool uses_default_controls; /* no --control has replaced them */
 };
@@ -23,15 +32,31 @@ enum status config_load(struct config *config, const char *path);
 void config_free(struct config *config);
 
 /* Fill in what the command line has left open. Every default is checked, even one that is not
- * used. A failure comes after a message. */
+ * used, but a chain's files are read only if it is. A failure comes after a message. */
 enum status config_apply_defaults(struct config *config, struct options *options);
+
+/* Read the files of every preset, which config_load() does not. A failure comes after a message. */
+enum status config_check_preset_files(const struct config *config);
 
 /* Put up to `room` NAME=VALUE strings for this camera in `controls`, in the file's order, and
  * return their number. Any thread may call it. `user` is the config. */
 int config_camera_controls(const void *user, const char *name, const char *serial, const char *path,
                            const char *controls[], int room);
 
-/* ---- For config_defaults.c ---- */
+/* ---- Among the config*.c files ---- */
+
+/* Presets may use each other in any order, so all are added before any is expanded. */
+enum status config_add_preset(struct config *config, struct config_entry *entry);
+enum status config_expand_presets(struct config *config);
+
+/* Replace the entry's value, a chain as it is typed, by its filters. No file is read. `definition`
+ * is the preset that it defines, or NULL. */
+enum status config_expand_chain(struct config *config, struct config_entry *entry,
+                                const struct preset *definition);
+
+/* Then read its files, as load_chain() does. */
+enum status config_load_chain(const struct config *config, const struct config_entry *entry,
+                              camsieve_chain **chain);
 
 bool config_is_default(const struct config_entry *entry);
 

@@ -22,6 +22,12 @@ static bool is_list(const struct options *options)
     return options->list_devices || options->list_filters || options->list_presets;
 }
 
+/* --list-presets does, since it checks the whole file. */
+static bool reads_chain(const struct options *options)
+{
+    return !options->list_devices && !options->list_filters;
+}
+
 /* A file opened from the desktop is to be watched, and with an output it would get no window. */
 static bool takes_outputs(const struct options *options)
 {
@@ -45,16 +51,10 @@ static const struct {
     const char *key;
     bool (*holds)(const struct options *options);
 } conditions[] = {
-    {"demo", run_lacks_input},
-    {"input", run_lacks_input},
-    {"headless", asks_no_windows},
-    {"output", takes_outputs},
-    {"json", is_list},
-    {"size", run_may_be_live},
-    {"fps", run_may_be_live},
-    {"capture", run_may_be_live},
-    {"on-demand", feeds_virtual_camera},
-    {"loop", writes_no_file},
+    {"demo", run_lacks_input},           {"input", run_lacks_input}, {"headless", asks_no_windows},
+    {"output", takes_outputs},           {"json", is_list},          {"filter", reads_chain},
+    {"size", run_may_be_live},           {"fps", run_may_be_live},   {"capture", run_may_be_live},
+    {"on-demand", feeds_virtual_camera}, {"loop", writes_no_file},
 };
 
 /* A key's row in that table; past the last if it has none. */
@@ -91,9 +91,9 @@ static enum status check_key(const struct config *config, const struct config_en
     if (strcmp(entry->key, nearest.name) == 0)
         return STATUS_OK;
     return config_refuse(&config->file, entry->line,
-                         "unknown option '%s'; did you mean '%s'? Presets go under [presets], and "
+                         "unknown option '%s'%s See --help; presets go under [presets], and "
                          "controls under [camera NAME]",
-                         entry->key, nearest.name);
+                         entry->key, suggestion_question(&nearest, "."));
 }
 
 static bool names_file(const struct config_entry *entry)
@@ -109,12 +109,10 @@ static bool names_file(const struct config_entry *entry)
 
 static enum status resolve_files(struct config *config, struct config_entry *entry)
 {
-    const char *path = config->file.path;
-    if (strcmp(entry->key, "filter") == 0 && !preset_find(entry->value))
-        return config_replace_value(config, entry, config_resolve_chain(path, entry->value));
     if (!names_file(entry))
         return STATUS_OK;
-    return config_replace_value(config, entry, config_resolve_name(path, entry->value));
+    return config_replace_value(config, entry,
+                                config_resolve_name(config->file.path, entry->value));
 }
 
 static enum status apply(const struct config *config, const struct config_entry *entry,
@@ -138,10 +136,21 @@ static bool is_wanted(const struct config_entry *entry, const struct options *op
            (row == COUNT(conditions) || conditions[row].holds(options));
 }
 
+static enum status take_chain(struct config *config, struct config_entry *entry,
+                              struct options *options)
+{
+    enum status status = config_expand_chain(config, entry, NULL);
+    if (status != STATUS_OK || !is_wanted(entry, options))
+        return status;
+    return config_load_chain(config, entry, &options->settings.chain);
+}
+
 /* `all` gets every default, so that a fault shows in any run. */
 static enum status take_default(struct config *config, struct config_entry *entry,
                                 struct options *options, struct options *all)
 {
+    if (strcmp(entry->key, "filter") == 0)
+        return take_chain(config, entry, options);
     enum status status = check_key(config, entry);
     if (status == STATUS_OK)
         status = resolve_files(config, entry);

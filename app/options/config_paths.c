@@ -1,7 +1,5 @@
 #include "options/config_paths.h"
 
-#include "camsieve_private.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +22,7 @@ static char *locate(const void *config, const char *name)
     return config_resolve_name(config, name);
 }
 
-char *config_resolve_chain(const char *config, const char *chain)
+struct chain_origin config_chain_origin(const char *config, const struct preset *definition)
 {
-    return camsieve_chain_relocate(chain, locate, config);
+    return (struct chain_origin){definition, locate, config};
 }

@@ -1,12 +1,15 @@
-/* What the file names in config.ini mean. The caller frees each result, which is NULL if memory ran
- * out. */
+/* What the file names in config.ini mean. */
 #ifndef APP_OPTIONS_CONFIG_PATHS_H
 #define APP_OPTIONS_CONFIG_PATHS_H
 
-/* `name`, with ~/ as the home folder and a relative name starting from the folder of `config`. */
+#include "command/typed_chain.h"
+
+/* `name`, with ~/ as the home folder and a relative name starting from the folder of `config`. For
+ * free(); NULL if out of memory. */
 char *config_resolve_name(const char *config, const char *name);
 
-/* The chain with each file name in it resolved likewise. */
-char *config_resolve_chain(const char *config, const char *chain);
+/* For a chain whose file names are resolved likewise. `definition` is the preset that it defines,
+ * or NULL. */
+struct chain_origin config_chain_origin(const char *config, const struct preset *definition);
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_GPU = 255, MAX_THREADS = 256 };
@@ -17,13 +18,12 @@ enum { MAX_GPU = 255, MAX_THREADS = 256 };
 
 static enum status load_filter(struct options *options, const char *name, const char *text)
 {
-    camsieve_chain *chain;
-    enum status status = parse_chain(name, text, &chain);
-    if (status != STATUS_OK)
-        return status;
-    camsieve_chain_release(options->settings.chain);
-    options->settings.chain = chain;
-    return STATUS_OK;
+    char *filters;
+    enum status status = expand_chain(name, text, (struct chain_origin){0}, &filters);
+    if (status == STATUS_OK)
+        status = load_chain(name, filters, &options->settings.chain);
+    free(filters);
+    return status;
 }
 
 static bool add_output(struct options *options, const char *name, const char *text)
@@ -154,7 +154,7 @@ struct option_row {
 #define FLAG(field) .flag_offset = offsetof(struct options, field)
 
 static const struct option_row rows[] = {
-    {{"filter", 'f', "CHAIN", "stages such as grey,box=3,sobel (default), or a preset"},
+    {{"filter", 'f', "CHAIN", "filters and presets (default: grey,box=3,sobel)"},
      .load = load_filter},
     {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M) or virtual; repeatable"},
      .set = add_output},
@@ -230,13 +230,29 @@ static enum status apply_row(struct options *options, const struct option_row *r
     return STATUS_OK;
 }
 
+/* Of --no-NAME only NAME is compared, or the shared no- would make any short name seem near. */
+static void refuse_unknown(const char *name)
+{
+    const char *negation = strncmp(name, "no-", 3) == 0 ? "no-" : "";
+    struct suggestion nearest = {.typed = name + strlen(negation)};
+    for (int i = 0; i < ROW_COUNT; i++) {
+        const char *known = rows[i].info.name;
+        suggestion_offer(&nearest, *negation && strncmp(known, "no-", 3) == 0 ? known + 3 : known);
+    }
+    if (*negation)
+        suggestion_offer(&nearest, "input");
+    if (nearest.name[0])
+        message("unknown option --%s; did you mean --%s%s? See --help", name, negation,
+                nearest.name);
+    else
+        message("unknown option --%s; see --help", name);
+}
+
 void options_refuse_name(const char *name)
 {
-    struct suggestion nearest = {.typed = name};
     char completions[256] = "";
     int completion_count = 0;
     for (int i = 0; i < ROW_COUNT; i++) {
-        suggestion_offer(&nearest, rows[i].info.name);
         if (*name && strncmp(name, rows[i].info.name, strlen(name)) == 0) {
             size_t used = strlen(completions);
             snprintf(completions + used, sizeof completions - used, "%s--%s", used ? ", " : "",
@@ -247,7 +263,7 @@ void options_refuse_name(const char *name)
     if (completion_count > 1)
         message("--%s is ambiguous; it could be %s", name, completions);
     else
-        message("unknown option --%s; did you mean --%s? See --help", name, nearest.name);
+        refuse_unknown(name);
 }
 
 enum status options_apply(struct options *options, const char *name, const char *value)
@@ -266,7 +282,7 @@ enum status options_init(struct options *options)
         .save_dir = ".",
         .pixel_format = CAMSIEVE_FORMAT_GREY,
     };
-    return options_apply(options, "filter", preset_at(0)->chain);
+    return load_chain("filter", preset_at(0)->chain, &options->settings.chain);
 }
 
 void options_free(struct options *options)

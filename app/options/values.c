@@ -3,7 +3,6 @@
 #include "base/message.h"
 #include "base/suggest.h"
 #include "camsieve_private.h"
-#include "command/presets.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -111,7 +110,8 @@ bool parse_choice(const char *option, const char *text, const char *choices, int
         suggestion_offer(&nearest, choice);
         next += length + (next[length] == '|');
     }
-    message("--%s: '%s' is not one of %s; did you mean '%s'?", option, text, choices, nearest.name);
+    message("--%s: '%s' is not one of %s%s", option, text, choices,
+            suggestion_question(&nearest, ""));
     return false;
 }
 
@@ -124,57 +124,27 @@ bool parse_flag(const char *option, const char *text, bool *value)
     return true;
 }
 
-/* The engine suggests filters itself, but it knows no presets. */
-static bool suggest_preset(const char *option, const char *text)
+enum status expand_chain(const char *option, const char *text, struct chain_origin origin,
+                         char **filters)
 {
-    if (!*text || strpbrk(text, ",="))
-        return false;
-    struct suggestion nearest = {.typed = text};
-    suggestion_offer(&nearest, "none");
-    for (int i = 0; camsieve_filter_at(i); i++) {
-        suggestion_offer(&nearest, camsieve_filter_at(i)->name);
-        suggestion_offer(&nearest, camsieve_filter_at(i)->title);
-    }
-    int filter_distance = nearest.distance;
-    for (int i = 0; i < preset_count(); i++)
-        suggestion_offer(&nearest, preset_at(i)->name);
-    if (nearest.distance == filter_distance)
-        return false;
-    message("--%s: no filter or preset is called '%s'; did you mean '%s'? See --list-filters and "
-            "--list-presets",
-            option, text, nearest.name);
-    return true;
+    struct held_message held;
+    message_hold(&held);
+    enum status status = typed_chain_expand(text, origin, filters);
+    message_release(&held);
+    if (status != STATUS_OK)
+        message("--%s: %s", option, held.text);
+    return status;
 }
 
-/* `rest` is the text from where the engine met a fault. */
-static bool refuse_preset_as_stage(const char *option, const char *rest)
+enum status load_chain(const char *option, const char *filters, camsieve_chain **chain)
 {
-    char name[64];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ",="), rest);
-    const struct preset *preset = preset_find(name);
-    if (preset)
-        message("--%s: '%s' is a preset, and stands alone; in a chain write %s", option,
-                preset->name, preset->chain);
-    return preset;
-}
-
-/* `offset` is where a word begins. A word after `=` or `:` is an argument. */
-static bool begins_stage(const char *text, size_t offset)
-{
-    while (offset > 0 && isspace((unsigned char)text[offset - 1]))
-        offset--;
-    return offset == 0 || text[offset - 1] == ',';
-}
-
-enum status parse_chain(const char *option, const char *text, camsieve_chain **chain)
-{
-    const struct preset *preset = preset_find(text);
-    size_t offset;
-    camsieve_status status = camsieve_chain_parse(preset ? preset->chain : text, chain, &offset);
-    if (status == CAMSIEVE_OK)
-        return STATUS_OK;
-    if (preset || !begins_stage(text, offset) ||
-        !(refuse_preset_as_stage(option, text + offset) || suggest_preset(option, text)))
+    camsieve_chain *loaded;
+    camsieve_status status = camsieve_chain_parse(filters, &loaded, NULL);
+    if (status != CAMSIEVE_OK) {
         message("--%s: %s", option, camsieve_last_error());
-    return status == CAMSIEVE_ERROR_MEMORY ? STATUS_FAILED : STATUS_USAGE;
+        return status == CAMSIEVE_ERROR_MEMORY ? STATUS_FAILED : STATUS_USAGE;
+    }
+    camsieve_chain_release(*chain);
+    *chain = loaded;
+    return STATUS_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "camsieve.h"
+#include "command/typed_chain.h"
 #include "media/rate.h"
 
 bool parse_integer(const char *option, const char *text, int64_t min, int64_t max, int64_t *value);
@@ -25,7 +26,11 @@ bool parse_choice(const char *option, const char *text, const char *choices, int
 /* true, yes, on or 1; false, no, off or 0. */
 bool parse_flag(const char *option, const char *text, bool *value);
 
-/* A chain, or a preset's name. The caller releases *chain. It reads the files that stages name. */
-enum status parse_chain(const char *option, const char *text, camsieve_chain **chain);
+/* A chain as it is typed: see typed_chain_expand(). */
+enum status expand_chain(const char *option, const char *text, struct chain_origin origin,
+                         char **filters);
+
+/* Read the files of such expanded text. On success its chain replaces *chain, which may be NULL. */
+enum status load_chain(const char *option, const char *filters, camsieve_chain **chain);
 
 #endif

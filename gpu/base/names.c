@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_COMPARED = 48, SHORTEST_ABBREVIATION = 4 };
+enum { MAX_COMPARED = 48, SHORTEST_ABBREVIATION = 3, SHORTEST_STEM = 4, LETTERS_PER_SLIP = 3 };
 
 static bool same_letter(const char *a, const char *b)
 {
@@ -36,4 +36,14 @@ int camsieve_name_distance(const char *typed, const char *known)
         }
     }
     return slips[rows][columns];
+}
+
+bool camsieve_name_is_near(const char *typed, const char *known)
+{
+    int typed_length = (int)strnlen(typed, MAX_COMPARED);
+    int known_length = (int)strnlen(known, MAX_COMPARED);
+    if (known_length >= SHORTEST_STEM && strncasecmp(typed, known, (size_t)known_length) == 0)
+        return true;
+    return camsieve_name_distance(typed, known) * LETTERS_PER_SLIP <=
+           max_int(typed_length, known_length);
 }

@@ -5,6 +5,7 @@
 #include "filters/asset.h"
 #include "filters/registry/registry.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -15,7 +16,8 @@ struct scanner {
     size_t start;                 /* where the last word began, and so where a fault is reported */
     char *word;                   /* that word, without its escapes and the spaces around it */
     char ending;                  /* the separator after it, or 0 at the end of the text */
-    camsieve_file_locator locate; /* if set, maps each file's path, and no file is read */
+    bool skips_files;             /* the chain is only checked or printed */
+    camsieve_file_locator locate; /* if set, maps each file's path */
     const void *user;
 };
 
@@ -38,14 +40,26 @@ static void read_word(struct scanner *scanner, const char *separators)
     scanner->next = (size_t)(at - scanner->text) + (*at != '\0');
 }
 
+/* The path that the last word names, for free(). NULL if out of memory. */
+static char *word_as_path(const struct scanner *scanner)
+{
+    const char *name = scanner->word;
+    const char *home = strncmp(name, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    if (!home)
+        return scanner->locate ? scanner->locate(scanner->user, name) : strdup(name);
+    char *path;
+    return asprintf(&path, "%s%s", home, name + 1) < 0 ? NULL : path;
+}
+
 static camsieve_status take_file(const struct scanner *scanner, const struct argument *argument,
                                  struct asset **asset)
 {
-    if (!scanner->locate)
-        return argument->kind == ARGUMENT_CUBE ? asset_load_cube(scanner->word, asset)
-                                               : asset_load_picture(scanner->word, asset);
-    char *path = scanner->locate(scanner->user, scanner->word);
-    camsieve_status status = path ? asset_name(path, asset) : FAIL_MEMORY();
+    char *path = word_as_path(scanner);
+    if (!path)
+        return FAIL_MEMORY();
+    camsieve_status status = scanner->skips_files              ? asset_name(path, asset)
+                             : argument->kind == ARGUMENT_CUBE ? asset_load_cube(path, asset)
+                                                               : asset_load_picture(path, asset);
     free(path);
     return status;
 }
@@ -79,22 +93,45 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
     return stage->filter->check ? stage->filter->check(stage) : CAMSIEVE_OK;
 }
 
-/* Titles count too, so that "blur" finds box, and "greyscale" finds grey. */
-static const char *nearest_filter(const char *name)
+bool camsieve_is_filter_name(const char *name)
 {
-    const char *nearest = "none";
-    int least = INT_MAX;
+    return filter_find(name) || strcasecmp(name, "none") == 0;
+}
+
+static bool is_nearer(const char *typed, const char *known, int *least)
+{
+    int distance = camsieve_name_distance(typed, known);
+    if (distance >= *least || !camsieve_name_is_near(typed, known))
+        return false;
+    *least = distance;
+    return true;
+}
+
+/* Titles count too, so that "blur" finds box, and "greyscale" finds grey. */
+const char *camsieve_nearest_filter(const char *typed, int *distance)
+{
+    const char *nearest = NULL;
+    *distance = INT_MAX;
     const camsieve_filter *filter;
     for (int i = 0; (filter = camsieve_filter_at(i)); i++) {
-        int by_name = camsieve_name_distance(name, filter->name);
-        int by_title = camsieve_name_distance(name, filter->title);
-        int distance = by_name < by_title ? by_name : by_title;
-        if (distance < least) {
-            least = distance;
+        if (is_nearer(typed, filter->name, distance))
             nearest = filter->name;
-        }
+        if (is_nearer(typed, filter->title, distance))
+            nearest = filter->name;
     }
-    return camsieve_name_distance(name, "none") < least ? "none" : nearest;
+    return is_nearer(typed, "none", distance) ? "none" : nearest;
+}
+
+static camsieve_status refuse_name(const char *name)
+{
+    if (strchr("0123456789", *name))
+        return FAIL(CAMSIEVE_ERROR_CHAIN,
+                    "'%.80s' is no filter; write decimals with a point, and ':' between arguments",
+                    name);
+    const char *nearest = camsieve_nearest_filter(name, &(int){0});
+    if (!nearest)
+        return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'", name);
+    return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name, nearest);
 }
 
 /* Add the next stage to `stages`, unless it is "none". */
@@ -108,13 +145,8 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
         return scanner->ending == '=' ? FAIL(CAMSIEVE_ERROR_CHAIN, "none takes no argument")
                                       : CAMSIEVE_OK;
     const struct filter *filter = filter_find(name);
-    if (!filter && strchr("0123456789", *name))
-        return FAIL(CAMSIEVE_ERROR_CHAIN,
-                    "'%.80s' is no filter; write decimals with a point, and ':' between arguments",
-                    name);
     if (!filter)
-        return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name,
-                    nearest_filter(name));
+        return refuse_name(name);
     if (*length == CAMSIEVE_MAX_STAGES)
         return FAIL_TOO_LONG();
     struct stage *stage = &stages[(*length)++];
@@ -155,11 +187,19 @@ camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, s
     return status;
 }
 
+camsieve_status camsieve_chain_check(const char *text)
+{
+    camsieve_chain *chain = NULL;
+    camsieve_status status = parse(&(struct scanner){.text = text, .skips_files = true}, &chain);
+    camsieve_chain_release(chain);
+    return status;
+}
+
 char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user)
 {
     camsieve_chain *chain = NULL;
-    if (parse(&(struct scanner){.text = text, .locate = locate, .user = user}, &chain) ==
-        CAMSIEVE_ERROR_MEMORY)
+    struct scanner scanner = {.text = text, .skips_files = true, .locate = locate, .user = user};
+    if (parse(&scanner, &chain) == CAMSIEVE_ERROR_MEMORY)
         return NULL;
     char *relocated = strdup(chain ? chain->text : text);
     camsieve_chain_release(chain);

@@ -115,6 +115,85 @@ fault() {
     refuses 2 "did you mean 'again'" -f agian
 }
 
+@test "presets are stages of the default and of each other, in any order" {
+    configure 'filter = flip, LATE\n[presets]\nearly one = Late,edges,late\nlate = invert,plain
+        plain = none\n80s = hue=20'
+    [[ $(outcome) == 'flip,invert 5' ]]
+    [[ $(outcome -f 'Early One ,80s') == 'invert,grey,box=3,sobel,invert,hue=20 5' ]]
+    [[ $(outcome -f plain,plain) == 'none 5' ]]
+    refuses 2 "did you mean '80s'" -f flip,80z
+}
+
+@test "presets may be nested to any depth, and those that multiply meet the limit" {
+    {
+        echo '[presets]'
+        for i in {1..2000}; do echo "p$i = p$((i + 1)),empty$((i % 2))"; done
+        printf '%s\n' 'p2001 = flip' 'empty0 = none' 'empty1 = empty0,empty0'
+    } >"$FOLDER/config.ini"
+    [[ $(outcome -f p1) == 'flip 5' ]]
+    doubling=$(for i in {1..60}; do echo "p$i = p$((i - 1)),p$((i - 1))"; done)
+    fault "[presets]\np0 = flip\n$doubling" 8 "p6: 'p5' brings the chain to 64 stages"
+    configure "[presets]\np0 = none\n$doubling"
+    [[ $(outcome -f p60) == 'none 5' ]]
+}
+
+@test "a preset named like a filter or a built-in preset wins only in what the user types" {
+    configure '[presets]\nbefore = sepia\nSepia = sepia,flip\ngrey = invert\nedges = edges,mirror
+        box = gauss=4\nnone = hue=10\ngray = gray,gamma=2'
+    while read -r typed chain; do
+        [[ $(outcome -f "$typed") == "$chain 5" ]] || { echo "misread: $typed" && false; }
+    done <<'CHAINS'
+sepia sepia=100,flip
+before sepia=100,flip
+sepia=40,box=5,box sepia=40,box=5,gauss=4
+GREY invert
+grey=,none=,flip grey,flip
+edges grey,box=3,sobel,mirror
+none hue=10
+gray grey,gamma=2
+CHAINS
+    [[ $(outcome) == 'grey,box=3,sobel 5' && $(outcome -f noir) == grey,vignette=* ]]
+}
+
+@test "a default filter is expanded once" {
+    configure 'filter = mirror\n[presets]\nmirror = mirror,flip'
+    [[ $(outcome) == 'mirror,flip 5' ]]
+}
+
+@test "-f takes each listed chain with the meaning that it has there" {
+    configure '[presets]\ngrey = grey,flip\nnone = none\nsobel = invert'
+    sieve --list-presets --json >list.json
+    for pair in 0:grey,box=3,sobel -3:grey,flip -2:none -1:invert; do
+        listed=$(jq -r ".[${pair%%:*}].chain" list.json)
+        [[ $(outcome -f "$listed") == "${pair#*:} 5" ]]
+        sieve --list-presets | grep -qxE " +$listed"
+    done
+}
+
+@test "a file that is missing stops only the choice that needs it" {
+    configure 'filter = lut=default.cube\n[presets]\nfilm = lut=gone.cube\nmine = flip
+        beach = chromakey=green:80:10:100:gone.png'
+    [[ $(outcome -f mine) == 'flip 5' && $(outcome --no-filter) == 'grey,box=3,sobel 5' ]]
+    sieve --list-filters >/dev/null
+    refuses 2 'config.ini:1: *default.cube: No such file' in.y4m --headless
+    refuses 2 'camsieve/gone.cube: No such file' in.y4m --headless -f mine,film
+    refuses 2 'config.ini:3: film: *gone.cube' --list-presets -f mine
+}
+
+@test "in a stage ~/ is the home folder, and other names start from where they were typed" {
+    export HOME="$PWD/my: ho,me"
+    mkdir -p "$HOME" ./'~'
+    for table in "$HOME/a.cube" ./'~/b.cube' "$FOLDER/c.cube" d.cube; do
+        printf 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n' >"$table"
+    done
+    sieve in.y4m -f none -o "$HOME/a.png"
+    configure '[presets]\nmine = lut=~/a.cube,chromakey=blue:80:10:100:~/a.png,lut=c.cube'
+    home="$PWD/my\\: ho\\,me"
+    both="lut=$home/a.cube,chromakey=blue:80:10:100:$home/a.png"
+    [[ $(outcome -f 'lut= ~/a.cube,chromakey=blue:80:10:100:~/a.png') == "$both 5" ]]
+    [[ $(outcome -f 'mine,lut=d.cube,lut=./~/b.cube') == "$both",*/camsieve/c.cube,lut=d.cube,'lut=./~/b.cube 5' ]]
+}
+
 @test "--bench ignores the defaults, and knows the presets" {
     configure 'size = 8x8\nfilter = invert\nthreads = wrong\n[presets]\nmine = flip'
     sieve --bench --json -f mine -s 32x16 --threads 1 |
@@ -152,8 +231,20 @@ TEXTS
     fault '[presets]\na = grey\nb = sobl' 3 "b: *did you mean 'sobel'"
     fault '[presets]\na = lut=gone.cube' 2 'camsieve/gone.cube'
     fault '[presets]\na = chromakey=green:80:10:100:gone.png' 2 'gone.png*No such file'
-    fault '[presets]\nSepia = grey' 2 "filter's name"
-    fault '[presets]\nnoir = grey' 2 'built-in'
+    fault 'filter = lut=gone.cube' 1 'filter: *camsieve/gone.cube'
+    fault '[presets]\na,b = grey' 2 'has a comma'
+    fault '[presets]\na = b,flip\nb = box=0' 3 'b: *1 to 255'
+    fault '[presets]\na = flip\nb = a=2' 3 "b: 'a' is a preset, and takes no argument"
+    fault '[presets]\nmine = flip,Mine' 2 'cannot use itself'
+    fault '[presets]\nx = a\na = b\nb = flip,c\nc = A' 5 "c: *'a' of line 3*back to 'c'"
+    fault '[presets]\nmirror = flip\nflip = mirror' 3 "flip: *'mirror' of line 2"
+}
+
+@test "a key or a section that is like none gets no suggestion, but the way to the list" {
+    fault 'colour = red' 1 "'colour'. See --help"
+    fault '[keys]' 1 '?keys?; there are ?defaults?, ?presets? and ?camera NAME?'
+    fault 'loop = maybe' 1 '|0|1'
+    run -1 grep 'did you mean' refusal.err
 }
 
 @test "so does a line that is malformed, ambiguous or repeated" {

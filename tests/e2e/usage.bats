@@ -30,13 +30,39 @@ setup() {
     for pair in blur:box grayscale:grey gaussian=2:gauss bright:brightness; do
         refuses 2 "did you mean '${pair#*:}'?" -f "${pair%:*}"
     done
-    refuses 2 "'comic' is a preset*cartoon=4" -f 'mirror, comic'
+    refuses 2 "did you mean 'comic'?" -f 'mirror, comik ,box=3'
+    refuses 2 "did you mean --no-loop?" --no-lopo
+    refuses 2 "did you mean --no-config?" --no-confg
+    refuses 2 "did you mean --no-input?" --no-inptu
     refuses 2 "MAP must be*not 'comic'" -f 'colormap= comic'
     refuses 2 "crop needs its W" -f crop
     refuses 2 "write decimals with a point" -f gauss=1,5
     refuses 2 "did you mean 'grid'?" --view gird
     refuses 2 "did you mean '.png'?" -o a.pgn
     refuses 2 "ambiguous*--list-filters" --list
+}
+
+@test "a name that is like none gets no suggestion, but the way to the list" {
+    points_to() {
+        refuses 2 "$@"
+        run -1 grep 'did you mean' refusal.err
+    }
+    points_to "'text'*--list-filters*--list-presets" -f text
+    points_to "'text'*--list-filters" -f 'mirror,text=Hello'
+    points_to '--quiet*--help' --quiet
+    points_to '--no-gui*--help' --no-gui
+    points_to 'windows|single|split|grid' --view tiles
+}
+
+@test "a preset is a stage like any other, but takes no argument" {
+    chain_of() { sieve --demo -s 16x16 -n 1 --headless --stats - -f "$1" | jq -r .chain; }
+    [[ $(chain_of 'studio,mirror') == "$(chain_of studio),mirror" ]]
+    [[ $(chain_of 'flip, Comic ,none,EDGES') == "flip,$(chain_of comic),grey,box=3,sobel" ]]
+    refuses 2 "'studio' is a preset, and takes no argument" -f mirror,Studio=3
+    refuses 2 "name is missing" -f studio,
+    refuses 2 "mirror takes no argument" -f mirror=
+    sieve -f "$(printf 'edges,%.0s' {1..10})none,flip,flip" --version
+    refuses 2 "'edges' brings the chain to 33 stages*limit is 32" -f "$(printf 'edges,%.0s' {1..10})edges"
 }
 
 @test "a number out of range is refused with the range" {

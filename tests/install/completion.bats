@@ -37,10 +37,12 @@ completes() {
 
 @test "filters at any place in a chain, and presets, the user's included" {
     mkdir -p config/camsieve
-    printf '[presets]\nwarm room = sepia\n' >config/camsieve/config.ini
+    printf '[presets]\nwarm room = sepia\nfilm = lut=gone.cube\n' >config/camsieve/config.ini
     completes '-f grey,sob' '-f|grey,sobel' \
         --filter=box=3:5,mirr --filter=box=3:5,mirror \
         '-f stu' '-f|studio' \
+        '-f mirror,stu' '-f|mirror,studio' \
+        '-f fil' '-f|film' \
         '-f warm\ r' '-f|warm room'
 }
 
@@ -50,6 +52,7 @@ completes() {
     completes 'my\ c' 'my clip.mkv' \
         '--save-dir my' '--save-dir|my pictures/' \
         '-f grey,lut=ol' '-f|grey,lut=old film.cube' \
+        '-f lut=~/ol' '-f|lut='"$PWD"'/old film.cube' \
         '-o virt' '-o|virtual' \
         '-- --o' '--|--odd'
 }

@@ -32,8 +32,8 @@ static void refuse_name(int fd, const char *path, const char *name)
         }
     }
     if (names[0])
-        message("camera %s has no control '%s' to set; did you mean '%s'? It has: %s", path, name,
-                nearest.name, names);
+        message("camera %s has no control '%s' to set%s It has: %s", path, name,
+                suggestion_question(&nearest, "."), names);
     else
         message("camera %s has no control '%s' to set, nor any other; leave it out", path, name);
 }

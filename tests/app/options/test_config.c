@@ -1,5 +1,6 @@
-/* Which controls config.ini gives a camera, and that no default asks for windows. The rest of the
- * file is in tests/e2e/settings.bats. */
+/* Which controls config.ini gives a camera, which files its chains read, and that no default asks
+ * for windows. The rest of the file is in tests/e2e/settings.bats. */
+#include "camsieve_private.h"
 #include "options/config.h"
 
 #include <stdio.h>
@@ -84,6 +85,55 @@ static void defaults_shape_windows_without_asking_for_them(void **state)
     assert_false(options.view_is_given || options.fullscreen_is_given);
 }
 
+static char pictures_read[256];
+
+static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
+                                    size_t size)
+{
+    static uint8_t pixel[3];
+    size_t used = strlen(pictures_read);
+    snprintf(pictures_read + used, sizeof pictures_read - used, "%s ", path);
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel}, (size_t[]){3}, NULL,
+                               NULL, frame);
+}
+
+#define BEFORE "chromakey=green:80:10:100:"
+
+static void start_with_pictures(char *option)
+{
+    pictures_read[0] = '\0';
+    camsieve_set_picture_reader(read_picture);
+    start("filter = usual\n[presets]\nusual = " BEFORE "a.png\nother = Flip, " BEFORE "b.png\n"
+          "flip = flip,mirror\nboth = usual,other",
+          option);
+}
+
+static void the_default_chain_reads_its_files_once_and_no_others(void **state)
+{
+    start_with_pictures(NULL);
+    assert_string_equal(pictures_read, "/tmp/a.png ");
+}
+
+static void a_default_chain_that_is_overridden_reads_nothing(void **state)
+{
+    start_with_pictures("--filter=other");
+    assert_string_equal(pictures_read, "/tmp/b.png ");
+}
+
+static void a_preset_is_filters_that_the_engine_reads_later(void **state)
+{
+    start_with_pictures("--no-filter");
+    const char *filters = preset_at(preset_count() - 1)->chain;
+    assert_string_equal(filters, BEFORE "/tmp/a.png,flip,mirror," BEFORE "/tmp/b.png");
+    assert_string_equal(pictures_read, "");
+
+    camsieve_chain *chain;
+    assert_int_equal(camsieve_chain_parse(filters, &chain, NULL), CAMSIEVE_OK);
+    assert_string_equal(camsieve_chain_text(chain), filters);
+    assert_string_equal(pictures_read, "/tmp/a.png /tmp/b.png ");
+    camsieve_chain_release(chain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +141,9 @@ int main(void)
         cmocka_unit_test_teardown(a_control_option_replaces_the_defaults_only, finish),
         cmocka_unit_test_teardown(controls_stop_at_the_room, finish),
         cmocka_unit_test_teardown(defaults_shape_windows_without_asking_for_them, finish),
+        cmocka_unit_test_teardown(the_default_chain_reads_its_files_once_and_no_others, finish),
+        cmocka_unit_test_teardown(a_default_chain_that_is_overridden_reads_nothing, finish),
+        cmocka_unit_test_teardown(a_preset_is_filters_that_the_engine_reads_later, finish),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

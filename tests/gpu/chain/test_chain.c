@@ -1,6 +1,9 @@
 /* The text of chains: parsing, printing, errors and strengths. */
+#include "gpu/support/files.h"
 #include "gpu/support/job.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void text_prints_canonically(void **state)
@@ -185,6 +188,20 @@ static void every_filter_is_described(void **state)
     assert_true(count >= 4);
 }
 
+static void a_file_name_may_start_from_the_home_folder(void **state)
+{
+    static const char table[] = "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n";
+    file_path path = write_file("at home.cube", table, sizeof table - 1);
+    char expected[sizeof path.text + 4];
+    snprintf(expected, sizeof expected, "lut=%s", path.text);
+    *strrchr(path.text, '/') = '\0';
+    assert_int_equal(setenv("HOME", path.text, true), 0);
+    assert_prints_as("lut= ~/at home.cube", expected);
+    assert_refused("lut=~at home.cube", 4, "~at home.cube");
+    assert_int_equal(unsetenv("HOME"), 0);
+    assert_refused("lut=~/at home.cube", 4, "~/at home.cube");
+}
+
 static void name_distance_counts_slips(void **state)
 {
     assert_int_equal(camsieve_name_distance("SoBeL", "sobel"), 0);
@@ -200,6 +217,26 @@ static void name_distance_counts_slips(void **state)
     assert_true(camsieve_name_distance(essay, "box") > 10);
 }
 
+static void only_a_near_filter_is_suggested(void **state)
+{
+    static const char *const near[][2] = {
+        {"blur", "box"},      {"greyscale", "grey"},     {"grayscale", "grey"},
+        {"guass", "gauss"},   {"sat", "saturation"},     {"pixelise", "pixelate"},
+        {"flipping", "flip"}, {"cartoonify", "cartoon"}, {"bx", "box"},
+        {"nnoe", "none"},
+    };
+    for (int i = 0; i < LENGTH(near); i++) {
+        char question[64];
+        snprintf(question, sizeof question, "; did you mean '%s'?", near[i][1]);
+        assert_refused(near[i][0], 0, question);
+    }
+    static const char *const far[] = {"text", "x", "red", "logo", "small", "glitch", "watermark"};
+    for (int i = 0; i < LENGTH(far); i++) {
+        assert_refused(far[i], 0, far[i]);
+        assert_null(strstr(camsieve_last_error(), "did you mean"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,7 +250,9 @@ int main(void)
         cmocka_unit_test(only_a_first_stage_on_grey_spares_chroma),
         cmocka_unit_test(adjusting_changes_the_last_strength),
         cmocka_unit_test(every_filter_is_described),
+        cmocka_unit_test(a_file_name_may_start_from_the_home_folder),
         cmocka_unit_test(name_distance_counts_slips),
+        cmocka_unit_test(only_a_near_filter_is_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
