@@ -1,10 +1,11 @@
 #include "camsieve_private.h"
 #include "ops/image.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_COMPARED = 48, SHORTEST_ABBREVIATION = 3, SHORTEST_STEM = 4, LETTERS_PER_SLIP = 3 };
+enum { MAX_COMPARED = 48, SHORTEST_ABBREVIATION = 3, SHORT_WORD = 3, LETTERS_PER_SLIP = 3 };
 
 static bool same_letter(const char *a, const char *b)
 {
@@ -38,12 +39,30 @@ int camsieve_name_distance(const char *typed, const char *known)
     return slips[rows][columns];
 }
 
+/* As "cartoonify" and "box:3" do. */
+static bool adds_ending(const char *typed, const char *known)
+{
+    size_t length = strlen(known);
+    return strncasecmp(typed, known, length) == 0 &&
+           (length > SHORT_WORD || !isalpha((unsigned char)typed[length]));
+}
+
+/* A short word with another first letter is another word: "gpu" does not mean "cpu". */
+static bool only_rhymes(const char *typed, const char *known)
+{
+    return *typed && strlen(known) == SHORT_WORD && !same_letter(typed, known) &&
+           strcasecmp(typed + 1, known + 1) == 0;
+}
+
 bool camsieve_name_is_near(const char *typed, const char *known)
 {
-    int typed_length = (int)strnlen(typed, MAX_COMPARED);
-    int known_length = (int)strnlen(known, MAX_COMPARED);
-    if (known_length >= SHORTEST_STEM && strncasecmp(typed, known, (size_t)known_length) == 0)
+    if (*typed == '.' && *known == '.') { /* the dot of an extension tells nothing */
+        typed++;
+        known++;
+    }
+    if (adds_ending(typed, known))
         return true;
-    return camsieve_name_distance(typed, known) * LETTERS_PER_SLIP <=
-           max_int(typed_length, known_length);
+    int letters = max_int((int)strnlen(typed, MAX_COMPARED), (int)strnlen(known, MAX_COMPARED));
+    return camsieve_name_distance(typed, known) * LETTERS_PER_SLIP <= letters &&
+           !only_rhymes(typed, known);
 }

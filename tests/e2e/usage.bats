@@ -39,6 +39,7 @@ setup() {
     refuses 2 "write decimals with a point" -f gauss=1,5
     refuses 2 "did you mean 'grid'?" --view gird
     refuses 2 "did you mean '.png'?" -o a.pgn
+    refuses 2 "did you mean '.mp4'?" -o a.mpg
     refuses 2 "ambiguous*--list-filters" --list
 }
 
@@ -52,6 +53,7 @@ setup() {
     points_to '--quiet*--help' --quiet
     points_to '--no-gui*--help' --no-gui
     points_to 'windows|single|split|grid' --view tiles
+    points_to 'auto|cuda|cpu' -b gpu
 }
 
 @test "a preset is a stage like any other, but takes no argument" {

@@ -223,14 +223,15 @@ static void only_a_near_filter_is_suggested(void **state)
         {"blur", "box"},      {"greyscale", "grey"},     {"grayscale", "grey"},
         {"guass", "gauss"},   {"sat", "saturation"},     {"pixelise", "pixelate"},
         {"flipping", "flip"}, {"cartoonify", "cartoon"}, {"bx", "box"},
-        {"nnoe", "none"},
+        {"nnoe", "none"},     {"box:3", "box"},          {"obx", "box"},
     };
     for (int i = 0; i < LENGTH(near); i++) {
         char question[64];
         snprintf(question, sizeof question, "; did you mean '%s'?", near[i][1]);
         assert_refused(near[i][0], 0, question);
     }
-    static const char *const far[] = {"text", "x", "red", "logo", "small", "glitch", "watermark"};
+    static const char *const far[] = {"text", "x",     "cut",    "boxer",    "red",
+                                      "logo", "small", "glitch", "watermark"};
     for (int i = 0; i < LENGTH(far); i++) {
         assert_refused(far[i], 0, far[i]);
         assert_null(strstr(camsieve_last_error(), "did you mean"));
