@@ -87,6 +87,12 @@ static enum status understand(struct options *options, struct config *config,
     }
     options->source.camera_controls = config_camera_controls;
     options->source.camera_controls_user = config;
+    bool is_list = options->list_devices || options->list_filters || options->list_presets;
+    int error = is_list ? 0 : message_stop_waiting();
+    if (error) {
+        message("cannot start: %s", strerror(error));
+        return STATUS_FAILED;
+    }
     status = config_apply_defaults(config, options);
     return status == STATUS_OK && options->list_presets ? config_check_preset_files(config)
                                                         : status;

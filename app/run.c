@@ -245,10 +245,7 @@ int run_camsieve(const struct options *options)
     struct run_context run = {.options = options};
     if (!has_distinct_destinations(options))
         return STATUS_USAGE;
-    int error = message_stop_waiting();
-    if (error)
-        message("cannot start: %s", strerror(error));
-    if (error || !check_destinations(options) || !stop_open(&run.stop))
+    if (!check_destinations(options) || !stop_open(&run.stop))
         return STATUS_FAILED;
     stop_on_signals(&run.stop);
     describe_pipeline(&run);

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "command/presets.h"
+#include "command/typed_chain.h"
 
 #include <libavutil/avstring.h>
 #include <stdarg.h>
@@ -40,7 +41,11 @@ static struct outcome chain_edited(struct run_state *state, camsieve_status stat
     if (status != CAMSIEVE_OK)
         return refuse_chain(status, camsieve_last_error());
     state->settings.chain = state->stages.on;
-    return say(EFFECT_CHAIN, "chain: %s", camsieve_chain_text(state->settings.chain));
+    const char *filters = camsieve_chain_text(state->settings.chain);
+    char *typed = typed_chain_from_filters(filters);
+    struct outcome outcome = say(EFFECT_CHAIN, "chain: %s", typed ? typed : filters);
+    free(typed);
+    return outcome;
 }
 
 static struct outcome toggle_stage(struct run_state *state, const char *filter)

@@ -56,9 +56,9 @@ teardown() {
 }
 
 @test "the window whose picture is sent is marked, and no other" {
-    start_app card.png --view windows -o sent.png
+    start_app card.png -f grey,box=3,threshold=255 --view windows -o sent.png
     if has_said 'no font'; then skip 'no font is installed'; fi
-    wait_until has_pixels Sobel ffd166 -gt 20 380 230 100 40
+    wait_until has_pixels Threshold ffffff -gt 20 380 230 100 40
     shows_card Blurred gray grey,box=3
     quit_app
 }

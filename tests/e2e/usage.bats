@@ -54,6 +54,7 @@ setup() {
     points_to '--no-gui*--help' --no-gui
     points_to 'windows|single|split|grid' --view tiles
     points_to 'auto|cuda|cpu' -b gpu
+    points_to "'.txt'*.png*.y4m" -o a.txt
 }
 
 @test "a preset is a stage like any other, but takes no argument" {

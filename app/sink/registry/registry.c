@@ -50,8 +50,8 @@ static void refuse_name(const char *path)
         }
     }
     if (*nearest.typed)
-        message("%s: cannot write '%s' files; did you mean '%s'? Outputs end in one of%s", path,
-                nearest.typed, nearest.name, known);
+        message("%s: cannot write '%s' files%s Outputs end in one of%s", path, nearest.typed,
+                suggestion_question(&nearest, "."), known);
     else
         message("%s: the name does not tell the format; end it in one of%s", path, known);
 }

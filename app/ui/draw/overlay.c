@@ -218,5 +218,5 @@ void overlay_draw_label(const char *label, bool is_output, struct font *font,
 {
     struct pen pen = pen_for(font, canvas);
     draw_text(&pen, label, WHITE, pane, START, END);
-    draw_text(&pen, is_output ? "OUTPUT" : "", AMBER, pane, END, END);
+    draw_text(&pen, is_output ? "OUTPUT" : "", WHITE, pane, END, END);
 }

@@ -36,8 +36,8 @@ static bool add_window(struct windows *windows)
         window_pump();
     }
     desktop_set_class(windows->display, window->id);
-    desktop_take_mouse(windows->display, window->id);
     keyboard_listen(windows->display, window->id, StructureNotifyMask | ExposureMask);
+    desktop_take_mouse(windows->display, window->id); /* last: the above resets every child */
     return true;
 }
 

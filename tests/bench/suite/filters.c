@@ -45,6 +45,7 @@ static const struct counterpart {
     {"emboss", "format=gray,convolution='-1 -1 0 -1 0 1 0 1 1':0bias=128"},
     {"erode", "erosion"},
     {"dilate", "dilation"},
+    {"mosaic", "pixelize=90:90"},
     {"pixelate", "pixelize=16:16"},
     {"chromakey", "colorkey=0x00ff00:0.3:0.1,despill"},
 };
@@ -65,6 +66,8 @@ static const struct worst_case {
     {"smooth", "smooth=72:12", NULL},
     {"erode", "erode=63", NULL},
     {"dilate", "dilate=63", NULL},
+    {"mosaic", "mosaic=1", NULL},
+    {"mosaic", "mosaic=256", NULL},
     {"pixelate", "pixelate=2", "pixelize=2:2"},
     {"pixelate", "pixelate=256", "pixelize=256:256"},
 };

@@ -61,6 +61,9 @@ static void a_camera_that_cannot_be_used_gets_one_message_and_keeps_its_controls
     assert_int_equal(try_to_open(), STATUS_USAGE);
     assert_said("camera /dev/video0 has no control 'britness' to set; did you mean 'brightness'? "
                 "It has: brightness\n");
+    camera.config.controls[camera.config.control_count - 1] = "zoom=5";
+    assert_int_equal(try_to_open(), STATUS_USAGE);
+    assert_said("camera /dev/video0 has no control 'zoom' to set. It has: brightness\n");
     assert_int_equal(camera.desk.brightness, 128);
     assert_int_equal(camera.desk.starts, 0);
 }
