@@ -143,7 +143,7 @@ man_tags() {
     sed -En '/^Options:/,/^$/s/^ {2,6}(-([^ ]| [^ ])*).*/\1/p' help.txt >options
     sed -En '/^Keys:/,/^$/s/^  (([^ ]| [^ ])*).*/\1/p' help.txt >keys
     grep -qx -- '-f, --filter CHAIN' options
-    grep -qx 'Esc q' keys
+    grep -qx 'Left Right' keys
     man_tags OPTIONS | diff options -
     man_tags KEYS | diff keys -
 }
