@@ -41,7 +41,8 @@ static camsieve_format format_for(const AVFrame *av_frame, bool luma_only, bool 
         return twin;
     if (luma_only)
         return CAMSIEVE_FORMAT_GREY;
-    if (!layout->log2_chroma_w)
+    /* A hidden pixel must not share its chroma with one that shows. */
+    if (!layout->log2_chroma_w || (alpha_is_in(av_frame->format) && !alpha_is_opaque(av_frame)))
         return CAMSIEVE_FORMAT_YUV444;
     return layout->log2_chroma_h ? CAMSIEVE_FORMAT_YUV420 : CAMSIEVE_FORMAT_YUV422;
 }
@@ -195,8 +196,8 @@ static enum fill convert_with_swscale(struct converter *converter, const AVFrame
     return FILL_FAILED;
 }
 
-enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
-                         camsieve_frame *frame, struct fault *fault)
+static enum fill convert_colours(struct converter *converter, const AVFrame *av_frame,
+                                 camsieve_frame *frame, struct fault *fault)
 {
     if (convert_is_copy(av_frame, frame))
         for (int index = 0; camsieve_frame_plane(frame, index); index++)
@@ -205,6 +206,19 @@ enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
         return convert_with_swscale(converter, av_frame, frame, fault);
     else
         convert_components(av_frame, frame);
+    return FILL_DONE;
+}
+
+enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
+                         camsieve_frame *frame, struct fault *fault)
+{
+    const enum fill result = convert_colours(converter, av_frame, frame, fault);
+    if (result != FILL_DONE || !alpha_is_in(av_frame->format))
+        return result;
+    converter->alpha_may_be_padding =
+        converter->alpha_may_be_padding && alpha_is_all_zero(av_frame);
+    if (!converter->alpha_may_be_padding)
+        alpha_flatten(av_frame, converter->background, frame);
     return FILL_DONE;
 }
 

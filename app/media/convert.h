@@ -4,28 +4,32 @@
 #ifndef APP_MEDIA_CONVERT_H
 #define APP_MEDIA_CONVERT_H
 
+#include "media/alpha.h"
 #include "media/fill.h"
 
 #include <libavutil/frame.h>
 
-/* Set `engine` and `luma_only`, and zero the rest. For one thread at a time. */
+/* Zero `scaler`, and set the rest. For one thread at a time. */
 struct converter {
     camsieve_engine *engine;
     bool luma_only; /* YUV becomes grey */
+    enum background background;
+    bool alpha_may_be_padding; /* it counts from the first picture in which it is not all zero */
     struct SwsContext *scaler;
 };
 
 void converter_release(struct converter *converter);
 
-/* Acquire the frame that convert_pixels() would fill. Only the picture's format, size and colour
- * tags are read. With `planar`, YUV is never packed or interleaved. */
+/* Acquire the frame that convert_pixels() would fill. The picture needs its pixels only if it has
+ * both alpha and subsampled chroma. With `planar`, YUV is never packed or interleaved. */
 enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame, bool planar,
                           camsieve_frame **frame, struct fault *fault);
 
-/* Whether the frame's planes are the picture's first planes, byte for byte. */
+/* Whether the frame's planes are the picture's first planes, byte for byte, if alpha is ignored. */
 bool convert_is_copy(const AVFrame *av_frame, const camsieve_frame *frame);
 
-/* Deeper samples round to 8 bits, sparser chroma is repeated, and alpha is dropped. */
+/* Deeper samples round to 8 bits, sparser chroma is repeated, and the background shows through
+ * alpha. */
 enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
                          camsieve_frame *frame, struct fault *fault);
 

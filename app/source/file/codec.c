@@ -5,6 +5,7 @@
 #include "source/file/ffmpeg_log.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/intreadwrite.h>
 #include <stdlib.h>
 
 /* Each frame thread keeps pictures and tables of its own, and more than this gain little. */
@@ -14,7 +15,11 @@ enum { MAX_THREADS = 8 };
 
 struct codec {
     struct decoder decoder;
+    const AVStream *stream;
+    int threads;
     AVCodecContext *context;
+    bool reads_side_alpha; /* see has_side_alpha() */
+    AVPacket *held;        /* has data while it waits for the other decoder */
     struct converter converter;
     unsigned orientation;
     AVFrame *av_frame; /* has data while it waits for a frame from the pool */
@@ -24,9 +29,80 @@ struct codec {
     int suspects; /* how many of the next frames the logged damage could mean */
 };
 
+/* ---- Starting libavcodec ---- */
+
+/* An FFmpeg status. It replaces the context that there was. */
+static int open_context(struct codec *codec, const AVCodec *kind, int threads)
+{
+    avcodec_free_context(&codec->context);
+    codec->context = avcodec_alloc_context3(kind);
+    if (!codec->context)
+        return AVERROR(ENOMEM);
+    const int status = avcodec_parameters_to_context(codec->context, codec->stream->codecpar);
+    if (status < 0)
+        return status;
+    codec->context->pkt_timebase = codec->stream->time_base;
+    codec->context->thread_count = threads;
+    codec->context->max_pixels = DECODER_MAX_PIXELS;
+    codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
+    return avcodec_open2(codec->context, kind, NULL);
+}
+
+static bool start(struct codec *codec, const AVCodec *kind, int threads, struct fault *fault)
+{
+    const int status = open_context(codec, kind, threads);
+    if (status >= 0)
+        return true;
+    if (status == AVERROR(ENOMEM))
+        fault_no_memory(fault);
+    else
+        fault_set(fault, "its %s decoder does not start (%s); the file may be damaged", kind->name,
+                  av_err2str(status));
+    return false;
+}
+
+/* WebM keeps the alpha of VP8 and VP9 beside each packet, where only libvpx looks. The packets
+ * decide, because browsers set the track's own flag on opaque video too. */
+static bool has_side_alpha(const struct codec *codec, const AVPacket *packet)
+{
+    enum { ALPHA_ID = 1, ID_BYTES = 8 };
+    const enum AVCodecID id = codec->stream->codecpar->codec_id;
+    for (int i = 0; i < packet->side_data_elems; i++) {
+        const AVPacketSideData *side = &packet->side_data[i];
+        if (side->type == AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL && side->size > ID_BYTES &&
+            AV_RB64(side->data) == ALPHA_ID)
+            return id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9;
+    }
+    return false;
+}
+
+/* From FFmpeg's own decoder to libvpx, or back. */
+static bool change_decoder(struct codec *codec, struct fault *fault)
+{
+    const enum AVCodecID id = codec->stream->codecpar->codec_id;
+    codec->reads_side_alpha = !codec->reads_side_alpha;
+    if (!codec->reads_side_alpha)
+        return start(codec, avcodec_find_decoder(id), codec->threads, fault);
+    const AVCodec *kind =
+        avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    /* libvpx starts its threads in mid-stream, and reports a lack of them as damage. */
+    if (kind)
+        return start(codec, kind, 1, fault);
+    fault_set(fault, "it has transparency, which FFmpeg's libraries here cannot read without "
+                     "libvpx; export it as ProRes 4444, or without transparency");
+    return false;
+}
+
+/* ---- Decoding ---- */
+
 static void codec_send(struct decoder *decoder, AVPacket *packet)
 {
     struct codec *codec = (struct codec *)decoder;
+    if (packet && packet->flags & AV_PKT_FLAG_KEY &&
+        has_side_alpha(codec, packet) != codec->reads_side_alpha) {
+        av_packet_move_ref(codec->held, packet);
+        packet = NULL; /* this decoder first gives up its last frames */
+    }
     /* A broadcast recording starts anywhere. What precedes its first key frame is not damage. */
     codec->saw_key_packet |= !packet || packet->flags & AV_PKT_FLAG_KEY;
     if (codec->saw_key_packet)
@@ -93,15 +169,30 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
     return result;
 }
 
-static enum decode_event codec_receive(struct decoder *decoder, struct decoded *decoded)
+/* An FFmpeg status. */
+static int receive_frame(struct codec *codec)
 {
-    struct codec *codec = (struct codec *)decoder;
     int status = codec->send_error;
     codec->send_error = 0;
     if (status == 0 && !codec->av_frame->buf[0])
         status = avcodec_receive_frame(codec->context, codec->av_frame);
     if (status == AVERROR_EOF && take_logged_damage(codec))
         codec->suspects = 1; /* the last frame was skipped */
+    return status;
+}
+
+static enum decode_event codec_receive(struct decoder *decoder, struct decoded *decoded)
+{
+    struct codec *codec = (struct codec *)decoder;
+    int status = receive_frame(codec);
+    if (status == AVERROR_EOF && !codec->suspects && codec->held->data) {
+        if (!change_decoder(codec, &decoded->fault)) {
+            decoded->fill = FILL_FAILED;
+            return DECODE_RESULT;
+        }
+        codec_send(decoder, codec->held);
+        status = receive_frame(codec);
+    }
     if (status == AVERROR(EAGAIN) || (status == AVERROR_EOF && !codec->suspects))
         return DECODE_WANTS_PACKET;
 
@@ -122,25 +213,20 @@ static void codec_close(struct decoder *decoder)
 {
     struct codec *codec = (struct codec *)decoder;
     av_frame_free(&codec->av_frame);
+    av_packet_free(&codec->held);
     avcodec_free_context(&codec->context);
     converter_release(&codec->converter);
     free(codec);
 }
 
-static int start(struct codec *codec, const AVCodec *kind, const AVStream *stream, int threads)
+/* Windows' and X11's 32-bit pixels have a fourth byte that most programs leave at zero, and a few
+ * use for alpha. FFmpeg calls it alpha either way. */
+static bool alpha_may_be_padding(const AVCodecParameters *video)
 {
-    codec->av_frame = av_frame_alloc();
-    codec->context = avcodec_alloc_context3(kind);
-    if (!codec->av_frame || !codec->context)
-        return AVERROR(ENOMEM);
-    const int status = avcodec_parameters_to_context(codec->context, stream->codecpar);
-    if (status < 0)
-        return status;
-    codec->context->pkt_timebase = stream->time_base;
-    codec->context->thread_count = FFMIN(threads, MAX_THREADS);
-    codec->context->max_pixels = DECODER_MAX_PIXELS;
-    codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
-    return avcodec_open2(codec->context, kind, NULL);
+    enum { BI_RGB = 0, BI_BITFIELDS = 3 };
+    if (video->codec_id == AV_CODEC_ID_RAWVIDEO)
+        return video->codec_tag == BI_RGB || video->codec_tag == BI_BITFIELDS;
+    return video->codec_id == AV_CODEC_ID_HUFFYUV || video->codec_id == AV_CODEC_ID_XWD;
 }
 
 struct decoder *codec_open(const struct source_config *config, const struct demux *demux,
@@ -164,17 +250,20 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
         return NULL;
     }
     codec->decoder = (struct decoder){codec_send, codec_receive, codec_close};
-    codec->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
+    codec->stream = stream;
+    codec->threads = FFMIN(config->threads, MAX_THREADS);
+    codec->converter =
+        (struct converter){.engine = config->engine,
+                           .luma_only = config->luma_only,
+                           .background = demux->is_still ? BACKGROUND_WHITE : BACKGROUND_BLACK,
+                           .alpha_may_be_padding = alpha_may_be_padding(video)};
     codec->orientation = demux->orientation;
-    const int status = start(codec, kind, stream, config->threads);
-    if (status < 0) {
-        if (status == AVERROR(ENOMEM))
-            fault_no_memory(fault);
-        else
-            fault_set(fault, "its %s decoder does not start (%s); the file may be damaged",
-                      kind->name, av_err2str(status));
-        codec_close(&codec->decoder);
-        return NULL;
-    }
-    return &codec->decoder;
+    codec->av_frame = av_frame_alloc();
+    codec->held = av_packet_alloc();
+    if (!codec->av_frame || !codec->held)
+        fault_no_memory(fault);
+    else if (start(codec, kind, codec->threads, fault))
+        return &codec->decoder;
+    codec_close(&codec->decoder);
+    return NULL;
 }

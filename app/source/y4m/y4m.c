@@ -144,9 +144,13 @@ static enum source_event read_line(struct y4m_reader *y4m)
     return SOURCE_FRAME;
 }
 
+/* Alpha, which is the last plane, goes to our own picture. */
 static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
 {
-    size_t unread_bytes = frame_bytes(y4m->av_frame);
+    const AVFrame *av_frame = y4m->av_frame;
+    const size_t alpha_bytes =
+        alpha_is_in(av_frame->format) ? (size_t)av_frame->width * av_frame->height : 0;
+    size_t unread_bytes = frame_bytes(av_frame) - alpha_bytes;
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
         const struct plane plane = fill_plane(frame, index);
         if (!byte_reader_read_rows(&y4m->reader, plane.data, plane.stride, plane.columns,
@@ -154,7 +158,14 @@ static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
             return false;
         unread_bytes -= (size_t)plane.columns * plane.rows;
     }
-    return byte_reader_skip(&y4m->reader, unread_bytes); /* alpha, or chroma that nobody looks at */
+    if (!byte_reader_skip(&y4m->reader, unread_bytes)) /* chroma that nobody looks at */
+        return false;
+    if (!alpha_bytes)
+        return true;
+    if (!byte_reader_read(&y4m->reader, av_frame->data[3], alpha_bytes))
+        return false;
+    alpha_flatten(av_frame, BACKGROUND_BLACK, frame);
+    return true;
 }
 
 /* The picture's planes lie end to end without padding, as they do in the stream. */
@@ -170,10 +181,11 @@ static bool allocate_pixels(AVFrame *av_frame)
 static enum fill read_pixels(struct y4m_reader *y4m, camsieve_frame *frame, struct fault *fault)
 {
     AVFrame *av_frame = y4m->av_frame;
-    if (convert_is_copy(av_frame, frame))
-        return read_into_frame(y4m, frame) ? FILL_DONE : FILL_BROKEN;
-    if (!allocate_pixels(av_frame))
+    const bool is_copy = convert_is_copy(av_frame, frame);
+    if ((!is_copy || alpha_is_in(av_frame->format)) && !allocate_pixels(av_frame))
         return fault_no_memory(fault);
+    if (is_copy)
+        return read_into_frame(y4m, frame) ? FILL_DONE : FILL_BROKEN;
     if (!byte_reader_read(&y4m->reader, av_frame->data[0], frame_bytes(av_frame)))
         return FILL_BROKEN;
     return convert_pixels(&y4m->converter, av_frame, frame, fault);

@@ -2,6 +2,7 @@
 #include "media/convert.h"
 #include "media/orient.h"
 
+#include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
 #include <math.h>
 #include <setjmp.h>
@@ -81,10 +82,12 @@ static camsieve_frame *convert(const AVFrame *picture, bool luma_only)
     return frame;
 }
 
-static int expected_sample(const AVFrame *picture, int index, int x, int y)
+static int stored_sample(const AVFrame *picture, int index, int x, int y)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
-    const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB, is_chroma = index > 0 && !is_rgb;
+    const bool is_rgb = layout->flags & AV_PIX_FMT_FLAG_RGB,
+               is_alpha = index > 0 && index % 2 && index == layout->nb_components - 1;
+    const bool is_chroma = index > 0 && !is_rgb && !is_alpha;
     const uint8_t *planes[] = {picture->data[0], picture->data[1], picture->data[2],
                                picture->data[3]};
     uint16_t value;
@@ -92,9 +95,23 @@ static int expected_sample(const AVFrame *picture, int index, int x, int y)
                        is_chroma ? x >> layout->log2_chroma_w : x,
                        is_chroma ? y >> layout->log2_chroma_h : y, index, 1, 0);
     const int steps = 1 << layout->comp[index].depth;
-    if (is_rgb || (!is_chroma && picture->color_range == AVCOL_RANGE_JPEG))
+    if (is_rgb || is_alpha || (!is_chroma && picture->color_range == AVCOL_RANGE_JPEG))
         return (int)lround(value * 255.0 / (steps - 1));
     return (int)fmin(255, round(value * 256.0 / steps));
+}
+
+/* Over black. */
+static int expected_sample(const AVFrame *picture, int index, int x, int y)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const int sample = stored_sample(picture, index, x, y);
+    if (!(layout->flags & AV_PIX_FMT_FLAG_ALPHA))
+        return sample;
+    const double alpha = stored_sample(picture, layout->nb_components - 1, x, y) / 255.0;
+    int black = 0;
+    if (!(layout->flags & AV_PIX_FMT_FLAG_RGB))
+        black = index ? 128 : picture->color_range == AVCOL_RANGE_JPEG ? 0 : 16;
+    return (int)lround(sample * alpha + black * (1 - alpha));
 }
 
 static void check_conversion(const AVFrame *picture, bool luma_only)
@@ -134,6 +151,49 @@ static void every_layout_keeps_its_samples(void **state)
             }
         }
     }
+}
+
+static void set_alpha(AVFrame *picture, int x, int y, uint16_t value)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(picture->format);
+    const AVComponentDescriptor *alpha = &layout->comp[layout->nb_components - 1];
+    uint8_t *sample = picture->data[alpha->plane] + y * picture->linesize[alpha->plane] +
+                      x * alpha->step + alpha->offset;
+    if (alpha->depth == 8)
+        *sample = (uint8_t)value;
+    else if (layout->flags & AV_PIX_FMT_FLAG_BE)
+        AV_WB16(sample, value << alpha->shift);
+    else
+        AV_WL16(sample, value << alpha->shift);
+}
+
+static void check_each_hidden_pixel(enum AVPixelFormat format)
+{
+    enum { WIDTH = 19, HEIGHT = 2 };
+    const uint16_t opaque = (1 << av_pix_fmt_desc_get(format)->comp[0].depth) - 1;
+    AVFrame *picture = blank_picture(format, WIDTH, HEIGHT, AVCOL_RANGE_MPEG);
+    randomise(picture);
+    for (int hidden = -1; hidden < WIDTH * HEIGHT; hidden++) {
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            set_alpha(picture, i % WIDTH, i / WIDTH, i == hidden ? 0 : opaque);
+        check_conversion(picture, false);
+        check_conversion(picture, true);
+    }
+    av_frame_free(&picture);
+}
+
+static void one_hidden_pixel_is_found_anywhere_in_any_layout(void **state)
+{
+    int count = 0;
+    for (const AVPixFmtDescriptor *layout = NULL; (layout = av_pix_fmt_desc_next(layout));) {
+        const int depth = layout->comp[0].depth;
+        if (layout->flags & AV_PIX_FMT_FLAG_ALPHA && depth >= 8 && depth <= 16 &&
+            !(layout->flags & (AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_FLOAT))) {
+            check_each_hidden_pixel(av_pix_fmt_desc_get_id(layout));
+            count++;
+        }
+    }
+    assert_true(count > 0);
 }
 
 static void every_deep_value_rounds_to_nearest(void **state)
@@ -220,6 +280,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_keeps_its_samples),
+        cmocka_unit_test(one_hidden_pixel_is_found_anywhere_in_any_layout),
         cmocka_unit_test(every_deep_value_rounds_to_nearest),
         cmocka_unit_test(untagged_pictures_get_their_usual_range),
         cmocka_unit_test(turning_keeps_each_pixel_with_its_chroma),

@@ -1,0 +1,22 @@
+/* Laying a picture with transparency over black or white. Any thread may call these. */
+#ifndef APP_MEDIA_ALPHA_H
+#define APP_MEDIA_ALPHA_H
+
+#include "media/fill.h"
+
+#include <libavutil/frame.h>
+
+enum background { BACKGROUND_BLACK, BACKGROUND_WHITE };
+
+/* Whether the format has an alpha component or a palette. */
+bool alpha_is_in(enum AVPixelFormat format);
+
+/* These take a picture in such a format, and read only its alpha. */
+bool alpha_is_opaque(const AVFrame *av_frame);
+bool alpha_is_all_zero(const AVFrame *av_frame);
+
+/* `frame` has the picture's colours, as grey, BGR or planar YUV. Mix each pixel with the background
+ * by its alpha. Chroma may be subsampled only if the picture is opaque. */
+void alpha_flatten(const AVFrame *av_frame, enum background background, camsieve_frame *frame);
+
+#endif
