@@ -1,6 +1,7 @@
 #include "sink/destination.h"
 
 #include "base/message.h"
+#include "sink/claim.h"
 #include "v4l2/loopback.h"
 
 #include <errno.h>
@@ -107,6 +108,18 @@ bool destinations_are_distinct(const char *const paths[], int count)
     return true;
 }
 
+static bool refuse_busy(const char *path)
+{
+    message("%s: cannot write there: " CLAIM_REFUSAL, path);
+    return false;
+}
+
+/* In this order, since a run locks its file before it gives up the name. */
+static bool reserve(const char *path)
+{
+    return (claim_name(path) && !claim_is_on_file(path)) || refuse_busy(path);
+}
+
 static bool check_existing(const char *path, const struct stat *file, const char *input,
                            bool overwrite)
 {
@@ -117,7 +130,11 @@ static bool check_existing(const char *path, const struct stat *file, const char
         return refuse_input(name);
     if (!destination_is_not_being_read(name, file))
         return false;
-    if (overwrite || destination_stream(path) >= 0 || destination_keeps_nothing(file))
+    if (destination_stream(path) >= 0 || destination_keeps_nothing(file))
+        return true;
+    if (!reserve(path))
+        return false;
+    if (overwrite)
         return true;
     message("%s: the file exists; add -y to replace it, or choose another name", name);
     return false;
@@ -127,7 +144,7 @@ static bool check_new(const char *path, bool overwrite)
 {
     struct stat link;
     if (overwrite || lstat(path, &link) != 0)
-        return true;
+        return reserve(path);
     message("%s: a link to a missing file; add -y to create that file, or choose another name",
             path);
     return false;

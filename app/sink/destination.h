@@ -8,8 +8,9 @@
 /* Refuse two paths that lead to one file or one virtual camera. False after a message. */
 bool destinations_are_distinct(const char *const paths[], int count);
 
-/* Refuse a path that is the input under any name, that exists already (unless `overwrite`), or that
- * cannot be written. `input` may be NULL. False after a message. */
+/* Refuse a path that is the input under any name, that exists already (unless `overwrite`), that
+ * another run has claimed, or that cannot be written; else claim its name (see claim.h), so call
+ * this once for each. `input` may be NULL. False after a message. */
 bool destination_check(const char *path, const char *input, bool overwrite);
 
 /* Refuse a folder for snapshots that is there but is no folder. False after a message. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/wait.h"
+#include "sink/claim.h"
 #include "sink/destination.h"
 
 #include <errno.h>
@@ -117,7 +118,7 @@ static int open_path(struct output_file *file, const struct output_target *targe
         file->has_failed = true;
         return -1;
     }
-    return open(target->path, WRITE_FLAGS | O_CREAT | O_TRUNC, 0666);
+    return open(target->path, WRITE_FLAGS | O_CREAT, 0666);
 }
 
 /* A write must not block where a signal cannot end the wait. A larger pipe means fewer waits. */
@@ -126,6 +127,19 @@ static void prepare_pipe(struct output_file *file)
     file->flags_to_restore = fcntl(file->fd, F_GETFL);
     fcntl(file->fd, F_SETFL, file->flags_to_restore | O_NONBLOCK);
     fcntl(file->fd, F_SETPIPE_SZ, PIPE_BYTES);
+}
+
+/* An old file is emptied only once it is known that no other run is writing it. */
+static bool take_over(struct output_file *file)
+{
+    if (!claim_file(file->fd)) {
+        file->is_new = false;
+        return output_file_fail(file, "write there", CLAIM_REFUSAL);
+    }
+    if (!file->is_new && ftruncate(file->fd, 0) != 0)
+        return fail_with_errno(file, "replace it");
+    file->is_ours_alone = true;
+    return true;
 }
 
 bool output_file_open(struct output_file *file, const struct output_target *target)
@@ -147,10 +161,39 @@ bool output_file_open(struct output_file *file, const struct output_target *targ
     file->is_seekable = S_ISREG(node.st_mode);
     if (S_ISFIFO(node.st_mode) || S_ISSOCK(node.st_mode))
         prepare_pipe(file);
-    return true;
+    if (!S_ISREG(node.st_mode))
+        return true;
+
+    file->had_name = node.st_nlink > 0;
+    if (destination_stream(target->path) >= 0) {
+        claim_file(file->fd); /* whoever redirected the stream may mean to share the file */
+        return true;
+    }
+    const bool is_taken = take_over(file);
+    claim_release_name(target->path);
+    return is_taken;
 }
 
 /* ---- Writing ---- */
+
+/* Some network disks state sizes late, so a size is wrong only if it has shrunk, or is more than we
+ * have written. A file that was renamed is still ours. */
+static bool is_still_ours(struct output_file *file)
+{
+    struct stat node;
+    if (!file->had_name || fstat(file->fd, &node) != 0)
+        return true;
+    const bool is_overwritten = file->is_ours_alone && (node.st_size < file->last_size ||
+                                                        node.st_size > file->bytes_written);
+    file->last_size = node.st_size;
+    if (node.st_nlink > 0 && !is_overwritten)
+        return true;
+    output_file_fail(file, "write",
+                     node.st_nlink ? "another program has overwritten it, so this output is lost"
+                                   : "it has been deleted or replaced, so this output is lost");
+    file->reader_has_left = true;
+    return false;
+}
 
 /* Wait for a slow reader without limit; once the run is interrupted, for READER_PATIENCE_MS. */
 static bool wait_for_room(struct output_file *file)
@@ -176,7 +219,7 @@ static bool recover(struct output_file *file)
 
 bool output_file_write_pieces(struct output_file *file, struct iovec pieces[], int count)
 {
-    if (file->has_failed || file->reader_has_left)
+    if (file->has_failed || file->reader_has_left || !is_still_ours(file))
         return false;
     while (count > 0) {
         ssize_t written = writev(file->fd, pieces, count);
@@ -185,13 +228,14 @@ bool output_file_write_pieces(struct output_file *file, struct iovec pieces[], i
                 return false;
             continue;
         }
+        file->bytes_written += written;
         size_t left = (size_t)written;
         for (; count > 0 && left >= pieces->iov_len; pieces++, count--)
             left -= pieces->iov_len;
         if (count > 0)
             *pieces = (struct iovec){(char *)pieces->iov_base + left, pieces->iov_len - left};
     }
-    return true;
+    return is_still_ours(file);
 }
 
 bool output_file_write(struct output_file *file, const void *bytes, size_t size)
@@ -202,6 +246,8 @@ bool output_file_write(struct output_file *file, const void *bytes, size_t size)
 bool output_file_close(struct output_file *file)
 {
     if (file->is_open) {
+        if (!file->has_failed)
+            is_still_ours(file);
         if (file->flags_to_restore >= 0)
             fcntl(file->fd, F_SETFL, file->flags_to_restore);
         /* A network disk may hold its bad news back until now. */
@@ -229,7 +275,9 @@ static bool replace(struct output_file *file, const char *path, const struct sta
     fchmod(file->fd, old->st_mode & ACCESSPERMS); /* some file systems have no modes */
     if (output_file_write(file, bytes, size) && fsync(file->fd) != 0)
         fail_with_errno(file, "write");
-    if (output_file_close(file) && rename(temporary, path) != 0)
+    if (output_file_close(file) && claim_is_on_file(path))
+        output_file_fail(file, "write there", CLAIM_REFUSAL);
+    if (!file->has_failed && rename(temporary, path) != 0)
         fail_with_errno(file, "replace it");
     if (file->has_failed)
         unlink(temporary);
@@ -251,7 +299,7 @@ bool output_file_save(struct output_file *file, const struct output_target *targ
         output_file_write(file, bytes, size);
     if (output_file_close(file))
         return true;
-    if (file->is_new)
+    if (file->is_new && !file->reader_has_left) /* else the name is someone else's by now */
         unlink(file->name);
     return false;
 }

@@ -3,6 +3,8 @@
  *
  * The first failure is reported with the file's name and the system's reason; after it, every
  * call returns false. A reader that has left makes calls return false too, but is no failure.
+ * A file that is deleted or overwritten meanwhile is both: a failure, but like a reader that has
+ * left it concerns this output alone.
  */
 #ifndef APP_SINK_OUTPUT_FILE_H
 #define APP_SINK_OUTPUT_FILE_H
@@ -30,9 +32,13 @@ struct output_file {
     int flags_to_restore; /* of a pipe that others share; -1 for none */
     bool is_open, is_new, is_seekable;
     bool has_failed, reader_has_left;
+
+    /* For telling what others do to the file. */
+    bool had_name, is_ours_alone;
+    off_t bytes_written, last_size;
 };
 
-/* Waits for the reader of a named pipe. */
+/* Waits for the reader of a named pipe. Refuses a file that another run is writing. */
 bool output_file_open(struct output_file *file, const struct output_target *target);
 
 bool output_file_write(struct output_file *file, const void *bytes, size_t size);

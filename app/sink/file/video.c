@@ -182,7 +182,8 @@ static int note_progress(struct video *video, int error)
 static void remove_torn_fragment(struct video *video)
 {
     const struct output_file *file = &video->sink.file;
-    if (file->has_failed && file->is_seekable && strcmp(video->muxer->oformat->name, "mp4") == 0 &&
+    if (file->has_failed && !file->reader_has_left && file->is_seekable &&
+        strcmp(video->muxer->oformat->name, "mp4") == 0 &&
         ftruncate(file->fd, video->whole_bytes) != 0)
         message("%s: cannot remove its incomplete end: %s; camsieve can still convert the file",
                 file->name, strerror(errno));
