@@ -1,5 +1,6 @@
 #include "media/fill.h"
 
+#include "base/thread_shortage.h"
 #include "camsieve_private.h"
 
 #include <stdarg.h>
@@ -19,6 +20,12 @@ enum fill fault_set(struct fault *fault, const char *format, ...)
 enum fill fault_no_memory(struct fault *fault)
 {
     *fault = (struct fault){"out of memory", .lacks_memory = true};
+    return FILL_FAILED;
+}
+
+enum fill fault_no_threads(struct fault *fault)
+{
+    *fault = (struct fault){THREAD_SHORTAGE, .lacks_memory = true};
     return FILL_FAILED;
 }
 

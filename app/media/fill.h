@@ -23,8 +23,9 @@ struct fault {
 /* Returns FILL_BROKEN. */
 enum fill fault_set(struct fault *fault, const char *format, ...) PRINTF_LIKE(2);
 
-/* Returns FILL_FAILED. */
+/* Each returns FILL_FAILED. */
 enum fill fault_no_memory(struct fault *fault);
+enum fill fault_no_threads(struct fault *fault);
 
 /* False for a size beyond the limits, and the fault names which. An unknown size of 0 passes. */
 bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault);

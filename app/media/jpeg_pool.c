@@ -2,6 +2,7 @@
 
 #include "media/jpeg.h"
 
+#include <errno.h>
 #include <libavutil/mem.h>
 #include <poll.h>
 #include <pthread.h>
@@ -104,7 +105,9 @@ struct jpeg_pool *jpeg_pool_create(enum jpeg_use use, int threads, camsieve_engi
         pool->worker_count++;
     if (pool->worker_count > 0 || use != JPEG_LIVE)
         return pool;
+    const int error = pool->ready_fd < 0 ? errno : EAGAIN;
     jpeg_pool_destroy(pool);
+    errno = error;
     return NULL;
 }
 

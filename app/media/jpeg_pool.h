@@ -30,7 +30,8 @@ struct jpeg_pool;
 /* The most frames that a pool with this many threads holds at once. */
 int jpeg_pool_frames_held(enum jpeg_use use, int threads);
 
-/* NULL without memory or threads. */
+/* It makes do with the threads that it gets, but a live pool needs one. On failure NULL, with errno
+ * EAGAIN for a lack of threads. */
 struct jpeg_pool *jpeg_pool_create(enum jpeg_use use, int threads, camsieve_engine *engine,
                                    bool luma_only);
 void jpeg_pool_destroy(struct jpeg_pool *pool); /* accepts NULL */

@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct workers {
     pthread_mutex_t lock;
@@ -68,8 +67,12 @@ camsieve_status workers_start(int count, struct workers **workers)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     if (error) {
+        const int running = made->count + 1; /* the caller's is one of them */
         workers_stop(made);
-        return FAIL(CAMSIEVE_ERROR_MEMORY, "cannot start %d threads: %s", count, strerror(error));
+        return FAIL(CAMSIEVE_ERROR_MEMORY,
+                    "out of threads, or of memory for them: only %d of %d are running; try fewer, "
+                    "as with --threads 1",
+                    running, count + 1);
     }
     *workers = made;
     return CAMSIEVE_OK;

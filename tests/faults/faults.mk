@@ -73,3 +73,14 @@ test-programs: $(if $(filter tests/faults/pretend_cuda.bats,$(CHOSEN_SCRIPTS)),$
 .PHONY: test-faults
 test-faults:
 	@$(MAKE) test TESTS='$(wildcard tests/faults/program/*.bats)'
+
+# ---- A system that lacks threads or locks ----
+
+$(FAULTS)/shortage.c.o: private PART_FLAGS = -fPIC
+$(FAULTS)/shortage.so: $(FAULTS)/shortage.c.o
+	$(call link,$(CC) -shared,-ldl)
+
+test-programs: $(if $(filter tests/faults/shortage.bats,$(CHOSEN_SCRIPTS)),$(FAULTS)/shortage.so)
+
+# A sanitizer's runtime has to be loaded first, and the libraries leak when threads lack.
+UNSANITIZED_TESTS += tests/faults/shortage.bats

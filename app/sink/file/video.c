@@ -3,6 +3,7 @@
  */
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/thread_shortage.h"
 #include "media/fit.h"
 #include "sink/file/file_sinks.h"
 
@@ -71,7 +72,35 @@ static int set_quality(AVCodecContext *encoder, const struct sink_config *config
     return error < 0 ? error : av_opt_set(encoder->priv_data, "tune", "zerolatency", 0);
 }
 
-static int open_encoder(struct video *video, const camsieve_frame *first)
+/* It replaces the encoder that there was. */
+static int open_encoder(struct video *video, const AVCodec *codec, int threads)
+{
+    const struct sink_config *config = video->sink.config;
+    const struct fit_target *target = &video->fit.target;
+    avcodec_free_context(&video->encoder);
+    AVCodecContext *encoder = video->encoder = avcodec_alloc_context3(codec);
+    if (!encoder)
+        return AVERROR(ENOMEM);
+    encoder->width = FFALIGN(target->width, 2);
+    encoder->height = FFALIGN(target->height, 2);
+    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->colorspace = target->is_bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+    encoder->color_primaries = config->tags.primaries ? config->tags.primaries : AVCOL_PRI_BT709;
+    encoder->color_trc = config->tags.transfer ? config->tags.transfer : AVCOL_TRC_BT709;
+    encoder->sample_aspect_ratio = sink_pixel_ratio(&video->sink);
+    encoder->time_base = (AVRational){1, TICKS_PER_S};
+    encoder->framerate = (AVRational){config->rate.frames, config->rate.seconds};
+    encoder->gop_size = 1 + (int)(KEYFRAME_INTERVAL_S * av_q2d(encoder->framerate));
+    encoder->max_b_frames = 0;
+    encoder->thread_count = threads;
+    encoder->thread_type = FF_THREAD_SLICE; /* frame threads would each hold a frame back */
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    int error = set_quality(encoder, config);
+    return error < 0 ? error : avcodec_open2(encoder, codec, NULL);
+}
+
+static bool start_encoder(struct video *video, const camsieve_frame *first)
 {
     const struct sink_config *config = video->sink.config;
     int width = camsieve_frame_width(first), height = camsieve_frame_height(first);
@@ -81,29 +110,15 @@ static int open_encoder(struct video *video, const camsieve_frame *first)
                                             .pads_to_even = true};
 
     const AVCodec *codec = choose_codec(config);
-    if (!codec)
-        return AVERROR_ENCODER_NOT_FOUND;
-    AVCodecContext *encoder = video->encoder = avcodec_alloc_context3(codec);
     video->packet = av_packet_alloc();
-    if (!encoder || !video->packet)
-        return AVERROR(ENOMEM);
-    encoder->width = FFALIGN(width, 2);
-    encoder->height = FFALIGN(height, 2);
-    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-    encoder->color_range = AVCOL_RANGE_MPEG;
-    encoder->colorspace = is_hd ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
-    encoder->color_primaries = config->tags.primaries ? config->tags.primaries : AVCOL_PRI_BT709;
-    encoder->color_trc = config->tags.transfer ? config->tags.transfer : AVCOL_TRC_BT709;
-    encoder->sample_aspect_ratio = sink_pixel_ratio(&video->sink);
-    encoder->time_base = (AVRational){1, TICKS_PER_S};
-    encoder->framerate = (AVRational){config->rate.frames, config->rate.seconds};
-    encoder->gop_size = 1 + (int)(KEYFRAME_INTERVAL_S * av_q2d(encoder->framerate));
-    encoder->max_b_frames = 0;
-    encoder->thread_count = config->threads;
-    encoder->thread_type = FF_THREAD_SLICE; /* frame threads would each hold a frame back */
-    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    int error = set_quality(encoder, config);
-    return error < 0 ? error : avcodec_open2(encoder, codec, NULL);
+    if (!codec || !video->packet)
+        return check(video, codec ? AVERROR(ENOMEM) : AVERROR_ENCODER_NOT_FOUND);
+    int error = open_encoder(video, codec, config->threads);
+    /* x264 has one status for every failure, so a trial without threads tells. */
+    if (error >= 0 || config->threads == 1 || open_encoder(video, codec, 1) < 0)
+        return check(video, error);
+    message_on_screen("%s: cannot encode video: " THREAD_SHORTAGE, config->target.path);
+    return false;
 }
 
 /* ---- The muxer, which writes through our own file ---- */
@@ -222,7 +237,7 @@ static bool write_as(const char *format, struct sink *sink, camsieve_frame *fram
     struct video *video = (struct video *)sink;
     if (!video->has_header) {
         video->first_time_ns = time_ns;
-        if (!check(video, open_encoder(video, frame)) || !check(video, open_muxer(video, format)))
+        if (!start_encoder(video, frame) || !check(video, open_muxer(video, format)))
             return false;
     }
     AVFrame *av_frame = fit_frame(&video->fit, frame);

@@ -7,6 +7,7 @@
 #include <libavcodec/avcodec.h>
 #include <libavutil/intreadwrite.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Each frame thread keeps pictures and tables of its own, and more than this gain little. */
 enum { MAX_THREADS = 8 };
@@ -48,12 +49,25 @@ static int open_context(struct codec *codec, const AVCodec *kind, int threads)
     return avcodec_open2(codec->context, kind, NULL);
 }
 
-static bool start(struct codec *codec, const AVCodec *kind, int threads, struct fault *fault)
+/* Other libraries than FFmpeg and dav1d do not own up to a lack of threads: libjxl aborts, and
+ * libvpx starts them in mid-stream and then reports damage. */
+static int threads_for(const struct codec *codec, const AVCodec *kind)
 {
+    const bool has_own_threads =
+        kind->wrapper_name && kind->capabilities & AV_CODEC_CAP_OTHER_THREADS;
+    return has_own_threads && strcmp(kind->name, "libdav1d") != 0 ? 1 : codec->threads;
+}
+
+static bool start(struct codec *codec, const AVCodec *kind, struct fault *fault)
+{
+    const int threads = threads_for(codec, kind);
     const int status = open_context(codec, kind, threads);
     if (status >= 0)
         return true;
-    if (status == AVERROR(ENOMEM))
+    /* Each decoder has another status for a lack of threads, so a trial without them tells. */
+    if (threads > 1 && open_context(codec, kind, 1) >= 0)
+        fault_no_threads(fault);
+    else if (status == AVERROR(ENOMEM))
         fault_no_memory(fault);
     else
         fault_set(fault, "its %s decoder does not start (%s); the file may be damaged", kind->name,
@@ -82,12 +96,11 @@ static bool change_decoder(struct codec *codec, struct fault *fault)
     const enum AVCodecID id = codec->stream->codecpar->codec_id;
     codec->reads_side_alpha = !codec->reads_side_alpha;
     if (!codec->reads_side_alpha)
-        return start(codec, avcodec_find_decoder(id), codec->threads, fault);
+        return start(codec, avcodec_find_decoder(id), fault);
     const AVCodec *kind =
         avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
-    /* libvpx starts its threads in mid-stream, and reports a lack of them as damage. */
     if (kind)
-        return start(codec, kind, 1, fault);
+        return start(codec, kind, fault);
     fault_set(fault, "it has transparency, which FFmpeg's libraries here cannot read without "
                      "libvpx; export it as ProRes 4444, or without transparency");
     return false;
@@ -262,7 +275,7 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
     codec->held = av_packet_alloc();
     if (!codec->av_frame || !codec->held)
         fault_no_memory(fault);
-    else if (start(codec, kind, codec->threads, fault))
+    else if (start(codec, kind, fault))
         return &codec->decoder;
     codec_close(&codec->decoder);
     return NULL;

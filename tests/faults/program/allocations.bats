@@ -8,7 +8,7 @@ load ../sweep
 
 FAULTS=$(dirname "$CAMSIEVE")/tests/faults
 export SWEEP=$FAULTS/sweep-for-leaks
-OUT_OF_MEMORY='out of (GPU |pinned )?memory|Cannot allocate memory|Resource temporarily unavailable'
+OUT_OF_MEMORY='out of (GPU |pinned )?memory|out of threads, or of memory|Cannot allocate memory|Resource temporarily unavailable'
 
 setup() {
     common_setup
