@@ -26,6 +26,8 @@ all: $(BUILD)/settings/app $(BUILD)/camsieve
 files_under = $(sort $(wildcard $(1)/$(2)) $(foreach below,$(wildcard $(1)/*/), \
 	$(call files_under,$(below:/=),$(2))))
 
+quote = '$(subst ','\'',$(1))'
+
 include .make/cuda.mk
 
 # ---- Flags ----
@@ -72,6 +74,7 @@ $(BUILD)/app/%: private PART_FLAGS = $(APP_FLAGS)
 $(BUILD)/gpu/%: private PART_FLAGS = $(ENGINE_FLAGS)
 $(BUILD)/gpu/cpu/%: private PART_FLAGS = $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS)
 $(BUILD)/gpu/cuda/%: private PART_FLAGS = $(ENGINE_FLAGS) $(call system_headers,$(CUDA_INCLUDES))
+$(BUILD)/gpu/%.cu.o: private NVCC_FLAGS += $(KERNEL_FLAGS)
 
 # ---- The program and its engine ----
 
@@ -133,27 +136,26 @@ all: $(MODULES)
 
 settings.compilers := $(CC) $(call version_of,$(CC)) $(CXX) $(call version_of,$(CXX)) $(C_FLAGS) \
 	$(CXX_FLAGS) $(ENGINE_FLAGS) $(ROW_LOOP_FLAGS) $(LINK_FLAGS)
-settings.nvcc := $(NVCC_PATH) $(NVCC_VERSION) $(NVCC_FLAGS)
+settings.nvcc := $(NVCC_PATH) $(NVCC_VERSION) $(NVCC_FLAGS) $(KERNEL_FLAGS)
 settings.engine := $(ENGINE_SOURCES) $(ENGINE_LIBS) $(CUDA_NOTE)
 settings.app := $(APP_FLAGS) $(APP_LIBS) $(OPENCV_FOLDERS)
 
-quote = '$(subst ','\'',$(1))'
 SETTINGS := $(addprefix $(BUILD)/settings/,compilers nvcc engine app)
 current = $(strip $(settings.$(notdir $(1))))
-stale = $(if $(shell echo $(call quote,$(call current,$(1))) | cmp -s - $(1) || echo yes),$(1))
+stale = $(if $(shell printf '%s\n' $(call quote,$(call current,$(1))) | cmp -s - $(1) || echo yes),$(1))
 
 # Each file holds the settings of the last build, and is rewritten only when they differ.
 .PHONY: $(foreach path,$(SETTINGS),$(call stale,$(path)))
 $(SETTINGS):
 	@$(PREAMBLE)
-	@mkdir -p $(@D) && echo $(call quote,$(call current,$@)) >$@
+	@mkdir -p $(@D) && printf '%s\n' $(call quote,$(call current,$@)) >$@
 
 $(BUILD)/settings/app: PREAMBLE = $(PACKAGES) check build
 $(BUILD)/settings/engine: PREAMBLE = $(REPORT_CUDA)
 
 # What the program was built with, as arguments for env, so that make install can do likewise.
-BUILD_VARIABLES := CUDA NVCC CUDA_HOME CUDA_ARCHS NVCCFLAGS CC CXX CFLAGS CXXFLAGS CPPFLAGS \
-	LDFLAGS WERROR PKG_CONFIG_PATH PKG_CONFIG_LIBDIR
+BUILD_VARIABLES := CUDA NVCC CUDA_HOME CUDA_ARCHS NVCCFLAGS $(NVCC_VARIABLES) CC CXX CFLAGS \
+	CXXFLAGS CPPFLAGS LDFLAGS WERROR PKG_CONFIG_PATH PKG_CONFIG_LIBDIR
 assignment = $(1)=$(call quote,$(value $(1)))
 GIVEN_VARIABLES := $(foreach name,$(BUILD_VARIABLES), \
 	$(if $(filter environment command,$(origin $(name))),$(call assignment,$(name))))

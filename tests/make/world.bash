@@ -15,16 +15,17 @@ setup() {
     chmod +x tests/run
 
     cp "$BATS_TEST_DIRNAME/mock" "$WORLD"
-    for name in cc g++ clang ar objcopy pkg-config apt-get dpkg sudo id \
+    for name in cc g++ clang getconf ar objcopy pkg-config apt-get dpkg sudo id \
         $(awk '$1 == "test" && $3 == "program" { print $4 }' .make/packages); do
         ln -s "$WORLD/mock" "$WORLD/bin/$name"
     done
-    for name in awk bash cat chmod cmp env find grep head install ln make mkdir nproc realpath rm sed \
-        sort touch tr uname; do
+    for name in awk bash cat chmod cksum cmp env find grep head install ln make mkdir mktemp mv \
+        nproc realpath rm sed sort touch tr uname; do
         ln -s "$(type -P "$name")" "$WORLD/bin"
     done
     echo 0 >"$WORLD/uid"
     echo 1.0 >"$WORLD/version"
+    echo 2.36 >"$WORLD/glibc"
     ENVIRONMENT=()
 }
 
