@@ -149,3 +149,16 @@ void alpha_flatten(const AVFrame *av_frame, enum background background, camsieve
                     index ? NO_CHROMA : level_of(background, frame));
     }
 }
+
+void alpha_flatten_level(uint8_t level, enum background background, camsieve_frame *frame)
+{
+    if (camsieve_frame_format(frame) != CAMSIEVE_FORMAT_GREY)
+        return;
+    const struct plane plane = fill_plane(frame, 0);
+    const uint8_t behind = (uint8_t)level_of(background, frame);
+    for (int y = 0; y < plane.rows; y++) {
+        uint8_t *row = plane.data + y * plane.stride;
+        for (int x = 0; x < plane.columns; x++)
+            row[x] = row[x] == level ? behind : row[x];
+    }
+}

@@ -19,4 +19,7 @@ bool alpha_is_all_zero(const AVFrame *av_frame);
  * by its alpha. Chroma may be subsampled only if the picture is opaque. */
 void alpha_flatten(const AVFrame *av_frame, enum background background, camsieve_frame *frame);
 
+/* Give the background to the pixels of a grey frame that have this level. Any other frame stays. */
+void alpha_flatten_level(uint8_t level, enum background background, camsieve_frame *frame);
+
 #endif

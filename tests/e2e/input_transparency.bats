@@ -76,6 +76,12 @@ END
     shows rgb.png 0 255 100 100
     keyed_png grey.png 0 8 '[7]*16 + [100]*32' '[0, 7]'
     shows grey.png 0 255 100 100
+    keyed_png four.png 0 4 '[0x11]*8 + [0x66]*16' '[0, 1]'
+    shows four.png 0 255 102 102
+    keyed_png two.png 0 2 '[0xaa]*4 + [0x55]*8' '[0, 2]'
+    shows two.png 0 255 85 85
+    keyed_png one.png 0 1 '[0]*4 + [255]*2' '[0, 0]'
+    shows one.png 0 255 255 255
 }
 
 @test "a GIF lies over white, and an animated one over black" {

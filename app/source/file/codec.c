@@ -16,7 +16,7 @@ enum { MAX_THREADS = 8 };
 
 struct codec {
     struct decoder decoder;
-    const AVStream *stream;
+    const struct demux *demux; /* outlives the decoder */
     int threads;
     AVCodecContext *context;
     bool reads_side_alpha; /* see has_side_alpha() */
@@ -39,10 +39,11 @@ static int open_context(struct codec *codec, const AVCodec *kind, int threads)
     codec->context = avcodec_alloc_context3(kind);
     if (!codec->context)
         return AVERROR(ENOMEM);
-    const int status = avcodec_parameters_to_context(codec->context, codec->stream->codecpar);
+    const int status =
+        avcodec_parameters_to_context(codec->context, codec->demux->stream->codecpar);
     if (status < 0)
         return status;
-    codec->context->pkt_timebase = codec->stream->time_base;
+    codec->context->pkt_timebase = codec->demux->stream->time_base;
     codec->context->thread_count = threads;
     codec->context->max_pixels = DECODER_MAX_PIXELS;
     codec->context->flags |= AV_CODEC_FLAG_UNALIGNED; /* crop exactly: we copy the rows anyway */
@@ -80,7 +81,7 @@ static bool start(struct codec *codec, const AVCodec *kind, struct fault *fault)
 static bool has_side_alpha(const struct codec *codec, const AVPacket *packet)
 {
     enum { ALPHA_ID = 1, ID_BYTES = 8 };
-    const enum AVCodecID id = codec->stream->codecpar->codec_id;
+    const enum AVCodecID id = codec->demux->stream->codecpar->codec_id;
     for (int i = 0; i < packet->side_data_elems; i++) {
         const AVPacketSideData *side = &packet->side_data[i];
         if (side->type == AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL && side->size > ID_BYTES &&
@@ -93,7 +94,7 @@ static bool has_side_alpha(const struct codec *codec, const AVPacket *packet)
 /* From FFmpeg's own decoder to libvpx, or back. */
 static bool change_decoder(struct codec *codec, struct fault *fault)
 {
-    const enum AVCodecID id = codec->stream->codecpar->codec_id;
+    const enum AVCodecID id = codec->demux->stream->codecpar->codec_id;
     codec->reads_side_alpha = !codec->reads_side_alpha;
     if (!codec->reads_side_alpha)
         return start(codec, avcodec_find_decoder(id), fault);
@@ -173,6 +174,8 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
                                        &decoded->frame, &decoded->fault);
     if (result == FILL_DONE)
         result = convert_pixels(&codec->converter, av_frame, decoded->frame, &decoded->fault);
+    if (result == FILL_DONE && codec->demux->has_key_level)
+        alpha_flatten_level(codec->demux->key_level, codec->converter.background, decoded->frame);
     if (result != FILL_DONE) {
         camsieve_frame_release(decoded->frame);
         decoded->frame = NULL;
@@ -245,8 +248,7 @@ static bool alpha_may_be_padding(const AVCodecParameters *video)
 struct decoder *codec_open(const struct source_config *config, const struct demux *demux,
                            struct fault *fault)
 {
-    const AVStream *stream = demux->stream;
-    const AVCodecParameters *video = stream->codecpar;
+    const AVCodecParameters *video = demux->stream->codecpar;
     const AVCodec *kind = avcodec_find_decoder(video->codec_id);
     if (!kind) {
         fault_set(fault,
@@ -263,7 +265,7 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
         return NULL;
     }
     codec->decoder = (struct decoder){codec_send, codec_receive, codec_close};
-    codec->stream = stream;
+    codec->demux = demux;
     codec->threads = FFMIN(config->threads, MAX_THREADS);
     codec->converter =
         (struct converter){.engine = config->engine,

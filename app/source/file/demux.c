@@ -6,6 +6,7 @@
 #include "media/orient.h"
 #include "source/file/decoder.h"
 #include "source/file/jpeg_stream.h"
+#include "source/file/png_key.h"
 #include "source/file/probe.h"
 #include "source/file/truncation.h"
 
@@ -197,6 +198,15 @@ static struct display_tags tags_of(const struct demux *demux)
     return tags;
 }
 
+static bool find_key_level(const struct demux *demux, uint8_t *level)
+{
+    const AVCodecParameters *video = demux->stream->codecpar;
+    if (video->codec_id == AV_CODEC_ID_APNG)
+        return png_key_find(video->extradata, video->extradata_size, level);
+    return video->codec_id == AV_CODEC_ID_PNG && demux->ahead_count &&
+           png_key_find(demux->ahead[0]->data, demux->ahead[0]->size, level);
+}
+
 bool demux_open(struct demux *demux, const char *path, struct fault *fault)
 {
     *demux = (struct demux){.ahead = {av_packet_alloc(), av_packet_alloc()}};
@@ -223,6 +233,7 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
     demux->duration_ns = duration_of(demux);
     demux->orientation = orientation_of(demux);
     demux->tags = tags_of(demux);
+    demux->has_key_level = find_key_level(demux, &demux->key_level);
     demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
     return true;
 }

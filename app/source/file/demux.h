@@ -15,6 +15,8 @@ struct demux {
     struct display_tags tags; /* of the upright picture */
     bool is_still;
     bool has_sound;
+    bool has_key_level; /* see png_key.h */
+    uint8_t key_level;
     bool is_plain_jpeg;  /* its frames are ones that media/jpeg.h decodes */
     bool times_may_jump; /* as in a broadcast, where a jump is not a pause */
 
