@@ -33,7 +33,7 @@ static uint8_t from_float(uint32_t bits, int depth)
     const float value =
         depth == 32 ? av_int2float(bits)
                     : av_int2float((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 0x1p112f;
-    return value >= 1 ? OPAQUE : value > 0 ? (uint8_t)(value * OPAQUE + 0.5f) : 0;
+    return value >= 1 ? OPAQUE : value > 0 ? (uint8_t)lrintf(value * OPAQUE) : 0;
 }
 
 static void read_deep(const AVPixFmtDescriptor *layout, const uint8_t *row, int count,
@@ -43,10 +43,11 @@ static void read_deep(const AVPixFmtDescriptor *layout, const uint8_t *row, int 
     av_read_image_line2(values, (const uint8_t *[]){row, row, row, row}, (const int[4]){0}, layout,
                         0, 0, layout->nb_components - 1, count, 0, sizeof *values);
     const int depth = component_of(layout)->depth;
-    const double scale = OPAQUE / (ldexp(1, depth) - 1);
+    const uint64_t scale = ((uint64_t)OPAQUE << 48) / ((1ull << depth) - 1);
     for (int x = 0; x < count; x++)
-        alpha[x] = layout->flags & AV_PIX_FMT_FLAG_FLOAT ? from_float(values[x], depth)
-                                                         : (uint8_t)(values[x] * scale + 0.5);
+        alpha[x] = layout->flags & AV_PIX_FMT_FLAG_FLOAT
+                       ? from_float(values[x], depth)
+                       : (uint8_t)((values[x] * scale + (1ull << 47)) >> 48);
 }
 
 /* The alpha of a row's first `count` pixels, in 8 bits. */

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                    void *user)
 {
@@ -41,3 +42,4 @@ int fcntl(int fd, int command, ...)
     *(void **)&real = dlsym(RTLD_NEXT, "fcntl");
     return real(fd, command, argument);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -13,6 +13,7 @@
  * open descriptors at the end, and what was not given back or -.
  */
 #include "inject.h"
+#include "sink/claim.h"
 #include "typist.h"
 
 #include <dirent.h>
@@ -86,6 +87,9 @@ static _Noreturn void run(const struct plan *plan, int nth)
         inject_start(injection);
     int status = camsieve_main(plan->argc, plan->argv);
     inject_stop();
+    /* The name of an output that was never opened stays claimed until the process ends. */
+    for (int i = 0; i < plan->argc; i++)
+        claim_release_name(plan->argv[i]);
     outcomes[nth].injected = injected();
     outcomes[nth].descriptors = open_descriptors();
     outcomes[nth].imbalance = held_imbalance();
