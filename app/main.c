@@ -1,4 +1,5 @@
 #include "base/message.h"
+#include "base/thread_shortage.h"
 #include "base/user_folders.h"
 #include "bench/bench.h"
 #include "cli/catalogue.h"
@@ -88,9 +89,8 @@ static enum status understand(struct options *options, struct config *config,
     options->source.camera_controls = config_camera_controls;
     options->source.camera_controls_user = config;
     bool is_list = options->list_devices || options->list_filters || options->list_presets;
-    int error = is_list ? 0 : message_stop_waiting();
-    if (error) {
-        message("cannot start: %s", strerror(error));
+    if (!is_list && message_stop_waiting() != 0) {
+        message("cannot start: " THREAD_SHORTAGE);
         return STATUS_FAILED;
     }
     status = config_apply_defaults(config, options);

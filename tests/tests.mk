@@ -47,7 +47,7 @@ CHOSEN_SCRIPTS = $(filter-out %.c,$(CHOSEN_TESTS))
 
 # Scripts start before programs, and these before both, so that no long file is left to run alone.
 SLOW_TESTS := $(addprefix tests/e2e/,keys.bats windows.bats output_faults.bats input_files.bats \
-	filters.bats input_faults.bats) $(addprefix $(BUILD)/tests/,gpu/engine/test_large \
+	filters.bats input_faults.bats input_transparency.bats privacy.bats) $(addprefix $(BUILD)/tests/,gpu/engine/test_large \
 	gpu/ops/test_colour app/pipeline/test_pipeline)
 slow_first = $(filter $(1),$(SLOW_TESTS)) $(filter-out $(SLOW_TESTS),$(1))
 
@@ -79,7 +79,7 @@ THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.
 		pipeline/test_counts.c pipeline/test_hiding.c command/test_controller.c base/test_spool.c \
 		sink/test_sinks.c source/test_source.c) \
 	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
-		privacy.bats recording.bats windows.bats)
+		output_sharing.bats privacy.bats recording.bats windows.bats)
 
 if_full = $(if $(filter 1,$(FULL)),$(1),$(2))
 

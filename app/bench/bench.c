@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/thread_shortage.h"
 #include "base/wait.h"
 #include "bench/breakdown.h"
 #include "bench/measure.h"
@@ -195,7 +196,7 @@ static int measure_in_time(struct bench *bench)
     pthread_t timekeeper;
     int error = pthread_create(&timekeeper, NULL, keep_time_limit, bench);
     if (error)
-        message("cannot start the benchmark: %s", strerror(error));
+        message("cannot start the benchmark: " THREAD_SHORTAGE);
     bool ok = !error && measure(bench);
     stop_request(&bench->finished);
     if (!error)

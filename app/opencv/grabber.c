@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/module.h"
 
+#include <errno.h>
 #include <libavutil/rational.h>
 #include <poll.h>
 #include <pthread.h>
@@ -80,9 +81,11 @@ static struct grabber *begin_to_open(const struct videoio_functions *videoio, co
     grabber->mode = wanted;
     grabber->is_camera = is_camera;
     memcpy(grabber->name, name, strlen(name) + 1);
-    if (grabber->done_fd >= 0 && pthread_create(&grabber->thread, NULL, run, grabber) == 0)
+    int error = grabber->done_fd < 0 ? errno : pthread_create(&grabber->thread, NULL, run, grabber);
+    if (!error)
         return grabber;
     destroy(grabber);
+    errno = error;
     return NULL;
 }
 
@@ -96,7 +99,7 @@ struct grabber *grabber_open(const char *name, bool is_camera, struct capture_mo
         return NULL;
     struct grabber *grabber = begin_to_open(videoio, name, is_camera, *mode);
     if (!grabber) {
-        fault_no_memory(fault);
+        (errno == EAGAIN ? fault_no_threads : fault_no_memory)(fault);
         return NULL;
     }
     enum grab grab = GRAB_PENDING;

@@ -46,7 +46,8 @@ static void on_named_end(void *user, const struct output_file *file)
         stop_interrupt(config->stop);
     else if (!stop_is_requested(config->stop))
         message_on_screen("%s: %s; the other outputs go on", file->name,
-                          file->reader_has_left ? "its reader has left" : "it is given up");
+                          file->reader_has_left && !file->has_failed ? "its reader has left"
+                                                                     : "it is given up");
     outputs->wake(outputs->user);
 }
 

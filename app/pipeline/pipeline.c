@@ -1,6 +1,7 @@
 /* The pipeline's life, and the calls that the windows make. */
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/thread_shortage.h"
 #include "base/wait.h"
 #include "pipeline/shared.h"
 #include "source/registry/registry.h"
@@ -87,7 +88,7 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
         int error = start_threads(pipeline);
         if (!error)
             return pipeline;
-        message("cannot start: %s", strerror(error));
+        message("cannot start: %s", error == EAGAIN ? THREAD_SHORTAGE : strerror(error));
     }
     pipeline_fail(pipeline);
     pipeline_finish(pipeline);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/thread_shortage.h"
 #include "base/wait.h"
 
 #include <errno.h>
@@ -142,7 +143,8 @@ static void free_worker(struct sink_worker *worker)
 
 static bool refuse_start(const char *path, int error)
 {
-    message_on_screen("%s: cannot start writing: %s", path, strerror(error));
+    message_on_screen("%s: cannot start writing: %s", path,
+                      error == EAGAIN ? THREAD_SHORTAGE : strerror(error));
     return false;
 }
 

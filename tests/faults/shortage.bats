@@ -36,7 +36,7 @@ starve() {
             cmp "want.$2" "got.$2"
         else
             [[ $status == 1 && $(wc -l <err) == 1 ]]
-            grep -qE 'out of threads.*--threads 1|cannot start( writing)?: Resource temp' err
+            grep -qE 'out of threads.*--threads 1' err
         fi
     done
     false

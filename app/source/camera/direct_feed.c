@@ -155,7 +155,7 @@ static bool direct_start(struct feed *feed, struct fault *fault)
         direct->jpegs = jpeg_pool_create(JPEG_LIVE, direct->config->threads, direct->config->engine,
                                          direct->config->luma_only);
         if (!direct->jpegs) {
-            fault_no_memory(fault);
+            (errno == EAGAIN ? fault_no_threads : fault_no_memory)(fault);
             return false;
         }
     } else if (start_ring(direct, V4L2_MEMORY_USERPTR) == 0) {
