@@ -125,6 +125,48 @@ static __global__ void pixel_kernel(task work)
         *reinterpret_cast<uint4 *>(image_row(&out, y) + offset) = row[threadIdx.x];
 }
 
+/* Down a column every byte is resampled alike, whichever channel it is. So this thread makes a
+ * whole chunk, with one wide read for each row in place of sixteen narrow ones. */
+static __global__ void resample_down_kernel(task work, int row_bytes)
+{
+    const int offset = (blockIdx.x * blockDim.x + threadIdx.x) * CHUNK_BYTES, y = blockIdx.y;
+    if (offset >= row_bytes)
+        return;
+    const resample &axis = work.with.resample;
+    const int32_t *run = resample_run(&axis, work.constants, y);
+    uint8_t bytes[CHUNK_BYTES];
+    int sums[CHUNK_BYTES] = {};
+    for (int i = 0; i < axis.taps; i++) {
+        const uint4 chunk =
+            *reinterpret_cast<const uint4 *>(image_row(&work.in, run[0] + i) + offset);
+        const int weight = run[1 + i];
+        memcpy(bytes, &chunk, CHUNK_BYTES);
+#pragma unroll
+        for (int k = 0; k < CHUNK_BYTES; k++)
+            sums[k] += weight * bytes[k];
+    }
+#pragma unroll
+    for (int k = 0; k < CHUNK_BYTES; k++)
+        bytes[k] = resample_round(sums[k]);
+    uint4 result;
+    memcpy(&result, bytes, CHUNK_BYTES);
+    *reinterpret_cast<uint4 *>(image_row(&work.out[0], y) + offset) = result;
+}
+
+/* False for an input that does not lie in whole chunks, or a result too small to fill the GPU. */
+static bool launch_resample_down(const task *work, cudaStream_t stream)
+{
+    constexpr int THREADS = 128, FEWEST_ROWS = 32;
+    const image &in = work->in, &out = work->out[0];
+    if (reinterpret_cast<uintptr_t>(in.planes[0]) % CHUNK_BYTES ||
+        in.strides[0] != out.strides[0] || out.height < FEWEST_ROWS)
+        return false;
+    const int row_bytes = out.width * image_channels(&out);
+    const dim3 grid(divide_up(row_bytes, THREADS * CHUNK_BYTES), out.height);
+    resample_down_kernel<<<grid, THREADS, 0, stream>>>(*work, row_bytes);
+    return true;
+}
+
 constexpr int MAX_VARIANTS = 4;
 
 /* The kernels for an input of CHANNELS channels, indexed by pass_kind and then by stencil_kind or
@@ -148,6 +190,8 @@ static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
 
 void launch_pixels(pass_kind kind, const task *work, cudaStream_t stream)
 {
+    if (kind == PASS_RESAMPLE && work->with.resample.vertical && launch_resample_down(work, stream))
+        return;
     int variant = kind == PASS_STENCIL ? (int)work->with.stencil.kind
                   : kind == PASS_LINE  ? (int)work->with.line.kind
                                        : 0;
@@ -159,7 +203,7 @@ void launch_pixels(pass_kind kind, const task *work, cudaStream_t stream)
 
 cudaError_t load_pixels_kernels(void)
 {
-    cudaError_t error = cudaSuccess;
+    cudaError_t error = load_kernels(resample_down_kernel);
     for (int kind = 0; kind < PASS_KIND_COUNT; kind++)
         for (int i = 0; !error && i < MAX_VARIANTS && kernels<1>[kind][i]; i++)
             error = load_kernels(kernels<1>[kind][i], kernels<3>[kind][i]);
