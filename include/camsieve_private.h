@@ -94,8 +94,9 @@ const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, 
 /* All but the look is set-up, which a change of look keeps. */
 typedef enum camsieve_role {
     CAMSIEVE_ROLE_LOOK,
-    CAMSIEVE_ROLE_SETUP,
-    CAMSIEVE_ROLE_OFF_CENTRE, /* keeps one part of the frame: a mirror before it changes which */
+    CAMSIEVE_ROLE_SETUP,      /* hides nothing */
+    CAMSIEVE_ROLE_CENTRED,    /* keeps the middle of the frame */
+    CAMSIEVE_ROLE_OFF_CENTRE, /* keeps another part: a mirror before it changes which */
     CAMSIEVE_ROLE_MASK,       /* hides by what it sees: a look before it can blind it */
 } camsieve_role;
 

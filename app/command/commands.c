@@ -85,7 +85,7 @@ static struct outcome step_look(struct run_state *state, const char *steps)
         state->look = now + 1 < count ? now + 1 : 0;
     return state->look < preset_count()
                ? (struct outcome){.effect = EFFECT_PRESET}
-               : chain_edited(state, stages_change_look(&state->stages, state->first_chain));
+               : chain_edited(state, stages_return_to(&state->stages, state->first_chain));
 }
 
 /* ---- The back end ---- */

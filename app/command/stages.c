@@ -168,20 +168,50 @@ static bool take_stage(struct draft *draft, const char *filter, struct draft_sta
     return false;
 }
 
-camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain)
+static void append(struct draft *draft, const struct draft *more)
+{
+    for (int i = 0; i < more->count; i++)
+        draft->entries[draft->count++] = more->entries[i];
+}
+
+/* The ways in which a new chain and the old set-up come together. */
+struct merger {
+    struct draft whole;    /* the chain */
+    struct draft kept;     /* the set-up that it does not replace */
+    struct draft in_place; /* the set-up with its replacements, and then the rest of the chain */
+    bool kept_hides;
+};
+
+static struct merger merge(const struct stages *stages, camsieve_chain *chain)
 {
     const struct draft old = draft_of(stages);
-    const struct draft whole = chain ? draft_of(&(struct stages){.all = chain}) : (struct draft){0};
-    struct draft rest = whole, next = {0};
-    bool keeps_any = false;
+    struct merger merger = {0};
+    if (chain)
+        merger.whole = draft_of(&(struct stages){.all = chain});
+    struct draft rest = merger.whole;
     for (int i = 0; i < old.count; i++) {
         struct draft_stage entry = old.entries[i];
         if (entry.is_off || role_of(&entry) == CAMSIEVE_ROLE_LOOK)
             continue;
-        keeps_any |= !take_stage(&rest, filter_of(&entry), &entry);
-        next.entries[next.count++] = entry;
+        if (!take_stage(&rest, filter_of(&entry), &entry)) {
+            merger.kept.entries[merger.kept.count++] = entry;
+            merger.kept_hides |= role_of(&entry) != CAMSIEVE_ROLE_SETUP;
+        }
+        merger.in_place.entries[merger.in_place.count++] = entry;
     }
-    for (int i = 0; i < rest.count; i++)
-        next.entries[next.count++] = rest.entries[i];
-    return commit(stages, keeps_any ? &next : &whole);
+    append(&merger.in_place, &rest);
+    return merger;
+}
+
+camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain)
+{
+    struct merger merger = merge(stages, chain);
+    return commit(stages, merger.kept.count ? &merger.in_place : &merger.whole);
+}
+
+camsieve_status stages_return_to(struct stages *stages, camsieve_chain *chain)
+{
+    struct merger merger = merge(stages, chain);
+    append(&merger.whole, &merger.kept);
+    return commit(stages, merger.kept_hides ? &merger.in_place : &merger.whole);
 }

@@ -16,7 +16,7 @@ void stages_reset(struct stages *stages, camsieve_chain *chain);
 
 void stages_copy(struct stages *stages, const struct stages *from);
 
-/* If these three fail, nothing has changed and camsieve_last_error() says why. */
+/* If these fail, nothing has changed and camsieve_last_error() says why. */
 
 /* A new filter enters in the order mirror, grey, box, sobel, but never where it would change what
  * a later stage hides. For the same reason a mirror before an off-centre crop or zoom stays on. */
@@ -27,5 +27,10 @@ camsieve_status stages_adjust(struct stages *stages, int steps);
 /* Keep the set-up, and put this chain, or none for NULL, after it. A set-up stage of the chain's
  * takes the place of one of the same filter. A chain that replaces them all stays as it is. */
 camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain);
+
+/* Likewise, for the chain that the run began with. Set-up that has come since goes after it, unless
+ * that hides something: a flip or a scale in front of its crop would show another part of the room.
+ */
+camsieve_status stages_return_to(struct stages *stages, camsieve_chain *chain);
 
 #endif

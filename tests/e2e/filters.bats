@@ -109,7 +109,8 @@ result() {
     make_card 16 8
     printf '[presets]\nown = scale=80:44,chromakey=green:80:10:100:%s\n' "$PWD/card.png" \
         >"$XDG_CONFIG_HOME/camsieve/config.ini"
-    sieve --list-presets --json | jq -r '.[].chain' >chains
+    # Its own preset is all set-up, which the others keep.
+    sieve --list-presets --json | jq -r '.[-1].chain as $own | (.[:-1][] | "\($own),\(.chain)"), $own' >chains
     start_display
     start_app --demo -s 160x90 -f own -o recording.mkv
 

@@ -186,6 +186,21 @@ static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
     presets_set_own(NULL, 0);
 }
 
+static void the_first_chain_frames_the_same_part_whatever_came_between(void **state)
+{
+    static const struct preset own[] = {{.name = "desk", .chain = "flip,scale=64,crop=9:9"},
+                                        {.name = "key", .chain = "chromakey=green"}};
+    presets_set_own(own, 1);
+    start("invert,crop=32:32:0:0", NULL);
+    expect_chain(XK_Left, "flip,scale=64,crop=9:9");
+    expect_chain(XK_Right, "invert,crop=32:32:0:0,flip,scale=64");
+    presets_set_own(own, 2);
+    start("invert", NULL);
+    expect_chain(XK_Left, "chromakey=green");
+    expect_chain(XK_Right, "chromakey=green,invert");
+    presets_set_own(NULL, 0);
+}
+
 static void no_stage_key_changes_what_a_later_stage_hides(void **state)
 {
     start("grey,crop=8:8:0:0", NULL);
@@ -343,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_change_of_look_keeps_the_set_up),
         cmocka_unit_test(the_arrows_come_back_to_the_first_chain),
         cmocka_unit_test(a_preset_replaces_set_up_of_its_own_kind_alone),
+        cmocka_unit_test(the_first_chain_frames_the_same_part_whatever_came_between),
         cmocka_unit_test(no_stage_key_changes_what_a_later_stage_hides),
         cmocka_unit_test(escape_closes_help_and_full_screen_before_it_quits),
         cmocka_unit_test(every_line_of_the_help_names_a_command),
