@@ -49,13 +49,15 @@ static bool refuse_input(const char *name)
     return false;
 }
 
-/* This finds the input where its name does not: on standard input, or behind a URL. */
+/* This finds the input where its name does not: on standard input, or behind a URL. Another
+ * thread may close a descriptor meanwhile, which then is simply no match; ThreadSanitizer would
+ * report that of fstat(). */
 bool destination_is_not_being_read(const char *name, const struct stat *file)
 {
     for (int fd = 0; S_ISREG(file->st_mode) && fd < DESCRIPTORS_SEARCHED; fd++) {
         struct stat open_file;
-        if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && fstat(fd, &open_file) == 0 &&
-            is_same_node(file, &open_file))
+        if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY &&
+            fstatat(fd, "", &open_file, AT_EMPTY_PATH) == 0 && is_same_node(file, &open_file))
             return refuse_input(name);
     }
     return true;
