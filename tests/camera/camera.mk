@@ -1,6 +1,7 @@
 # make test-cameras    run tests/camera/*.bats against real Linux drivers, each in a QEMU guest;
-#                      TESTS='FILE...' picks some, ONLY='REGEX' the tests in them, and FULL=1
-#                      repeats at full length
+#                      TESTS='FILE...' picks some, ONLY='REGEX' the tests in them,
+#                      LOOPBACK='VERSION...' the versions of v4l2loopback, and FULL=1 repeats at
+#                      full length
 
 CAMERA_TESTS := $(filter tests/camera/%,$(ALL_TESTS))
 ALL_TESTS := $(filter-out $(CAMERA_TESTS),$(ALL_TESTS)) tests/camera/host/run.bats
@@ -28,5 +29,5 @@ test-cameras:
 	@$(PACKAGES) install build test camera
 	@$(MAKE) $(JOBS) camera-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve ONLY=$(call quote,$(value ONLY)) \
-		FULL=$(FULL) LIMIT_S=$(CAMERA_LIMIT_S) \
+		FULL=$(FULL) LOOPBACK='$(LOOPBACK)' LIMIT_S=$(CAMERA_LIMIT_S) \
 		tests/camera/run $(abspath $(or $(TESTS),$(CAMERA_TESTS)))

@@ -25,7 +25,7 @@ stand_in() {
 # run_sample [VARIABLE=VALUE]...: with none of this bats's variables, nor its own folder in PATH.
 run_sample() {
     env -i PATH="$PWD/bin:${PATH#"$BATS_LIBEXEC":}" HOME="$PWD" CAMSIEVE="$PWD/build/camsieve" \
-        LIMIT_S=60 "$@" tests/camera/run "$PWD/tests/camera/sample.bats"
+        LIMIT_S=60 "$@" tests/camera/run "$PWD/tests/camera/${SAMPLE:-sample}.bats"
 }
 
 # In place of camera-vm, one that is always prepared and then runs this line.
@@ -60,6 +60,18 @@ guest_that() {
     guest_that 'echo "the driver vivid does not load" >&2; exit 125'
     run -1 run_sample
     [[ $output == *'FAILED exit status 125'*'the driver vivid does not load'* ]]
+}
+
+@test "the virtual camera's tests run with each version of v4l2loopback, or those in LOOPBACK" {
+    mv tests/camera/{sample,virtual}.bats
+    # shellcheck disable=SC2016 # for the stand-in to expand
+    stand_in tests/camera/camera-vm '[[ $1 != -p ]] || exit 0' \
+        'until [[ $1 == -L ]]; do shift; done' 'echo "$2" >>"$HOME/versions"' \
+        'CAMERA_VM=1 exec "${@:4}"'
+    SAMPLE=virtual run -0 run_sample ONLY=passes
+    [[ ${lines[-1]} == '3 passed, 0 failed, 0 skipped' ]]
+    SAMPLE=virtual run -0 run_sample ONLY=passes LOOPBACK=0.13
+    [[ $(sort versions | xargs) == '0.12 0.13 0.13 0.15' ]]
 }
 
 @test "tests that ONLY leaves out are not skips, and to leave out all is a failure" {
