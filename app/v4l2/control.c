@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Standard controls lie in a small group in each class. Makers' own come after the classes. */
+enum { IDS_IN_A_GROUP = 0x100, CLASS_STEP = 0x10000, END_OF_CLASSES = 0xa60000 };
+
 static bool is_word_character(char c)
 {
     return av_isdigit(c) || (av_tolower(c) >= 'a' && av_tolower(c) <= 'z');
@@ -48,13 +51,39 @@ bool control_is_menu(const struct control *control)
            control->about.type == V4L2_CTRL_TYPE_INTEGER_MENU;
 }
 
+static bool query(int fd, uint32_t id, struct v4l2_query_ext_ctrl *about)
+{
+    *about = (struct v4l2_query_ext_ctrl){.id = id};
+    return node_ioctl(fd, VIDIOC_QUERY_EXT_CTRL, about) == 0;
+}
+
+static bool query_among(int fd, uint32_t first_id, struct v4l2_query_ext_ctrl *about)
+{
+    for (uint32_t id = first_id; id < first_id + IDS_IN_A_GROUP; id++)
+        if (query(fd, id, about))
+            return true;
+    return false;
+}
+
+/* uvcvideo asks the camera about each control. If that fails, the error names no control to go on
+ * from, and may look like the end of the list. So then each likely id is tried: those that follow,
+ * and those of the later classes. An id that the camera lacks costs it nothing. */
+static bool query_after(int fd, uint32_t last_id, struct v4l2_query_ext_ctrl *about)
+{
+    if (query(fd, last_id | V4L2_CTRL_FLAG_NEXT_CTRL, about) || query_among(fd, last_id + 1, about))
+        return true;
+    for (uint32_t base = V4L2_CID_BASE; base < END_OF_CLASSES; base += CLASS_STEP)
+        if (base > last_id && query_among(fd, base, about))
+            return true;
+    return last_id < END_OF_CLASSES && query(fd, END_OF_CLASSES | V4L2_CTRL_FLAG_NEXT_CTRL, about);
+}
+
 bool control_next(int fd, struct control *control)
 {
     struct v4l2_query_ext_ctrl *about = &control->about;
     for (;;) {
         const uint32_t last_id = about->id;
-        *about = (struct v4l2_query_ext_ctrl){.id = last_id | V4L2_CTRL_FLAG_NEXT_CTRL};
-        if (node_ioctl(fd, VIDIOC_QUERY_EXT_CTRL, about) != 0 || about->id <= last_id)
+        if (!query_after(fd, last_id, about) || about->id <= last_id)
             return false;
         if (control_kind(control) &&
             !(about->flags & (V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_HAS_PAYLOAD))) {
@@ -191,6 +220,6 @@ int control_set(int fd, const struct control *control, int64_t *value)
 
 bool control_is_inactive(int fd, const struct control *control)
 {
-    struct v4l2_query_ext_ctrl now = {.id = control->about.id};
-    return node_ioctl(fd, VIDIOC_QUERY_EXT_CTRL, &now) == 0 && now.flags & V4L2_CTRL_FLAG_INACTIVE;
+    struct v4l2_query_ext_ctrl now;
+    return query(fd, control->about.id, &now) && now.flags & V4L2_CTRL_FLAG_INACTIVE;
 }

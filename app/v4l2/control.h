@@ -17,7 +17,8 @@ struct control {
 /* Lower case, with one `_` between words: "Gain, Automatic" becomes "gain_automatic". */
 void control_spell(const char *text, size_t length, char *name, size_t size);
 
-/* Step to the next control that holds a single number, or is a button. Start with it zeroed. */
+/* Step to the next control that holds a single number, or is a button. Start with it zeroed. One
+ * that the camera fails to describe is passed over. */
 bool control_next(int fd, struct control *control);
 
 /* "integer", "boolean", "menu", "bitmask" or "button". */
