@@ -25,6 +25,8 @@ struct camera_entry {
 static bool entry_open(int number, struct camera_entry *entry)
 {
     char path[PATH_MAX];
+    if (node_number_is_virtual(number))
+        return false;
     *entry = (struct camera_entry){0};
     node_path(number, path);
     node_describe(path, &entry->node);

@@ -1,5 +1,7 @@
 #include "v4l2/device_users.h"
 
+#include "v4l2/guardian.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -62,10 +64,11 @@ struct device_users device_users_find(const struct stat *device)
         struct device_user user = {.pid = (pid_t)strtol(entry->d_name, NULL, 10)};
         if (user.pid > 0 && user.pid != getpid())
             user.descriptors = count_descriptors(user.pid, device);
-        if (user.descriptors) {
-            read_name(&user);
+        if (!user.descriptors)
+            continue;
+        read_name(&user);
+        if (strcmp(user.name, GUARDIAN_NAME) != 0)
             users.list[users.count++] = user;
-        }
     }
     closedir(processes);
     return users;

@@ -1,5 +1,5 @@
 /* Which other processes have a device open, as far as /proc shows: those of other users stay hidden
- * from all but root.
+ * from all but root. A guardian only shares its camsieve's descriptor, and does not count.
  */
 #ifndef APP_V4L2_DEVICE_USERS_H
 #define APP_V4L2_DEVICE_USERS_H

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/wait.h"
 #include "v4l2/device_users.h"
+#include "v4l2/loopback_buffers.h"
 #include "v4l2/node.h"
 
 #include <errno.h>
@@ -15,6 +16,8 @@
 #include <unistd.h>
 
 #define FLOW_WATCH_NS (250 * NS_PER_MS)
+#define LOCK_PATIENCE_NS (250 * NS_PER_MS)
+#define LOCK_RETRY_NS (5 * NS_PER_MS)
 #define LOAD_COMMAND "sudo modprobe v4l2loopback exclusive_caps=1 card_label=camsieve"
 
 /* ---- What a device is doing ---- */
@@ -33,39 +36,50 @@ static bool has_picture(int fd)
     return ioctl(fd, VIDIOC_G_FMT, &(struct v4l2_format){.type = V4L2_BUF_TYPE_VIDEO_CAPTURE}) == 0;
 }
 
-/* A number that changes with every frame written. */
-static uint64_t buffer_stamps(int fd)
-{
-    uint64_t sum = 0;
-    for (uint32_t index = 0; index < VIDEO_MAX_FRAME; index++) {
-        struct v4l2_buffer buffer = {index, V4L2_BUF_TYPE_VIDEO_OUTPUT, .memory = V4L2_MEMORY_MMAP};
-        if (ioctl(fd, VIDIOC_QUERYBUF, &buffer) != 0)
-            break;
-        sum += (uint64_t)buffer.timestamp.tv_sec + (uint64_t)buffer.timestamp.tv_usec;
-    }
-    return sum;
-}
-
 static bool frames_flow(int fd)
 {
-    uint64_t before = buffer_stamps(fd);
+    uint64_t before = loopback_buffer_stamps(fd);
     wait_until_ns(-1, clock_now_ns() + FLOW_WATCH_NS);
-    return buffer_stamps(fd) != before;
+    return loopback_buffer_stamps(fd) != before;
 }
 
-/* Version 0.12 lets a second producer in, and mixes the frames of both, so it is for us to look.
+/* The guardian of a run that has just been killed keeps the lock for a moment. */
+static bool take_lock(int fd)
+{
+    const int64_t deadline_ns = clock_now_ns() + LOCK_PATIENCE_NS;
+    while (flock(fd, LOCK_EX | LOCK_NB) != 0) {
+        if (clock_now_ns() >= deadline_ns)
+            return false;
+        wait_until_ns(-1, clock_now_ns() + LOCK_RETRY_NS);
+    }
+    return true;
+}
+
+/* From version 0.14 the driver tells, by refusing to stop another program's stream. Version 0.13
+ * must not be asked: it would take the call for that program's own.
+ *
+ * Version 0.12 lets a second producer in, and mixes the frames of both, so it is for us to look.
  * A picture alone proves nothing: a reader or keep_format preserves it after its producer has gone.
  */
+static bool is_fed(int fd, const struct stat *node)
+{
+    const bool is_camera_only = directions(fd) == V4L2_CAP_VIDEO_CAPTURE;
+    if (!loopback_shows_buffers(fd))
+        return ioctl(fd, VIDIOC_STREAMOFF, &(int){V4L2_BUF_TYPE_VIDEO_OUTPUT}) != 0 &&
+               errno == EBUSY;
+    return has_picture(fd) &&
+           ((is_camera_only && device_users_find(node).count > 0) || frames_flow(fd));
+}
+
 static void find_producer(int fd, struct loopback *device)
 {
-    struct stat node;
-    bool is_locked = flock(fd, LOCK_EX | LOCK_NB) != 0;
-    if ((!is_locked && !has_picture(fd)) || fstat(fd, &node) != 0)
+    struct stat node = {0};
+    fstat(fd, &node);
+    device->is_in_use = !take_lock(fd) || is_fed(fd, &node);
+    if (!device->is_in_use)
         return;
     struct device_users users = device_users_find(&node);
-    bool is_taken = users.count > 0 && directions(fd) == V4L2_CAP_VIDEO_CAPTURE;
-    device->is_in_use = is_locked || is_taken || frames_flow(fd);
-    if (device->is_in_use && users.count == 1)
+    if (users.count == 1)
         snprintf(device->producer, sizeof device->producer, "%s", users.list[0].name);
 }
 
@@ -80,14 +94,12 @@ static int open_device(struct loopback *device)
 
 /* ---- Finding devices ---- */
 
-/* sysfs needs no permission and wakes no camera. Only this driver has `max_openers` there. */
 static bool identify(int number, struct loopback *device)
 {
     char path[64];
     *device = (struct loopback){0};
     snprintf(device->path, sizeof device->path, "/dev/video%d", number);
-    snprintf(path, sizeof path, "/sys/class/video4linux/video%d/max_openers", number);
-    if (access(path, F_OK) != 0)
+    if (!node_number_is_virtual(number))
         return false;
     snprintf(path, sizeof path, "/sys/class/video4linux/video%d/name", number);
     FILE *file = fopen(path, "re");
@@ -234,7 +246,7 @@ int loopback_start(int fd, struct v4l2_pix_format *format, struct rate rate)
         return errno;
     *format = request.fmt.pix;
     ioctl(fd, VIDIOC_S_PARM, &timing);
-    /* Version 0.12 needs this, as revive() explains. Later ones refuse it, and need none. */
+    /* Version 0.12 needs this, as revive() explains. From 0.14 it is refused, and not needed. */
     stream_on(fd);
     return 0;
 }

@@ -118,6 +118,14 @@ bool node_is_virtual(const struct node *node)
     return strcmp(node->driver, "v4l2 loopback") == 0;
 }
 
+/* Only v4l2loopback has this attribute. */
+bool node_number_is_virtual(int number)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/sys/class/video4linux/video%d/max_openers", number);
+    return access(path, F_OK) == 0;
+}
+
 bool node_is_real_camera(const struct node *node)
 {
     const __u32 converts = V4L2_CAP_VIDEO_M2M | V4L2_CAP_VIDEO_M2M_MPLANE | V4L2_CAP_VIDEO_OUTPUT;
@@ -143,6 +151,8 @@ bool node_find_first(char path[PATH_MAX])
     for (int i = 0, count = node_numbers(numbers); i < count && best != COLOUR; i++) {
         char candidate[PATH_MAX];
         struct node node;
+        if (node_number_is_virtual(numbers[i]))
+            continue;
         node_path(numbers[i], candidate);
         node_describe(candidate, &node);
         if (suitability_of(&node) > best) {

@@ -39,10 +39,14 @@ bool node_named(const char *input, char path[PATH_MAX]);
 bool node_captures(const struct node *node);
 bool node_is_virtual(const struct node *node);
 
+/* The same of /dev/videoN. It opens nothing, and needs no permission. */
+bool node_number_is_virtual(int number);
+
 /* Virtual cameras, codecs, raw sensors and metadata nodes do not count. */
 bool node_is_real_camera(const struct node *node);
 
-/* The first colour camera, else the first infrared one, else a device that we may not open. */
+/* The first colour camera, else the first infrared one, else a device that we may not open.
+ * Never a virtual camera. */
 bool node_find_first(char path[PATH_MAX]);
 
 #endif

@@ -1,5 +1,6 @@
-/* Newer versions of v4l2loopback say when a reader streams. Version 0.12 keeps no count, so there
- * inotify tells when the device is opened, read or closed, and /proc who has its buffers mapped.
+/* From version 0.13 v4l2loopback says when a reader streams. Version 0.12 keeps no count, so there
+ * inotify tells when the device is opened or closed, and /proc who has its buffers mapped. Neither
+ * of the two counts a program that calls read(), which inotify tells too.
  */
 #include "v4l2/readers.h"
 
@@ -25,10 +26,11 @@
 struct readers {
     int device_fd;
     int64_t next_look_ns, present_until_ns;
-    uint32_t reported_count; /* by the driver */
+    int inotify_fd, device_watch;
+    bool driver_reports;
+    uint32_t reported_count;
 
-    int inotify_fd; /* -1 where the driver reports */
-    int device_watch;
+    /* Where it does not report: */
     struct stat device;
     struct device_users users;
     bool users_are_stale;
@@ -42,8 +44,6 @@ static bool driver_reports_reader(struct readers *readers)
         memcpy(&readers->reported_count, event.u.data, sizeof readers->reported_count);
     return readers->reported_count > 0;
 }
-
-/* ---- Without the driver's help ---- */
 
 static bool start_inotify(struct readers *readers, const char *path)
 {
@@ -102,17 +102,14 @@ static bool has_hidden_reader(struct readers *readers, int64_t now_ns)
 
 static bool system_shows_reader(struct readers *readers, int64_t now_ns)
 {
-    bool is_read = take_events(readers);
     if (readers->users_are_stale)
         readers->users = device_users_find(&readers->device);
     readers->users_are_stale = false;
-    is_read |= has_hidden_reader(readers, now_ns);
+    bool is_read = has_hidden_reader(readers, now_ns);
     for (int i = 0; i < readers->users.count && !is_read; i++)
         is_read = device_user_has_mapped(&readers->users.list[i], &readers->device);
     return is_read;
 }
-
-/* ---- Either way ---- */
 
 int readers_watch(int device_fd, const char *path, struct readers **watch)
 {
@@ -122,7 +119,8 @@ int readers_watch(int device_fd, const char *path, struct readers **watch)
     *readers = (struct readers){.device_fd = device_fd, .inotify_fd = -1};
     struct v4l2_event_subscription usage = {EVENT_CLIENT_USAGE,
                                             .flags = V4L2_EVENT_SUB_FL_SEND_INITIAL};
-    if (ioctl(device_fd, VIDIOC_SUBSCRIBE_EVENT, &usage) == 0 || start_inotify(readers, path))
+    readers->driver_reports = ioctl(device_fd, VIDIOC_SUBSCRIBE_EVENT, &usage) == 0;
+    if (start_inotify(readers, path))
         return 0;
     int error = errno;
     readers_free(readers);
@@ -134,8 +132,9 @@ bool readers_are_present(struct readers *readers)
 {
     int64_t now_ns = clock_now_ns();
     if (now_ns >= readers->next_look_ns) {
-        bool is_read = readers->inotify_fd < 0 ? driver_reports_reader(readers)
-                                               : system_shows_reader(readers, now_ns);
+        bool is_read = take_events(readers);
+        is_read |= readers->driver_reports ? driver_reports_reader(readers)
+                                           : system_shows_reader(readers, now_ns);
         if (is_read)
             readers->present_until_ns = now_ns + GRACE_NS;
         readers->next_look_ns = now_ns + (is_read ? GRACE_NS / 4 : LOOK_INTERVAL_NS);

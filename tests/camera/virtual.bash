@@ -1,6 +1,7 @@
 # For tests of the virtual camera: a test card, camsieve in the background, and reading frames back.
 
 DEVICE=/dev/video10
+FRAME_BYTES=$((128 * 64 * 2))
 CARD=$(dirname "$CAMSIEVE")/tests/camera/clips/card # see make-clips
 
 virtual_teardown() {
@@ -34,6 +35,34 @@ stop_feed() {
     app_exits_with 0
 }
 
+# is_refused MESSAGE COMMAND...
+is_refused() {
+    run -1 "${@:2}"
+    # shellcheck disable=SC2154 # set by run
+    echo "$output"
+    [[ $output == *"camsieve: $1"* ]]
+}
+
+# Prints the name of a camsieve that runs as another user.
+as_nobody() {
+    printf '#!/bin/sh\nexec setpriv --reuid=65534 "%s" --no-config "$@"\n' "$CAMSIEVE" >as-nobody
+    chmod +x as-nobody
+    echo "$PWD/as-nobody"
+}
+
+is_fed() {
+    [[ $(<"/sys/class/video4linux/${1##*/}/format") ]]
+}
+
+# fix_format WIDTH HEIGHT FOURCC: as `v4l2loopback-ctl set-caps` does.
+fix_format() {
+    "$CAMERA_TOOLS/feed" "$DEVICE" "$3" "$1" "$2" "$CARD.yuyv" 3>&- &
+    local feeder=$!
+    wait_until is_fed "$DEVICE"
+    v4l2-ctl -d "$DEVICE" -c keep_format=1
+    end "$feeder"
+}
+
 # is_card FILE CHAIN: the BGR pixels are the card through that chain, but for trips through YUV.
 is_card() {
     [[ -e expected-$2 ]] || "$TOOLS/reference" "$2" bgr24 128 64 <"$CARD.bgr" >"expected-$2"
@@ -61,11 +90,11 @@ is_black() {
 }
 
 sends_black() {
-    grab "$DEVICE" && is_black frame.raw $((128 * 64 * 2))
+    grab "$DEVICE" && is_black frame.raw $FRAME_BYTES
 }
 
 plug_card() {
-    usb_plug 128 64 30 "$CARD.yuyv" "$CARD.mjpeg"
+    usb_plug 128 64 10 "$CARD.yuyv" "$CARD.mjpeg"
 }
 
 camera_is_open() {
@@ -76,16 +105,30 @@ camera_is_closed() {
     ! camera_is_open
 }
 
+# A program in a call, which keeps all that it gets in call.raw. From version 0.13 no second one
+# can read meanwhile.
 start_reader() {
-    v4l2-ctl -d "$DEVICE" --stream-mmap 2>/dev/null 3>&- &
+    : >call.raw
+    v4l2-ctl -d "$DEVICE" --stream-mmap --stream-to=call.raw 2>/dev/null 3>&- &
     OTHER_PID=$!
 }
 
-# One frame by read(). A second program that streamed would make the driver fail the first.
-read_frame() {
-    dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none
+# Leave the last whole frame of call.raw in frame.raw.
+take_readers_frame() {
+    local frames=$(($(stat -c %s call.raw) / FRAME_BYTES))
+    ((frames > 0)) &&
+        dd if=call.raw of=frame.raw bs=$FRAME_BYTES skip=$((frames - 1)) count=1 status=none
 }
 
-reads_card() {
-    read_frame && frame_is_card "$1"
+reader_sees_card() {
+    take_readers_frame && frame_is_card "$1"
+}
+
+reader_sees_black() {
+    take_readers_frame && is_black frame.raw $FRAME_BYTES
+}
+
+# One frame by read().
+read_frame() {
+    timeout 60 dd if="$DEVICE" of=frame.raw bs=1M count=1 status=none
 }

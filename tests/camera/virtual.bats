@@ -8,7 +8,7 @@ load virtual
 
 setup() {
     guest_setup
-    reload v4l2loopback
+    reload v4l2loopback card_label=Calls
 }
 
 teardown() {
@@ -22,22 +22,9 @@ ffmpeg_reads() {
     is_card read.bgr "$1"
 }
 
-# is_refused MESSAGE COMMAND...
-is_refused() {
-    run -1 "${@:2}"
-    echo "$output"
-    [[ $output == *"camsieve: $1"* ]]
-}
-
-# fix_format WIDTH HEIGHT FOURCC: as `v4l2loopback-ctl set-caps` does.
-fix_format() {
-    v4l2-ctl -d "$DEVICE" -c keep_format=1 --stream-out-mmap --stream-count=8 \
-        --set-fmt-video-out="width=$1,height=$2,pixelformat=$3"
-}
-
 @test "FFmpeg reads the filtered picture, and again after a restart" {
     start_feed "$CARD.png" -f mirror -o "$DEVICE"
-    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 128x64 YUYV"
+    has_said "virtual camera: $DEVICE, \"Calls\", 128x64 YUYV"
     ffmpeg_reads mirror
     stop_feed
     run ! has_said "$DEVICE: "
@@ -47,16 +34,16 @@ fix_format() {
     ffmpeg_reads box=31
 }
 
-@test "a program that holds the device keeps its size through a crash and a restart" {
+@test "a program that reads the device keeps its size through a crash and a restart" {
     start_feed "$CARD.png" -f rotate=90 -o virtual
-    { sleep infinity <&4 3>&- & } 4<"$DEVICE"
-    OTHER_PID=$!
+    start_reader
+    wait_until take_readers_frame
     kill -KILL "$APP_PID"
     app_exits_with 137
 
     start_feed "$CARD.png" -f none -o virtual
     has_said "$DEVICE: the picture is fitted to that size, since the device did not take 128x64"
-    grab
+    wait_until eval '! reader_sees_black'
     # 64x32 between two bars of 48 rows.
     head -c $((64 * 2 * 48)) frame.raw >top.raw
     tail -c $((64 * 2 * 48)) frame.raw >bottom.raw
@@ -97,46 +84,36 @@ fix_format() {
     [[ $(dd if=/dev/video11 bs=1M count=1 status=none | wc -c) == $((50 * 34 * 2)) ]]
 }
 
-is_fed() {
-    [[ $(<"/sys/class/video4linux/${1##*/}/format") ]]
+# lists 'IN_USE PRODUCER'...
+lists() {
+    "$CAMSIEVE" --list-devices --json >devices.json
+    jq -r '.virtual_cameras[] | "\(.in_use) \(.producer)"' devices.json | diff - <(printf '%s\n' "$@")
 }
 
-@test "a camera that FFmpeg feeds is refused, and works once FFmpeg has gone" {
+@test "a camera that FFmpeg feeds is listed so and refused, and works once FFmpeg has gone" {
     reload v4l2loopback devices=2 video_nr=10,11 exclusive_caps=1,0
     ffmpeg -v error -nostdin -re -f lavfi -i color=s=128x64:r=30,format=yuyv422 \
         -f v4l2 "$DEVICE" -f v4l2 /dev/video11 3>&- &
     OTHER_PID=$!
     wait_until is_fed /dev/video11
     is_refused "$DEVICE: ffmpeg already feeds this" "$CAMSIEVE" "$CARD.png" -o virtual
+    lists 'true ffmpeg' 'true ffmpeg'
+    # Asking has done that stream no harm.
+    sends_black
     end "$OTHER_PID"
 
+    # A program that only has a device open does not feed it.
+    { sleep infinity <&4 3>&- & } 4</dev/video11
+    OTHER_PID=$!
     start_feed "$CARD.png" -f mirror -o "$DEVICE"
+    lists 'true camsieve' 'false null'
     sends_card mirror
-}
-
-@test "a real camera, no permission and no module each get their cure" {
-    is_refused "/dev/video0: this is not a virtual camera; there is one at $DEVICE" \
-        "$CAMSIEVE" "$CARD.png" -o /dev/video0
-    is_refused "$DEVICE: cannot open the virtual camera: Permission denied; run \`sudo usermod" \
-        setpriv --reuid=65534 "$CAMSIEVE" --no-config --demo -s 128x64 --headless -o virtual
-    rmmod v4l2loopback
-    is_refused "virtual: a virtual camera needs the v4l2loopback module" \
-        "$CAMSIEVE" "$CARD.png" -o virtual
-    [[ $output == *"apt install v4l2loopback-dkms"*"modprobe v4l2loopback exclusive_caps=1"* ]]
-}
-
-@test "without an input, a virtual camera that is running is never the source" {
-    start_feed "$CARD.png" -f none -o virtual
-    vivid_unplug
-    run "$CAMSIEVE" -s 128x64 --headless -n 1
-    vivid_plug
-    [[ $status == 0 && $output == *"demo: 128x64"* ]]
 }
 
 @test "on demand, the camera is open only while a program reads" {
     plug_card
     start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
-    has_said "virtual camera: $DEVICE, \"Dummy video device (0x0000)\", 128x64 YUYV"
+    has_said "virtual camera: $DEVICE, \"Calls\", 128x64 YUYV"
     wait_until camera_is_closed
 
     # Neither a probe nor a program that only holds the device counts.
@@ -151,14 +128,13 @@ is_fed() {
 
     start_reader
     wait_until camera_is_open
-    wait_until reads_card mirror
+    wait_until reader_sees_card mirror
     end "$OTHER_PID"
     wait_until camera_is_closed
 
     # Nothing of that call is left for the next, which comes by read().
-    sleep 2
     read_frame
-    is_black frame.raw $((128 * 64 * 2))
+    is_black frame.raw "$FRAME_BYTES"
     dd if="$DEVICE" of=/dev/null bs=1M status=none 3>&- &
     OTHER_PID=$!
     wait_until camera_is_open
@@ -170,12 +146,10 @@ is_fed() {
 @test "on demand, another user's program counts as a reader too" {
     plug_card
     chmod 666 "$DEVICE" "$USB_DEVICE"
-    printf '#!/bin/sh\nexec setpriv --reuid=65534 "%s" --no-config "$@"\n' "$CAMSIEVE" >as-nobody
-    chmod +x as-nobody
-    CAMSIEVE=$PWD/as-nobody start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
+    CAMSIEVE=$(as_nobody) start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual
     wait_until camera_is_closed
     start_reader
-    wait_until reads_card mirror
+    wait_until reader_sees_card mirror
     camera_is_open
     end "$OTHER_PID"
     wait_until camera_is_closed

@@ -5,6 +5,7 @@
 #include <libavcodec/avcodec.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
+#include <string.h>
 
 enum { JPEG_QUANTISER = 2 };
 
@@ -122,6 +123,18 @@ bool packer_pack(struct packer *packer, const camsieve_frame *frame)
     av_image_copy(packer->planes, packer->strides, (const uint8_t **)av_frame->data,
                   av_frame->linesize, av_frame->format, av_frame->width, av_frame->height);
     return true;
+}
+
+uint8_t *packer_pack_black(struct packer *packer)
+{
+    uint8_t pixels[AV_INPUT_BUFFER_PADDING_SIZE] = {0}; /* libswscale reads beyond a row */
+    camsieve_frame *frame;
+    if (camsieve_frame_wrap(CAMSIEVE_FORMAT_GREY, 1, 1, (uint8_t *[]){pixels},
+                            (size_t[]){sizeof pixels}, NULL, NULL, &frame) != CAMSIEVE_OK)
+        return NULL;
+    uint8_t *copy = packer_pack(packer, frame) ? av_malloc(packer->size) : NULL;
+    camsieve_frame_release(frame);
+    return copy ? memcpy(copy, packer->bytes, packer->size) : NULL;
 }
 
 void packer_free(struct packer *packer)

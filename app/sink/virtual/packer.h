@@ -30,6 +30,10 @@ const char *packer_open(struct packer *packer, const struct v4l2_pix_format *for
 /* The frame is grey or BGR, of any size. False if memory ran out. */
 bool packer_pack(struct packer *packer, const camsieve_frame *frame);
 
+/* Pack a black frame, and return a copy of its `size` bytes for av_free(). NULL if memory ran out.
+ */
+uint8_t *packer_pack_black(struct packer *packer);
+
 void packer_free(struct packer *packer);
 
 #endif

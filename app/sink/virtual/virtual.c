@@ -1,11 +1,14 @@
 /* A virtual camera. Readers give up on one that falls silent, so whenever no new result comes, the
- * last one is sent again.
+ * last one is sent again. The driver keeps frames for whoever reads next, so all its buffers are
+ * made black at the end and, on demand, after each call.
  */
 #include "sink/virtual/virtual.h"
 #include "base/clock.h"
 #include "base/message.h"
 #include "sink/virtual/packer.h"
+#include "v4l2/guardian.h"
 #include "v4l2/loopback.h"
+#include "v4l2/loopback_buffers.h"
 #include "v4l2/readers.h"
 
 #include <errno.h>
@@ -25,7 +28,10 @@ struct virtual_camera {
     int fd;
     struct packer packer;
     struct readers *readers; /* only on demand */
-    bool shows_placeholder;
+    struct guardian guardian;
+    uint8_t *black; /* a packed frame; NULL until the device has started */
+    size_t black_size;
+    bool shows_result; /* the packer's; otherwise black */
 };
 
 static bool fail(const struct virtual_camera *camera, const char *action, const char *cause)
@@ -67,22 +73,61 @@ static void announce(const struct virtual_camera *camera, const struct v4l2_pix_
                 device->path);
 }
 
-static bool pack(struct virtual_camera *camera, const camsieve_frame *frame)
+static void blacken(struct virtual_camera *camera)
 {
-    camera->shows_placeholder = frame == camera->sink.config->placeholder;
-    return packer_pack(&camera->packer, frame) || fail(camera, "convert a frame", "out of memory");
+    if (camera->shows_result)
+        loopback_fill_buffers(camera->fd, camera->black, camera->black_size);
+    camera->shows_result = false;
+}
+
+/* The next program to read must see nothing of the last call, nor of the time since. */
+static bool check_readers(struct virtual_camera *camera)
+{
+    if (!camera->readers)
+        return true;
+    bool is_read = readers_are_present(camera->readers);
+    if (!is_read)
+        blacken(camera);
+    *camera->sink.config->is_unread = !is_read;
+    return is_read;
 }
 
 /* One write is one frame, so the rest of a short one must not follow it. */
-static bool send_packed(struct virtual_camera *camera, int periods_to_repeat)
+static bool send_current(struct virtual_camera *camera, int periods_to_repeat)
 {
     struct rate rate = camera->sink.config->rate;
     int64_t wait_ns = NS_PER_S * rate.seconds / rate.frames * periods_to_repeat;
     camera->sink.idle_ns = av_clip64(wait_ns, SHORTEST_REPEAT_NS, LONGEST_REPEAT_NS);
-    if (camera->readers)
-        *camera->sink.config->is_unread = !readers_are_present(camera->readers);
-    return write(camera->fd, camera->packer.bytes, camera->packer.size) >= 0 || errno == EAGAIN ||
-           errno == EINTR || fail(camera, "send a frame", strerror(errno));
+    ssize_t written = camera->shows_result
+                          ? write(camera->fd, camera->packer.bytes, camera->packer.size)
+                          : write(camera->fd, camera->black, camera->black_size);
+    return written >= 0 || errno == EAGAIN || errno == EINTR ||
+           fail(camera, "send a frame", strerror(errno));
+}
+
+static bool send_result(struct virtual_camera *camera, const camsieve_frame *frame)
+{
+    if (check_readers(camera)) {
+        if (!packer_pack(&camera->packer, frame))
+            return fail(camera, "convert a frame", "out of memory");
+        camera->shows_result = true;
+    }
+    return send_current(camera, PATIENCE_PERIODS);
+}
+
+/* Done before any picture is sent, so that no way of ending lacks what it needs. */
+static bool prepare_for_end(struct virtual_camera *camera)
+{
+    camera->black = packer_pack_black(&camera->packer);
+    if (!camera->black)
+        return fail(camera, "convert a frame", "out of memory");
+    camera->black_size = camera->packer.size;
+    int error = guardian_start(&camera->guardian, camera->fd, camera->black, camera->black_size);
+    if (error)
+        message("%s: cannot start a second process: %s; if camsieve is killed, its last frame will "
+                "stay in this virtual camera",
+                camera->device.path, strerror(error));
+    return true;
 }
 
 static bool start(struct virtual_camera *camera, const camsieve_frame *first)
@@ -101,7 +146,7 @@ static bool start(struct virtual_camera *camera, const camsieve_frame *first)
             problem, camera->device.path);
         return false;
     }
-    if (!pack(camera, first) || !send_packed(camera, PATIENCE_PERIODS))
+    if (!prepare_for_end(camera) || !send_result(camera, first))
         return false;
     announce(camera, &asked, &granted);
     return true;
@@ -111,24 +156,21 @@ static bool virtual_write(struct sink *sink, camsieve_frame *frame, int64_t time
 {
     (void)time_ns; /* the driver stamps each frame as it gets it */
     struct virtual_camera *camera = (struct virtual_camera *)sink;
-    if (!camera->packer.bytes)
-        return start(camera, frame);
-    return pack(camera, frame) && send_packed(camera, PATIENCE_PERIODS);
+    return camera->black ? send_result(camera, frame) : start(camera, frame);
 }
 
 static bool virtual_idle(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
-    bool is_unread = camera->readers && *sink->config->is_unread;
-    /* The next program to read the virtual camera must not see what the last one saw. */
-    if (is_unread && !camera->shows_placeholder && !pack(camera, sink->config->placeholder))
-        return false;
-    return send_packed(camera, is_unread ? PATIENCE_PERIODS : 1);
+    return send_current(camera, check_readers(camera) ? 1 : PATIENCE_PERIODS);
 }
 
 static bool virtual_finish(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
+    blacken(camera);
+    guardian_dismiss(&camera->guardian);
+    av_free(camera->black);
     readers_free(camera->readers);
     packer_free(&camera->packer);
     close(camera->fd);

@@ -129,6 +129,42 @@ static void mjpeg_decodes_to_the_picture(void **state)
     packer_free(&packer);
 }
 
+/* A packer that has packed nothing holds plain black, which FFmpeg has filled in. */
+static void assert_goes_black(struct v4l2_pix_format format, int side)
+{
+    struct packer fresh = {0}, used = pack(format, (int)format.width, (int)format.height);
+    assert_null(packer_open(&fresh, &format, (int)format.width, (int)format.height));
+    uint8_t *copy = packer_pack_black(&used);
+    assert_non_null(copy);
+    assert_memory_equal(copy, fresh.bytes, fresh.size);
+
+    camsieve_frame *colour = plain_frame(engine, CAMSIEVE_FORMAT_BGR, 64, 36, COLOUR);
+    camsieve_frame *black = plain_frame(engine, CAMSIEVE_FORMAT_GREY, side, side, 0);
+    assert_true(packer_pack(&used, colour) && packer_pack(&used, black));
+    assert_memory_equal(used.bytes, fresh.bytes, fresh.size);
+    camsieve_frame_release(colour);
+    camsieve_frame_release(black);
+    av_free(copy);
+    packer_free(&fresh);
+    packer_free(&used);
+}
+
+static void a_tiny_black_frame_leaves_nothing_of_the_picture_in_any_format_or_size(void **state)
+{
+    const uint32_t fourccs[] = {V4L2_PIX_FMT_YUYV,   V4L2_PIX_FMT_UYVY,    V4L2_PIX_FMT_YVYU,
+                                V4L2_PIX_FMT_YUV420, V4L2_PIX_FMT_YUV422P, V4L2_PIX_FMT_YVU420,
+                                V4L2_PIX_FMT_NV12,   V4L2_PIX_FMT_NV21,    V4L2_PIX_FMT_GREY,
+                                V4L2_PIX_FMT_RGB24,  V4L2_PIX_FMT_BGR24,   V4L2_PIX_FMT_RGB32,
+                                V4L2_PIX_FMT_BGR32};
+    const uint32_t sizes[][2] = {{2, 2}, {49, 33}, {36, 64}, {640, 360}};
+    const int sides[] = {1, 2, 16};
+    for (size_t i = 0; i < sizeof fourccs / sizeof *fourccs; i++)
+        for (int size = 0; size < 4; size++)
+            for (int side = 0; side < 3; side++)
+                assert_goes_black(fixed(fourccs[i], sizes[size][0], sizes[size][1]), sides[side]);
+    assert_goes_black(fixed(V4L2_PIX_FMT_YUYV, 3840, 2160), 1);
+}
+
 static void what_cannot_be_written_is_refused(void **state)
 {
     const struct v4l2_pix_format formats[] = {fixed(V4L2_PIX_FMT_H264, 64, 48),
@@ -151,6 +187,7 @@ int main(void)
         cmocka_unit_test(padded_rows_are_honoured_in_every_plane),
         cmocka_unit_test(a_fixed_matrix_and_range_are_honoured),
         cmocka_unit_test(mjpeg_decodes_to_the_picture),
+        cmocka_unit_test(a_tiny_black_frame_leaves_nothing_of_the_picture_in_any_format_or_size),
         cmocka_unit_test(what_cannot_be_written_is_refused),
     };
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
