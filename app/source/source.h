@@ -71,10 +71,10 @@ struct source_request {
 struct source {
     const struct source_driver *driver;
     enum source_kind kind;
-    int width, height;   /* of a camera's frames at first; 0 for any other input */
+    int width, height;   /* of a camera's frames at first; 0 if unknown, and for any other input */
     struct rate rate;    /* nominal; always positive */
     int64_t duration_ns; /* 0 if unknown or endless */
-    bool is_fallback;    /* the demo, standing in because there is no camera */
+    bool is_fallback;    /* the demo, standing in because there was no camera at the start */
     bool is_awaited;     /* a camera that was not there at the start */
     struct display_tags tags;
     struct source_state state;
@@ -86,7 +86,8 @@ struct source_driver {
     enum status (*open)(const struct source_config *config, struct source **opened);
     enum source_event (*read)(struct source *source, struct timed_frame *timed);
     void (*close)(struct source *source);
-    /* Only cameras have this. They are read even in a pause, and their reads return promptly. */
+    /* Only cameras have this, and the demo that stands in for one. They are read even in a pause,
+     * and their reads return promptly. */
     void (*apply)(struct source *source, const struct source_request *request);
 };
 

@@ -140,6 +140,18 @@ mappings() {
     stats "$(wc -l <recorded) / 10 > .seconds - 1.5 and .dropped > 0"
 }
 
+@test "a corrupt first frame gets no warning, and a control that fails hides no other" {
+    plug a -y 5 -x -k
+    watch '3 a.luma' "$USB_DEVICE" --control zoom_absolute=7
+    sees a.luma
+    finish a.luma
+    stats '.dropped >= 1'
+    run -1 grep damaged app.log
+    "$CAMSIEVE" --list-devices --json |
+        jq -e '.cameras[1].controls | map([.name, .value]) ==
+            [["exposure_time_absolute", 0], ["zoom_absolute", 7]]'
+}
+
 has_seen_all() {
     (($(sort -u seen | wc -l) >= $1))
 }

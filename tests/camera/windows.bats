@@ -19,11 +19,15 @@ has_caption() {
     has_pixels '' ffffff "$1" 0 0 120 640 80
 }
 
-@test "the windows say what is wrong and answer to keys, and n goes round the cameras" {
+@test "the windows say what is wrong and answer to keys, and n goes from the demo round the cameras" {
     vivid_unplug
-    usb_plug 128 64 2 mid.yuyv a.mjpeg
     start_display 640x320
-    start_app -b cpu -f grey --view single --fullscreen
+    start_app -b cpu -f grey -s 128x64 -r 2 --view single --fullscreen
+    says 'so this is the demo'
+    xdotool key n
+    says 'there is no camera'
+    usb_plug 128 64 2 mid.yuyv a.mjpeg
+    xdotool key n
     wait_until has_pixels '' 828282 -gt 100000
     xdotool key n
     says 'there is no other camera'
@@ -87,7 +91,7 @@ call_holds() {
     start_feed "$USB_DEVICE" -f none --view single --on-demand -o virtual
     wait_until window '' >/dev/null
     start_reader
-    wait_until reads_card none
+    wait_until reader_sees_card none
     end "$OTHER_PID"
     wait_until camera_is_closed
 
@@ -95,9 +99,7 @@ call_holds() {
     kill -USR1 "$USB_PID"
     xdotool key m
     wait_until has_said 'chain: mirror'
-    : >call.raw
-    v4l2-ctl -d "$DEVICE" --stream-mmap --stream-to=call.raw 2>/dev/null 3>&- &
-    OTHER_PID=$!
+    start_reader
     wait_until camera_is_open
     xdotool key x x space b space b
     wait_until has_said_about chain 'mirror|mirror,box=3|mirror'
@@ -106,6 +108,7 @@ call_holds() {
     is_black start.raw "$(stat -c %s start.raw)"
 
     kill -USR1 "$USB_PID"
-    wait_until reads_card mirror
+    wait_until reader_sees_card mirror
     quit_app
+    wait_until reader_sees_black
 }

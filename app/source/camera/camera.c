@@ -2,8 +2,10 @@
 
 #include "base/wait.h"
 #include "media/jpeg_pool.h"
+#include "source/camera/arrival.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/link.h"
+#include "source/camera/losses.h"
 #include "source/camera/next.h"
 #include "v4l2/ring.h"
 
@@ -16,16 +18,17 @@
 #define STALL_NS (3 * NS_PER_S)
 #define RESTART_NS (10 * NS_PER_S) /* of silence; reopening revives many a stuck camera */
 #define LOOK_PERIOD_NS (250 * NS_PER_MS)
-#define DAMAGE_REPORT_PERIOD_NS (60 * NS_PER_S)
+#define USUAL_RATE ((struct rate){30, 1}) /* assumed of a camera that is not there yet */
 
 /* A slow camera has stalled only after this many of its periods. */
 enum { STALL_PERIODS = 4 };
 
 /* What the camera is doing. A frame that arrives sets it back to SENDING. */
-enum condition { SENDING, SWITCHED, ASLEEP, WAKING, STALLED, REOPENED, BROKEN, UNPLUGGED };
+enum condition { SENDING, AWAITED, SWITCHED, ASLEEP, WAKING, STALLED, REOPENED, BROKEN, UNPLUGGED };
 
 static const char *const captions[] = {
     [SENDING] = NULL,
+    [AWAITED] = "There is no camera; waiting…",
     [SWITCHED] = "Starting the camera…",
     [ASLEEP] = "The camera is off until a program reads",
     [WAKING] = "Starting the camera…",
@@ -39,15 +42,11 @@ struct camera {
     struct source source;
     struct link link;
     enum condition condition;
-    bool is_paused;
-    int64_t started_ns, last_frame_ns, next_look_ns, next_damage_report_ns;
+    bool is_paused, is_unwanted;
+    int64_t started_ns, last_frame_ns, next_look_ns;
     int64_t origin_ns, last_time_ns; /* of the stream's clock, which runs on while unplugged */
-
-    /* A camera that is being pulled out fails many buffers. So lost frames are counted, and damage
-     * reported, only once a good frame or a stall shows that it is still there. */
-    int lost;
-    struct fault damage;
-    int64_t uncounted_drops;
+    struct arrival arrival;
+    struct losses losses;
 
     struct fault last_refusal; /* why it could not be reopened */
     int refusals;              /* how often in a row, for that same cause */
@@ -87,7 +86,8 @@ static bool start(struct camera *camera, struct fault *fault)
         return false;
     camera->source.state.capture_method = camera->link.feed->method;
     camera->started_ns = clock_now_ns();
-    camera->lost = camera->refusals = 0;
+    camera->refusals = 0;
+    losses_restart(&camera->losses);
     return true;
 }
 
@@ -101,7 +101,7 @@ static void report_unplugged(struct camera *camera)
 }
 
 /* For a moment after a replug, udev has not yet given the device its permissions. */
-static void report_refusal(struct camera *camera, const struct fault *fault)
+static void report_refusal(struct camera *camera, const char *path, const struct fault *fault)
 {
     enum { PATIENT_TRIES = 4 };
     if (strcmp(fault->text, camera->last_refusal.text) != 0)
@@ -109,7 +109,7 @@ static void report_refusal(struct camera *camera, const struct fault *fault)
     camera->last_refusal = *fault;
     if (camera->refusals < PATIENT_TRIES && ++camera->refusals == PATIENT_TRIES) {
         enter(camera, BROKEN);
-        message_on_screen("still waiting for camera %s: %s", path_of(camera), fault->text);
+        message_on_screen("still waiting for camera %s: %s", path, fault->text);
     }
 }
 
@@ -119,7 +119,32 @@ static void try_to_reopen(struct camera *camera)
     if (!link_find(&camera->link))
         report_unplugged(camera);
     else if (!link_open(&camera->link, &fault) || !start(camera, &fault))
-        report_refusal(camera, &fault);
+        report_refusal(camera, path_of(camera), &fault);
+}
+
+static void take_camera(struct camera *camera, const struct node *node)
+{
+    link_adopt(&camera->link, node);
+    camera->next_look_ns = camera->refusals = 0;
+    enter(camera, camera->is_unwanted ? ASLEEP : SWITCHED);
+    if (camera->is_unwanted)
+        message_on_screen("camera %s (%s) will be used", node->path, node->name);
+}
+
+static void look_for_arrival(struct camera *camera)
+{
+    struct node node;
+    struct fault fault;
+    const enum arrival_event event =
+        arrival_look(&camera->arrival, camera->link.config, &node, &fault);
+    if (event == ARRIVAL_READY) {
+        take_camera(camera, &node);
+    } else if (event == ARRIVAL_REFUSED) {
+        report_refusal(camera, node.path, &fault);
+    } else {
+        camera->refusals = 0;
+        enter(camera, AWAITED);
+    }
 }
 
 /* ---- While it is open ---- */
@@ -128,7 +153,6 @@ static void try_to_reopen(struct camera *camera)
 static void report_broken(struct camera *camera, const struct fault *fault)
 {
     link_close(&camera->link);
-    camera->damage.text[0] = '\0';
     /* The driver fails first, and its device file goes a moment later. */
     wait_until_ns(camera->link.config->stop_fd, clock_now_ns() + LOOK_PERIOD_NS);
     if (!link_is_present(&camera->link))
@@ -138,12 +162,6 @@ static void report_broken(struct camera *camera, const struct fault *fault)
                           fault->text);
 }
 
-static void count_lost(struct camera *camera)
-{
-    camera->uncounted_drops += camera->lost;
-    camera->lost = 0;
-}
-
 static void watch_silence(struct camera *camera)
 {
     const struct feed *feed = camera->link.feed;
@@ -151,14 +169,15 @@ static void watch_silence(struct camera *camera)
     const int64_t allowed_ns = rate.frames ? rate_time_ns(rate, STALL_PERIODS) : 0;
     const int64_t silence_ns = clock_now_ns() - MAX(camera->last_frame_ns, camera->started_ns);
     const bool has_stalled = silence_ns > MAX(STALL_NS, allowed_ns);
-    if (has_stalled && camera->damage.text[0])
-        count_lost(camera);
+    const char *damage = camera->losses.damage.text;
+    if (has_stalled && *damage)
+        losses_confirm(&camera->losses);
     if (has_stalled && camera->condition != REOPENED && enter(camera, STALLED)) {
         const int seconds = (int)(silence_ns / NS_PER_S);
-        if (camera->damage.text[0])
+        if (*damage)
             message_on_screen("camera %s has sent only damaged frames for %d s: %s; try a smaller "
                               "-s, or another cable or port",
-                              path_of(camera), seconds, camera->damage.text);
+                              path_of(camera), seconds, damage);
         else
             message_on_screen("camera %s has sent nothing for %d s; still waiting", path_of(camera),
                               seconds);
@@ -182,21 +201,10 @@ static void report_recovery(struct camera *camera)
         announce(camera, message_on_screen, " is back");
 }
 
-static void report_damage(struct camera *camera, int64_t now_ns)
-{
-    if (camera->damage.text[0] && now_ns >= camera->next_damage_report_ns) {
-        message("camera %s sent a damaged frame: %s; such frames are dropped and counted",
-                path_of(camera), camera->damage.text);
-        camera->next_damage_report_ns = now_ns + DAMAGE_REPORT_PERIOD_NS;
-    }
-    camera->damage.text[0] = '\0';
-}
-
 static struct timed_frame accept_frame(struct camera *camera, const struct feed_result *result)
 {
     report_recovery(camera);
-    report_damage(camera, result->arrival_ns);
-    count_lost(camera);
+    losses_settle(&camera->losses, path_of(camera), result->arrival_ns);
 
     if (camera->last_frame_ns)
         camera->last_time_ns = MAX(result->captured_ns - camera->origin_ns, camera->last_time_ns);
@@ -229,9 +237,7 @@ static enum source_event read_feed(struct camera *camera, struct timed_frame *ti
         return SOURCE_AGAIN;
     }
 
-    camera->lost += result.lost;
-    if (result.fault.text[0])
-        camera->damage = result.fault;
+    losses_add(&camera->losses, &result);
     if (event == FEED_QUIET) {
         watch_silence(camera);
         return SOURCE_AGAIN;
@@ -244,8 +250,8 @@ static enum source_event camera_read(struct source *source, struct timed_frame *
 {
     struct camera *camera = (struct camera *)source;
     const int stop_fd = camera->link.config->stop_fd;
-    if (camera->uncounted_drops > 0) {
-        camera->uncounted_drops--;
+    if (camera->losses.drops > 0) {
+        camera->losses.drops--;
         return SOURCE_DROPPED;
     }
     if (!wait_until_ns(stop_fd,
@@ -254,7 +260,9 @@ static enum source_event camera_read(struct source *source, struct timed_frame *
 
     if (clock_now_ns() >= camera->next_look_ns) {
         camera->next_look_ns = clock_now_ns() + LOOK_PERIOD_NS;
-        if (!camera->link.feed && camera->condition != ASLEEP)
+        if (!camera->link.is_adopted)
+            look_for_arrival(camera);
+        else if (!camera->link.feed && camera->condition != ASLEEP)
             try_to_reopen(camera);
         else if (!link_is_present(&camera->link) && !camera->link.feed)
             link_find(&camera->link);
@@ -264,26 +272,18 @@ static enum source_event camera_read(struct source *source, struct timed_frame *
 
 /* ---- What the user and the outputs ask ---- */
 
-static void switch_camera(struct camera *camera)
-{
-    struct node node;
-    if (!next_camera(&camera->link, &node))
-        return;
-    link_adopt(&camera->link, &node);
-    camera->next_look_ns = camera->refusals = 0;
-    camera->damage.text[0] = '\0';
-    if (camera->condition == ASLEEP)
-        message_on_screen("camera %s (%s) will be used", node.path, node.name);
-    else
-        enter(camera, SWITCHED);
-}
-
 static void camera_apply(struct source *source, const struct source_request *request)
 {
     struct camera *camera = (struct camera *)source;
     camera->is_paused = request->is_paused;
-    for (int i = 0; i < request->camera_switches; i++)
-        switch_camera(camera);
+    camera->is_unwanted = request->is_unwanted;
+    for (int i = 0; i < request->camera_switches; i++) {
+        struct node node;
+        if (next_camera(&camera->link, &node))
+            take_camera(camera, &node);
+    }
+    if (!camera->link.is_adopted)
+        return;
     if (request->is_unwanted && enter(camera, ASLEEP)) {
         link_close(&camera->link);
         message("camera %s is off until a program reads the virtual camera", path_of(camera));
@@ -295,15 +295,11 @@ static void camera_apply(struct source *source, const struct source_request *req
 
 /* ---- Opening and closing ---- */
 
-static bool locate(const struct source_config *config, char path[PATH_MAX])
-{
-    return config->input ? node_named(config->input, path) : node_find_first(path);
-}
-
 bool camera_claims(const struct source_config *config)
 {
     char path[PATH_MAX];
-    return locate(config, path);
+    return config->input ? node_named(config->input, path)
+                         : config->waits_for_camera || node_find_first(path);
 }
 
 int camera_frames_held(int threads)
@@ -318,49 +314,78 @@ static void camera_close(struct source *source)
     free(source);
 }
 
-/* A failure comes after a message. On demand, the camera is only tried: its lamp stays off. */
-static enum status open_first(struct camera *camera)
-{
-    const struct source_config *config = camera->link.config;
-    char path[PATH_MAX] = "/dev/video0";
-    struct node node;
-    struct fault fault;
-    locate(config, path);
-    node_describe(path, &node);
-    bool ok = diagnose_node(&node, &fault);
-    if (ok && !link_adopt(&camera->link, &node))
-        return STATUS_USAGE;
-    ok = ok && link_open(&camera->link, &fault) && (config->on_demand || start(camera, &fault));
-    if (!ok)
-        message("cannot open camera %s: %s", path, fault.text);
-    return ok ? STATUS_OK : STATUS_FAILED;
-}
-
-static enum status camera_open(const struct source_config *config, struct source **opened)
+struct source *camera_create(const struct source_config *config)
 {
     struct camera *camera = calloc(1, sizeof *camera);
     if (!camera) {
         message("cannot open the camera: out of memory");
+        return NULL;
+    }
+    camera->source.driver = &camera_source;
+    camera->source.kind = SOURCE_LIVE;
+    camera->link.config = config;
+    return &camera->source;
+}
+
+bool camera_is_chosen(const struct source *source)
+{
+    return ((const struct camera *)source)->link.is_adopted;
+}
+
+static void take_mode(struct source *source, const struct mode *mode, struct rate usual_rate)
+{
+    source->width = mode->width;
+    source->height = mode->height;
+    source->rate = mode->rate.frames ? mode->rate : usual_rate;
+}
+
+static void begin_waiting(struct camera *camera)
+{
+    const struct source_config *config = camera->link.config;
+    const struct mode wanted = {0, config->width, config->height, config->rate};
+    take_mode(&camera->source, &wanted, USUAL_RATE);
+    camera->source.is_awaited = true;
+    enter(camera, AWAITED);
+    arrival_announce_wait(config);
+}
+
+/* A failure comes after a message. On demand, the camera is only tried: its lamp stays off. */
+static enum status open_first(struct camera *camera, const struct node *node)
+{
+    const bool on_demand = camera->link.config->on_demand;
+    struct fault fault;
+    const bool is_usable = diagnose_node(node, &fault);
+    if (is_usable && !link_adopt(&camera->link, node))
+        return STATUS_USAGE;
+    if (!is_usable || !link_open(&camera->link, &fault) || (!on_demand && !start(camera, &fault))) {
+        message("cannot open camera %s: %s", node->path, fault.text);
         return STATUS_FAILED;
     }
-    camera->link.config = config;
-    const enum status status = open_first(camera);
-    if (status != STATUS_OK) {
-        camera_close(&camera->source);
-        return status;
-    }
     announce(camera, message, "");
-    const struct mode *mode = &camera->link.feed->mode;
-    camera->source.kind = SOURCE_LIVE;
-    camera->source.width = mode->width;
-    camera->source.height = mode->height;
-    camera->source.rate = mode->rate.frames ? mode->rate : DEFAULT_RATE;
-    if (config->on_demand) {
+    take_mode(&camera->source, &camera->link.feed->mode, DEFAULT_RATE);
+    if (on_demand) {
         link_close(&camera->link);
         enter(camera, WAKING);
     }
-    *opened = &camera->source;
     return STATUS_OK;
+}
+
+static enum status camera_open(const struct source_config *config, struct source **opened)
+{
+    struct source *source = camera_create(config);
+    if (!source)
+        return STATUS_FAILED;
+    struct node node;
+    enum status status = STATUS_OK;
+    if (arrival_find(config, &node) || !config->waits_for_camera)
+        status = open_first((struct camera *)source, &node);
+    else
+        begin_waiting((struct camera *)source);
+    if (status == STATUS_OK)
+        *opened = source;
+    else
+        camera_close(source);
+    return status;
 }
 
 const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply};

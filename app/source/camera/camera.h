@@ -2,8 +2,10 @@
  * waited for, restarted and found again, and each change is said once.
  *
  *   camera.c         the policy: when to wait, to reopen and to tell the user
+ *   arrival.h        looking out for one that was not there at the start
  *   link.h           the connection to one camera, which outlasts an unplug
  *   feed.h           one opening of it, by V4L2 or by videoio
+ *   losses.h         the frames that it loses or damages
  *   v4l2/identity.h  how it is recognised when it comes back
  */
 #ifndef APP_SOURCE_CAMERA_CAMERA_H
@@ -13,8 +15,14 @@
 
 extern const struct source_driver camera_source;
 
-/* Whether the input names a camera or, without an input, whether there is one. */
+/* Whether the input names a camera or, without an input, whether there is one or the run waits
+ * for one. */
 bool camera_claims(const struct source_config *config);
+
+/* A source that has no camera until a request switches it to one, and is not to be read before.
+ * NULL after a message. */
+struct source *camera_create(const struct source_config *config);
+bool camera_is_chosen(const struct source *source);
 
 /* The most frames from the pool that a camera holds at once. */
 int camera_frames_held(int threads);

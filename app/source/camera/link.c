@@ -26,7 +26,7 @@ static bool gather_adjustments(struct link *link, int fd)
 bool link_adopt(struct link *link, const struct node *node)
 {
     link_free(link);
-    *link = (struct link){link->config, .node = *node};
+    *link = (struct link){link->config, .is_adopted = true, .node = *node};
     identity_read(node->path, &link->identity);
     device_list_update(&link->others, NULL);
 

@@ -12,6 +12,7 @@
 /* Set `config`, and zero the rest. */
 struct link {
     const struct source_config *config;
+    bool is_adopted;  /* until then there is no camera, and the rest is zero */
     struct node node; /* where the camera was last seen */
     struct identity identity;
     struct device_list others; /* all devices present when it last was */

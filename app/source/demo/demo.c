@@ -1,4 +1,3 @@
-
 #include "source/demo/demo.h"
 
 #include "base/clock.h"
@@ -8,8 +7,12 @@
 #include "source/demo/scene.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_FPS = 30 };
+
+/* So that at a low rate, `n` need not wait for a frame. */
+#define LONGEST_READ_NS (100 * NS_PER_MS)
 
 struct demo {
     struct source source;
@@ -77,8 +80,11 @@ static enum source_event demo_read(struct source *source, struct timed_frame *ti
 {
     struct demo *demo = (struct demo *)source;
     int64_t time_ns = next_time_ns(demo);
-    if (!wait_until_ns(demo->config->stop_fd, demo->start_ns + time_ns))
+    int64_t due_ns = demo->start_ns + time_ns, limit_ns = clock_now_ns() + LONGEST_READ_NS;
+    if (!wait_until_ns(demo->config->stop_fd, MIN(due_ns, limit_ns)))
         return SOURCE_END;
+    if (due_ns > limit_ns)
+        return SOURCE_AGAIN;
     int64_t index = demo->index++;
 
     camsieve_frame *frame;

@@ -1,10 +1,10 @@
 #include "source/registry/registry.h"
 
-#include "base/message.h"
 #include "media/jpeg_pool.h"
 #include "source/camera/camera.h"
 #include "source/demo/demo.h"
 #include "source/file/file.h"
+#include "source/registry/fallback.h"
 #include "source/url/url.h"
 #include "source/y4m/header.h"
 #include "source/y4m/y4m.h"
@@ -59,18 +59,6 @@ static bool is_anything(const struct source_config *config)
     (void)config;
     return true;
 }
-
-static enum status open_fallback(const struct source_config *config, struct source **opened)
-{
-    message_on_screen(
-        "no camera found, so this is the demo; plug one in, or name a video or a picture");
-    const enum status status = demo_source.open(config, opened);
-    if (status == STATUS_OK)
-        (*opened)->is_fallback = true;
-    return status;
-}
-
-static const struct source_driver fallback_source = {.open = open_fallback};
 
 /* The first row that claims the input gets it. */
 static const struct {

@@ -32,7 +32,9 @@ struct fake_camera {
     bool is_grey;        /* it offers no colour */
     bool is_virtual;     /* its driver is v4l2loopback */
     bool needs_videoio;  /* direct capture can read none of its formats */
-    bool has_brightness; /* its one control, from 0 to 255 */
+    bool has_brightness; /* its first control, from 0 to 255 */
+    int contrast_error;  /* if not 0, it has a contrast too, whose query fails with this... */
+    uint32_t later_id;   /* ...and then the control "Later", with this id */
 
     enum fake_stream stream;
     int open_error;          /* errno, or 0 */
@@ -47,6 +49,8 @@ struct fake_camera {
     int instance;    /* new at each plugging in */
     int64_t gone_ns; /* when its device file goes; INT64_MAX until it is unplugged */
     int starts;      /* how often its lamp has come on */
+    int opens;       /* tries, on its device file */
+    int later;       /* that control's value */
     bool is_open, is_streaming;
 };
 
@@ -70,7 +74,8 @@ struct fake_camera *fake_camera_at(const char *path);
 int fake_feeds_open(void);
 int fake_frames_held(void);
 
-/* The camera that a frame came from. */
+/* The camera that a frame came from, or FAKE_DEMO. */
+extern const struct fake_camera FAKE_DEMO[1];
 const struct fake_camera *fake_sender(const camsieve_frame *frame);
 
 #endif

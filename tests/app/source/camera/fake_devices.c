@@ -19,6 +19,7 @@
 enum { V4L2_MAJOR = 81, FIRST_MINOR = 1000, MAX_DESCRIPTORS = 1024 };
 
 #define DEVICE_PREFIX "/dev/video"
+#define CLASS_PREFIX "/sys/class/video4linux/video"
 #define SYSFS_PREFIX "/sys/dev/char/81:"
 
 static struct fake_camera *plugged[FAKE_NUMBERS];
@@ -70,6 +71,11 @@ struct fake_camera *fake_camera_at(const char *path)
 FAKE(access);
 int __wrap_access(const char *path, int mode)
 {
+    const char *number;
+    if (av_strstart(path, CLASS_PREFIX, &number)) { /* an attribute of v4l2loopback's */
+        const struct fake_camera *camera = camera_numbered(strtol(number, NULL, 10));
+        return camera && camera->is_virtual ? 0 : -1;
+    }
     if (!is_device(path))
         return __real_access(path, mode);
     return fake_camera_at(path) ? 0 : -1;
@@ -96,6 +102,8 @@ int __wrap_open(const char *path, int flags, ...)
     if (!is_device(path))
         return __real_open(path, flags);
     struct fake_camera *camera = fake_camera_at(path);
+    if (camera)
+        camera->opens++;
     if (camera && camera->open_error)
         errno = camera->open_error;
     if (!camera || camera->open_error)
@@ -176,10 +184,26 @@ static int list_format(const struct fake_camera *camera, struct v4l2_fmtdesc *fo
 
 static int list_control(const struct fake_camera *camera, struct v4l2_query_ext_ctrl *about)
 {
-    if (!camera->has_brightness || about->id == (V4L2_CID_BRIGHTNESS | V4L2_CTRL_FLAG_NEXT_CTRL))
-        return EINVAL;
-    *about = (struct v4l2_query_ext_ctrl){V4L2_CID_BRIGHTNESS, V4L2_CTRL_TYPE_INTEGER, "Brightness",
-                                          .maximum = 255, .step = 1};
+    const struct v4l2_query_ext_ctrl controls[] = {
+        {V4L2_CID_BRIGHTNESS, V4L2_CTRL_TYPE_INTEGER, "Brightness", .maximum = 255, .step = 1},
+        {.id = V4L2_CID_CONTRAST},
+        {camera->later_id, V4L2_CTRL_TYPE_INTEGER, "Later", .maximum = 255, .step = 1},
+    };
+    const uint32_t id = about->id & ~V4L2_CTRL_FLAG_NEXT_CTRL;
+    for (int i = 0; i < (camera->contrast_error ? 3 : camera->has_brightness); i++) {
+        if (id == about->id ? controls[i].id != id : controls[i].id <= id)
+            continue;
+        if (controls[i].id == V4L2_CID_CONTRAST)
+            return camera->contrast_error;
+        *about = controls[i];
+        return 0;
+    }
+    return EINVAL;
+}
+
+static int set_control(struct fake_camera *camera, const struct v4l2_ext_control *control)
+{
+    *(control->id == V4L2_CID_BRIGHTNESS ? &camera->brightness : &camera->later) = control->value;
     return 0;
 }
 
@@ -195,8 +219,7 @@ static int answer(struct fake_camera *camera, unsigned long request, void *argum
     case VIDIOC_QUERY_EXT_CTRL:
         return list_control(camera, argument);
     case VIDIOC_S_EXT_CTRLS:
-        camera->brightness = ((struct v4l2_ext_controls *)argument)->controls[0].value;
-        return 0;
+        return set_control(camera, ((struct v4l2_ext_controls *)argument)->controls);
     default:
         return ENOTTY;
     }

@@ -49,8 +49,12 @@ static camsieve_frame *frame_from(struct fake_camera *camera)
     return frame;
 }
 
+const struct fake_camera FAKE_DEMO[1];
+
 const struct fake_camera *fake_sender(const camsieve_frame *frame)
 {
+    if (camsieve_frame_format(frame) == CAMSIEVE_FORMAT_BGR)
+        return FAKE_DEMO;
     return (const struct fake_camera *)camsieve_frame_plane(frame, 0);
 }
 

@@ -61,10 +61,7 @@ const char *caption(void)
 
 enum status try_to_open(void)
 {
-    const enum status status = camera_source.open(&camera.config, &camera.source);
-    if (status == STATUS_OK)
-        camera.source->driver = &camera_source;
-    return status;
+    return camera_source.open(&camera.config, &camera.source);
 }
 
 void start_reading(void)
@@ -96,7 +93,7 @@ struct reading read_for_ms(int64_t duration_ms)
            reading.last_event != SOURCE_FAILED) {
         const int64_t before_ns = fake_time.now_ns;
         struct timed_frame timed;
-        camera_source.apply(camera.source, &camera.request);
+        camera.source->driver->apply(camera.source, &camera.request);
         camera.request.camera_switches = 0;
         reading.last_event = source_read(camera.source, &timed);
         reading.dropped += reading.last_event == SOURCE_DROPPED;
@@ -108,6 +105,12 @@ struct reading read_for_ms(int64_t duration_ms)
         assert_true(fake_time.now_ns - before_ns <= LONGEST_READ_NS);
     }
     return reading;
+}
+
+const struct fake_camera *switch_cameras(int times)
+{
+    camera.request.camera_switches = times;
+    return read_for_ms(1000).sender;
 }
 
 /* ---- Setting up ---- */
@@ -130,12 +133,17 @@ int camera_set_up(void **state)
     stream_time_ns = 0;
     feeds_before = fake_feeds_open();
     frames_before = fake_frames_held();
-    return 0;
+
+    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
+    options.cpu_only = true;
+    options.threads = 1;
+    return camsieve_engine_create(&options, &camera.config.engine) != CAMSIEVE_OK;
 }
 
 int camera_tear_down(void **state)
 {
     source_close(camera.source);
+    camsieve_engine_destroy(camera.config.engine);
     assert_said_nothing();
     assert_int_equal(fake_feeds_open(), feeds_before);
     assert_int_equal(fake_frames_held(), frames_before);

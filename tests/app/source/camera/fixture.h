@@ -40,6 +40,9 @@ struct reading {
  * mixes two cameras' frames, or turns its clock back. */
 struct reading read_for_ms(int64_t duration_ms);
 
+/* Press `n`, read for a second, and return the sender. */
+const struct fake_camera *switch_cameras(int times);
+
 /* What has been said since the last call, a line each. Those shown on screen begin with ON_SCREEN.
  */
 const char *take_messages(void);
@@ -51,6 +54,7 @@ const char *caption(void);
 
 #define ON_SCREEN "on screen: "
 #define MODE ": 640x480 YUYV at 10 fps, by mmap\n"
+#define NOW_USING(number, name) ON_SCREEN "camera /dev/video" #number " (" name ")" MODE
 #define DESK_IS_BACK(number) ON_SCREEN "camera /dev/video" #number " (Desk) is back" MODE
 #define UNPLUGGED(number)                                                                          \
     ON_SCREEN "camera /dev/video" #number " was unplugged; waiting for it to come back\n"

@@ -2,11 +2,12 @@
 #include "fixture.h"
 #include "source/camera/camera.h"
 
+#include <errno.h>
+#include <linux/videodev2.h>
 #include <string.h>
 
 #define IS_OFF "camera /dev/video0 is off until a program reads the virtual camera\n"
 #define DESK_IS_ON(number) "camera /dev/video" #number " (Desk) is on" MODE
-#define NOW_USING(number, name) ON_SCREEN "camera /dev/video" #number " (" name ")" MODE
 
 /* ---- Opening ---- */
 
@@ -95,6 +96,26 @@ static void without_an_input_colour_comes_before_infrared_and_virtual_never(void
     assert_ptr_equal(default_camera(), &camera.twin);
     camera.twin.name = "Integrated IR Camera";
     assert_ptr_equal(default_camera(), &camera.door);
+}
+
+static void a_control_that_fails_hides_no_later_one(void **state)
+{
+    const uint32_t later_ids[] = {V4L2_CID_SATURATION, V4L2_CID_ZOOM_ABSOLUTE, 0x0a046d01};
+    const int errors[] = {EIO, EPIPE, EINVAL};
+    camera.config.controls[camera.config.control_count++] = "later=9";
+    for (int i = 0; i < 9; i++) {
+        camera.desk.later_id = later_ids[i / 3];
+        camera.desk.contrast_error = errors[i % 3];
+        camera.desk.later = 0;
+        assert_int_equal(try_to_open(), STATUS_OK);
+        assert_int_equal(camera.desk.later, 9);
+        source_close(camera.source);
+        camera.source = NULL;
+    }
+
+    camera.config.controls[0] = "contrast=1";
+    assert_int_equal(try_to_open(), STATUS_USAGE);
+    assert_non_null(strstr(take_messages(), " brightness, later\n"));
 }
 
 /* ---- Pausing ---- */
@@ -208,12 +229,6 @@ static void a_camera_that_left_in_its_sleep_is_missed_on_waking_and_no_twin_stan
 
 /* ---- Switching ---- */
 
-static const struct fake_camera *switch_cameras(int times)
-{
-    camera.request.camera_switches = times;
-    return read_for_ms(1000).sender;
-}
-
 static void n_goes_round_the_cameras_and_closes_each_that_it_leaves(void **state)
 {
     fake_plug(&camera.door, 2);
@@ -316,6 +331,7 @@ int main(void)
         camera_test(an_exotic_camera_goes_to_videoio_unless_that_is_ruled_out),
         camera_test(a_camera_that_cannot_be_used_gets_one_message_and_keeps_its_controls),
         camera_test(without_an_input_colour_comes_before_infrared_and_virtual_never),
+        camera_test(a_control_that_fails_hides_no_later_one),
         camera_test(a_pause_delivers_nothing_drops_nothing_and_keeps_the_camera_running),
         camera_test(silence_counts_only_from_the_end_of_a_pause),
         camera_test(an_unplug_in_a_pause_is_seen_and_so_is_the_first_good_frame_after_it),

@@ -1,6 +1,8 @@
 /* A camera that stays plugged in: its clock, its silences, its damaged frames and its failures. */
 #include "fixture.h"
 
+#include <string.h>
+
 #define SILENT(seconds)                                                                            \
     ON_SCREEN "camera /dev/video0 has sent nothing for " #seconds " s; still waiting\n"
 #define STILL_SILENT "camera /dev/video0 is still silent; opening it again\n"
@@ -162,6 +164,45 @@ static void every_damaged_frame_is_counted_and_one_a_minute_is_said(void **state
     assert_said(DAMAGED);
 }
 
+static void read_past_a_corrupt_first_frame(struct fake_camera *sender)
+{
+    sender->stream = STREAM_DAMAGED;
+    for (const int starts = sender->starts; sender->starts == starts;)
+        read_for_ms(1);
+    sender->stream = STREAM_GOOD;
+    const struct reading reading = read_for_ms(1000);
+    assert_ptr_equal(reading.sender, sender);
+    assert_int_equal(reading.dropped, 1);
+}
+
+static void a_corrupt_first_frame_is_not_said_at_any_start_but_a_later_one_is(void **state)
+{
+    assert_int_equal(try_to_open(), STATUS_OK);
+    read_stream(STREAM_DAMAGED, 100);
+    assert_int_equal(read_for_ms(1000).dropped, 1);
+
+    camera.request.is_unwanted = true;
+    read_for_ms(1000);
+    camera.request.is_unwanted = false;
+    read_past_a_corrupt_first_frame(&camera.desk);
+
+    fake_unplug(&camera.desk, 0);
+    read_for_ms(1000);
+    fake_plug(&camera.desk, 0);
+    read_past_a_corrupt_first_frame(&camera.desk);
+
+    fake_plug(&camera.door, 2);
+    camera.request.camera_switches = 1;
+    read_past_a_corrupt_first_frame(&camera.door);
+    camera.request.camera_switches = 1;
+    read_past_a_corrupt_first_frame(&camera.desk);
+    assert_null(strstr(take_messages(), "damaged"));
+
+    read_stream(STREAM_DAMAGED, 100);
+    read_for_ms(1000);
+    assert_said(DAMAGED);
+}
+
 static void frames_that_the_driver_lost_are_counted_in_silence(void **state)
 {
     start_reading();
@@ -241,6 +282,7 @@ int main(void)
         camera_test(a_slow_camera_gets_4_of_its_periods_and_8_before_it_is_opened_again),
         camera_test(a_silent_camera_is_left_open_under_videoio),
         camera_test(every_damaged_frame_is_counted_and_one_a_minute_is_said),
+        camera_test(a_corrupt_first_frame_is_not_said_at_any_start_but_a_later_one_is),
         camera_test(frames_that_the_driver_lost_are_counted_in_silence),
         camera_test(only_damaged_frames_are_a_stall_and_count_though_no_good_one_follows),
         camera_test(frames_that_an_unplug_damaged_are_neither_said_nor_counted),
