@@ -95,13 +95,18 @@ const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, 
 typedef enum camsieve_role {
     CAMSIEVE_ROLE_LOOK,
     CAMSIEVE_ROLE_SETUP,      /* hides nothing */
-    CAMSIEVE_ROLE_CENTRED,    /* keeps the middle of the frame */
+    CAMSIEVE_ROLE_CENTRED,    /* keeps a share of the frame, in its middle */
+    CAMSIEVE_ROLE_MEASURED,   /* keeps so many pixels there: a scale before it changes the share */
     CAMSIEVE_ROLE_OFF_CENTRE, /* keeps another part: a mirror before it changes which */
     CAMSIEVE_ROLE_MASK,       /* hides by what it sees: a look before it can blind it */
 } camsieve_role;
 
 /* `stage` is from 1 to the chain's length. */
 camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage);
+
+/* Replace the size of an input by that of its result, without filtering anything. It fails as a run
+ * would if the chain does not fit. */
+camsieve_status camsieve_chain_fit(camsieve_chain *chain, int *width, int *height);
 
 /* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
 bool camsieve_chain_needs_chroma(const camsieve_chain *chain);

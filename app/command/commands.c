@@ -1,6 +1,7 @@
 #include "command/commands.h"
 
 #include "base/message.h"
+#include "command/look.h"
 #include "command/presets.h"
 #include "command/typed_chain.h"
 
@@ -55,14 +56,32 @@ static struct outcome toggle_stage(struct run_state *state, const char *filter)
 
 static struct outcome step_strength(struct run_state *state, const char *steps)
 {
-    return chain_edited(state, stages_adjust(&state->stages, number_in(steps)));
+    struct stages next = {0};
+    stages_copy(&next, &state->stages);
+    camsieve_status status = stages_adjust(&next, number_in(steps));
+    /* Coming back to the first chain must not undo a zoom that was tightened since. */
+    if (status == CAMSIEVE_OK && state->first_chain)
+        status = stages_pass_on_strength(state->stages.on, next.on, &state->first_chain);
+    if (status == CAMSIEVE_OK)
+        stages_copy(&state->stages, &next);
+    stages_reset(&next, NULL);
+    return chain_edited(state, status);
+}
+
+static struct outcome change_look(struct run_state *state, const camsieve_chain *look)
+{
+    camsieve_chain *chain;
+    camsieve_status status = look_merge(state->stages.on, look, &chain);
+    if (status == CAMSIEVE_OK)
+        stages_reset(&state->stages, chain);
+    camsieve_chain_release(chain);
+    return chain_edited(state, status);
 }
 
 struct outcome command_take_look(struct run_state *state, camsieve_chain *chain,
                                  camsieve_status status, const char *problem)
 {
-    return chain ? chain_edited(state, stages_change_look(&state->stages, chain))
-                 : refuse_chain(status, problem);
+    return chain ? change_look(state, chain) : refuse_chain(status, problem);
 }
 
 static struct outcome choose_preset(struct run_state *state, const char *argument)
@@ -71,8 +90,7 @@ static struct outcome choose_preset(struct run_state *state, const char *argumen
     if (number < 0 || number > preset_count())
         return say(EFFECT_REFUSED, "there is no preset %d: try 1 to %d", number, preset_count());
     state->look = number ? number - 1 : preset_count();
-    return number ? (struct outcome){.effect = EFFECT_PRESET}
-                  : chain_edited(state, stages_change_look(&state->stages, NULL));
+    return number ? (struct outcome){.effect = EFFECT_PRESET} : change_look(state, NULL);
 }
 
 /* Even a look that is refused is the one to step on from, so that the arrows can get past it. */
@@ -83,9 +101,8 @@ static struct outcome step_look(struct run_state *state, const char *steps)
         state->look = (now > 0 ? now : count) - 1;
     else
         state->look = now + 1 < count ? now + 1 : 0;
-    return state->look < preset_count()
-               ? (struct outcome){.effect = EFFECT_PRESET}
-               : chain_edited(state, stages_return_to(&state->stages, state->first_chain));
+    return state->look < preset_count() ? (struct outcome){.effect = EFFECT_PRESET}
+                                        : change_look(state, state->first_chain);
 }
 
 /* ---- The back end ---- */

@@ -55,7 +55,8 @@ static bool is_an_order(enum effect effect)
 
 static void place_order(struct controller *controller, enum effect effect, bool ends_hiding)
 {
-    struct order order = {.ends_hiding = ends_hiding};
+    struct order order = {.is_followed = controller->submitted != controller->started,
+                          .ends_hiding = ends_hiding};
     if (effect == EFFECT_SNAPSHOT)
         order.kind = ORDER_SNAPSHOT;
     else if (effect == EFFECT_RECORDING)

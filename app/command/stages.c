@@ -5,15 +5,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_DRAFT = 2 * CAMSIEVE_MAX_STAGES };
-
-/* The stages while they are edited. The engine refuses too many, and names the limit. */
+/* The stages while they are edited. The engine refuses one too many, and names the limit. */
 struct draft {
     int count;
     struct draft_stage {
         camsieve_pick pick;
         bool is_off;
-    } entries[MAX_DRAFT];
+    } entries[CAMSIEVE_MAX_STAGES + 1];
 };
 
 void stages_reset(struct stages *stages, camsieve_chain *chain)
@@ -56,7 +54,7 @@ static camsieve_role role_of(const struct draft_stage *entry)
 
 static camsieve_status assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
 {
-    camsieve_pick picks[MAX_DRAFT];
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
     int count = 0;
     for (int i = 0; i < draft->count; i++)
         if (with_off || !draft->entries[i].is_off)
@@ -80,8 +78,6 @@ static camsieve_status commit(struct stages *stages, const struct draft *draft)
     *stages = next;
     return CAMSIEVE_OK;
 }
-
-/* ---- One stage ---- */
 
 /* The first place after every stage with this role. */
 static int place_after(const struct draft *draft, camsieve_role role)
@@ -152,66 +148,24 @@ camsieve_status stages_adjust(struct stages *stages, int steps)
     return status;
 }
 
-/* ---- The look ---- */
-
-/* Take the first stage of that filter out of the draft. False if it has none. */
-static bool take_stage(struct draft *draft, const char *filter, struct draft_stage *taken)
+camsieve_status stages_pass_on_strength(const camsieve_chain *before, const camsieve_chain *after,
+                                        camsieve_chain **chain)
 {
-    for (int i = 0; i < draft->count; i++) {
-        if (strcmp(filter_of(&draft->entries[i]), filter) != 0)
-            continue;
-        *taken = draft->entries[i];
-        memmove(&draft->entries[i], &draft->entries[i + 1],
-                (size_t)(--draft->count - i) * sizeof *draft->entries);
-        return true;
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES];
+    int count = camsieve_chain_length(*chain);
+    for (int i = 0; i < count; i++) {
+        picks[i] = (camsieve_pick){*chain, i + 1};
+        for (int stage = 1; stage <= camsieve_chain_length(before); stage++)
+            if (camsieve_chain_stage_role(before, stage) != CAMSIEVE_ROLE_LOOK &&
+                strcmp(camsieve_chain_stage_text(before, stage),
+                       camsieve_chain_stage_text(*chain, i + 1)) == 0)
+                picks[i] = (camsieve_pick){after, stage};
     }
-    return false;
-}
-
-static void append(struct draft *draft, const struct draft *more)
-{
-    for (int i = 0; i < more->count; i++)
-        draft->entries[draft->count++] = more->entries[i];
-}
-
-/* The ways in which a new chain and the old set-up come together. */
-struct merger {
-    struct draft whole;    /* the chain */
-    struct draft kept;     /* the set-up that it does not replace */
-    struct draft in_place; /* the set-up with its replacements, and then the rest of the chain */
-    bool kept_hides;
-};
-
-static struct merger merge(const struct stages *stages, camsieve_chain *chain)
-{
-    const struct draft old = draft_of(stages);
-    struct merger merger = {0};
-    if (chain)
-        merger.whole = draft_of(&(struct stages){.all = chain});
-    struct draft rest = merger.whole;
-    for (int i = 0; i < old.count; i++) {
-        struct draft_stage entry = old.entries[i];
-        if (entry.is_off || role_of(&entry) == CAMSIEVE_ROLE_LOOK)
-            continue;
-        if (!take_stage(&rest, filter_of(&entry), &entry)) {
-            merger.kept.entries[merger.kept.count++] = entry;
-            merger.kept_hides |= role_of(&entry) != CAMSIEVE_ROLE_SETUP;
-        }
-        merger.in_place.entries[merger.in_place.count++] = entry;
+    camsieve_chain *changed;
+    camsieve_status status = camsieve_chain_assemble(picks, count, &changed);
+    if (status == CAMSIEVE_OK) {
+        camsieve_chain_release(*chain);
+        *chain = changed;
     }
-    append(&merger.in_place, &rest);
-    return merger;
-}
-
-camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain)
-{
-    struct merger merger = merge(stages, chain);
-    return commit(stages, merger.kept.count ? &merger.in_place : &merger.whole);
-}
-
-camsieve_status stages_return_to(struct stages *stages, camsieve_chain *chain)
-{
-    struct merger merger = merge(stages, chain);
-    append(&merger.whole, &merger.kept);
-    return commit(stages, merger.kept_hides ? &merger.in_place : &merger.whole);
+    return status;
 }

@@ -24,13 +24,9 @@ camsieve_status stages_toggle(struct stages *stages, const char *filter);
 
 camsieve_status stages_adjust(struct stages *stages, int steps);
 
-/* Keep the set-up, and put this chain, or none for NULL, after it. A set-up stage of the chain's
- * takes the place of one of the same filter. A chain that replaces them all stays as it is. */
-camsieve_status stages_change_look(struct stages *stages, camsieve_chain *chain);
-
-/* Likewise, for the chain that the run began with. Set-up that has come since goes after it, unless
- * that hides something: a flip or a scale in front of its crop would show another part of the room.
- */
-camsieve_status stages_return_to(struct stages *stages, camsieve_chain *chain);
+/* `after` is `before` with another strength. Replace *chain by one in which the set-up stages that
+ * it shares with `before` have changed likewise. */
+camsieve_status stages_pass_on_strength(const camsieve_chain *before, const camsieve_chain *after,
+                                        camsieve_chain **chain);
 
 #endif

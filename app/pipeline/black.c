@@ -19,22 +19,13 @@ camsieve_status acquire_black(camsieve_engine *engine, camsieve_format format, i
     return status;
 }
 
-/* A chain may crop or turn the picture: a trial run tells. */
 static camsieve_status placeholder_for(const struct pipeline_config *config, int width, int height,
                                        camsieve_frame **frame)
 {
-    const camsieve_output last = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
-    camsieve_engine *engine = config->engine;
-    camsieve_frame *input = NULL, *result = NULL;
-    camsieve_status status = acquire_black(engine, CAMSIEVE_FORMAT_GREY, width, height, &input);
-    if (status == CAMSIEVE_OK)
-        status = config->run_chain(engine, config->settings.chain, input, &last, 1, &result);
-    if (status == CAMSIEVE_OK)
-        status = acquire_black(engine, CAMSIEVE_FORMAT_GREY, camsieve_frame_width(result),
-                               camsieve_frame_height(result), frame);
-    camsieve_frame_release(input);
-    camsieve_frame_release(result);
-    return status;
+    camsieve_status status = camsieve_chain_fit(config->settings.chain, &width, &height);
+    return status == CAMSIEVE_OK
+               ? acquire_black(config->engine, CAMSIEVE_FORMAT_GREY, width, height, frame)
+               : status;
 }
 
 bool make_placeholder(const struct pipeline_config *config, camsieve_frame **frame)

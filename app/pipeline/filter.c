@@ -13,14 +13,17 @@
 /* One turn's work, taken under the lock and done without it. */
 struct work {
     const struct order *order; /* or NULL */
-    struct timed_frame timed;  /* no frame if there is no new one */
+    bool order_is_followed;
+    struct timed_frame timed; /* no frame if there is no new one */
     bool should_rest, should_wake;
     bool is_at_end; /* the source has no more frames */
 };
 
-static bool may_take_frame(const struct pipeline *pipeline)
+/* While the result is stale another order is about to come, and a slow chain would hold it up. */
+static bool may_take_frame(const struct filter_thread *filter)
 {
-    return pipeline->slot.frame && !pipeline_is_paused(pipeline) &&
+    const struct pipeline *pipeline = filter->pipeline;
+    return pipeline->slot.frame && !filter->stale_until_ns && !pipeline_is_paused(pipeline) &&
            !outputs_are_covered(&pipeline->outputs);
 }
 
@@ -31,7 +34,7 @@ static bool has_work_to_do(const struct filter_thread *filter)
         pipeline->camera_sleeps != pipeline->is_resting)
         return true;
     if (pipeline->slot.frame)
-        return may_take_frame(pipeline);
+        return may_take_frame(filter);
     return pipeline->source_has_ended && !filter->has_seen_end;
 }
 
@@ -41,6 +44,10 @@ static int64_t deadline_ns(const struct filter_thread *filter)
     const struct outputs *outputs = &filter->pipeline->outputs;
     if (filter->renderer.backend.is_stopping_cuda)
         return clock_now_ns() + REST_RETRY_NS;
+    if (filter->stale_until_ns)
+        return filter->stale_until_ns;
+    if (filter->owes_streams)
+        return filter->expects_frame_until_ns;
     bool is_recording = outputs->recording || (outputs->named_since_ns && !filter->has_seen_end);
     return is_recording ? clock_now_ns() + STANDSTILL_NS : 0;
 }
@@ -68,7 +75,7 @@ static void choose_work(struct filter_thread *filter, struct work *work)
         pipeline_discard_slot(pipeline);
     } else if (pipeline->is_resting) {
         work->should_wake = true;
-    } else if (may_take_frame(pipeline)) {
+    } else if (may_take_frame(filter)) {
         work->timed = pipeline->slot;
         pipeline->slot.frame = NULL;
         work->timed.time_ns = on_outputs_clock_ns(filter, work->timed.time_ns);
@@ -86,6 +93,9 @@ static bool take_work(struct filter_thread *filter, struct work *work)
         continue;
 
     *work = (struct work){.order = pipeline_next_order(pipeline)};
+    work->order_is_followed =
+        work->order &&
+        (work->order->is_followed || pipeline->orders.submitted - pipeline->orders.answered > 1);
     bool goes_on = work->order || !pipeline->is_stopping;
     if (goes_on && !work->order)
         choose_work(filter, work);
@@ -121,7 +131,7 @@ static bool wake(struct filter_thread *filter)
 /* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
 static void repeat_result(struct filter_thread *filter, const struct work *work)
 {
-    if (!filter->result || !filter->is_still)
+    if (!filter->result || !filter->is_still || filter->stale_until_ns)
         return;
     struct delivery current = filter_delivery_to_record(filter);
     outputs_repeat_result(&filter->pipeline->outputs, &current, work->is_at_end);
@@ -129,7 +139,7 @@ static void repeat_result(struct filter_thread *filter, const struct work *work)
 
 static bool do_work(struct filter_thread *filter, const struct work *work)
 {
-    outputs_notice_failure(&filter->pipeline->outputs);
+    filter->take_was_lost |= outputs_notice_failure(&filter->pipeline->outputs);
     if (work->timed.frame) {
         if (!filter_new_frame(filter, work->timed))
             return false;
@@ -141,7 +151,13 @@ static bool do_work(struct filter_thread *filter, const struct work *work)
     if (work->should_rest)
         rest(filter);
     repeat_result(filter, work);
-    return !work->order || filter_obey(filter, work->order);
+    if (work->order)
+        return filter_obey(filter, work->order, work->order_is_followed);
+    if (filter->stale_until_ns)
+        return clock_now_ns() < filter->stale_until_ns ||
+               filter_again(filter, false) == RENDERING_DONE;
+    filter_pay_streams(filter);
+    return true;
 }
 
 /* Publish what the turn has changed. False if the run is over. */
@@ -175,6 +191,8 @@ void *filter_thread_main(void *argument)
     for (struct work work; take_work(&filter, &work);)
         if (!do_work(&filter, &work) || !conclude(&filter, &work))
             break;
+    if (filter.stale_until_ns)
+        filter_again(&filter, false);
     repeat_result(&filter, &(struct work){.is_at_end = filter.has_seen_end});
     if (pipeline->outputs.recording)
         filter_stop_recording(&filter);

@@ -12,9 +12,16 @@ struct filter_thread {
     struct renderer renderer;
     struct timed_frame held; /* the newest frame, with its time on the outputs' clock */
     camsieve_frame *result;  /* of that frame. Both are NULL until one comes, and in a sleep */
-    int snapshots_due;       /* asked for while there was no result */
-    int64_t still_until_ns;  /* the latest time at which a recording got the held picture */
-    int64_t stalled_ns;      /* added to a file's frame times, to come after those repeats */
+    int input_width, input_height; /* of the last frame; 0 before the first */
+    int snapshots_due;             /* asked for while there was no result */
+    int64_t still_until_ns;        /* the latest time at which a recording got the held picture */
+    int64_t stalled_ns;            /* added to a file's frame times, to come after those repeats */
+    int64_t stale_until_ns; /* if the result is of older settings: the latest time to renew it */
+    bool has_changed;       /* the chain or black, since the outputs last got a result */
+    bool
+        owes_streams; /* they are to get the change with the next frame, or without if none comes */
+    int64_t expects_frame_until_ns;
+    bool take_was_lost; /* a recording by key failed or was refused, and no key has stopped it */
     bool has_seen_end;
     bool is_still; /* no frame will follow soon: a pause, the end, or a camera that is away */
 };
@@ -22,8 +29,12 @@ struct filter_thread {
 /* Filter a new frame, and deliver the result. False if the run has to end. */
 bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed);
 
-/* Filter the held frame again, and show the result in the windows. */
+/* Filter the held frame again. The windows get the result, and the outputs too if it has changed.
+ */
 enum rendering filter_again(struct filter_thread *filter, bool is_trial);
+
+/* Give the streams the change that they are owed, unless the next frame is still to be expected. */
+void filter_pay_streams(struct filter_thread *filter);
 
 /* With the lock held: bring the pipeline's copy of the recording's and the renderer's state up to
  * date. */
@@ -37,7 +48,7 @@ struct delivery filter_delivery_now(const struct filter_thread *filter);
 struct delivery filter_delivery_to_record(struct filter_thread *filter);
 
 /* Carry out an order and answer it. False if the run has to end. */
-bool filter_obey(struct filter_thread *filter, const struct order *order);
+bool filter_obey(struct filter_thread *filter, const struct order *order, bool is_followed);
 
 /* Take the snapshots, and start the recording, that have waited for a first result. */
 void filter_save_what_is_due(struct filter_thread *filter);

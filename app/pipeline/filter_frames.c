@@ -76,6 +76,7 @@ static enum rendering filter_held(struct filter_thread *filter, bool is_new, boo
         pipeline_fail(filter->pipeline);
     if (rendering != RENDERING_DONE)
         return rendering;
+    filter->stale_until_ns = 0;
     camsieve_frame_release(filter->result);
     filter->result = camsieve_frame_retain(scene.panes[scene.pane_count - 1].frame);
     publish(filter, &scene, is_new, start_ns);
@@ -122,6 +123,8 @@ bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = timed;
+    filter->input_width = camsieve_frame_width(timed.frame);
+    filter->input_height = camsieve_frame_height(timed.frame);
     if (filter_held(filter, true, false) != RENDERING_DONE) { /* the run ends before this frame */
         pthread_mutex_lock(&filter->pipeline->lock);
         filter->pipeline->measured.summary.frames_in--;
@@ -130,12 +133,41 @@ bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
     }
     struct delivery delivery = delivery_at_arrival(filter);
     outputs_send(&filter->pipeline->outputs, &delivery);
+    filter->has_changed = filter->owes_streams = false;
     return true;
+}
+
+static bool next_frame_is_expected(const struct filter_thread *filter)
+{
+    return !filter->is_still && clock_now_ns() < filter->expects_frame_until_ns;
+}
+
+void filter_pay_streams(struct filter_thread *filter)
+{
+    if (!filter->owes_streams || next_frame_is_expected(filter))
+        return;
+    struct delivery delivery = filter_delivery_to_record(filter);
+    outputs_send(&filter->pipeline->outputs, &delivery);
+    filter->owes_streams = false;
 }
 
 enum rendering filter_again(struct filter_thread *filter, bool is_trial)
 {
-    return filter_held(filter, false, is_trial);
+    enum rendering rendering = filter_held(filter, false, is_trial);
+    if (rendering != RENDERING_DONE || !filter->has_changed)
+        return rendering;
+    if (!filter->owes_streams)
+        filter->expects_frame_until_ns = clock_now_ns() + STANDSTILL_NS;
+    filter->has_changed = false;
+    filter->owes_streams = true;
+    if (filter->is_still) {
+        filter_pay_streams(filter);
+    } else {
+        struct delivery delivery = filter_delivery_now(filter);
+        delivery.is_interim = true;
+        outputs_send(&filter->pipeline->outputs, &delivery);
+    }
+    return RENDERING_DONE;
 }
 
 void filter_forget(struct filter_thread *filter)
@@ -145,6 +177,8 @@ void filter_forget(struct filter_thread *filter)
     camsieve_frame_release(filter->held.frame);
     camsieve_frame_release(filter->result);
     filter->held.frame = filter->result = NULL;
+    filter->stale_until_ns = 0;
+    filter->owes_streams = false;
     renderer_forget(&filter->renderer);
 
     struct scene empty = {.pane_count = 1};

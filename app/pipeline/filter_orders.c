@@ -5,6 +5,9 @@
 #include <libavutil/avstring.h>
 #include <stdio.h>
 
+/* How long frames wait for an order that was announced. A preset's files may take far longer. */
+#define ORDER_WAIT_NS (100 * NS_PER_MS)
+
 #define RECORDING_HAS_BEGUN "recording; r stops"
 #define WAITING_TO_SAVE "waiting for the first frame to save"
 
@@ -39,18 +42,6 @@ static void set_paused(struct pipeline *pipeline, bool paused)
     pthread_cond_signal(&pipeline->has_room);
 }
 
-/* Streams usually wait for the next frame, but black must not wait for an input that has stalled.
- */
-static void deliver_change(struct filter_thread *filter)
-{
-    bool has_stalled = clock_now_ns() - filter->held.arrival_ns > STANDSTILL_NS;
-    bool is_for_streams = filter->is_still || (has_stalled && filter->renderer.settings.black);
-    struct delivery delivery =
-        is_for_streams ? filter_delivery_to_record(filter) : filter_delivery_now(filter);
-    delivery.is_interim = !is_for_streams;
-    outputs_send(&filter->pipeline->outputs, &delivery);
-}
-
 static void cancel_snapshots(struct filter_thread *filter)
 {
     if (filter->snapshots_due)
@@ -58,38 +49,59 @@ static void cancel_snapshots(struct filter_thread *filter)
     filter->snapshots_due = 0;
 }
 
-/* False if the run has to end. */
-static bool apply(struct filter_thread *filter, const struct order *order, struct answer *answer)
+/* By the size of the last frame, or else of those to come. True while neither is known. */
+static bool fits(const struct filter_thread *filter, camsieve_chain *chain)
+{
+    const struct source *source = filter->pipeline->config->source;
+    int width = filter->input_width ? filter->input_width : source->width;
+    int height = filter->input_width ? filter->input_height : source->height;
+    return !width || camsieve_chain_fit(chain, &width, &height) == CAMSIEVE_OK;
+}
+
+/* Use these settings. While the old chain cannot run either, a new one is not refused: the picture
+ * would come back without what the user has asked for. */
+static enum rendering try_settings(struct filter_thread *filter, const struct settings *wanted,
+                                   bool is_followed)
 {
     struct renderer *renderer = &filter->renderer;
-    const struct settings *wanted = &order->settings;
-    struct settings old = renderer->settings;
-    bool has_new_chain = wanted->chain != old.chain;
-    bool changes_result = has_new_chain || wanted->black != old.black;
+    camsieve_chain *old = renderer->settings.chain;
+    bool is_trial = wanted->chain != old && !renderer->problem[0];
+    bool renders = filter->result && !is_followed;
+    if (is_trial && !renders && (filter->result || fits(filter, old)) &&
+        !fits(filter, wanted->chain))
+        return RENDERING_REFUSED;
 
-    camsieve_chain_retain(old.chain);
+    filter->has_changed |= wanted->chain != old || wanted->black != renderer->settings.black;
     renderer_configure(renderer, wanted);
-    enum rendering rendering =
-        filter->result ? filter_again(filter, has_new_chain) : RENDERING_DONE;
+    if (renders)
+        return filter_again(filter, is_trial);
+    if (filter->result)
+        filter->stale_until_ns = clock_now_ns() + ORDER_WAIT_NS;
+    return RENDERING_DONE;
+}
+
+/* False if the run has to end. */
+static bool apply(struct filter_thread *filter, const struct order *order, bool is_followed,
+                  struct answer *answer)
+{
+    const struct settings *wanted = &order->settings;
+    const struct settings old = filter->renderer.settings;
+    camsieve_chain_retain(old.chain);
+    if (order->ends_hiding)
+        outputs_uncover(&filter->pipeline->outputs);
+    if (wanted->paused != old.paused)
+        set_paused(filter->pipeline, wanted->paused);
+    enum rendering rendering = try_settings(filter, wanted, is_followed);
     if (rendering == RENDERING_REFUSED) {
         answer->is_refused = true;
         snprintf(answer->text, sizeof answer->text, "%s; keeping the last chain",
                  camsieve_last_error());
-        renderer_configure(renderer, &old);
+        renderer_configure(&filter->renderer, &old);
+    } else if (wanted->chain != old.chain || wanted->black != old.black) {
+        cancel_snapshots(filter);
     }
     camsieve_chain_release(old.chain);
-    if (rendering != RENDERING_DONE)
-        return rendering == RENDERING_REFUSED;
-
-    if (wanted->paused != old.paused)
-        set_paused(filter->pipeline, wanted->paused);
-    if (order->ends_hiding)
-        outputs_uncover(&filter->pipeline->outputs);
-    if (changes_result)
-        cancel_snapshots(filter);
-    if (changes_result && filter->result)
-        deliver_change(filter);
-    return true;
+    return rendering != RENDERING_FAILED;
 }
 
 /* ---- Files ---- */
@@ -104,6 +116,7 @@ static void start_recording(struct filter_thread *filter)
 {
     struct delivery current = filter_delivery_to_record(filter);
     outputs_start_recording(&filter->pipeline->outputs, &current);
+    filter->take_was_lost = !filter->pipeline->outputs.recording;
 }
 
 void filter_stop_recording(struct filter_thread *filter)
@@ -143,6 +156,9 @@ static void toggle_recording(struct filter_thread *filter, struct answer *answer
     struct outputs *outputs = &filter->pipeline->outputs;
     if (outputs->recording) {
         filter_stop_recording(filter);
+    } else if (filter->take_was_lost) { /* whoever meant to stop it must not start another */
+        filter->take_was_lost = false;
+        tell(answer, "that recording had failed; r starts another");
     } else if (filter->result) {
         start_recording(filter);
     } else {
@@ -178,13 +194,16 @@ static void obey_file_order(struct filter_thread *filter, enum order_kind kind,
         tell(answer, RECORDING_HAS_BEGUN);
 }
 
-bool filter_obey(struct filter_thread *filter, const struct order *order)
+bool filter_obey(struct filter_thread *filter, const struct order *order, bool is_followed)
 {
     struct answer answer = {0};
-    if (order->kind == ORDER_SETTINGS && !apply(filter, order, &answer))
+    if (order->kind == ORDER_SETTINGS && !apply(filter, order, is_followed, &answer))
         return false;
-    if (order->kind == ORDER_SNAPSHOT || order->kind == ORDER_TOGGLE_RECORDING)
+    if (order->kind == ORDER_SNAPSHOT || order->kind == ORDER_TOGGLE_RECORDING) {
+        if (filter->stale_until_ns && filter_again(filter, false) != RENDERING_DONE)
+            return false;
         obey_file_order(filter, order->kind, &answer);
+    }
     if (order->kind == ORDER_NEXT_CAMERA)
         next_camera(filter->pipeline, &answer);
     pipeline_answer(filter->pipeline, &answer);

@@ -13,10 +13,12 @@ enum order_kind { ORDER_SETTINGS, ORDER_SNAPSHOT, ORDER_TOGGLE_RECORDING, ORDER_
 struct order {
     enum order_kind kind;
     struct settings settings; /* for ORDER_SETTINGS; the pipeline takes its own reference */
-    bool ends_hiding;         /* it is the order that a pipeline_hide() went ahead of */
+    bool is_followed; /* more commands wait, so no frame need be filtered for this one alone */
+    bool ends_hiding; /* it is the order that a pipeline_hide() went ahead of */
 };
 
-/* Given once the change has reached the outputs. After a refusal nothing has changed. */
+/* Given once the change has reached the outputs or, if more orders follow, once it is certain.
+ * After a refusal nothing has changed. */
 struct answer {
     bool is_refused;
     char text[1024]; /* why, or else what the user should know; may be empty */

@@ -279,12 +279,14 @@ void outputs_stop_recording(struct outputs *outputs, const struct delivery *curr
     outputs->recording = NULL;
 }
 
-void outputs_notice_failure(struct outputs *outputs)
+bool outputs_notice_failure(struct outputs *outputs)
 {
-    if (outputs->recording && sink_worker_is_done(outputs->recording))
+    bool has_lost_recording = outputs->recording && sink_worker_is_done(outputs->recording);
+    if (has_lost_recording)
         outputs->recording = NULL;
     for (int i = 0; i < outputs->config->output_count; i++)
         outputs->named[i].has_ended = sink_worker_is_done(outputs->named[i].worker);
+    return has_lost_recording;
 }
 
 int64_t outputs_recording_since_ns(const struct outputs *outputs)

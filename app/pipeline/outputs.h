@@ -75,8 +75,8 @@ void outputs_cover(struct outputs *outputs);
 void outputs_uncover(struct outputs *outputs);
 bool outputs_are_covered(const struct outputs *outputs);
 
-/* Forget the outputs that have failed. */
-void outputs_notice_failure(struct outputs *outputs);
+/* Forget the outputs that have failed. True if the recording by key is one. */
+bool outputs_notice_failure(struct outputs *outputs);
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);
 

@@ -142,12 +142,14 @@ static bool is_too_much(camsieve_status status)
            status == CAMSIEVE_ERROR_MEMORY;
 }
 
-/* A chain that fails on the very first frame is a mistake on the command line, unless a call may
- * have begun on black. */
+/* A chain that fails on the very first frame is a mistake on the command line, unless a command
+ * has chosen it, or a call may have begun on black. */
 static bool is_under_way(const struct renderer *renderer)
 {
     const struct pipeline_config *config = renderer->config;
-    return !config->is_conversion && (renderer->width || pipeline_starts_black(config));
+    return !config->is_conversion &&
+           (renderer->width || renderer->settings.chain != config->settings.chain ||
+            pipeline_starts_black(config));
 }
 
 static void report_failure(camsieve_status status)

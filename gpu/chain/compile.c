@@ -52,3 +52,22 @@ camsieve_status chain_compile(const struct job *job, struct plan **plan)
     *plan = made;
     return CAMSIEVE_OK;
 }
+
+camsieve_status camsieve_chain_fit(camsieve_chain *chain, int *width, int *height)
+{
+    const struct job job = {chain,
+                            CAMSIEVE_FORMAT_GREY,
+                            *width,
+                            *height,
+                            .range = CAMSIEVE_RANGE_FULL,
+                            .output_count = 1,
+                            .outputs = {{chain->length, CAMSIEVE_FORMAT_AUTO}}};
+    struct plan *plan = NULL;
+    camsieve_status status = chain_compile(&job, &plan);
+    if (!plan)
+        return status;
+    *width = plan->pictures[plan->results[0]].shape.width;
+    *height = plan->pictures[plan->results[0]].shape.height;
+    plan_destroy(plan);
+    return CAMSIEVE_OK;
+}

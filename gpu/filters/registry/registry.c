@@ -28,7 +28,7 @@ static const struct filter filters[] = {
                    {WHOLE("H", 1, 16384, NULL)},
                    {WHOLE("X", 0, 16383, "auto"), .is_position = true},
                    {WHOLE("Y", 0, 16383, "auto"), .is_position = true}},
-     .role = CAMSIEVE_ROLE_CENTRED,
+     .role = CAMSIEVE_ROLE_MEASURED,
      .recipe = recipe_crop},
     {.info = {"scale", "Scaled", "scale=W[:H]", "Resize; without H the proportions stay", GEOMETRY},
      .arguments = {{WHOLE("W", 1, 16384, "640")}, {WHOLE("H", 1, 16384, "auto")}},

@@ -73,6 +73,25 @@ static void a_snapshot_behind_a_slow_chain_shows_no_later_command(void **state)
     assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 255 - 2);
 }
 
+static void a_burst_of_commands_is_not_filtered_one_by_one(void **state)
+{
+    enum { BURST = 41 };
+    fixture.config.output_paths = (const char *[]){"last.png"};
+    fixture.config.output_count = 1;
+    start("invert");
+    stall_on_next_frame();
+    for (int i = 0; i < BURST; i++)
+        submit("toggle stage sobel");
+    submit("snapshot");
+    submit("toggle stage sobel");
+    submit("quit");
+    fixture.runs_allowed = INT32_MAX;
+    finish();
+    assert_in_range(fixture.runs_begun, 1, BURST / 2);
+    assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 0);
+    assert_int_equal(fixture_picture_value("last.png"), 255 - 2);
+}
+
 static void a_refused_chain_is_not_what_later_commands_build_on(void **state)
 {
     static const struct preset own[] = {{.name = "wide", .chain = "crop=999:9"}};
@@ -197,6 +216,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PIPELINE_TEST(a_snapshot_behind_a_slow_chain_shows_no_later_command),
+        PIPELINE_TEST(a_burst_of_commands_is_not_filtered_one_by_one),
         PIPELINE_TEST(a_refused_chain_is_not_what_later_commands_build_on),
         PIPELINE_TEST(a_preset_whose_file_is_missing_changes_nothing),
         PIPELINE_TEST(black_reaches_the_call_while_the_filter_thread_is_stuck),

@@ -2,6 +2,7 @@
 #include "app/support/pipeline_fixture.h"
 #include "base/message.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void send_frame(int width)
@@ -80,11 +81,51 @@ static void black_reaches_a_pipe_whose_input_has_stalled(void **state)
     fixture.config.output_count = 1;
     fixture_start(1);
     fixture_next_scene();
-    wait_until_ns(-1, clock_now_ns() + 300 * NS_PER_MS);
     fixture.settings.black = true;
     fixture_apply();
+    AWAIT(files_matching("a.y4m") && video_facts_of("a.y4m").frame_count == 2);
     assert_true(pipeline_finish(fixture.pipeline));
     assert_int_equal(video_facts_of("a.y4m").frame_count, 2);
+}
+
+static void a_chain_chosen_while_the_last_one_cannot_run_is_kept(void **state)
+{
+    fixture_set_chain("crop=24:16");
+    fixture_start(0);
+    send_frame(32);
+    send_frame(16);
+    fixture_set_chain("crop=24:16,invert");
+    fixture_apply();
+    fixture_next_scene();
+    assert_int_equal(fixture_pane_value(3), 0);
+    send_frame(32);
+    assert_int_equal(fixture_pane_value(3), 255 - 3);
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
+static void a_chain_chosen_before_the_first_frame_cannot_end_the_run(void **state)
+{
+    fixture_start(0);
+    fixture_set_chain("crop=99:9");
+    fixture_apply();
+    send_frame(32);
+    assert_int_equal(fixture_pane_value(3), 0);
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
+static void the_key_that_was_to_stop_a_lost_recording_starts_no_other(void **state)
+{
+    fixture_start(0);
+    send_frame(32);
+    fixture_order(ORDER_TOGGLE_RECORDING);
+    AWAIT(files_matching("saved/*.mp4"));
+    assert_int_equal(remove(file_matching("saved/*.mp4")), 0);
+    fixture.frames_allowed = INT32_MAX;
+    AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
+    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "had failed"));
+    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "r stops"));
+    assert_false(pipeline_finish(fixture.pipeline));
+    assert_int_equal(files_matching("saved/*.mp4"), 1);
 }
 
 /* Have one call of one frame, and let the camera fall asleep. */
@@ -105,6 +146,8 @@ static void a_sleeping_run_keeps_nothing_of_the_last_call(void **state)
     end_a_call();
     fake_device.highest_value = 0;
     assert_true(fixture_order(ORDER_SNAPSHOT).is_refused);
+    fixture_set_chain("crop=99:9");
+    assert_true(fixture_order(ORDER_SETTINGS).is_refused);
     fixture_set_chain("invert");
     fixture_apply();
     fake_device.has_reader = true;
@@ -145,6 +188,9 @@ int main(void)
         PIPELINE_TEST(a_smaller_frame_still_fails_a_conversion),
         PIPELINE_TEST(a_file_that_fails_beside_a_virtual_camera_does_not_end_the_call),
         PIPELINE_TEST(black_reaches_a_pipe_whose_input_has_stalled),
+        PIPELINE_TEST(a_chain_chosen_while_the_last_one_cannot_run_is_kept),
+        PIPELINE_TEST(a_chain_chosen_before_the_first_frame_cannot_end_the_run),
+        PIPELINE_TEST(the_key_that_was_to_stop_a_lost_recording_starts_no_other),
         PIPELINE_TEST(a_sleeping_run_keeps_nothing_of_the_last_call),
         PIPELINE_TEST(a_recording_wakes_the_camera_and_begins_with_a_new_frame),
         PIPELINE_TEST(a_snapshot_that_waits_for_a_frame_never_shows_a_later_chain),

@@ -186,19 +186,46 @@ static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
     presets_set_own(NULL, 0);
 }
 
-static void the_first_chain_frames_the_same_part_whatever_came_between(void **state)
+/* Start on a chain, and choose the user's one preset. */
+static void expect_merger(const char *chain, const char *preset, const char *merged)
 {
-    static const struct preset own[] = {{.name = "desk", .chain = "flip,scale=64,crop=9:9"},
-                                        {.name = "key", .chain = "chromakey=green"}};
-    presets_set_own(own, 1);
-    start("invert,crop=32:32:0:0", NULL);
-    expect_chain(XK_Left, "flip,scale=64,crop=9:9");
-    expect_chain(XK_Right, "invert,crop=32:32:0:0,flip,scale=64");
-    presets_set_own(own, 2);
-    start("invert", NULL);
-    expect_chain(XK_Left, "chromakey=green");
-    expect_chain(XK_Right, "chromakey=green,invert");
+    const struct preset own = {.name = "own", .chain = preset};
+    presets_set_own(&own, 1);
+    start(chain, NULL);
+    expect_chain(XK_Left, merged);
     presets_set_own(NULL, 0);
+}
+
+static void a_new_crop_or_zoom_frames_what_it_does_in_its_own_chain(void **state)
+{
+    expect_merger("mirror,crop=9:9:9:0", "crop=9:9:0:0", "crop=9:9:0:0,mirror");
+    expect_merger("mirror,crop=9:9:9:0,zoom=1.1", "crop=9:9:0:0", "crop=9:9:0:0,mirror,zoom=1.1");
+    expect_merger("flip,scale=64,crop=9:9", "invert,crop=32:32", "crop=32:32,flip,scale=64,invert");
+    expect_merger("mirror", "zoom=2:0,grey", "zoom=2:0,mirror,grey");
+    expect_merger("mirror,zoom=2", "zoom=3", "mirror,zoom=3");
+    expect_merger("chromakey=green", "grey,crop=9:9", "crop=9:9,chromakey=green,grey");
+}
+
+static void a_crop_or_zoom_that_is_kept_hides_what_it_did(void **state)
+{
+    expect_merger("scale=1280,crop=640:360", "scale=640", "scale=1280,crop=640:360,scale=640");
+    expect_merger("scale=1280,crop=640:360,scale=320", "scale=640",
+                  "scale=1280,crop=640:360,scale=640");
+    expect_merger("rotate=90,zoom=2:0", "rotate=270", "rotate=90,zoom=2:0,rotate=270");
+    expect_merger("mirror,crop=9:9:0:0", "mirror,grey", "mirror,crop=9:9:0:0,grey");
+    expect_merger("crop=9:9:0:0,zoom=2:10", "zoom=3:80", "crop=9:9:0:0,zoom=3:80");
+    expect_merger("zoom=2", "crop=9:9:0:0", "zoom=2,crop=9:9:0:0");
+    expect_merger("scale=1280,zoom=2", "scale=640", "scale=640,zoom=2");
+}
+
+static void a_tightened_zoom_stays_so_in_the_first_chain(void **state)
+{
+    start("invert,zoom=1.2:50:25", NULL);
+    expect_chain(XK_Up, "invert,zoom=1.3:50:25");
+    expect_chain(XK_0, "zoom=1.3:50:25");
+    expect_chain(XK_Up, "zoom=1.4:50:25");
+    press(XK_Right);
+    expect_chain(XK_Left, "invert,zoom=1.4:50:25");
 }
 
 static void no_stage_key_changes_what_a_later_stage_hides(void **state)
@@ -358,7 +385,9 @@ int main(void)
         cmocka_unit_test(a_change_of_look_keeps_the_set_up),
         cmocka_unit_test(the_arrows_come_back_to_the_first_chain),
         cmocka_unit_test(a_preset_replaces_set_up_of_its_own_kind_alone),
-        cmocka_unit_test(the_first_chain_frames_the_same_part_whatever_came_between),
+        cmocka_unit_test(a_new_crop_or_zoom_frames_what_it_does_in_its_own_chain),
+        cmocka_unit_test(a_crop_or_zoom_that_is_kept_hides_what_it_did),
+        cmocka_unit_test(a_tightened_zoom_stays_so_in_the_first_chain),
         cmocka_unit_test(no_stage_key_changes_what_a_later_stage_hides),
         cmocka_unit_test(escape_closes_help_and_full_screen_before_it_quits),
         cmocka_unit_test(every_line_of_the_help_names_a_command),
