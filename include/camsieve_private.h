@@ -99,6 +99,7 @@ typedef enum camsieve_role {
     CAMSIEVE_ROLE_MEASURED,   /* keeps so many pixels there: a scale before it changes the share */
     CAMSIEVE_ROLE_OFF_CENTRE, /* keeps another part: a mirror before it changes which */
     CAMSIEVE_ROLE_MASK,       /* hides by what it sees: a look before it can blind it */
+    CAMSIEVE_ROLE_CORRECTION, /* of the colours that a later mask sees; without one, a look */
 } camsieve_role;
 
 /* `stage` is from 1 to the chain's length. */

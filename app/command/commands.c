@@ -71,7 +71,8 @@ static struct outcome step_strength(struct run_state *state, const char *steps)
 static struct outcome change_look(struct run_state *state, const camsieve_chain *look)
 {
     camsieve_chain *chain;
-    camsieve_status status = look_merge(state->stages.on, look, &chain);
+    camsieve_status status =
+        look_merge(state->stages.on, look, look && look == state->first_chain, &chain);
     if (status == CAMSIEVE_OK)
         stages_reset(&state->stages, chain);
     camsieve_chain_release(chain);

@@ -26,16 +26,23 @@ static bool keeps_a_part(camsieve_pick pick)
     return is_aimed(pick) || role_of(pick) == CAMSIEVE_ROLE_CENTRED;
 }
 
+static bool is_mask(camsieve_pick pick)
+{
+    return role_of(pick) == CAMSIEVE_ROLE_MASK;
+}
+
+/* A gamma that is part of a look is not the gamma before a mask. */
 static bool is_same_filter(camsieve_pick a, camsieve_pick b)
 {
     return camsieve_chain_stage_filter(a.chain, a.stage) ==
-           camsieve_chain_stage_filter(b.chain, b.stage);
+               camsieve_chain_stage_filter(b.chain, b.stage) &&
+           (role_of(a) == CAMSIEVE_ROLE_LOOK) == (role_of(b) == CAMSIEVE_ROLE_LOOK);
 }
 
 static bool is_same_stage(camsieve_pick a, camsieve_pick b)
 {
-    return strcmp(camsieve_chain_stage_text(a.chain, a.stage),
-                  camsieve_chain_stage_text(b.chain, b.stage)) == 0;
+    return is_same_filter(a, b) && strcmp(camsieve_chain_stage_text(a.chain, a.stage),
+                                          camsieve_chain_stage_text(b.chain, b.stage)) == 0;
 }
 
 /* ---- Lists of stages ---- */
@@ -55,6 +62,14 @@ static void append(struct picks *picks, const struct picks *more, enum part part
     for (int i = 0; i < more->count; i++)
         if (part & (role_of(more->at[i]) == CAMSIEVE_ROLE_LOOK ? LOOK : SET_UP))
             picks->at[picks->count++] = more->at[i];
+}
+
+static bool has_any(const struct picks *picks, bool (*test)(camsieve_pick pick))
+{
+    for (int i = 0; i < picks->count; i++)
+        if (test(picks->at[i]))
+            return true;
+    return false;
 }
 
 /* The index of the first that is like this one, or -1. */
@@ -96,43 +111,60 @@ static int length_up_to(const struct picks *set_up, const struct picks *chosen,
     return length;
 }
 
-static bool has_aimed_stage(const struct picks *picks)
+/* A mask was tuned to the corrections before it, so a new one brings its own in their place. */
+static struct picks set_up_of(const camsieve_chain *current, const struct picks *chosen)
 {
-    for (int i = 0; i < picks->count; i++)
-        if (is_aimed(picks->at[i]))
-            return true;
-    return false;
+    const struct picks old = picks_of(current);
+    struct picks set_up = {0};
+    bool has_new_mask = has_any(chosen, is_mask), is_corrected = false;
+    for (int i = 0; i < old.count; i++) {
+        camsieve_role role = role_of(old.at[i]);
+        for (int k = 0; role == CAMSIEVE_ROLE_MASK && !is_corrected && k < chosen->count; k++)
+            if (role_of(chosen->at[k]) == CAMSIEVE_ROLE_CORRECTION)
+                set_up.at[set_up.count++] = chosen->at[k];
+        is_corrected |= role == CAMSIEVE_ROLE_MASK;
+        if (role != CAMSIEVE_ROLE_LOOK && !(role == CAMSIEVE_ROLE_CORRECTION && has_new_mask))
+            set_up.at[set_up.count++] = old.at[i];
+    }
+    return set_up;
+}
+
+/* Move the crops and zooms that stay, with all that is before them, to the result. */
+static void place_what_stays(struct picks *result, struct picks *set_up, struct picks *incoming)
+{
+    int fixed = length_up_to(set_up, incoming, is_aimed);
+    int staying = length_up_to(set_up, incoming, keeps_a_part);
+    for (int i = 0; i < staying; i++) {
+        camsieve_role role = role_of(set_up->at[i]);
+        bool aims = i < fixed && role != CAMSIEVE_ROLE_MASK && role != CAMSIEVE_ROLE_CORRECTION;
+        replace_from(incoming, &set_up->at[i], aims ? is_same_stage : is_same_filter);
+        result->at[result->count++] = set_up->at[i];
+    }
+    set_up->count -= staying;
+    memmove(set_up->at, set_up->at + staying, (size_t)set_up->count * sizeof *set_up->at);
 }
 
 camsieve_status look_merge(const camsieve_chain *current, const camsieve_chain *chosen,
-                           camsieve_chain **merged)
+                           bool is_return, camsieve_chain **merged)
 {
-    const struct picks old = picks_of(current);
-    struct picks set_up = {0}, result = {0}, incoming = picks_of(chosen);
-    append(&set_up, &old, SET_UP);
+    struct picks incoming = picks_of(chosen), set_up = set_up_of(current, &incoming), result = {0};
+    if (!is_return || !has_any(&incoming, keeps_a_part))
+        place_what_stays(&result, &set_up, &incoming);
 
-    /* First the crops and zooms that stay, with all that is before them. */
-    int fixed = length_up_to(&set_up, &incoming, is_aimed);
-    int staying = length_up_to(&set_up, &incoming, keeps_a_part);
-    for (int i = 0; i < staying; i++) {
-        replace_from(&incoming, &set_up.at[i], i < fixed ? is_same_stage : is_same_filter);
-        result.at[result.count++] = set_up.at[i];
-    }
-
-    struct picks unplaced = incoming, in_place = {0}, kept = {0};
-    for (int i = staying; i < set_up.count; i++) {
+    struct picks unplaced = incoming, kept = {0};
+    for (int i = 0; i < set_up.count; i++)
         if (!replace_from(&unplaced, &set_up.at[i], is_same_filter))
             kept.at[kept.count++] = set_up.at[i];
-        in_place.at[in_place.count++] = set_up.at[i];
-    }
-    if (!kept.count) {
+
+    if (!kept.count || (is_return && !has_any(&kept, is_mask))) {
         append(&result, &incoming, ALL);
-    } else if (has_aimed_stage(&incoming)) {
+        append(&result, &kept, ALL);
+    } else if (is_return || has_any(&incoming, is_aimed)) {
         append(&result, &incoming, SET_UP);
         append(&result, &kept, ALL);
         append(&result, &incoming, LOOK);
     } else {
-        append(&result, &in_place, ALL);
+        append(&result, &set_up, ALL);
         append(&result, &unplaced, ALL);
     }
     return camsieve_chain_assemble(result.at, result.count, merged);

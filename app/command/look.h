@@ -11,8 +11,11 @@
  * one of the same filter. But what a crop or a zoom shows depends on the geometry before it:
  *   - One that stays keeps that geometry, and a stage that would change it goes after.
  *   - A new one gets the geometry of its own chain, and the old set-up goes after.
+ *
+ * `is_return`: it is the chain that the run began with. That comes first and whole where it can,
+ * so that it shows no more than it did then.
  */
 camsieve_status look_merge(const camsieve_chain *current, const camsieve_chain *chosen,
-                           camsieve_chain **merged);
+                           bool is_return, camsieve_chain **merged);
 
 #endif

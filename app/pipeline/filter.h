@@ -21,7 +21,8 @@ struct filter_thread {
     bool
         owes_streams; /* they are to get the change with the next frame, or without if none comes */
     int64_t expects_frame_until_ns;
-    bool take_was_lost; /* a recording by key failed or was refused, and no key has stopped it */
+    bool take_was_lost; /* a recording by key failed midway, and no key has stopped it */
+    bool held_came_hidden;
     bool has_seen_end;
     bool is_still; /* no frame will follow soon: a pause, the end, or a camera that is away */
 };

@@ -123,6 +123,8 @@ bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
 {
     camsieve_frame_release(filter->held.frame);
     filter->held = timed;
+    filter->held_came_hidden = filter->renderer.settings.black;
+    filter->renderer.is_veiled = false;
     filter->input_width = camsieve_frame_width(timed.frame);
     filter->input_height = camsieve_frame_height(timed.frame);
     if (filter_held(filter, true, false) != RENDERING_DONE) { /* the run ends before this frame */

@@ -71,6 +71,9 @@ static enum rendering try_settings(struct filter_thread *filter, const struct se
         !fits(filter, wanted->chain))
         return RENDERING_REFUSED;
 
+    /* A frame that came under black is not shown, if another can follow it. */
+    if (renderer->settings.black && !wanted->black)
+        renderer->is_veiled = filter->held_came_hidden && !wanted->paused && !filter->has_seen_end;
     filter->has_changed |= wanted->chain != old || wanted->black != renderer->settings.black;
     renderer_configure(renderer, wanted);
     if (renders)
@@ -116,7 +119,6 @@ static void start_recording(struct filter_thread *filter)
 {
     struct delivery current = filter_delivery_to_record(filter);
     outputs_start_recording(&filter->pipeline->outputs, &current);
-    filter->take_was_lost = !filter->pipeline->outputs.recording;
 }
 
 void filter_stop_recording(struct filter_thread *filter)
@@ -158,7 +160,7 @@ static void toggle_recording(struct filter_thread *filter, struct answer *answer
         filter_stop_recording(filter);
     } else if (filter->take_was_lost) { /* whoever meant to stop it must not start another */
         filter->take_was_lost = false;
-        tell(answer, "that recording had failed; r starts another");
+        tell(answer, "that recording had ended; r starts another");
     } else if (filter->result) {
         start_recording(filter);
     } else {

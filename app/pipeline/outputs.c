@@ -281,9 +281,14 @@ void outputs_stop_recording(struct outputs *outputs, const struct delivery *curr
 
 bool outputs_notice_failure(struct outputs *outputs)
 {
-    bool has_lost_recording = outputs->recording && sink_worker_is_done(outputs->recording);
-    if (has_lost_recording)
-        outputs->recording = NULL;
+    bool has_lost_recording = false;
+    for (int i = 0; outputs->recording && i < MAX_RECORDINGS; i++) {
+        if (outputs->recordings[i] == outputs->recording &&
+            sink_worker_is_done(outputs->recording)) {
+            outputs->recording = NULL;
+            has_lost_recording = join_worker(outputs, &outputs->recordings[i]).frames > 0;
+        }
+    }
     for (int i = 0; i < outputs->config->output_count; i++)
         outputs->named[i].has_ended = sink_worker_is_done(outputs->named[i].worker);
     return has_lost_recording;

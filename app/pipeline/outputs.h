@@ -75,7 +75,7 @@ void outputs_cover(struct outputs *outputs);
 void outputs_uncover(struct outputs *outputs);
 bool outputs_are_covered(const struct outputs *outputs);
 
-/* Forget the outputs that have failed. True if the recording by key is one. */
+/* Forget the outputs that have failed. True if one is a recording by key that was under way. */
 bool outputs_notice_failure(struct outputs *outputs);
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);

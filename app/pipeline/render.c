@@ -123,7 +123,7 @@ static camsieve_status make_scene(struct renderer *renderer, camsieve_frame *inp
                                   struct scene *scene)
 {
     camsieve_status status = run_chain(renderer, input, scene);
-    if (status == CAMSIEVE_OK && renderer->settings.black)
+    if (status == CAMSIEVE_OK && (renderer->settings.black || renderer->is_veiled))
         status = black_out(renderer, scene);
     if (status != CAMSIEVE_OK)
         return status;

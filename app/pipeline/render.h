@@ -10,6 +10,7 @@ struct renderer {
     struct settings settings;
     char problem[PROBLEM_SIZE]; /* why the result is black in place of the chain's; else empty */
     int width, height;          /* of the last result that the chain made; 0 before the first */
+    bool is_veiled;             /* black, although the settings no longer say so */
     camsieve_frame *black;
 };
 

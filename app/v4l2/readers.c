@@ -120,7 +120,7 @@ int readers_watch(int device_fd, const char *path, struct readers **watch)
     struct v4l2_event_subscription usage = {EVENT_CLIENT_USAGE,
                                             .flags = V4L2_EVENT_SUB_FL_SEND_INITIAL};
     readers->driver_reports = ioctl(device_fd, VIDIOC_SUBSCRIBE_EVENT, &usage) == 0;
-    if (start_inotify(readers, path))
+    if (start_inotify(readers, path) || readers->driver_reports)
         return 0;
     int error = errno;
     readers_free(readers);

@@ -144,9 +144,19 @@ const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, 
     return stage >= 1 && stage <= chain->length ? &chain->stages[stage - 1].filter->info : NULL;
 }
 
+static bool has_mask_after(const camsieve_chain *chain, int stage)
+{
+    for (int i = stage; i < chain->length; i++)
+        if (chain->stages[i].filter->role == CAMSIEVE_ROLE_MASK)
+            return true;
+    return false;
+}
+
 camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage)
 {
     const struct stage *asked = &chain->stages[stage - 1];
+    if (asked->filter->role == CAMSIEVE_ROLE_CORRECTION && !has_mask_after(chain, stage))
+        return CAMSIEVE_ROLE_LOOK;
     for (int i = 0, middle = 0; i < MAX_ARGUMENTS; i++)
         if (asked->filter->arguments[i].is_position && stage_default(asked, i, &middle) &&
             asked->values[i] != middle)

@@ -136,7 +136,9 @@ static void black_reaches_the_call_while_the_filter_thread_is_stuck(void **state
     AWAIT(is_idle() && pipeline_summary(fixture.pipeline).frames_out == 3);
     assert_int_equal(fake_device.highest_value, 1);
     submit("toggle black");
-    AWAIT(fake_device.value == 3);
+    AWAIT(is_idle());
+    fixture.frames_allowed++;
+    AWAIT(fake_device.value == 4);
     finish();
 }
 

@@ -118,14 +118,43 @@ static void the_key_that_was_to_stop_a_lost_recording_starts_no_other(void **sta
     fixture_start(0);
     send_frame(32);
     fixture_order(ORDER_TOGGLE_RECORDING);
-    AWAIT(files_matching("saved/*.mp4"));
-    assert_int_equal(remove(file_matching("saved/*.mp4")), 0);
     fixture.frames_allowed = INT32_MAX;
+    AWAIT(files_matching("saved/*.mp4") &&
+          video_facts_of(file_matching("saved/*.mp4")).frame_count > 1);
+    assert_int_equal(remove(file_matching("saved/*.mp4")), 0);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
-    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "had failed"));
+    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "had ended"));
     assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "r stops"));
     assert_false(pipeline_finish(fixture.pipeline));
     assert_int_equal(files_matching("saved/*.mp4"), 1);
+}
+
+static void a_recording_that_never_began_can_be_tried_again(void **state)
+{
+    fixture.config.save_dir = "/dev/null/folder";
+    fixture_start(0);
+    send_frame(32);
+    for (int i = 0; i < 2; i++) {
+        assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "r stops"));
+        fixture_order(ORDER_NEXT_CAMERA); /* the turn before this one has published its state */
+        AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
+    }
+    assert_false(pipeline_finish(fixture.pipeline));
+}
+
+static void a_frame_that_came_under_black_is_not_shown_when_black_ends(void **state)
+{
+    fixture_feed_device(false);
+    fixture.settings.black = true;
+    fixture_start(0);
+    send_frame(32);
+    fixture.settings.black = false;
+    fixture_apply();
+    fixture_next_scene();
+    assert_int_equal(fixture_pane_value(3), 0);
+    send_frame(32);
+    AWAIT(fake_device.value == 2);
+    assert_true(pipeline_finish(fixture.pipeline));
 }
 
 /* Have one call of one frame, and let the camera fall asleep. */
@@ -191,6 +220,8 @@ int main(void)
         PIPELINE_TEST(a_chain_chosen_while_the_last_one_cannot_run_is_kept),
         PIPELINE_TEST(a_chain_chosen_before_the_first_frame_cannot_end_the_run),
         PIPELINE_TEST(the_key_that_was_to_stop_a_lost_recording_starts_no_other),
+        PIPELINE_TEST(a_recording_that_never_began_can_be_tried_again),
+        PIPELINE_TEST(a_frame_that_came_under_black_is_not_shown_when_black_ends),
         PIPELINE_TEST(a_sleeping_run_keeps_nothing_of_the_last_call),
         PIPELINE_TEST(a_recording_wakes_the_camera_and_begins_with_a_new_frame),
         PIPELINE_TEST(a_snapshot_that_waits_for_a_frame_never_shows_a_later_chain),

@@ -218,6 +218,26 @@ static void a_crop_or_zoom_that_is_kept_hides_what_it_did(void **state)
     expect_merger("scale=1280,zoom=2", "scale=640", "scale=640,zoom=2");
 }
 
+static void the_first_chain_shows_no_more_on_its_return(void **state)
+{
+    static const struct preset own = {.name = "corner", .chain = "crop=9:9:0:0,zoom=4:100:100"};
+    presets_set_own(&own, 1);
+    start("mosaic=12,zoom=2", NULL);
+    expect_chain(XK_Left, own.chain);
+    expect_chain(XK_Right, "mosaic=12,zoom=2,crop=9:9:0:0");
+    presets_set_own(NULL, 0);
+}
+
+static void a_key_keeps_the_corrections_that_it_was_tuned_to(void **state)
+{
+    expect_merger("gamma=2,sepia=100,chromakey=green,hue=60", "gamma=1.1,grey",
+                  "gamma=2,chromakey=green,gamma=1.1,grey");
+    expect_chain(XK_0, "gamma=2,chromakey=green");
+    expect_merger("mirror,gamma=2,chromakey=green,crop=9:9", "hue=60,chromakey=blue",
+                  "mirror,hue=60,chromakey=blue,crop=9:9");
+    expect_merger("mirror,gamma=2,chromakey=green", "chromakey=blue", "mirror,chromakey=blue");
+}
+
 static void a_tightened_zoom_stays_so_in_the_first_chain(void **state)
 {
     start("invert,zoom=1.2:50:25", NULL);
@@ -387,6 +407,8 @@ int main(void)
         cmocka_unit_test(a_preset_replaces_set_up_of_its_own_kind_alone),
         cmocka_unit_test(a_new_crop_or_zoom_frames_what_it_does_in_its_own_chain),
         cmocka_unit_test(a_crop_or_zoom_that_is_kept_hides_what_it_did),
+        cmocka_unit_test(the_first_chain_shows_no_more_on_its_return),
+        cmocka_unit_test(a_key_keeps_the_corrections_that_it_was_tuned_to),
         cmocka_unit_test(a_tightened_zoom_stays_so_in_the_first_chain),
         cmocka_unit_test(no_stage_key_changes_what_a_later_stage_hides),
         cmocka_unit_test(escape_closes_help_and_full_screen_before_it_quits),
