@@ -112,6 +112,7 @@ are_black_unnoticed() {
 @test "on demand, the buffers are black between calls, though another output keeps the camera on" {
     plug_card
     start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual -o kept.y4m
+    are_black_unnoticed
     wait_until more_than $((10 * FRAME_BYTES)) kept.y4m
     are_black_unnoticed
 

@@ -148,6 +148,8 @@ static bool start(struct virtual_camera *camera, const camsieve_frame *first)
     }
     if (!prepare_for_end(camera) || !send_result(camera, first))
         return false;
+    if (!camera->shows_result) /* a buffer that was never written may hold anything */
+        loopback_fill_buffers(camera->fd, camera->black, camera->black_size);
     announce(camera, &asked, &granted);
     return true;
 }
