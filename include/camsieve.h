@@ -1,6 +1,7 @@
 /* libcamsieve: image filters that give the same bytes on CUDA and on the CPU.
  *
- * Parse a chain, create an engine, acquire or wrap a frame, and call camsieve_run().
+ * Parse a chain, create an engine, and acquire or wrap a frame. Then call camsieve_run() for one
+ * picture, or camsieve_stream_run() for each frame of a video.
  * The library never prints and never exits. Enumerations and structs only ever grow at their
  * end, so a program built against this header keeps working with later releases. Treat any status
  * but CAMSIEVE_OK as a failure. A pointer may be NULL only where that is said.
@@ -21,6 +22,7 @@ extern "C" {
 #define CAMSIEVE_MAX_SIDE 16384
 #define CAMSIEVE_MAX_PIXELS (1 << 27)
 #define CAMSIEVE_MAX_STAGES 32
+#define CAMSIEVE_MAX_TARGETS 33
 
 /* ---- Errors ---- */
 
@@ -33,6 +35,7 @@ typedef enum camsieve_status {
     CAMSIEVE_ERROR_POOL_EMPTY, /* max_frames frames are in use; release one and try again */
     CAMSIEVE_ERROR_NO_CUDA,    /* no CUDA in this build, no driver, or no usable GPU */
     CAMSIEVE_ERROR_CUDA,       /* CUDA failed while running */
+    CAMSIEVE_ERROR_DAMAGED,    /* the bytes are no JPEG that can be read, or are cut or damaged */
 } camsieve_status;
 
 /* The version of the library in use, which may be newer than CAMSIEVE_VERSION. */
@@ -139,6 +142,7 @@ typedef enum camsieve_format {
     CAMSIEVE_FORMAT_YUV420, /* Y, U, V; chroma at half the width and height */
     CAMSIEVE_FORMAT_YUV422, /* Y, U, V; chroma at half the width */
     CAMSIEVE_FORMAT_YUV444, /* Y, U, V */
+    CAMSIEVE_FORMAT_JPEG,   /* for inputs only: one plane of one row, which holds a whole JPEG */
 } camsieve_format;
 
 typedef enum camsieve_matrix {
@@ -170,6 +174,12 @@ camsieve_status camsieve_frame_acquire(camsieve_engine *engine, camsieve_format 
 camsieve_status camsieve_frame_wrap(camsieve_format format, int width, int height,
                                     uint8_t *const planes[], const size_t strides[],
                                     void (*done)(void *user), void *user, camsieve_frame **frame);
+
+/* A frame from the engine's pool with a copy of one JPEG, such as a frame of a camera's MJPEG. Only
+ * its header is read now, for the size and the range. A run decodes it, on CUDA in kernels, and
+ * fails with CAMSIEVE_ERROR_DAMAGED if it is cut or damaged. Any thread may call this. */
+camsieve_status camsieve_frame_from_jpeg(camsieve_engine *engine, const uint8_t *data, size_t size,
+                                         camsieve_frame **frame);
 
 camsieve_frame *camsieve_frame_retain(camsieve_frame *frame); /* accepts NULL */
 void camsieve_frame_release(camsieve_frame *frame);           /* accepts NULL */
@@ -205,6 +215,53 @@ typedef struct camsieve_output {
  * if `count` is out of range. */
 camsieve_status camsieve_run(camsieve_engine *engine, camsieve_chain *chain, camsieve_frame *input,
                              const camsieve_output outputs[], int count, camsieve_frame *results[]);
+
+/* ---- Streams and targets ---- */
+
+/* How a picture is brought to a target's size. */
+typedef enum camsieve_fit {
+    CAMSIEVE_FIT_BARS,    /* whole and in its own shape, centred between black bars */
+    CAMSIEVE_FIT_INSIDE,  /* likewise without the bars, so that one side may come out shorter */
+    CAMSIEVE_FIT_COVER,   /* in its own shape, with what overlaps cut off on both sides */
+    CAMSIEVE_FIT_STRETCH, /* whole, in the target's shape */
+} camsieve_fit;
+
+/* A stage's picture exactly as its consumer wants it. Start from CAMSIEVE_TARGET_INIT. */
+typedef struct camsieve_target {
+    size_t size;            /* sizeof(camsieve_target) */
+    int stage;              /* as in camsieve_output */
+    camsieve_format format; /* any but JPEG */
+    camsieve_matrix matrix; /* these two are for YUV; grey, BGR and RGB are always full range */
+    camsieve_range range;
+    int width, height; /* both 0 for the stage's own size */
+    camsieve_fit fit;
+    bool even;  /* an odd side then gets one black row or column more, as encoders ask */
+    bool black; /* the same format and size, but black: nothing is filtered for it */
+} camsieve_target;
+
+#define CAMSIEVE_TARGET_INIT                                                                       \
+    {                                                                                              \
+        sizeof(camsieve_target), CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO, CAMSIEVE_MATRIX_BT601, \
+            CAMSIEVE_RANGE_LIMITED, 0, 0, CAMSIEVE_FIT_BARS, false, false                          \
+    }
+
+/* The frames of one video, in their order. A stream owns all that outlives a frame, so several
+ * videos can share an engine. Using a stream counts as using its engine, which must outlive it. */
+typedef struct camsieve_stream camsieve_stream;
+
+camsieve_status camsieve_stream_create(camsieve_engine *engine, camsieve_stream **stream);
+void camsieve_stream_destroy(camsieve_stream *stream); /* accepts NULL */
+
+/* As camsieve_run(), for 1 to CAMSIEVE_MAX_TARGETS targets. The chain, the targets and the input's
+ * format and size may change from frame to frame. `time_ns` is the frame's time on any clock: give
+ * the same time to filter a frame again. A time before the last resets the stream first. */
+camsieve_status camsieve_stream_run(camsieve_stream *stream, camsieve_chain *chain,
+                                    camsieve_frame *input, int64_t time_ns,
+                                    const camsieve_target targets[], int count,
+                                    camsieve_frame *results[]);
+
+/* Forget the frames so far, and free what was kept for them: for a cut, or another camera. */
+void camsieve_stream_reset(camsieve_stream *stream);
 
 /* ---- GPUs ---- */
 

@@ -63,6 +63,26 @@ int camsieve_engine_passes(const camsieve_engine *engine);
 /* CAMSIEVE_OK if a frame may have this size. Otherwise camsieve_last_error() names the limit. */
 camsieve_status camsieve_check_size(int64_t width, int64_t height);
 
+/* The steps that make a stored picture upright, taken in this order. Any of them may be or-ed. */
+enum {
+    CAMSIEVE_TURN_TRANSPOSE = 1,
+    CAMSIEVE_TURN_MIRROR = 2, /* left-right */
+    CAMSIEVE_TURN_FLIP = 4,   /* top-bottom */
+};
+
+/* Set it before sharing the frame. The planes, the width and the height stay as they are stored;
+ * a run turns the picture before stage 0. */
+void camsieve_frame_set_turn(camsieve_frame *frame, unsigned steps);
+
+/* A stage's picture as a target of format AUTO gets it: upright, and grey or BGR. */
+typedef struct camsieve_shape {
+    camsieve_format format;
+    int width, height;
+} camsieve_shape;
+
+/* That of stage 0. */
+camsieve_shape camsieve_frame_shape(const camsieve_frame *frame);
+
 /* A plane stores `bytes` for each block of `width` by `height` pixels. */
 typedef struct camsieve_plane_shape {
     int bytes, width, height;
@@ -108,6 +128,15 @@ camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage);
 /* Replace the size of an input by that of its result, without filtering anything. It fails as a run
  * would if the chain does not fit. */
 camsieve_status camsieve_chain_fit(camsieve_chain *chain, int *width, int *height);
+
+/* Given shapes[0], fill in the shape of each stage up to the chain's length, without filtering
+ * anything. It fails as a run would if the chain does not fit. Any thread may call it. */
+camsieve_status camsieve_chain_shapes(camsieve_chain *chain,
+                                      camsieve_shape shapes[CAMSIEVE_MAX_STAGES + 1]);
+
+/* Do now, on any thread, the slow work that the chain's first run on frames of this upright size
+ * would otherwise do: scaling the pictures that it names. It fails as that run would. */
+camsieve_status camsieve_chain_prepare(camsieve_chain *chain, int width, int height);
 
 /* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
 bool camsieve_chain_needs_chroma(const camsieve_chain *chain);

@@ -40,6 +40,8 @@ const char *camsieve_status_text(camsieve_status status)
         return "CUDA is not available";
     case CAMSIEVE_ERROR_CUDA:
         return "CUDA failed";
+    case CAMSIEVE_ERROR_DAMAGED:
+        return "damaged JPEG";
     }
     return "unknown status";
 }
