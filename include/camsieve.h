@@ -62,11 +62,22 @@ typedef struct camsieve_filter {
 /* The filters, counted from 0, in an order that a release may change. NULL past the last. */
 const camsieve_filter *camsieve_filter_at(int index);
 
+/* A named chain. Owned by the library and valid for ever. */
+typedef struct camsieve_preset {
+    const char *name;  /* "noir" */
+    const char *chain; /* canonical text of filters only: "grey,vignette=70,contrast=1.35" */
+    const char *help;  /* one line */
+} camsieve_preset;
+
+/* The built-in presets, counted from 0. NULL past the last. */
+const camsieve_preset *camsieve_preset_at(int index);
+
 /* A sequence of stages. Immutable and reference-counted: any thread may use or release it. */
 typedef struct camsieve_chain camsieve_chain;
 
-/* Parse text such as "grey,box=3,sobel"; "none" has no stages. A lut stage reads its file now. On
- * failure *error_offset, unless NULL, is the byte in `text` where the fault begins. */
+/* Parse text such as "grey,box=3,sobel" or "studio,mirror": a preset stands for its stages, and
+ * "none" for no stage. A lut stage reads its file now. On failure *error_offset, unless NULL, is
+ * the byte in `text` where the fault begins. */
 camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain,
                                      size_t *error_offset);
 camsieve_chain *camsieve_chain_retain(camsieve_chain *chain);

@@ -71,7 +71,7 @@ bool list_filters(bool as_json)
 
 static json_t *preset_json(int index)
 {
-    const struct preset *preset = preset_at(index);
+    const camsieve_preset *preset = preset_at(index);
     char *chain = typed_chain_from_filters(preset->chain);
     if (!chain)
         return NULL;
@@ -84,7 +84,7 @@ static json_t *preset_json(int index)
 
 static bool print_presets(void)
 {
-    const struct preset *preset;
+    const camsieve_preset *preset;
     for (int i = 0; (preset = preset_at(i)); i++) {
         char *chain = typed_chain_from_filters(preset->chain);
         if (!chain) {

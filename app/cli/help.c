@@ -48,7 +48,7 @@ static void print_option(const struct option_info *option)
 static void print_preset_names(void)
 {
     int used = 0;
-    const struct preset *preset;
+    const camsieve_preset *preset;
     for (int i = 0; (preset = preset_at(i)); i++) {
         if (preset_find(preset->name) != preset)
             continue;

@@ -41,21 +41,21 @@ static const char *arguments_of(const struct typed_stage *stage)
     return equals ? equals + 1 : NULL;
 }
 
-static const struct preset *preset_named_like(const struct typed_stage *stage,
-                                              const struct preset *except)
+static const camsieve_preset *preset_named_like(const struct typed_stage *stage,
+                                                const camsieve_preset *except)
 {
     return preset_find_other(stage->text, stage->name_length, except);
 }
 
-static const struct preset *preset_of(const struct typed_stage *stage,
-                                      const struct preset *definition)
+static const camsieve_preset *preset_of(const struct typed_stage *stage,
+                                        const camsieve_preset *definition)
 {
     return arguments_of(stage) ? NULL : preset_named_like(stage, definition);
 }
 
-const struct preset *typed_chain_next_preset(const char **rest, const struct preset *definition)
+const camsieve_preset *typed_chain_next_preset(const char **rest, const camsieve_preset *definition)
 {
-    const struct preset *preset = NULL;
+    const camsieve_preset *preset = NULL;
     for (struct typed_stage stage; !preset && next_stage(rest, &stage);)
         preset = preset_of(&stage, definition);
     return preset;
@@ -83,11 +83,11 @@ static enum status lack_memory(void)
 
 /* For a stage that is not a preset. A name that is missing, has an escape, or is the rest of a
  * decimal number is left to the engine. */
-static bool check_name(const struct typed_stage *stage, const struct preset *definition)
+static bool check_name(const struct typed_stage *stage, const camsieve_preset *definition)
 {
     if (!*stage->name || strchr(stage->name, '\\') || camsieve_is_filter_name(stage->name))
         return true;
-    const struct preset *preset = preset_named_like(stage, definition);
+    const camsieve_preset *preset = preset_named_like(stage, definition);
     if (preset) {
         message("'%s' is a preset, and takes no argument; --list-presets shows its stages",
                 preset->name);
@@ -157,7 +157,7 @@ static enum status add_filters(struct expansion *expansion, const char *filters,
 static enum status add_stage(struct expansion *expansion, const struct typed_stage *stage,
                              struct chain_origin origin)
 {
-    const struct preset *preset = preset_of(stage, origin.definition);
+    const camsieve_preset *preset = preset_of(stage, origin.definition);
     if (preset)
         return add_filters(expansion, preset->chain, preset->name);
     if (!check_name(stage, origin.definition))

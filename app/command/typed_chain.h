@@ -1,4 +1,5 @@
-/* Chains as the user types them, in which a stage may be a preset. The engine knows only filters.
+/* Chains as the user types them, in which a stage may be a preset. The engine does not know the
+ * user's presets, so it is given filters only.
  *
  * A bare name is a preset if there is one, and else a filter. A name with `=` is always a filter,
  * so `mirror=` reaches the filter that a user's preset `mirror` hides.
@@ -12,8 +13,8 @@
 
 /* Where the text stands. All zeros for the command line. */
 struct chain_origin {
-    const struct preset *definition; /* of this preset, whose name keeps its built-in meaning */
-    camsieve_file_locator locate;    /* as for camsieve_chain_relocate() */
+    const camsieve_preset *definition; /* of this preset, whose name keeps its built-in meaning */
+    camsieve_file_locator locate;      /* as for camsieve_chain_relocate() */
     const void *user;
 };
 
@@ -23,7 +24,8 @@ struct chain_origin {
 enum status typed_chain_expand(const char *text, struct chain_origin origin, char **filters);
 
 /* The next preset that the text at *rest uses, or NULL. It moves *rest past that stage. */
-const struct preset *typed_chain_next_preset(const char **rest, const struct preset *definition);
+const camsieve_preset *typed_chain_next_preset(const char **rest,
+                                               const camsieve_preset *definition);
 
 /* What the user must type to get these filters, which are canonical text. It differs only where a
  * preset hides one of them. For free(); NULL if out of memory. */

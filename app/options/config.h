@@ -20,7 +20,7 @@ struct preset_definition {
 /* Start with it zeroed. Options and presets point into it, so it must outlive their use. */
 struct config {
     struct config_file file;
-    struct preset *presets;
+    camsieve_preset *presets;
     struct preset_definition *definitions; /* one for each of those */
     int preset_count;
     bool uses_default_controls; /* no --control has replaced them */
@@ -52,7 +52,7 @@ enum status config_expand_presets(struct config *config);
 /* Replace the entry's value, a chain as it is typed, by its filters. No file is read. `definition`
  * is the preset that it defines, or NULL. */
 enum status config_expand_chain(struct config *config, struct config_entry *entry,
-                                const struct preset *definition);
+                                const camsieve_preset *definition);
 
 /* Then read its files, as load_chain() does. */
 enum status config_load_chain(const struct config *config, const struct config_entry *entry,

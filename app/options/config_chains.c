@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum status config_expand_chain(struct config *config, struct config_entry *entry,
-                                const struct preset *definition)
+                                const camsieve_preset *definition)
 {
     struct chain_origin origin = config_chain_origin(config->file.path, definition);
     struct held_message held;
@@ -31,7 +31,7 @@ enum status config_add_preset(struct config *config, struct config_entry *entry)
         return config_refuse(&config->file, entry->line,
                              "'%s' has a comma or a backslash; call the preset something else",
                              entry->key);
-    config->presets[config->preset_count] = (struct preset){entry->key, NULL, "From config.ini"};
+    config->presets[config->preset_count] = (camsieve_preset){entry->key, NULL, "From config.ini"};
     config->definitions[config->preset_count++] =
         (struct preset_definition){.entry = entry, .rest = entry->value, .user = -1};
     return STATUS_OK;
@@ -52,10 +52,10 @@ static enum status refuse_circle(const struct config *config, int user, int used
 static enum status expand_from(struct config *config, int first)
 {
     for (int at = first; at >= 0;) {
-        struct preset *preset = &config->presets[at];
+        camsieve_preset *preset = &config->presets[at];
         struct preset_definition *definition = &config->definitions[at];
         definition->is_begun = true;
-        const struct preset *used = typed_chain_next_preset(&definition->rest, preset);
+        const camsieve_preset *used = typed_chain_next_preset(&definition->rest, preset);
         if (!used) {
             enum status status = config_expand_chain(config, definition->entry, preset);
             if (status != STATUS_OK)

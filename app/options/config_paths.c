@@ -22,7 +22,7 @@ static char *locate(const void *config, const char *name)
     return config_resolve_name(config, name);
 }
 
-struct chain_origin config_chain_origin(const char *config, const struct preset *definition)
+struct chain_origin config_chain_origin(const char *config, const camsieve_preset *definition)
 {
     return (struct chain_origin){definition, locate, config};
 }

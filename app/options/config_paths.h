@@ -10,6 +10,6 @@ char *config_resolve_name(const char *config, const char *name);
 
 /* For a chain whose file names are resolved likewise. `definition` is the preset that it defines,
  * or NULL. */
-struct chain_origin config_chain_origin(const char *config, const struct preset *definition);
+struct chain_origin config_chain_origin(const char *config, const camsieve_preset *definition);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "camsieve_private.h"
 #include "chain/chain.h"
+#include "chain/presets.h"
 #include "filters/asset.h"
 #include "filters/registry/registry.h"
 
@@ -128,14 +129,59 @@ static camsieve_status refuse_name(const char *name)
         return FAIL(CAMSIEVE_ERROR_CHAIN,
                     "'%.80s' is no filter; write decimals with a point, and ':' between arguments",
                     name);
-    const char *nearest = camsieve_nearest_filter(name, &(int){0});
+    int distance;
+    const char *nearest = camsieve_nearest_filter(name, &distance);
+    const camsieve_preset *preset;
+    for (int i = 0; (preset = camsieve_preset_at(i)); i++)
+        if (is_nearer(name, preset->name, &distance))
+            nearest = preset->name;
     if (!nearest)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'", name);
     return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name, nearest);
 }
 
-/* Add the next stage to `stages`, unless it is "none". */
-static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[], int *length)
+/* The stages so far. Each holds a reference to its asset. */
+struct stage_list {
+    struct stage stages[CAMSIEVE_MAX_STAGES];
+    int length;
+};
+
+/* The last word is the filter's name. */
+static camsieve_status add_filter(struct scanner *scanner, struct stage_list *list)
+{
+    const struct filter *filter = filter_find(scanner->word);
+    if (!filter)
+        return refuse_name(scanner->word);
+    if (list->length == CAMSIEVE_MAX_STAGES)
+        return FAIL_TOO_LONG();
+    struct stage *stage = &list->stages[list->length++];
+    *stage = (struct stage){.filter = filter};
+    return parse_arguments(scanner, stage);
+}
+
+/* The preset's text has a scanner of its own, so a fault is reported at the preset's name. */
+static camsieve_status add_preset(const struct scanner *outer, const camsieve_preset *preset,
+                                  struct stage_list *list)
+{
+    if (outer->ending == '=')
+        return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is a preset, and takes no argument", preset->name);
+    struct scanner scanner = *outer;
+    scanner.text = preset->chain;
+    scanner.next = 0;
+    scanner.word = malloc(strlen(preset->chain) + 1);
+    if (!scanner.word)
+        return FAIL_MEMORY();
+    camsieve_status status;
+    do {
+        read_word(&scanner, ",=");
+        status = add_filter(&scanner, list);
+    } while (status == CAMSIEVE_OK && scanner.ending);
+    free(scanner.word);
+    return status;
+}
+
+/* Add what the next name stands for: a filter, a preset's filters, or nothing. */
+static camsieve_status parse_stage(struct scanner *scanner, struct stage_list *list)
 {
     read_word(scanner, ",=");
     const char *name = scanner->word;
@@ -144,14 +190,8 @@ static camsieve_status parse_stage(struct scanner *scanner, struct stage stages[
     if (strcasecmp(name, "none") == 0)
         return scanner->ending == '=' ? FAIL(CAMSIEVE_ERROR_CHAIN, "none takes no argument")
                                       : CAMSIEVE_OK;
-    const struct filter *filter = filter_find(name);
-    if (!filter)
-        return refuse_name(name);
-    if (*length == CAMSIEVE_MAX_STAGES)
-        return FAIL_TOO_LONG();
-    struct stage *stage = &stages[(*length)++];
-    *stage = (struct stage){.filter = filter};
-    return parse_arguments(scanner, stage);
+    const camsieve_preset *preset = preset_named(name);
+    return preset ? add_preset(scanner, preset, list) : add_filter(scanner, list);
 }
 
 static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
@@ -159,17 +199,16 @@ static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
     scanner->word = malloc(strlen(scanner->text) + 1);
     if (!scanner->word)
         return FAIL_MEMORY();
-    struct stage stages[CAMSIEVE_MAX_STAGES];
-    int length = 0;
+    struct stage_list list = {0};
     camsieve_status status;
     do {
-        status = parse_stage(scanner, stages, &length);
+        status = parse_stage(scanner, &list);
     } while (status == CAMSIEVE_OK && scanner->ending);
 
     if (status == CAMSIEVE_OK)
-        status = chain_create(stages, length, chain);
-    for (int i = 0; i < length; i++)
-        asset_release(stages[i].asset);
+        status = chain_create(list.stages, list.length, chain);
+    for (int i = 0; i < list.length; i++)
+        asset_release(list.stages[i].asset);
     free(scanner->word);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include "command/typed_chain.h"
 
-static const struct preset own[] = {
+static const camsieve_preset own[] = {
     {"mirror", "mirror,flip", ""},
     {"none", "invert", ""},
     {"noir", "none", ""},

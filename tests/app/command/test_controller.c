@@ -94,7 +94,7 @@ static void a_burst_of_commands_is_not_filtered_one_by_one(void **state)
 
 static void a_refused_chain_is_not_what_later_commands_build_on(void **state)
 {
-    static const struct preset own[] = {{.name = "wide", .chain = "crop=999:9"}};
+    static const camsieve_preset own[] = {{.name = "wide", .chain = "crop=999:9"}};
     presets_set_own(own, 1);
     start("grey");
     submit("step look -1");
@@ -110,7 +110,7 @@ static void a_refused_chain_is_not_what_later_commands_build_on(void **state)
 
 static void a_preset_whose_file_is_missing_changes_nothing(void **state)
 {
-    static const struct preset own[] = {{.name = "film", .chain = "lut=gone.cube"}};
+    static const camsieve_preset own[] = {{.name = "film", .chain = "lut=gone.cube"}};
     presets_set_own(own, 1);
     start("invert");
     submit("step look -1");
@@ -156,7 +156,8 @@ static camsieve_status read_slowly(const char *path, camsieve_frame **frame, cha
 
 static void neither_frames_nor_black_wait_for_the_files_of_a_preset(void **state)
 {
-    static const struct preset own[] = {{.name = "beach", .chain = "chromakey=green:80:10:100:a"}};
+    static const camsieve_preset own[] = {
+        {.name = "beach", .chain = "chromakey=green:80:10:100:a"}};
     presets_set_own(own, 1);
     camsieve_set_picture_reader(read_slowly);
     fixture_feed_device(false);

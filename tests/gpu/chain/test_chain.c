@@ -125,6 +125,42 @@ static void one_stage_too_many_names_the_limit(void **state)
     assert_contains(camsieve_last_error(), "32");
 }
 
+static void a_preset_stands_for_its_stages(void **state)
+{
+    assert_prints_as("noir", "grey,vignette=70,contrast=1.35");
+    assert_prints_as("flip, NOIR ,comic,none,mirror",
+                     "flip,grey,vignette=70,contrast=1.35,cartoon=4,mirror");
+    assert_refused("mirror, noir=3", 8, "'noir' is a preset");
+    assert_refused("studio,box=0", 11, "255");
+    assert_refused("mirror,studoi", 7, "did you mean 'studio'?");
+}
+
+static void every_preset_is_canonical_and_hides_no_filter(void **state)
+{
+    assert_null(camsieve_preset_at(-1));
+    int count = 0;
+    for (const camsieve_preset *preset; (preset = camsieve_preset_at(count)); count++) {
+        assert_false(camsieve_is_filter_name(preset->name));
+        assert_prints_as(preset->name, preset->chain);
+        assert_true(preset->help[0]);
+    }
+    assert_true(count >= 9);
+}
+
+static void a_preset_counts_as_its_stages_towards_the_limit(void **state)
+{
+#define THIRTY_STAGES "noir,noir,noir,noir,noir,noir,noir,noir,noir,noir,"
+    camsieve_chain *chain = parse_chain(THIRTY_STAGES "comic,comic");
+    assert_int_equal(camsieve_chain_length(chain), CAMSIEVE_MAX_STAGES);
+    camsieve_chain_release(chain);
+
+    size_t offset;
+    assert_int_equal(camsieve_chain_parse(THIRTY_STAGES "noir,flip", &chain, &offset),
+                     CAMSIEVE_ERROR_LIMIT);
+    assert_int_equal(offset, strlen(THIRTY_STAGES));
+    assert_null(chain);
+}
+
 static void only_a_first_stage_on_grey_spares_chroma(void **state)
 {
     static const struct {
@@ -248,6 +284,9 @@ int main(void)
         cmocka_unit_test(errors_say_where_and_why),
         cmocka_unit_test(damaged_text_parses_or_is_refused),
         cmocka_unit_test(one_stage_too_many_names_the_limit),
+        cmocka_unit_test(a_preset_stands_for_its_stages),
+        cmocka_unit_test(every_preset_is_canonical_and_hides_no_filter),
+        cmocka_unit_test(a_preset_counts_as_its_stages_towards_the_limit),
         cmocka_unit_test(only_a_first_stage_on_grey_spares_chroma),
         cmocka_unit_test(adjusting_changes_the_last_strength),
         cmocka_unit_test(every_filter_is_described),

@@ -177,7 +177,7 @@ static void the_arrows_come_back_to_the_first_chain(void **state)
 
 static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
 {
-    static const struct preset own[] = {{.name = "close", .chain = "grey,zoom=4,flip"}};
+    static const camsieve_preset own[] = {{.name = "close", .chain = "grey,zoom=4,flip"}};
     presets_set_own(own, 1);
     start("crop=64:64,zoom=2,mirror,invert", NULL);
     expect_chain(XK_Left, "crop=64:64,zoom=4,mirror,grey,flip");
@@ -189,7 +189,7 @@ static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
 /* Start on a chain, and choose the user's one preset. */
 static void expect_merger(const char *chain, const char *preset, const char *merged)
 {
-    const struct preset own = {.name = "own", .chain = preset};
+    const camsieve_preset own = {.name = "own", .chain = preset};
     presets_set_own(&own, 1);
     start(chain, NULL);
     expect_chain(XK_Left, merged);
@@ -220,7 +220,7 @@ static void a_crop_or_zoom_that_is_kept_hides_what_it_did(void **state)
 
 static void the_first_chain_shows_no_more_on_its_return(void **state)
 {
-    static const struct preset own = {.name = "corner", .chain = "crop=9:9:0:0,zoom=4:100:100"};
+    static const camsieve_preset own = {.name = "corner", .chain = "crop=9:9:0:0,zoom=4:100:100"};
     presets_set_own(&own, 1);
     start("mosaic=12,zoom=2", NULL);
     expect_chain(XK_Left, own.chain);
