@@ -1,4 +1,4 @@
-/* From a chain to a plan: each stage's recipe adds its passes, and each output its conversion. */
+/* From a chain to a plan: each stage's recipe adds its passes, and then each target its own. */
 #ifndef GPU_CHAIN_COMPILE_H
 #define GPU_CHAIN_COMPILE_H
 

@@ -11,7 +11,7 @@ struct cpu_backend;
 camsieve_status cpu_create(int threads, struct cpu_backend **cpu);
 void cpu_destroy(struct cpu_backend *cpu); /* accepts NULL */
 
-/* frames[i] holds picture i if that is the input or one of the job's outputs, and is otherwise
+/* frames[i] holds picture i if that is the input, an asset or a result, and is otherwise
  * NULL. */
 camsieve_status cpu_run(struct cpu_backend *cpu, const struct plan *plan,
                         camsieve_frame *const frames[]);

@@ -20,8 +20,8 @@ void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 /* End the process's context on that GPU, and with it all that was allocated there or pinned. */
 void cuda_end_context(int gpu);
 
-/* Run the plan and wait for it. frames[i] holds picture i if that is the input or one of the job's
- * outputs, and is otherwise NULL. */
+/* Run the plan and wait for it. frames[i] holds picture i if that is the input, an asset or a
+ * result, and is otherwise NULL. */
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
                          const struct plan *plan, camsieve_frame *const frames[]);
 

@@ -29,11 +29,15 @@ camsieve_status bus_load_describe(const struct plan *plan, camsieve_frame *const
                                    min_int(load->length, chunks - at)};
     }
     for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++) {
-        if (!frames[i])
+        if (!plan->pictures[i].watched)
             continue;
         all_pinned = all_pinned && frames[i]->mapped;
-        load->writes[load->write_count++] =
-            (struct chunk_run){frames[i]->image.planes[0], plane_chunks(&frames[i]->image, 0)};
+        /* A pool frame's planes lie in one block, so one run can stand for them all. */
+        const struct image *result = &frames[i]->image;
+        struct chunk_run *run = &load->writes[load->write_count++];
+        *run = (struct chunk_run){result->planes[0], 0};
+        for (int plane = 0; plane < camsieve_format_planes(result->format); plane++)
+            run->chunks += plane_chunks(result, plane);
     }
     return all_pinned ? CAMSIEVE_OK
                       : FAIL(CAMSIEVE_ERROR_ARGUMENT, "the bus-limit kernel needs pinned frames");

@@ -41,6 +41,11 @@ void launch_box(const struct task *task, void *scratch, cudaStream_t stream);
 /* The output must have the engine's own layout, and may lie in mapped memory. */
 void launch_pixels(enum pass_kind kind, const struct task *task, cudaStream_t stream);
 
+/* ---- pack.cu ---- */
+
+/* The output must have the engine's own layout, and may lie in mapped memory. */
+void launch_pack(const struct task *task, cudaStream_t stream);
+
 /* ---- textbook.cu: PASS_BOX, or a single step of PASS_EDGES ---- */
 
 void launch_textbook(enum pass_kind kind, const struct task *task, int block_width,
@@ -81,6 +86,7 @@ void launch_bus_limit(const struct bus_load *load, int blocks, cudaStream_t stre
 cudaError_t load_edges_kernels(void);
 cudaError_t load_box_kernels(void);
 cudaError_t load_pixels_kernels(void);
+cudaError_t load_pack_kernels(void);
 cudaError_t load_textbook_kernels(void);
 cudaError_t load_move_kernels(void);
 

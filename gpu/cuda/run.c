@@ -85,9 +85,13 @@ static camsieve_status place_pictures(struct gpu_run *run)
     bool zero_copy = run->settings->transfer == CAMSIEVE_TRANSFER_ZERO_COPY;
     for (int i = 0; i < plan->picture_count; i++) {
         run->images[i] = plan->pictures[i].shape;
-        run->mapped[i] =
-            zero_copy && run->frames[i] ? mapped_view(run->frames[i]) : (struct image){0};
+        bool is_mapped = zero_copy && run->frames[i] && !plan->pictures[i].asset;
+        run->mapped[i] = is_mapped ? mapped_view(run->frames[i]) : (struct image){0};
     }
+    camsieve_status status =
+        gpu_assets_place(&cuda->assets, &cuda->device, plan, run->images, cuda->stream);
+    if (status != CAMSIEVE_OK)
+        return status;
 
     /* The textbook kernels keep every picture in mapped memory, as tutorials do. */
     if (zero_copy && plan->job.textbook) {
@@ -115,7 +119,8 @@ static cudaError_t transfer(const struct gpu_run *run, int picture)
     const struct image *to = is_input ? &run->images[picture] : host;
 
     cudaError_t error = cudaSuccess;
-    for (int i = 0; !error && i < (is_input ? plan_input_planes(run->plan) : 1); i++) {
+    int planes = is_input ? plan_input_planes(run->plan) : camsieve_format_planes(host->format);
+    for (int i = 0; !error && i < planes; i++) {
         size_t row_bytes = camsieve_format_row_bytes(host->format, i, host->width);
         int rows = camsieve_format_rows(host->format, i, host->height);
         if (run->frames[picture]->mapped) /* both sides are padded alike: move whole rows */
@@ -206,6 +211,8 @@ static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *
         if (status != CAMSIEVE_OK)
             return status;
         launch_box(&task, cuda->box_sums.memory, cuda->stream);
+    } else if (pass->kind == PASS_PACK) {
+        launch_pack(&task, cuda->stream);
     } else {
         launch_pixels(pass->kind, &task, cuda->stream);
     }
@@ -221,7 +228,7 @@ static camsieve_status queue_plan(struct gpu_run *run)
     camsieve_status status = place_pictures(run);
     if (status == CAMSIEVE_OK)
         status = upload_constants(run->cuda, run->plan);
-    if (status == CAMSIEVE_OK)
+    if (status == CAMSIEVE_OK && run->plan->pictures[INPUT_PICTURE].readers)
         status = device_check(transfer(run, INPUT_PICTURE), "copying a frame to the GPU");
     for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count; i++)
         status = queue_pass(run, &run->plan->passes[i]);

@@ -2,6 +2,7 @@
 #ifndef GPU_CUDA_STATE_H
 #define GPU_CUDA_STATE_H
 
+#include "cuda/assets.h"
 #include "cuda/backend.h"
 #include "cuda/tuner.h"
 #include "plan/scratch.h"
@@ -20,6 +21,7 @@ struct cuda_backend {
 
     struct allocator device, mapped;
     struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
+    struct gpu_assets assets;
     struct scratch box_sums;
     struct scratch constants;
     uint64_t constants_serial; /* of the plan that they belong to */

@@ -70,6 +70,7 @@ camsieve_status camsieve_engine_create(const camsieve_options *options, camsieve
     camsieve_engine *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
+    made->lone_frames.engine = made;
     status = start(made, &complete);
     if (status == CAMSIEVE_OK)
         *engine = made;
@@ -82,8 +83,7 @@ void camsieve_engine_destroy(camsieve_engine *engine)
 {
     if (!engine)
         return;
-    plan_destroy(engine->plan);
-    camsieve_chain_release(engine->planned_chain);
+    camsieve_stream_reset(&engine->lone_frames);
     pool_close(engine->pool);
     cpu_destroy(engine->cpu);
     cuda_destroy(engine->cuda);
@@ -189,7 +189,7 @@ int camsieve_engine_threads(const camsieve_engine *engine)
 
 int camsieve_engine_passes(const camsieve_engine *engine)
 {
-    return engine->plan ? engine->plan->pass_count : 0;
+    return engine->passes;
 }
 
 size_t camsieve_engine_allocations(const camsieve_engine *engine)

@@ -7,6 +7,14 @@
 #include "frame/pool.h"
 #include "plan/plan.h"
 
+struct camsieve_stream {
+    camsieve_engine *engine;
+    int64_t time_ns;   /* of the last frame */
+    struct plan *plan; /* likewise */
+    /* A plan knows its chain by address. This reference keeps another chain from getting it. */
+    camsieve_chain *planned_chain;
+};
+
 struct camsieve_engine {
     struct pool *pool;
     struct cpu_backend *cpu;
@@ -17,9 +25,12 @@ struct camsieve_engine {
     bool has_context; /* it outlasts `cuda` while pinned frames are in use */
     camsieve_backend backend;
     struct cuda_settings cuda_settings;
-    struct plan *plan; /* of the last run */
-    /* A plan knows its chain by address. This reference keeps another chain from getting it. */
-    camsieve_chain *planned_chain;
+    camsieve_stream lone_frames; /* for camsieve_run() */
+    int passes;                  /* of the last run */
 };
+
+/* Run a job that has its chain and its checked targets. The rest is filled in from the input. */
+camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame *input,
+                        camsieve_frame *results[]);
 
 #endif

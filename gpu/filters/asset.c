@@ -4,7 +4,7 @@
 #include "camsieve_private.h"
 #include "frame/frame.h"
 
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,21 +15,30 @@ void camsieve_set_picture_reader(camsieve_picture_reader reader)
     picture_reader = reader;
 }
 
-/* Pictures are prepared by the engine's own filters, on an engine of their own. */
-static camsieve_status filter_once(const char *chain_text, camsieve_frame *in, camsieve_frame **out)
+/* To BGR that covers this size, or with 0 by 0 in its own. Pictures are prepared on an engine of
+ * their own, so that any thread may do it. */
+static camsieve_status convert(camsieve_frame *in, int width, int height, camsieve_frame **out)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.cpu_only = true;
     options.threads = 1;
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.format = CAMSIEVE_FORMAT_BGR;
+    target.width = width;
+    target.height = height;
+    target.fit = CAMSIEVE_FIT_COVER;
     camsieve_engine *engine = NULL;
+    camsieve_stream *stream = NULL;
     camsieve_chain *chain = NULL;
     camsieve_status status = camsieve_engine_create(&options, &engine);
     if (status == CAMSIEVE_OK)
-        status = camsieve_chain_parse(chain_text, &chain, NULL);
-    const camsieve_output output = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_BGR};
+        status = camsieve_stream_create(engine, &stream);
     if (status == CAMSIEVE_OK)
-        status = camsieve_run(engine, chain, in, &output, 1, out);
+        status = camsieve_chain_parse("none", &chain, NULL);
+    if (status == CAMSIEVE_OK)
+        status = camsieve_stream_run(stream, chain, in, 0, &target, 1, out);
     camsieve_chain_release(chain);
+    camsieve_stream_destroy(stream);
     camsieve_engine_destroy(engine);
     return status;
 }
@@ -46,14 +55,31 @@ static camsieve_status read_picture(struct asset *asset)
     if (status != CAMSIEVE_OK)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is neither a colour nor a picture: %s", asset->path,
                     problem);
-    status = filter_once("none", frame, &asset->picture);
+    status = convert(frame, 0, 0, &asset->picture);
     camsieve_frame_release(frame);
     return status;
 }
 
+static int16_t grid_value(double value)
+{
+    return (int16_t)lround(value * 255 * CUBE_LEVEL);
+}
+
 static camsieve_status read_cube(struct asset *asset)
 {
-    return cube_file_read(asset->path, &asset->cube);
+    camsieve_status status = cube_file_read(asset->path, &asset->cube);
+    const struct cube_table *cube = &asset->cube.cube;
+    if (status != CAMSIEVE_OK || !cube->size)
+        return status;
+    size_t points = (size_t)cube->size * (size_t)cube->size * (size_t)cube->size;
+    asset->grid = malloc(points * sizeof *asset->grid);
+    if (!asset->grid)
+        return FAIL_MEMORY();
+    for (size_t i = 0; i < points; i++)
+        asset->grid[i] = (struct cube_point){.r = grid_value(cube->rows[i][0]),
+                                             .g = grid_value(cube->rows[i][1]),
+                                             .b = grid_value(cube->rows[i][2])};
+    return CAMSIEVE_OK;
 }
 
 static camsieve_status load(const char *path, camsieve_status (*read)(struct asset *asset),
@@ -64,6 +90,7 @@ static camsieve_status load(const char *path, camsieve_status (*read)(struct ass
     if (!made)
         return FAIL_MEMORY();
     atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
     memcpy(made->path, path, path_bytes);
     camsieve_status status = read ? read(made) : CAMSIEVE_OK;
     if (status == CAMSIEVE_OK)
@@ -99,22 +126,30 @@ void asset_release(struct asset *asset)
     if (!asset || atomic_fetch_sub(&asset->references, 1) != 1)
         return;
     cube_file_free(&asset->cube);
+    free(asset->grid);
     camsieve_frame_release(asset->picture);
+    camsieve_frame_release(asset->fitted);
+    pthread_mutex_destroy(&asset->lock);
     free(asset);
 }
 
-camsieve_status asset_cover(const struct asset *asset, int width, int height, uint8_t *pixels)
+camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve_frame **fitted)
 {
-    const struct image *picture = &asset->picture->image;
-    char chain[64];
-    snprintf(chain, sizeof chain, "crop=%d:%d,scale=%d:%d",
-             clamp_int(picture->height * width / height, 1, picture->width),
-             clamp_int(picture->width * height / width, 1, picture->height), width, height);
-    camsieve_frame *fitted = NULL;
-    camsieve_status status = filter_once(chain, asset->picture, &fitted);
-    size_t row_bytes = 3 * (size_t)width;
-    for (int y = 0; status == CAMSIEVE_OK && y < height; y++)
-        memcpy(pixels + (size_t)y * row_bytes, image_row(&fitted->image, y), row_bytes);
-    camsieve_frame_release(fitted);
-    return status;
+    pthread_mutex_lock(&asset->lock);
+    camsieve_frame *last = asset->fitted;
+    bool fits = last && last->image.width == width && last->image.height == height;
+    *fitted = fits ? camsieve_frame_retain(last) : NULL;
+    pthread_mutex_unlock(&asset->lock);
+    if (fits)
+        return CAMSIEVE_OK;
+
+    camsieve_status status = convert(asset->picture, width, height, fitted);
+    if (status != CAMSIEVE_OK)
+        return status;
+    pthread_mutex_lock(&asset->lock);
+    last = asset->fitted;
+    asset->fitted = camsieve_frame_retain(*fitted);
+    pthread_mutex_unlock(&asset->lock);
+    camsieve_frame_release(last);
+    return CAMSIEVE_OK;
 }

@@ -1,15 +1,22 @@
-/* A file that a chain names. It is read once, when the chain is parsed, and never changes. */
+/* A file that a chain names. It is read once, when the chain is parsed, and all chains that are
+ * made from that one share it. Any thread may use it.
+ */
 #ifndef GPU_FILTERS_ASSET_H
 #define GPU_FILTERS_ASSET_H
 
 #include "filters/cube_file.h"
+#include "ops/cube.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 struct asset {
     atomic_int references;
-    struct cube_file cube;   /* one of these two */
-    camsieve_frame *picture; /* BGR */
+    struct cube_file cube;   /* either this, */
+    struct cube_point *grid; /* with its 3D table as passes read it, */
+    camsieve_frame *picture; /* or this, in BGR */
+    pthread_mutex_t lock;
+    camsieve_frame *fitted; /* the last result of asset_cover(), under the lock */
     char path[];
 };
 
@@ -24,7 +31,8 @@ camsieve_status asset_name(const char *path, struct asset **asset);
 void asset_retain(struct asset *asset);
 void asset_release(struct asset *asset);
 
-/* The middle of the picture, scaled to cover width by height, as unpadded BGR rows. */
-camsieve_status asset_cover(const struct asset *asset, int width, int height, uint8_t *pixels);
+/* The middle of the picture, scaled to cover width by height, as BGR.
+ * It is slow only when the size differs from the last call's. The caller releases it. */
+camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve_frame **fitted);
 
 #endif

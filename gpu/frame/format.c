@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static const camsieve_plane_shape shapes[][MAX_PLANES] = {
     [CAMSIEVE_FORMAT_GREY] = {{1, 1, 1}},
@@ -94,34 +93,11 @@ void image_place(struct image *image, uint8_t *memory)
     }
 }
 
-static int16_t fixed_point(double value)
+camsieve_shape upright_shape(const struct image *stored, unsigned turn)
 {
-    return (int16_t)lround(value * (1 << YUV_SHIFT));
-}
-
-struct yuv_weights yuv_weights(camsieve_matrix matrix, camsieve_range range)
-{
-    /* The shares of red and blue in luma. */
-    static const struct {
-        double red, blue;
-    } shares[] = {
-        [CAMSIEVE_MATRIX_BT601] = {0.299, 0.114},    [CAMSIEVE_MATRIX_BT709] = {0.2126, 0.0722},
-        [CAMSIEVE_MATRIX_BT2020] = {0.2627, 0.0593}, [CAMSIEVE_MATRIX_SMPTE240M] = {0.212, 0.087},
-        [CAMSIEVE_MATRIX_FCC] = {0.30, 0.11},
-    };
-    double red = shares[matrix].red;
-    double blue = shares[matrix].blue;
-    double green = 1 - red - blue;
-    bool limited = range == CAMSIEVE_RANGE_LIMITED;
-    double chroma_scale = limited ? 255.0 / 224 : 1;
-    double u_to_b = 2 * (1 - blue) * chroma_scale;
-    double v_to_r = 2 * (1 - red) * chroma_scale;
-    return (struct yuv_weights){
-        .black = limited ? 16 : 0,
-        .y = fixed_point(limited ? 255.0 / 219 : 1),
-        .u_to_b = fixed_point(u_to_b),
-        .u_to_g = fixed_point(-u_to_b * blue / green),
-        .v_to_g = fixed_point(-v_to_r * red / green),
-        .v_to_r = fixed_point(v_to_r),
-    };
+    bool is_grey = stored->format == CAMSIEVE_FORMAT_GREY;
+    bool is_transposed = turn & CAMSIEVE_TURN_TRANSPOSE;
+    return (camsieve_shape){is_grey ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR,
+                            is_transposed ? stored->height : stored->width,
+                            is_transposed ? stored->width : stored->height};
 }

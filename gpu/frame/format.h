@@ -3,7 +3,7 @@
 #define GPU_FRAME_FORMAT_H
 
 #include "camsieve_private.h"
-#include "ops/unpack.h"
+#include "ops/image.h"
 
 enum { PAGE_BYTES = 4096 };
 
@@ -16,6 +16,7 @@ size_t image_bytes(const struct image *image);
 /* Point an image's planes and strides into `memory`, which holds image_bytes(). */
 void image_place(struct image *image, uint8_t *memory);
 
-struct yuv_weights yuv_weights(camsieve_matrix matrix, camsieve_range range);
+/* A stored picture after these CAMSIEVE_TURN_ steps, as grey or BGR. */
+camsieve_shape upright_shape(const struct image *stored, unsigned turn);
 
 #endif

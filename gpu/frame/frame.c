@@ -14,6 +14,7 @@ void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(v
     frame->image = *image;
     frame->matrix = CAMSIEVE_MATRIX_BT601;
     frame->range = yuv ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;
+    frame->turn = 0;
     frame->mapped = false;
     frame->done = done;
     frame->user = user;

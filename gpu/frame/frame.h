@@ -10,6 +10,7 @@ struct camsieve_frame {
     struct image image;
     camsieve_matrix matrix;
     camsieve_range range;
+    unsigned turn;            /* CAMSIEVE_TURN_ steps */
     bool mapped;              /* pinned by a pool, so its pointers are valid on the GPU too */
     void (*done)(void *user); /* called after the last release; it disposes of the frame */
     void *user;
@@ -18,5 +19,8 @@ struct camsieve_frame {
 /* Start a frame's life, with one reference and its format's usual colours. */
 void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(void *user),
                 void *user);
+
+/* The format in which passes find its pixels. */
+camsieve_format frame_pixel_format(const camsieve_frame *frame);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "ops/box.h"
 #include "ops/line.h"
+#include "ops/pack.h"
 #include "ops/point.h"
 #include "ops/remap.h"
 #include "ops/resample.h"
@@ -21,6 +22,7 @@ enum pass_kind {
     PASS_POINT,
     PASS_STENCIL,
     PASS_LINE,
+    PASS_PACK, /* any format but RGB to any format; or black, from no input */
     PASS_KIND_COUNT,
 };
 
@@ -41,12 +43,13 @@ union pass_parameters {
     struct point point;
     struct stencil stencil;
     struct line line;
+    struct pack pack;
 };
 
 /* A pass with the memory that it works on. An output that nobody wants has no planes. */
 struct task {
     struct image in, out[MAX_PASS_OUTPUTS];
-    struct image mask;        /* a second, grey input of the same size, for some point steps */
+    struct image mask;        /* a second input of the same size, for some point steps */
     const uint8_t *constants; /* the plan's tables; parameters hold offsets into them */
     union pass_parameters with;
 };

@@ -15,8 +15,8 @@ enum step_kind {
     STEP_VIGNETTE,
     STEP_CUBE,        /* constants: a struct cube_axes, then the grid */
     STEP_KEY,         /* onto a colour */
-    STEP_KEY_PICTURE, /* constants: a BGR picture of the frame's size, without padding */
-    STEP_MULTIPLY,    /* by the mask */
+    STEP_KEY_PICTURE, /* onto the mask, which is BGR */
+    STEP_MULTIPLY,    /* by the mask, which is grey */
     STEP_DIVIDE,      /* likewise */
 };
 
@@ -119,8 +119,7 @@ OP struct bgr point_apply(enum step_kind kind, const struct point_step *step,
     case STEP_KEY:
         return key_out(&step->with.key, p, step->with.key.behind);
     case STEP_KEY_PICTURE:
-        return key_out(&step->with.key, p,
-                       load_bgr(at.constants + (ptrdiff_t)3 * at.width * at.y, x));
+        return key_out(&step->with.key, p, load_bgr(at.mask, x));
     case STEP_MULTIPLY:
         return make_bgr(multiply_bytes(p.b, at.mask[x]), multiply_bytes(p.g, at.mask[x]),
                         multiply_bytes(p.r, at.mask[x]));

@@ -25,7 +25,8 @@ static void count_readers_and_drop_unused(struct plan *plan)
             remove_pass(plan, i);
             continue;
         }
-        plan->pictures[pass->in].readers++;
+        if (pass->in != NO_PICTURE)
+            plan->pictures[pass->in].readers++;
         if (pass->mask != NO_PICTURE)
             plan->pictures[pass->mask].readers++;
     }
@@ -39,7 +40,7 @@ static void replace_picture(struct plan *plan, int old, int replacement)
         if (plan->passes[i].mask == old)
             plan->passes[i].mask = replacement;
     }
-    for (int i = 0; i < plan->job.output_count; i++)
+    for (int i = 0; i < plan->job.target_count; i++)
         if (plan->results[i] == old)
             plan->results[i] = replacement;
     plan->pictures[replacement].watched |= plan->pictures[old].watched;
@@ -52,18 +53,26 @@ static bool is_conversion(const struct pass *pass)
            (pass->kind == PASS_EDGES && pass->out[EDGES_GREY] != NO_PICTURE);
 }
 
-/* A stage and an output, or two outputs, may each have asked for the same conversion. Point all
- * readers at the first result, which leaves the later passes unused. */
+static bool give_the_same(const struct plan *plan, const struct pass *a, const struct pass *b)
+{
+    if (a->kind != b->kind || a->in != b->in)
+        return false;
+    if (a->kind != PASS_REMAP)
+        return is_conversion(a) && is_conversion(b);
+    const struct image *first = &plan->pictures[a->out[0]].shape;
+    const struct image *second = &plan->pictures[b->out[0]].shape;
+    return first->width == second->width && first->height == second->height &&
+           !memcmp(&a->with.remap, &b->with.remap, sizeof a->with.remap);
+}
+
+/* A stage and a target, or two targets, may each have asked for the same conversion and turn.
+ * Point all readers at the first result, which leaves the later passes unused. */
 static void share_conversions(struct plan *plan)
 {
-    for (int i = 0; i < plan->pass_count; i++) {
-        const struct pass *first = &plan->passes[i];
-        for (int j = i + 1; j < plan->pass_count && is_conversion(first); j++) {
-            const struct pass *again = &plan->passes[j];
-            if (is_conversion(again) && again->kind == first->kind && again->in == first->in)
-                replace_picture(plan, again->out[0], first->out[0]);
-        }
-    }
+    for (int i = 0; i < plan->pass_count; i++)
+        for (int j = i + 1; j < plan->pass_count; j++)
+            if (give_the_same(plan, &plan->passes[i], &plan->passes[j]))
+                replace_picture(plan, plan->passes[j].out[0], plan->passes[i].out[0]);
 }
 
 /* Let `first` do the work of `next` too, if their steps come in the order grey, box, Sobel. */

@@ -5,7 +5,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Give each picture the lowest scratch number that is free while it is needed. */
 static void share_scratch(struct plan *plan)
@@ -23,8 +22,9 @@ static void share_scratch(struct plan *plan)
             reads_left[number] = plan->pictures[pass->out[k]].readers;
             plan->pictures[pass->out[k]].scratch = number++;
         }
-        reads_left[plan->pictures[pass->in].scratch]--;
-        if (pass->mask != NO_PICTURE)
+        if (pass->in != NO_PICTURE)
+            reads_left[plan->pictures[pass->in].scratch]--;
+        if (pass->mask != NO_PICTURE && !plan->pictures[pass->mask].asset)
             reads_left[plan->pictures[pass->mask].scratch]--;
     }
 }
@@ -37,8 +37,11 @@ struct plan *plan_create(const struct job *job)
     static atomic_uint_fast64_t plans_made;
     plan->serial = atomic_fetch_add(&plans_made, 1) + 1;
     plan->job = *job;
-    plan->pictures[plan->picture_count++].shape =
-        (struct image){.format = job->format, .width = job->width, .height = job->height};
+    plan->pictures[plan->picture_count++] = (struct picture){
+        .shape = {.format = job->format, .width = job->width, .height = job->height},
+        .matrix = job->matrix,
+        .range = job->range,
+    };
     return plan;
 }
 
@@ -52,31 +55,47 @@ void plan_destroy(struct plan *plan)
 {
     if (!plan)
         return;
+    for (int i = 0; i < plan->picture_count; i++)
+        camsieve_frame_release(plan->pictures[i].fitted);
     free(plan->constants);
     free(plan);
+}
+
+bool targets_are_equal(const camsieve_target *a, const camsieve_target *b)
+{
+    return a->stage == b->stage && a->format == b->format && a->matrix == b->matrix &&
+           a->range == b->range && a->width == b->width && a->height == b->height &&
+           a->fit == b->fit && a->even == b->even && a->black == b->black;
 }
 
 bool plan_is_for(const struct plan *plan, const struct job *job)
 {
     const struct job *own = &plan->job;
-    return own->chain == job->chain && own->format == job->format && own->width == job->width &&
-           own->height == job->height && own->matrix == job->matrix && own->range == job->range &&
-           own->textbook == job->textbook && own->output_count == job->output_count &&
-           !memcmp(own->outputs, job->outputs, (size_t)job->output_count * sizeof *job->outputs);
+    bool is_same = own->chain == job->chain && own->format == job->format &&
+                   own->width == job->width && own->height == job->height &&
+                   own->matrix == job->matrix && own->range == job->range &&
+                   own->turn == job->turn && own->copies_input == job->copies_input &&
+                   own->textbook == job->textbook && own->target_count == job->target_count;
+    for (int i = 0; is_same && i < job->target_count; i++)
+        is_same = targets_are_equal(&own->targets[i], &job->targets[i]);
+    return is_same;
 }
 
 int plan_input_planes(const struct plan *plan)
 {
+    const struct picture *input = &plan->pictures[INPUT_PICTURE];
+    bool needs_all = input->watched;
     for (int i = 0; i < plan->pass_count; i++)
-        if (plan->passes[i].in == INPUT_PICTURE && plan->passes[i].kind == PASS_COLOUR)
-            return camsieve_format_planes(plan->job.format);
-    return 1;
+        needs_all |= plan->passes[i].in == INPUT_PICTURE && plan->passes[i].kind != PASS_EDGES;
+    return needs_all ? camsieve_format_planes(plan->job.format) : input->readers > 0;
 }
 
 struct task plan_task(const struct pass *pass, const struct image images[],
                       const uint8_t *constants)
 {
-    struct task task = {.in = images[pass->in], .constants = constants, .with = pass->with};
+    struct task task = {.constants = constants, .with = pass->with};
+    if (pass->in != NO_PICTURE)
+        task.in = images[pass->in];
     if (pass->mask != NO_PICTURE)
         task.mask = images[pass->mask];
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)

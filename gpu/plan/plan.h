@@ -1,16 +1,18 @@
-/* A plan turns one job (a chain, the input's layout and the wanted outputs) into passes over
+/* A plan turns one job (a chain, the input's layout and the targets) into passes over
  * numbered pictures. It is the same for every back end, and never changes once finished.
  */
 #ifndef GPU_PLAN_PLAN_H
 #define GPU_PLAN_PLAN_H
 
+#include "frame/colour.h"
 #include "ops/pass.h"
 
 enum {
-    MAX_OUTPUTS = CAMSIEVE_MAX_STAGES + 1,
+    MAX_OUTPUTS = CAMSIEVE_MAX_TARGETS,
     MAX_PASSES_PER_STAGE = 16,
-    MAX_PASSES = CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE + 2 * MAX_OUTPUTS,
-    MAX_PICTURES = MAX_PASSES + 1,
+    MAX_PASSES_PER_TARGET = 7,
+    MAX_PASSES = CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE + MAX_OUTPUTS * MAX_PASSES_PER_TARGET,
+    MAX_PICTURES = 1 + MAX_PASSES + CAMSIEVE_MAX_STAGES, /* the input, results and assets */
     INPUT_PICTURE = 0,
     NO_PICTURE = -1,
 };
@@ -21,22 +23,30 @@ struct job {
     int width, height;
     camsieve_matrix matrix;
     camsieve_range range;
-    bool textbook; /* for the textbook kernels: no passes are fused */
-    int output_count;
-    camsieve_output outputs[MAX_OUTPUTS];
+    unsigned turn;     /* CAMSIEVE_TURN_ steps that make the input upright */
+    bool copies_input; /* no result may be the input's own frame */
+    bool textbook;     /* for the textbook kernels: no passes are fused */
+    int target_count;
+    camsieve_target targets[MAX_OUTPUTS];
 };
 
-/* The input, or the result of a pass. With memory, during a run, it is a struct image. */
+struct asset;
+
+/* The input, an asset, or the result of a pass. With memory, during a run, it is a struct image. */
 struct picture {
     struct image shape; /* format and size, without memory */
-    bool watched;       /* it is one of the job's outputs */
-    int readers;        /* how many passes read it */
-    int scratch;        /* pictures with the same number are never needed at the same time */
+    camsieve_matrix matrix;
+    camsieve_range range;
+    bool watched;           /* it is one of the job's results */
+    int readers;            /* how many passes read it */
+    int scratch;            /* pictures with the same number are never needed at the same time */
+    struct asset *asset;    /* a file's picture, which is only ever a pass's mask; else NULL */
+    camsieve_frame *fitted; /* that picture in this size, if a pass reads it. The plan owns it */
 };
 
 struct pass {
     enum pass_kind kind;
-    int in, mask, out[MAX_PASS_OUTPUTS];
+    int in, mask, out[MAX_PASS_OUTPUTS]; /* any may be NO_PICTURE */
     union pass_parameters with;
 };
 
@@ -45,7 +55,7 @@ struct plan {
     int pass_count, picture_count;
     struct pass passes[MAX_PASSES];
     struct picture pictures[MAX_PICTURES];
-    int results[MAX_OUTPUTS]; /* the picture for each of the job's outputs */
+    int results[MAX_OUTPUTS]; /* the picture for each of the job's targets */
     uint8_t *constants;
     size_t constant_bytes;
     uint64_t serial; /* unique in the process, to tell a new plan from the last */
@@ -60,6 +70,13 @@ void plan_finish(struct plan *plan);
 void plan_destroy(struct plan *plan); /* accepts NULL */
 
 bool plan_is_for(const struct plan *plan, const struct job *job);
+bool targets_are_equal(const camsieve_target *a, const camsieve_target *b);
+
+static inline struct colours picture_colours(const struct picture *picture)
+{
+    struct colours colours = {picture->shape.format, picture->matrix, picture->range};
+    return colours;
+}
 
 /* Whether a back end must find memory for the picture. Fusion leaves some unused. */
 static inline bool picture_is_used(const struct picture *picture)
@@ -67,7 +84,7 @@ static inline bool picture_is_used(const struct picture *picture)
     return picture->watched || picture->readers;
 }
 
-/* How many of the input's planes the passes read: only the first, if they need only luma. */
+/* How many of the input's planes are needed: one if only luma is, and none for black alone. */
 int plan_input_planes(const struct plan *plan);
 
 /* A pass with its memory, given where each picture and the constants lie. */

@@ -6,26 +6,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct image current_shape(const struct planner *planner)
+struct picture *planner_picture(const struct planner *planner)
 {
-    return planner->plan->pictures[planner->current].shape;
+    return &planner->plan->pictures[planner->current];
 }
 
-/* Only the input can be limited in range. */
+static struct image current_shape(const struct planner *planner)
+{
+    return planner_picture(planner)->shape;
+}
+
 static bool is_limited(const struct planner *planner)
 {
-    return planner->current == INPUT_PICTURE && planner->plan->job.range == CAMSIEVE_RANGE_LIMITED;
+    return planner_picture(planner)->range == CAMSIEVE_RANGE_LIMITED;
+}
+
+camsieve_shape planner_shape(const struct planner *planner)
+{
+    struct image stored = current_shape(planner);
+    return upright_shape(&stored, planner->current == INPUT_PICTURE ? planner->plan->job.turn : 0);
+}
+
+static int add_picture(struct plan *plan, struct image shape)
+{
+    plan->pictures[plan->picture_count] =
+        (struct picture){.shape = shape, .range = CAMSIEVE_RANGE_FULL};
+    return plan->picture_count++;
 }
 
 static void add_pass(struct planner *planner, struct pass pass, int output, struct image shape)
 {
     struct plan *plan = planner->plan;
+    if (plan->pass_count == MAX_PASSES) {
+        planner->status = FAIL(CAMSIEVE_ERROR_LIMIT, "beyond the limit of %d passes", MAX_PASSES);
+        planner->current = plan->picture_count - 1;
+        return;
+    }
     pass.in = planner->current;
     pass.mask = NO_PICTURE;
-    planner->current = plan->picture_count++;
+    planner->current = add_picture(plan, shape);
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
         pass.out[i] = i == output ? planner->current : NO_PICTURE;
-    plan->pictures[planner->current] = (struct picture){.shape = shape};
     plan->passes[plan->pass_count++] = pass;
 }
 
@@ -33,6 +54,37 @@ void planner_add(struct planner *planner, enum pass_kind kind, union pass_parame
                  struct image shape)
 {
     add_pass(planner, (struct pass){.kind = kind, .with = with}, 0, shape);
+}
+
+void planner_remap(struct planner *planner, struct remap remap, int width, int height)
+{
+    struct image shape = {
+        .format = current_shape(planner).format, .width = width, .height = height};
+    planner_add(planner, PASS_REMAP, (union pass_parameters){.remap = remap}, shape);
+}
+
+void planner_turn(struct planner *planner)
+{
+    unsigned turn = planner->plan->job.turn;
+    if (!turn)
+        return;
+    struct image stored = current_shape(planner);
+    camsieve_shape upright = upright_shape(&stored, turn);
+    int across = turn & CAMSIEVE_TURN_MIRROR ? -1 : 1;
+    int down = turn & CAMSIEVE_TURN_FLIP ? -1 : 1;
+    int left = across < 0 ? upright.width - 1 : 0;
+    int top = down < 0 ? upright.height - 1 : 0;
+    struct remap remap = turn & CAMSIEVE_TURN_TRANSPOSE
+                             ? (struct remap){top, left, .right_dy = across, .down_dx = down}
+                             : (struct remap){left, top, .right_dx = across, .down_dy = down};
+    planner_remap(planner, remap, upright.width, upright.height);
+}
+
+int planner_asset(struct planner *planner, struct asset *asset)
+{
+    int picture = add_picture(planner->plan, planner_colour(planner));
+    planner->plan->pictures[picture].asset = asset;
+    return picture;
 }
 
 /* One of the three steps of PASS_EDGES, named by its output. */
@@ -44,25 +96,43 @@ static void add_edges_step(struct planner *planner, int step)
     add_pass(planner, (struct pass){.kind = PASS_EDGES, .with.edges = edges}, step, shape);
 }
 
-struct image planner_grey(struct planner *planner)
+static void convert_to_grey(struct planner *planner)
 {
     if (current_shape(planner).format != CAMSIEVE_FORMAT_GREY || is_limited(planner))
         add_edges_step(planner, EDGES_GREY);
-    return current_shape(planner);
 }
 
-struct image planner_colour(struct planner *planner)
+static void convert_to_colour(struct planner *planner)
 {
     struct image shape = current_shape(planner);
     if (shape.format == CAMSIEVE_FORMAT_BGR)
-        return shape;
+        return;
     if (shape.format == CAMSIEVE_FORMAT_GREY)
-        planner_grey(planner); /* for its range */
+        convert_to_grey(planner); /* for its range */
     const struct job *job = &planner->plan->job;
     union pass_parameters with = {.yuv = yuv_weights(job->matrix, job->range)};
     shape.format = CAMSIEVE_FORMAT_BGR;
     planner_add(planner, PASS_COLOUR, with, shape);
-    return shape;
+}
+
+/* The input is turned after its conversion, so that only grey and BGR ever need turning. */
+static struct image convert(struct planner *planner, void (*conversion)(struct planner *planner))
+{
+    bool is_input = planner->current == INPUT_PICTURE;
+    conversion(planner);
+    if (is_input)
+        planner_turn(planner);
+    return current_shape(planner);
+}
+
+struct image planner_grey(struct planner *planner)
+{
+    return convert(planner, convert_to_grey);
+}
+
+struct image planner_colour(struct planner *planner)
+{
+    return convert(planner, convert_to_colour);
 }
 
 struct image planner_pixels(struct planner *planner)

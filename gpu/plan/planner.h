@@ -4,6 +4,7 @@
 #ifndef GPU_PLAN_PLANNER_H
 #define GPU_PLAN_PLANNER_H
 
+#include "camsieve_private.h"
 #include "plan/plan.h"
 
 struct planner {
@@ -12,9 +13,14 @@ struct planner {
     camsieve_status status; /* the first failure, which ends planning after this recipe */
 };
 
-/* Convert the current picture: planner_grey() to full-range grey, planner_colour() to BGR, and
- * planner_pixels() to the first if it is grey and otherwise to BGR. Each adds a pass only if it
- * must, and returns the picture's format and size. */
+struct picture *planner_picture(const struct planner *planner); /* the current one */
+
+/* What planner_pixels() would make of the current picture. It adds no pass. */
+camsieve_shape planner_shape(const struct planner *planner);
+
+/* Convert the current picture, and turn the input upright: planner_grey() to full-range grey,
+ * planner_colour() to BGR, and planner_pixels() to the first if it is grey and otherwise to BGR.
+ * Each adds a pass only if it must, and returns the picture's format and size. */
 struct image planner_grey(struct planner *planner);
 struct image planner_colour(struct planner *planner);
 struct image planner_pixels(struct planner *planner);
@@ -23,8 +29,16 @@ struct image planner_pixels(struct planner *planner);
 void planner_add(struct planner *planner, enum pass_kind kind, union pass_parameters with,
                  struct image shape);
 
+void planner_remap(struct planner *planner, struct remap remap, int width, int height);
+
+/* Turn the current picture as the input has to be turned. */
+void planner_turn(struct planner *planner);
+
+/* A BGR picture that holds the asset in the current picture's size. It does not become current. */
+int planner_asset(struct planner *planner, struct asset *asset);
+
 /* A point step on the current picture, which first becomes BGR if the step's `colour` is set.
- * `mask` is a grey picture or NO_PICTURE. */
+ * `mask` is a picture of the same size or NO_PICTURE. */
 void planner_point(struct planner *planner, struct point_step step, int mask);
 
 /* Zeroed room among the plan's constants, valid until the next call. NULL, with the planner's

@@ -6,6 +6,7 @@
 #include "cpu/loops/colour.h"
 #include "cpu/loops/edges.h"
 #include "cpu/loops/line.h"
+#include "cpu/loops/pack.h"
 #include "cpu/loops/point.h"
 #include "cpu/loops/remap.h"
 #include "cpu/loops/resample.h"
@@ -14,7 +15,7 @@
 static const band_loop all_loops[PASS_KIND_COUNT] = {
     [PASS_EDGES] = edges_band,     [PASS_COLOUR] = colour_band,     [PASS_BOX] = box_band,
     [PASS_REMAP] = remap_band,     [PASS_RESAMPLE] = resample_band, [PASS_POINT] = point_band,
-    [PASS_STENCIL] = stencil_band, [PASS_LINE] = line_band,
+    [PASS_STENCIL] = stencil_band, [PASS_LINE] = line_band,         [PASS_PACK] = pack_band,
 };
 
 #endif

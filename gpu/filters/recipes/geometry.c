@@ -2,28 +2,20 @@
 #include "base/error.h"
 #include "filters/recipes/recipes.h"
 
-static void add_remap(struct planner *planner, struct remap remap, int width, int height)
-{
-    struct image shape = planner_pixels(planner);
-    shape.width = width;
-    shape.height = height;
-    planner_add(planner, PASS_REMAP, (union pass_parameters){.remap = remap}, shape);
-}
-
 void recipe_mirror(struct planner *planner, const struct stage *stage)
 {
     (void)stage;
     struct image in = planner_pixels(planner);
-    add_remap(planner, (struct remap){.x = in.width - 1, .right_dx = -1, .down_dy = 1}, in.width,
-              in.height);
+    planner_remap(planner, (struct remap){.x = in.width - 1, .right_dx = -1, .down_dy = 1},
+                  in.width, in.height);
 }
 
 void recipe_flip(struct planner *planner, const struct stage *stage)
 {
     (void)stage;
     struct image in = planner_pixels(planner);
-    add_remap(planner, (struct remap){.y = in.height - 1, .right_dx = 1, .down_dy = -1}, in.width,
-              in.height);
+    planner_remap(planner, (struct remap){.y = in.height - 1, .right_dx = 1, .down_dy = -1},
+                  in.width, in.height);
 }
 
 void recipe_rotate(struct planner *planner, const struct stage *stage)
@@ -35,8 +27,8 @@ void recipe_rotate(struct planner *planner, const struct stage *stage)
         {.x = in.width - 1, .right_dy = 1, .down_dx = -1},
     };
     struct remap turn = turns[stage->values[0]];
-    add_remap(planner, turn, turn.right_dx ? in.width : in.height,
-              turn.right_dx ? in.height : in.width);
+    planner_remap(planner, turn, turn.right_dx ? in.width : in.height,
+                  turn.right_dx ? in.height : in.width);
 }
 
 void recipe_crop(struct planner *planner, const struct stage *stage)
@@ -51,6 +43,6 @@ void recipe_crop(struct planner *planner, const struct stage *stage)
             FAIL(CAMSIEVE_ERROR_CHAIN, "the rectangle does not lie inside the frame of %dx%d",
                  in.width, in.height);
     else
-        add_remap(planner, (struct remap){.x = x, .y = y, .right_dx = 1, .down_dy = 1}, width,
-                  height);
+        planner_remap(planner, (struct remap){.x = x, .y = y, .right_dx = 1, .down_dy = 1}, width,
+                      height);
 }

@@ -1,6 +1,5 @@
 /* chromakey: the settings behind ops/key.h. */
 #include "base/error.h"
-#include "filters/asset.h"
 #include "filters/recipes/recipes.h"
 
 #include <math.h>
@@ -74,12 +73,5 @@ void recipe_chromakey(struct planner *planner, const struct stage *stage)
     struct point_step step = {.kind = stage->asset ? STEP_KEY_PICTURE : STEP_KEY,
                               .colour = true,
                               .with.key = key_settings(stage->values, key_chroma(stage))};
-    if (stage->asset) {
-        struct image in = planner_pixels(planner);
-        uint8_t *pixels =
-            planner_constants(planner, 3 * (size_t)in.width * (size_t)in.height, &step.constants);
-        if (pixels)
-            planner->status = asset_cover(stage->asset, in.width, in.height, pixels);
-    }
-    planner_point(planner, step, NO_PICTURE);
+    planner_point(planner, step, stage->asset ? planner_asset(planner, stage->asset) : NO_PICTURE);
 }

@@ -3,6 +3,7 @@
 #include "filters/recipes/recipes.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Where an input falls along a table's axis: in which cell, and how far into it. */
 static double place_in(const struct cube_table *table, int channel, double input, int *cell)
@@ -29,13 +30,9 @@ static double line_curve(int channel, double level, const void *file)
     return 255 * through_line(file, 2 - channel, level);
 }
 
-static int16_t grid_value(double value)
+static void add_cube(struct planner *planner, const struct asset *asset)
 {
-    return (int16_t)lround(value * 255 * CUBE_LEVEL);
-}
-
-static void add_cube(struct planner *planner, const struct cube_file *file)
-{
+    const struct cube_file *file = &asset->cube;
     const struct cube_table *cube = &file->cube;
     size_t points = (size_t)cube->size * (size_t)cube->size * (size_t)cube->size;
     struct point_step step = {.kind = STEP_CUBE, .colour = true, .with.cube_size = cube->size};
@@ -51,11 +48,7 @@ static void add_cube(struct planner *planner, const struct cube_file *file)
                 (struct cube_place){(int16_t)cell, (int16_t)lround(fraction * CUBE_CELL)};
         }
     }
-    struct cube_point *grid = (struct cube_point *)(axes + 1);
-    for (size_t i = 0; i < points; i++)
-        grid[i] = (struct cube_point){.r = grid_value(cube->rows[i][0]),
-                                      .g = grid_value(cube->rows[i][1]),
-                                      .b = grid_value(cube->rows[i][2])};
+    memcpy(axes + 1, asset->grid, points * sizeof *asset->grid);
     planner_point(planner, step, NO_PICTURE);
 }
 
@@ -63,7 +56,7 @@ void recipe_lut(struct planner *planner, const struct stage *stage)
 {
     const struct cube_file *file = &stage->asset->cube;
     if (file->cube.size)
-        add_cube(planner, file);
+        add_cube(planner, stage->asset);
     else
         add_colour_curves(planner, line_curve, file);
 }
