@@ -13,8 +13,11 @@
 #pragma GCC target("avx2")
 #endif
 
+#include "cpu/loops/channels_avx2.h"
+#include "cpu/loops/colour_avx2.h"
 #include "cpu/loops/edges_avx2.h"
 #include "cpu/loops/remap_avx2.h"
+#include "cpu/loops/smooth_avx2.h"
 #include "cpu/loops/table_avx2.h"
 
 #include "cpu/loops/all.h"

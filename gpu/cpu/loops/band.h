@@ -42,6 +42,17 @@ static inline const uint8_t *padded_row(const struct image *in, int y, int reach
     return row;
 }
 
+/* A row of colour, with a row for each channel. */
+struct channels {
+    uint8_t *b, *g, *r;
+};
+
+/* Between two loops that both work on channels, a BGR picture has a plane for each. */
+static inline bool has_channel_planes(const struct image *image)
+{
+    return image->format == CAMSIEVE_FORMAT_BGR && image->planes[1];
+}
+
 typedef void (*band_loop)(const struct task *task, const struct band *band);
 
 #endif

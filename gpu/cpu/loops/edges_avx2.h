@@ -7,30 +7,14 @@
 #define GPU_CPU_LOOPS_EDGES_AVX2_H
 
 #include "cpu/loops/edges_step.h"
-
-#include <immintrin.h>
+#include "cpu/loops/vector_avx2.h"
 
 #define HAS_VECTOR_STEP
-enum { VECTOR_PIXELS = 32 };
-
-OP __m256i load_vector(const uint8_t *from)
-{
-    return _mm256_loadu_si256((const __m256i *)from);
-}
 
 /* Lane i is from[2 i] + from[2 i + 1]. */
 OP __m256i pair_sums(const uint8_t *from)
 {
-    return _mm256_maddubs_epi16(load_vector(from), _mm256_set1_epi8(1));
-}
-
-struct even_odd {
-    __m256i even, odd;
-};
-
-OP struct even_odd add_both(struct even_odd a, struct even_odd b)
-{
-    return (struct even_odd){_mm256_add_epi16(a.even, b.even), _mm256_add_epi16(a.odd, b.odd)};
+    return add_byte_pairs(load_vector(from));
 }
 
 /* Each pixel plus its left and right neighbours. */
@@ -101,10 +85,7 @@ OP __m256i round_down(struct roots roots)
 
 OP void store_edges(uint8_t *to, struct magnitudes edges)
 {
-    const __m256i interleave = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
-    __m256i bytes = _mm256_packus_epi16(round_down(edges.even), round_down(edges.odd));
-    _mm256_storeu_si256((__m256i *)to, _mm256_shuffle_epi8(bytes, interleave));
+    store_even_odd(to, (struct even_odd){round_down(edges.even), round_down(edges.odd)});
 }
 
 /* Square roots are slow but leave the other execution units free. So a row of the box is computed
@@ -144,9 +125,9 @@ OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
     const __m256i weights[2] = {_mm256_set1_epi16((int16_t)step.weights[0]),
                                 _mm256_set1_epi16((int16_t)step.weights[1])};
     /* Vectors start on multiples of 32, but for the first and last, which overlap a neighbour. */
-    ptrdiff_t last = width - 1 - VECTOR_PIXELS;
+    ptrdiff_t last = width - 1 - VECTOR_BYTES;
     step_vector(&step, weights, 1, box, sobel);
-    for (ptrdiff_t x = VECTOR_PIXELS; x < last; x += VECTOR_PIXELS) {
+    for (ptrdiff_t x = VECTOR_BYTES; x < last; x += VECTOR_BYTES) {
         __builtin_prefetch(step.next_source + 2 * x); /* twice the pace, to cover two rows */
         __builtin_prefetch(step.next_result + 2 * x);
         step_vector(&step, weights, x, box, sobel);
@@ -157,7 +138,7 @@ OP void step_vectors(struct edges_step step, int width, bool box, bool sobel)
 /* False if the rows are too short for a vector. */
 static bool run_vector_step(const struct edges_step *step, int width)
 {
-    if (width < VECTOR_PIXELS + 2)
+    if (width < VECTOR_BYTES + 2)
         return false;
     if (step->blurred[0] && step->edges[0])
         step_vectors(*step, width, true, true);

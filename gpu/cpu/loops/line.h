@@ -45,7 +45,12 @@ OP void line_block(enum line_kind kind, const struct task *task, const struct li
 static void line_row(const struct task *task, const struct line_rows *rows, uint8_t *out,
                      int samples)
 {
-    for (int start = 0; start < samples; start += LINE_BLOCK) {
+    int start = 0;
+#ifdef HAS_VECTOR_SMOOTH
+    if (task->with.line.kind == LINE_SMOOTH)
+        start = smooth_vectors(task->with.line, rows->samples + MAX_LINE_REACH, out, samples);
+#endif
+    for (; start < samples; start += LINE_BLOCK) {
         int count = min_int(LINE_BLOCK, samples - start);
         switch (task->with.line.kind) {
         case LINE_GAUSS:

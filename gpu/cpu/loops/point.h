@@ -1,24 +1,10 @@
-/* PASS_POINT. A row is split into a plane for each channel, where every step vectorises and the row
- * stays in the nearest cache, and is joined again after the last step.
+/* PASS_POINT. The steps take turns on a row's channels, where each of them vectorises and the row
+ * stays in the nearest cache.
  */
 #ifndef GPU_CPU_LOOPS_POINT_H
 #define GPU_CPU_LOOPS_POINT_H
 
-#include "cpu/loops/band.h"
-
-static void split_row(const uint8_t *row, uint8_t *restrict b, uint8_t *restrict g,
-                      uint8_t *restrict r, int width)
-{
-    for (ptrdiff_t x = 0; x < width; x++)
-        b[x] = row[3 * x], g[x] = row[3 * x + 1], r[x] = row[3 * x + 2];
-}
-
-static void join_row(const uint8_t *b, const uint8_t *g, const uint8_t *r, uint8_t *restrict row,
-                     int width)
-{
-    for (ptrdiff_t x = 0; x < width; x++)
-        store_bgr(row, x, make_bgr(b[x], g[x], r[x]));
-}
+#include "cpu/loops/channels.h"
 
 /* `in` may be `out`. */
 static void look_up_bytes(const uint8_t *table, const uint8_t *in, uint8_t *out, ptrdiff_t count)
@@ -51,6 +37,17 @@ OP void any_step(enum step_kind kind, struct point_step step, struct point_conte
             b[x] = point_apply(kind, &step, at, x, make_bgr(b[x], b[x], b[x])).b;
 }
 
+OP void matrix_step(const struct point_step *step, struct point_context at, uint8_t *restrict b,
+                    uint8_t *restrict g, uint8_t *restrict r)
+{
+    int done = 0;
+#ifdef HAS_VECTOR_COLOUR
+    done = matrix_vectors(*step, (struct channels){b, g, r}, at.width);
+#endif
+    at.width -= done;
+    colour_step(STEP_MATRIX, *step, at, b + done, g + done, r + done);
+}
+
 /* A grey row is in `b` alone. */
 static __attribute__((noinline)) void run_point_step(const struct point_step *step,
                                                      struct point_context at, uint8_t *restrict b,
@@ -68,7 +65,7 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         }
         break;
     case STEP_MATRIX:
-        colour_step(STEP_MATRIX, *step, at, b, g, r);
+        matrix_step(step, at, b, g, r);
         break;
     case STEP_VIGNETTE:
         any_step(STEP_VIGNETTE, *step, at, b, g, r);
@@ -100,37 +97,37 @@ static bool treats_channels_alike(const uint8_t *tables)
 static void point_row(const struct task *task, const struct band *band, int y)
 {
     const struct point *point = &task->with.point;
-    const uint8_t *in = image_row(&task->in, y);
-    uint8_t *out = image_row(&task->out[0], y);
-    struct point_context at = {.width = task->in.width, .height = task->in.height, .y = y};
+    const struct image *in = &task->in;
+    const struct image *out = &task->out[0];
+    struct point_context at = {.width = in->width, .height = in->height, .y = y};
     at.mask = task->mask.planes[0] ? image_row(&task->mask, y) : NULL;
-    bool colour = image_channels(&task->in) == 3;
-    if (colour && point->count == 1 && point->steps[0].kind == STEP_TABLE &&
+    bool colour = image_channels(in) == 3;
+    if (colour && !has_channel_planes(in) && !has_channel_planes(out) && point->count == 1 &&
+        point->steps[0].kind == STEP_TABLE &&
         treats_channels_alike(task->constants + point->steps[0].constants)) {
-        look_up_bytes(task->constants + point->steps[0].constants, in, out,
-                      3 * (ptrdiff_t)at.width);
+        look_up_bytes(task->constants + point->steps[0].constants, image_row(in, y),
+                      image_row(out, y), 3 * (ptrdiff_t)at.width);
         return;
     }
 
-    bool ends_grey = image_channels(&task->out[0]) == 1;
-    uint8_t *b = ends_grey ? out : band_row(band, 0);
-    uint8_t *g = band_row(band, 1);
-    uint8_t *r = band_row(band, 2);
+    bool ends_grey = image_channels(out) == 1;
+    struct channels row = channels_at(out, y, band_channels(band, 0));
+    if (ends_grey)
+        row.b = image_row(out, y);
     if (colour)
-        split_row(in, b, g, r, at.width);
+        copy_channels(row, read_channels(in, y, row), at.width);
     else
-        memcpy(b, in, (size_t)at.width);
+        copy_channel(row.b, image_row(in, y), at.width);
+    const struct channels grey = {row.b, row.b, row.b};
     for (const struct point_step *step = point->steps; step < point->steps + point->count; step++) {
-        if (!colour && (step->colour || step->kind == STEP_GREY)) {
-            memcpy(g, b, (size_t)at.width);
-            memcpy(r, b, (size_t)at.width);
-        }
+        if (!colour && (step->colour || step->kind == STEP_GREY))
+            copy_channels(row, grey, at.width);
         at.constants = task->constants ? task->constants + step->constants : NULL;
-        run_point_step(step, at, b, g, r);
+        run_point_step(step, at, row.b, row.g, row.r);
         colour = step->colour;
     }
     if (!ends_grey)
-        join_row(b, colour ? g : b, colour ? r : b, out, at.width);
+        write_channels(out, y, colour ? row : grey);
 }
 
 static void point_band(const struct task *task, const struct band *band)

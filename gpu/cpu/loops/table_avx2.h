@@ -1,32 +1,51 @@
-/* Looking up 32 bytes at a time. A byte shuffle is a table of 16, so 16 of them make one of 256. */
+/* Looking up 32 bytes at a time in a table of 256.
+ *
+ * A byte shuffle is a table of 16 that gives 0 for a negative index. So if the index falls by 16
+ * from one shuffle to the next, the parts of the table up to the index's own answer, and the later
+ * ones do not. Each part is stored XORed with the one before, so that XORing the answers leaves
+ * only the last. A signed byte reaches half of the table, so both halves are looked up and the
+ * index's top bit chooses.
+ */
 #ifndef GPU_CPU_LOOPS_TABLE_AVX2_H
 #define GPU_CPU_LOOPS_TABLE_AVX2_H
 
-#include "cpu/loops/band.h"
-
-#include <immintrin.h>
+#include "cpu/loops/vector_avx2.h"
 
 #define HAS_VECTOR_TABLE
 
-/* Returns how many bytes are done. `in` may be `out`. */
+enum { PART_LEVELS = 16, HALF_PARTS = LEVELS / 2 / PART_LEVELS };
+
+OP void prepare_half(const uint8_t *half, __m256i parts[HALF_PARTS])
+{
+    __m256i before = _mm256_setzero_si256();
+    for (ptrdiff_t i = 0; i < HALF_PARTS; i++) {
+        __m256i part = load_twice(half + i * PART_LEVELS);
+        parts[i] = _mm256_xor_si256(part, before);
+        before = part;
+    }
+}
+
+/* `in` may be `out`. */
 static ptrdiff_t look_up_vectors(const uint8_t *table, const uint8_t *in, uint8_t *out,
                                  ptrdiff_t count)
 {
-    const ptrdiff_t step = sizeof(__m256i);
+    __m256i lower_parts[HALF_PARTS];
+    __m256i upper_parts[HALF_PARTS];
+    prepare_half(table, lower_parts);
+    prepare_half(table + LEVELS / 2, upper_parts);
     ptrdiff_t i = 0;
-    for (; i + step <= count; i += step) {
-        __m256i index = _mm256_loadu_si256((const __m256i *)(in + i));
-        __m256i found = _mm256_setzero_si256();
+    for (; i + VECTOR_BYTES <= count; i += VECTOR_BYTES) {
+        __m256i levels = load_vector(in + i);
+        __m256i index = _mm256_and_si256(levels, _mm256_set1_epi8(LEVELS / 2 - 1));
+        __m256i lower = _mm256_setzero_si256();
+        __m256i upper = _mm256_setzero_si256();
         UNROLLED
-        for (int part = 0; part < LEVELS; part += 16) {
-            __m256i entries =
-                _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(table + part)));
-            /* An index beyond this part gets its top bit set, for which the shuffle gives 0. */
-            __m256i within = _mm256_adds_epu8(index, _mm256_set1_epi8(0x70));
-            found = _mm256_or_si256(found, _mm256_shuffle_epi8(entries, within));
-            index = _mm256_sub_epi8(index, _mm256_set1_epi8(16));
+        for (int part = 0; part < HALF_PARTS; part++) {
+            lower = _mm256_xor_si256(lower, _mm256_shuffle_epi8(lower_parts[part], index));
+            upper = _mm256_xor_si256(upper, _mm256_shuffle_epi8(upper_parts[part], index));
+            index = _mm256_subs_epi8(index, _mm256_set1_epi8(PART_LEVELS));
         }
-        _mm256_storeu_si256((__m256i *)(out + i), found);
+        store_vector(out + i, _mm256_blendv_epi8(lower, upper, levels));
     }
     return i;
 }
