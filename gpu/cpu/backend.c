@@ -1,6 +1,7 @@
 #include "cpu/backend.h"
 
 #include "base/error.h"
+#include "cpu/group.h"
 #include "cpu/loops.h"
 #include "cpu/workers.h"
 #include "frame/format.h"
@@ -22,7 +23,7 @@ struct cpu_backend {
     const band_loop *loops;
     struct allocator allocator;
     struct scratch pictures[MAX_PICTURES];
-    struct scratch rows; /* each thread's row buffers */
+    struct scratch rows; /* each thread's row buffers and strips */
 };
 
 static void *allocate_pages(size_t bytes)
@@ -56,46 +57,89 @@ void cpu_destroy(struct cpu_backend *cpu)
     free(cpu);
 }
 
-struct banded_task {
-    struct task task;
-    band_loop loop;
+struct banded_group {
+    const struct group *group;
+    const struct image *images;
+    const band_loop *loops;
     int height, band_count;
-    uint8_t *rows;
-    size_t row_bytes;
+    uint8_t *memory;
+    size_t row_bytes, thread_bytes;
 };
 
 static void run_band(void *user, int index, int thread)
 {
-    const struct banded_task *work = user;
+    const struct banded_group *work = user;
     struct band band = {
         .top = work->height * index / work->band_count,
         .bottom = work->height * (index + 1) / work->band_count,
-        .rows = work->rows + (size_t)thread * BAND_ROWS * work->row_bytes,
+        .rows = work->memory + (size_t)thread * work->thread_bytes,
         .row_bytes = work->row_bytes,
     };
-    work->loop(&work->task, &band);
+    group_run(work->group, work->images, work->loops, band, band_row(&band, BAND_ROWS));
 }
 
-static camsieve_status run_pass(struct cpu_backend *cpu, const struct pass *pass,
-                                const struct image images[], const uint8_t *constants)
+/* A box sums a whole window before each band's first row, so it gets one band a thread. */
+static int most_bands(const struct cpu_backend *cpu, const struct pass *pass)
 {
-    struct banded_task work = {.task = plan_task(pass, images, constants),
-                               .loop = cpu->loops[pass->kind]};
-    const struct image *out = pass->kind == PASS_EDGES ? &work.task.in : &work.task.out[0];
-    work.height = out->height;
-    /* A box sums a whole window before each band's first row, so it gets one band a thread. */
-    int most = cpu->threads == 1 || pass->kind == PASS_BOX ? cpu->threads
-                                                           : BANDS_PER_THREAD * cpu->threads;
-    work.band_count =
-        clamp_int(out->width * out->height / MIN_BAND_PIXELS, 1, min_int(most, out->height));
+    return cpu->threads == 1 || pass->kind == PASS_BOX ? cpu->threads
+                                                       : BANDS_PER_THREAD * cpu->threads;
+}
+
+static camsieve_status run_group(struct cpu_backend *cpu, const struct group *group,
+                                 const struct image images[])
+{
+    struct banded_group work = {.group = group, .images = images, .loops = cpu->loops};
+    int pixels = 0;
+    int width = 0;
+    for (const struct pass *pass = group->passes; pass < group->passes + group->count; pass++) {
+        const struct image *out = &images[pass->kind == PASS_EDGES ? pass->in : pass->out[0]];
+        pixels = max_int(pixels, out->width * out->height);
+        width = max_int(width, max_int(images[pass->in].width, out->width));
+        work.height = out->height;
+    }
+    work.band_count = clamp_int(pixels / MIN_BAND_PIXELS, 1,
+                                min_int(most_bands(cpu, group->passes), work.height));
+    work.row_bytes = band_row_bytes(width);
+    work.thread_bytes = BAND_ROWS * work.row_bytes + group_strip_bytes(group);
     size_t threads = (size_t)min_int(work.band_count, cpu->threads);
-    work.row_bytes = band_row_bytes(max_int(work.task.in.width, out->width));
     camsieve_status status =
-        scratch_reserve(&cpu->rows, &cpu->allocator, threads * BAND_ROWS * work.row_bytes);
+        scratch_reserve(&cpu->rows, &cpu->allocator, threads * work.thread_bytes);
     if (status != CAMSIEVE_OK)
         return status;
-    work.rows = cpu->rows.memory;
+    work.memory = cpu->rows.memory;
     workers_run(cpu->workers, run_band, &work, work.band_count);
+    return CAMSIEVE_OK;
+}
+
+static bool is_read_from(const struct plan *plan, const struct pass *pass, int picture)
+{
+    for (; pass < plan->passes + plan->pass_count; pass++)
+        if (pass->in == picture || pass->mask == picture)
+            return true;
+    return false;
+}
+
+/* Give each of the group's results that is no frame the first memory whose picture is no longer
+ * read. The plan's own numbers do not serve: by them a group could overwrite its input. `holders`
+ * has the picture in each of cpu->pictures. */
+static camsieve_status place_results(struct cpu_backend *cpu, const struct group *group,
+                                     int holders[], struct image images[])
+{
+    const int *results = group->passes[group->count - 1].out;
+    for (int i = 0, slot = 0; i < MAX_PASS_OUTPUTS; i++) {
+        if (results[i] == NO_PICTURE || images[results[i]].planes[0])
+            continue;
+        while (holders[slot] != NO_PICTURE &&
+               is_read_from(group->plan, group->passes, holders[slot]))
+            slot++;
+        struct image *image = &images[results[i]];
+        camsieve_status status =
+            scratch_reserve(&cpu->pictures[slot], &cpu->allocator, image_bytes(image));
+        if (status != CAMSIEVE_OK)
+            return status;
+        image_place(image, cpu->pictures[slot].memory);
+        holders[slot++] = results[i];
+    }
     return CAMSIEVE_OK;
 }
 
@@ -103,11 +147,19 @@ camsieve_status cpu_run(struct cpu_backend *cpu, const struct plan *plan,
                         camsieve_frame *const frames[])
 {
     struct image images[MAX_PICTURES];
+    int holders[MAX_PICTURES];
+    for (int i = 0; i < MAX_PICTURES; i++)
+        holders[i] = NO_PICTURE;
     for (int i = 0; i < plan->picture_count; i++)
         images[i] = frames[i] ? frames[i]->image : plan->pictures[i].shape;
-    camsieve_status status = scratch_place(cpu->pictures, &cpu->allocator, plan, images);
-    for (int i = 0; status == CAMSIEVE_OK && i < plan->pass_count; i++)
-        status = run_pass(cpu, &plan->passes[i], images, plan->constants);
+    camsieve_status status = CAMSIEVE_OK;
+    for (int first = 0; status == CAMSIEVE_OK && first < plan->pass_count;) {
+        struct group group = group_from(plan, first, most_bands(cpu, &plan->passes[first]));
+        status = place_results(cpu, &group, holders, images);
+        if (status == CAMSIEVE_OK)
+            status = run_group(cpu, &group, images);
+        first += group.count;
+    }
     return status;
 }
 

@@ -1,4 +1,5 @@
-/* The CPU back end: each pass is cut into bands of rows, which a pool of threads shares. */
+/* The CPU back end: each group of passes is cut into bands of rows, which a pool of threads shares.
+ */
 #ifndef GPU_CPU_BACKEND_H
 #define GPU_CPU_BACKEND_H
 
