@@ -15,10 +15,12 @@ struct band {
     size_t row_bytes;
 };
 
-/* A row buffer holds a BGR row and its margins. */
+/* A row buffer holds a BGR row and its margins, or in each third a channel. A third is an odd
+ * number of cache lines, so that a column of many rows does not crowd into a few sets of the cache.
+ */
 static inline size_t band_row_bytes(int width)
 {
-    return round_up(3 * (size_t)(width + 2 * BAND_MARGIN_PIXELS), ROW_ALIGNMENT);
+    return 3 * (round_up((size_t)width + 2 * BAND_MARGIN_PIXELS, ROW_ALIGNMENT) + ROW_ALIGNMENT / 2);
 }
 
 static inline void *band_row(const struct band *band, int index)
