@@ -90,11 +90,11 @@ static camsieve_status run_group(struct cpu_backend *cpu, const struct group *gr
 {
     struct banded_group work = {.group = group, .images = images, .loops = cpu->loops};
     int pixels = 0;
-    int width = 0;
+    int width = group->passes->in == NO_PICTURE ? 0 : images[group->passes->in].width;
     for (const struct pass *pass = group->passes; pass < group->passes + group->count; pass++) {
         const struct image *out = &images[pass->kind == PASS_EDGES ? pass->in : pass->out[0]];
         pixels = max_int(pixels, out->width * out->height);
-        width = max_int(width, max_int(images[pass->in].width, out->width));
+        width = max_int(width, out->width);
         work.height = out->height;
     }
     work.band_count = clamp_int(pixels / MIN_BAND_PIXELS, 1,

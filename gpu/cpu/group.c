@@ -53,9 +53,11 @@ static struct window window_of(const struct plan *plan, const struct pass *pass,
 
 static bool can_follow(const struct plan *plan, const struct pass *pass, const struct pass *next)
 {
+    if (next->in == NO_PICTURE || next->in != pass->out[0])
+        return false;
     const struct picture *between = &plan->pictures[next->in];
     camsieve_format format = between->shape.format;
-    if (next->in != pass->out[0] || between->watched || between->readers > 1 ||
+    if (between->watched || between->readers > 1 ||
         (format != CAMSIEVE_FORMAT_GREY && format != CAMSIEVE_FORMAT_BGR))
         return false;
     int rows = window_of(plan, next, 0).rows;

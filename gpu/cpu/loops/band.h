@@ -20,7 +20,8 @@ struct band {
  */
 static inline size_t band_row_bytes(int width)
 {
-    return 3 * (round_up((size_t)width + 2 * BAND_MARGIN_PIXELS, ROW_ALIGNMENT) + ROW_ALIGNMENT / 2);
+    return 3 *
+           (round_up((size_t)width + 2 * BAND_MARGIN_PIXELS, ROW_ALIGNMENT) + ROW_ALIGNMENT / 2);
 }
 
 static inline void *band_row(const struct band *band, int index)

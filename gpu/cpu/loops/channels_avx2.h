@@ -15,7 +15,8 @@
  * n. */
 OP __m256i blend_thirds(const __m256i vectors[3], int n)
 {
-    static const int8_t every_third[] = {-1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0};
+    static const int8_t every_third[] = {-1, 0, 0, -1, 0, 0, -1, 0, 0,
+                                         -1, 0, 0, -1, 0, 0, -1, 0, 0};
     __m256i two = _mm256_blendv_epi8(vectors[n], vectors[(n + 2) % 3], load_twice(every_third + 2));
     return _mm256_blendv_epi8(two, vectors[(n + 1) % 3], load_twice(every_third + 1));
 }

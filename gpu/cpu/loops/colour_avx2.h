@@ -14,8 +14,8 @@
 /* byte_from_sixteenths() */
 OP void store_sixteenths(uint8_t *to, struct even_odd values)
 {
-    store_even_odd(to, (struct even_odd){_mm256_srai_epi16(values.even, 4),
-                                         _mm256_srai_epi16(values.odd, 4)});
+    store_even_odd(
+        to, (struct even_odd){_mm256_srai_epi16(values.even, 4), _mm256_srai_epi16(values.odd, 4)});
 }
 
 /* multiply_high((level - zero) * 128, weight) */

@@ -105,9 +105,9 @@ OP void row_vector(int pairs, const int32_t *const runs[8], int taps, struct cha
 {
     struct low_high weights[MAX_VECTOR_TAPS / 2];
     for (int k = 0; k < 2 * pairs; k += 2)
-        weights[k / 2] = pair_weights(entries_of(runs, 1 + k), k + 1 < taps
-                                                                   ? entries_of(runs, 2 + k)
-                                                                   : _mm256_setzero_si256());
+        weights[k / 2] =
+            pair_weights(entries_of(runs, 1 + k),
+                         k + 1 < taps ? entries_of(runs, 2 + k) : _mm256_setzero_si256());
     /* Each half loads from its first run's start. A lane's shuffle is then {offset, none,
      * offset + 1, none}, which widens its two samples. */
     __m256i starts = entries_of(runs, 0);
