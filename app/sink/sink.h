@@ -1,11 +1,12 @@
 /* Where results go. Each kind of output is a driver in a file of its own, and a row in the table in
- * registry/. But for open(), a driver is called only on its sink's own thread (worker.h), so it may
+ * registry/. A driver states the pixels that it wants as a target, and the engine makes them. But
+ * for choose_target() and open(), it is called only on its sink's own thread (worker.h), so it may
  * block.
  */
 #ifndef APP_SINK_SINK_H
 #define APP_SINK_SINK_H
 
-#include "camsieve.h"
+#include "camsieve_private.h"
 #include "media/display_tags.h"
 #include "media/rate.h"
 #include "sink/output_file.h"
@@ -23,10 +24,11 @@ struct sink_config {
     bool may_turn_colour;     /* keys can change the chain, so a grey result need not stay grey */
     const char *encoder; /* libavcodec's name for the video encoder to try first; NULL for x264 */
 
-    /* For a device that is fed on demand: what it shows while no program reads, and where it says
-     * whether that is so. Both outlive the sink. Otherwise the first is NULL. */
-    const camsieve_frame *placeholder;
+    /* A device that is fed on demand watches for readers, and says here whether it has none. The
+     * flag outlives the sink. */
+    bool is_on_demand;
     atomic_bool *is_unread;
+    const camsieve_frame *placeholder; /* not NULL is the same as is_on_demand */
 
     /* Called on the sink's thread once it has given up early. May be NULL. */
     void (*on_early_end)(void *user, const struct output_file *file);
@@ -53,15 +55,32 @@ struct sink_driver {
     bool is_device;   /* no file, and watched as it runs: a file input plays at its own rate */
     bool takes_yuv;   /* given an unfiltered limited BT.601 4:2:0 input as it is, not as BGR */
 
+    /* What it wants for a result of this shape: a stream is only asked about its first. Any thread
+     * may call it. If NULL, it takes results as they are. */
+    camsieve_target (*choose_target)(const struct sink_config *config, camsieve_shape result);
+
     /* May be NULL. Called before the thread starts; if it fails, not even finish() follows. */
     bool (*open)(struct sink *sink);
 
-    /* The frame is full-range grey or BGR, and may differ from the last in size and format.
-     * A driver may retain one frame. */
+    /* For a device that has a say in its format; otherwise NULL. Called before the first write(),
+     * to agree on the target of all frames. */
+    bool (*negotiate)(struct sink *sink, camsieve_shape first, camsieve_target *target);
+
+    /* The frame is as the driver's target says. A driver may retain one frame. */
     bool (*write)(struct sink *sink, camsieve_frame *frame, int64_t time_ns);
     bool (*idle)(struct sink *sink);
     bool (*finish)(struct sink *sink); /* complete the output, if begun, and free everything */
 };
+
+/* A target in limited BT.601, in which a result of another shape is fitted between bars. */
+static inline camsieve_target sink_target(camsieve_format format, int width, int height)
+{
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.format = format;
+    target.width = width;
+    target.height = height;
+    return target;
+}
 
 /* The config's pixel ratio, or 1:1 if it states none. */
 static inline AVRational sink_pixel_ratio(const struct sink *sink)

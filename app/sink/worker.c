@@ -4,6 +4,8 @@
 #include "base/message.h"
 #include "base/thread_shortage.h"
 #include "base/wait.h"
+#include "sink/converter.h"
+#include "sink/destination.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -27,11 +29,14 @@ struct sink_worker {
     char path[PATH_MAX];
     int capacity;
     pthread_t thread;
+    struct converter converter; /* for that thread alone */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
     struct queued_frame queue[MAX_SINK_QUEUE];
     int first, count;
+    camsieve_shape first_shape; /* zeros until there is one, and then constant */
+    camsieve_target negotiated; /* likewise */
     bool is_ending, is_done;
     struct sink_outcome outcome;
 };
@@ -50,6 +55,23 @@ static struct queued_frame dequeue(struct sink_worker *worker)
     worker->first = (worker->first + 1) % MAX_SINK_QUEUE;
     worker->count--;
     return entry;
+}
+
+camsieve_target sink_worker_target(struct sink_worker *worker, camsieve_shape result)
+{
+    const struct sink_driver *driver = worker->driver;
+    pthread_mutex_lock(&worker->lock);
+    if (!worker->first_shape.width)
+        worker->first_shape = result;
+    const camsieve_target negotiated = worker->negotiated;
+    pthread_mutex_unlock(&worker->lock);
+
+    if (negotiated.width)
+        return negotiated;
+    /* Guessing a device's target could put bars into the picture that it then fits again. */
+    if (!driver->choose_target)
+        return sink_target(result.format, result.width, result.height);
+    return driver->choose_target(&worker->config, driver->is_stream ? worker->first_shape : result);
 }
 
 /* ---- The worker's thread ---- */
@@ -72,7 +94,39 @@ static enum action next_action(struct sink_worker *worker, struct queued_frame *
     return action;
 }
 
-static bool write_frames(struct sink_worker *worker, uint64_t *written)
+static bool negotiate_once(struct sink_worker *worker)
+{
+    if (!worker->driver->negotiate || worker->negotiated.width)
+        return true;
+    camsieve_target target;
+    if (!worker->driver->negotiate(worker->sink, worker->first_shape, &target))
+        return false;
+    pthread_mutex_lock(&worker->lock);
+    worker->negotiated = target;
+    pthread_mutex_unlock(&worker->lock);
+    return true;
+}
+
+static bool write_frame(struct sink_worker *worker, const struct queued_frame *entry,
+                        struct sink_outcome *counts)
+{
+    const camsieve_target target = sink_worker_target(worker, camsieve_frame_shape(entry->frame));
+    camsieve_frame *frame;
+    if (converter_run(&worker->converter, entry->frame, target, &frame) != CAMSIEVE_OK) {
+        message_on_screen("%s: cannot convert a frame: %s", destination_name(worker->path),
+                          camsieve_last_error());
+        return false;
+    }
+    worker->sink->duration_ns =
+        entry->duration_ns ? entry->duration_ns : rate_time_ns(worker->config.rate, 1);
+    const bool ok = worker->driver->write(worker->sink, frame, entry->time_ns);
+    counts->frames += ok;
+    counts->converted += ok && frame != entry->frame;
+    camsieve_frame_release(frame);
+    return ok;
+}
+
+static bool write_frames(struct sink_worker *worker, struct sink_outcome *counts)
 {
     for (;;) {
         struct queued_frame entry;
@@ -84,13 +138,10 @@ static bool write_frames(struct sink_worker *worker, uint64_t *written)
                 return false;
             continue;
         }
-        worker->sink->duration_ns =
-            entry.duration_ns ? entry.duration_ns : rate_time_ns(worker->config.rate, 1);
-        bool ok = worker->driver->write(worker->sink, entry.frame, entry.time_ns);
+        bool ok = negotiate_once(worker) && write_frame(worker, &entry, counts);
         camsieve_frame_release(entry.frame);
         if (!ok)
             return false;
-        ++*written;
     }
 }
 
@@ -111,15 +162,17 @@ static void *work(void *argument)
 {
     struct sink_worker *worker = argument;
     struct output_file *file = &worker->sink->file;
-    uint64_t written = 0;
-    bool reached_end = write_frames(worker, &written);
+    struct sink_outcome counts = {0};
+    bool reached_end = write_frames(worker, &counts);
     bool ok = worker->driver->finish(worker->sink) && reached_end;
     ok = output_file_close(file) && (ok || file->reader_has_left);
+    converter_free(&worker->converter);
 
     pthread_mutex_lock(&worker->lock);
     while (worker->count)
         camsieve_frame_release(dequeue(worker).frame);
-    worker->outcome.frames = written;
+    worker->outcome.frames = counts.frames;
+    worker->outcome.converted = counts.converted;
     worker->outcome.ok = ok;
     worker->is_done = true;
     struct sink_outcome outcome = worker->outcome;
@@ -195,6 +248,8 @@ void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t
 {
     bool is_stream = worker->driver->is_stream;
     pthread_mutex_lock(&worker->lock);
+    if (!worker->first_shape.width)
+        worker->first_shape = camsieve_frame_shape(frame);
     while (worker->count == worker->capacity && is_stream && worker->config.is_conversion)
         pthread_cond_wait(&worker->changed, &worker->lock);
     /* Dropping the oldest keeps the file close behind the camera, should we be killed. */

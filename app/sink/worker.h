@@ -10,6 +10,7 @@ struct sink_worker;
 
 struct sink_outcome {
     uint64_t frames, dropped;
+    uint64_t converted; /* of `frames`, those that were not sent as the sink wanted them */
     bool ok;
 };
 
@@ -21,7 +22,13 @@ int sink_worker_frames_held(const struct sink_driver *driver);
 struct sink_worker *sink_worker_start(const struct sink_driver *driver,
                                       const struct sink_config *config);
 
-/* Queue a frame; the worker takes its own reference. If the queue is full, a stream in a conversion
+/* What the sink wants for a result of this shape. Ask before each frame; it never blocks.
+ * The first call, or the first frame if that is sent earlier, fixes a stream's size and format, and
+ * the size that a device is asked for. A device takes results as they are until it has started. */
+camsieve_target sink_worker_target(struct sink_worker *worker, camsieve_shape result);
+
+/* Queue an upright frame; the worker takes its own reference. One that is not as the sink wants it
+ * is converted on the sink's thread, by the CPU. If the queue is full, a stream in a conversion
  * makes the caller wait, and otherwise the oldest frame is dropped. A duration of 0 is the nominal
  * one. */
 void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t time_ns,

@@ -34,6 +34,7 @@
 /* ---- FFmpeg ---- */
 
 GIVES_NULL(av_buffer_alloc)
+GIVES_NULL(av_buffer_create)
 GIVES_NULL(av_calloc)
 GIVES_NULL(av_frame_alloc)
 GIVES_NULL(av_malloc)
@@ -43,7 +44,6 @@ GIVES_NULL(avcodec_alloc_context3)
 GIVES_NULL(avformat_alloc_context)
 GIVES_NULL(avformat_new_stream)
 GIVES_NULL(avio_alloc_context)
-GIVES_NULL(sws_alloc_context)
 GIVES_ENOMEM(av_dict_set)
 GIVES_ENOMEM(av_dict_set_int)
 GIVES_ENOMEM(av_frame_get_buffer)
@@ -61,7 +61,6 @@ GIVES_ENOMEM(avformat_alloc_output_context2)
 GIVES_ENOMEM(avformat_find_stream_info)
 GIVES_ENOMEM(avformat_write_header)
 GIVES_ENOMEM(avio_open)
-GIVES_ENOMEM(sws_init_context)
 
 int faulty_avformat_open_input(AVFormatContext **format, const char *url, void *kind,
                                AVDictionary **options);

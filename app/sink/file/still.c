@@ -1,7 +1,7 @@
 /* PNG and JPEG: keep the newest frame, and at the end encode it in memory and write it. */
 #include "base/message.h"
-#include "media/fit.h"
 #include "sink/file/file_sinks.h"
+#include "sink/file/frame_view.h"
 
 #include <stdio.h> /* before jpeglib.h, which needs it */
 
@@ -33,12 +33,14 @@ static bool refuse(const struct sink *sink, const char *cause)
     return false;
 }
 
-static bool is_grey(const camsieve_frame *frame)
-{
-    return camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY;
-}
-
 /* ---- PNG, through libavcodec ---- */
+
+static camsieve_target png_choose_target(const struct sink_config *config, camsieve_shape result)
+{
+    (void)config;
+    return sink_target(result.format == CAMSIEVE_FORMAT_GREY ? result.format : CAMSIEVE_FORMAT_RGB,
+                       result.width, result.height);
+}
 
 static int encode_png(AVCodecContext *encoder, const AVFrame *pixels, AVPacket *packet)
 {
@@ -54,12 +56,9 @@ static int encode_png(AVCodecContext *encoder, const AVFrame *pixels, AVPacket *
     return error < 0 ? error : avcodec_receive_packet(encoder, packet);
 }
 
-static bool save_png(struct sink *sink, const camsieve_frame *frame)
+static bool save_png(struct sink *sink, camsieve_frame *frame)
 {
-    struct fit fit = {.target = {.format = is_grey(frame) ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24,
-                                 .width = camsieve_frame_width(frame),
-                                 .height = camsieve_frame_height(frame)}};
-    const AVFrame *pixels = fit_frame(&fit, frame);
+    AVFrame *pixels = frame_view(frame);
     AVCodecContext *encoder = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG));
     AVPacket *packet = av_packet_alloc();
     if (encoder)
@@ -71,7 +70,7 @@ static bool save_png(struct sink *sink, const camsieve_frame *frame)
                                            (size_t)packet->size);
     av_packet_free(&packet);
     avcodec_free_context(&encoder);
-    fit_free(&fit);
+    av_frame_free(&pixels);
     return ok;
 }
 
@@ -102,8 +101,9 @@ static bool encode_jpeg(struct jpeg_encoding *encoding, const camsieve_frame *fr
     jpeg_stdio_dest(encoder, encoding->memory);
     encoder->image_width = (JDIMENSION)camsieve_frame_width(frame);
     encoder->image_height = (JDIMENSION)camsieve_frame_height(frame);
-    encoder->input_components = is_grey(frame) ? 1 : 3;
-    encoder->in_color_space = is_grey(frame) ? JCS_GRAYSCALE : JCS_EXT_BGR;
+    const bool is_grey = camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY;
+    encoder->input_components = is_grey ? 1 : 3;
+    encoder->in_color_space = is_grey ? JCS_GRAYSCALE : JCS_EXT_BGR;
     jpeg_set_defaults(encoder);
     AVRational ratio; /* without a unit, FFmpeg takes the two densities for the pixel's shape */
     av_reduce(&ratio.num, &ratio.den, encoding->pixel_ratio.num, encoding->pixel_ratio.den,
@@ -123,7 +123,7 @@ static bool encode_jpeg(struct jpeg_encoding *encoding, const camsieve_frame *fr
     return true;
 }
 
-static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
+static bool save_jpeg(struct sink *sink, camsieve_frame *frame)
 {
     char *bytes = NULL;
     size_t size = 0;
@@ -140,7 +140,7 @@ static bool save_jpeg(struct sink *sink, const camsieve_frame *frame)
     return ok;
 }
 
-static bool finish_with(struct sink *sink, bool (*save)(struct sink *, const camsieve_frame *))
+static bool finish_with(struct sink *sink, bool (*save)(struct sink *, camsieve_frame *))
 {
     camsieve_frame *newest = ((struct still *)sink)->newest;
     bool ok = !newest || save(sink, newest);
@@ -161,6 +161,7 @@ static bool jpeg_finish(struct sink *sink)
 const struct sink_driver png_sink = {
     .extensions = {".png"},
     .size = sizeof(struct still),
+    .choose_target = png_choose_target,
     .write = still_write,
     .finish = png_finish,
 };

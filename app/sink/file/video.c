@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/thread_shortage.h"
-#include "media/fit.h"
 #include "sink/file/file_sinks.h"
+#include "sink/file/frame_view.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -24,7 +24,8 @@ enum {
 
 struct video {
     struct sink sink;
-    struct fit fit;
+    int width, height;
+    bool is_bt709;
     AVCodecContext *encoder;
     AVFormatContext *muxer;
     AVPacket *packet;
@@ -42,12 +43,23 @@ static bool check(struct video *video, int error)
     if (video->sink.file.name[0])
         return output_file_fail(&video->sink.file, "encode", av_err2str(error));
     message_on_screen("%s: cannot encode video of %dx%d: %s; try a .y4m file",
-                      video->sink.config->target.path, video->fit.target.width,
-                      video->fit.target.height, av_err2str(error));
+                      video->sink.config->target.path, video->width, video->height,
+                      av_err2str(error));
     return false;
 }
 
 /* ---- The encoder ---- */
+
+static camsieve_target video_choose_target(const struct sink_config *config, camsieve_shape first)
+{
+    (void)config;
+    camsieve_target target = sink_target(CAMSIEVE_FORMAT_YUV420, first.width, first.height);
+    target.even = true;
+    /* The matrix that a player guesses from the size, so that one which ignores tags is right. */
+    if (first.width >= 1280 || first.height > 576)
+        target.matrix = CAMSIEVE_MATRIX_BT709;
+    return target;
+}
 
 static const AVCodec *choose_codec(const struct sink_config *config)
 {
@@ -76,16 +88,15 @@ static int set_quality(AVCodecContext *encoder, const struct sink_config *config
 static int open_encoder(struct video *video, const AVCodec *codec, int threads)
 {
     const struct sink_config *config = video->sink.config;
-    const struct fit_target *target = &video->fit.target;
     avcodec_free_context(&video->encoder);
     AVCodecContext *encoder = video->encoder = avcodec_alloc_context3(codec);
     if (!encoder)
         return AVERROR(ENOMEM);
-    encoder->width = FFALIGN(target->width, 2);
-    encoder->height = FFALIGN(target->height, 2);
+    encoder->width = video->width;
+    encoder->height = video->height;
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder->color_range = AVCOL_RANGE_MPEG;
-    encoder->colorspace = target->is_bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+    encoder->colorspace = video->is_bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
     encoder->color_primaries = config->tags.primaries ? config->tags.primaries : AVCOL_PRI_BT709;
     encoder->color_trc = config->tags.transfer ? config->tags.transfer : AVCOL_TRC_BT709;
     encoder->sample_aspect_ratio = sink_pixel_ratio(&video->sink);
@@ -103,11 +114,9 @@ static int open_encoder(struct video *video, const AVCodec *codec, int threads)
 static bool start_encoder(struct video *video, const camsieve_frame *first)
 {
     const struct sink_config *config = video->sink.config;
-    int width = camsieve_frame_width(first), height = camsieve_frame_height(first);
-    /* The matrix that a player guesses from the size, so that one which ignores tags is right. */
-    bool is_hd = width >= 1280 || height > 576;
-    video->fit.target = (struct fit_target){AV_PIX_FMT_YUV420P, width, height, .is_bt709 = is_hd,
-                                            .pads_to_even = true};
+    video->width = camsieve_frame_width(first);
+    video->height = camsieve_frame_height(first);
+    video->is_bt709 = camsieve_frame_matrix(first) == CAMSIEVE_MATRIX_BT709;
 
     const AVCodec *codec = choose_codec(config);
     video->packet = av_packet_alloc();
@@ -232,6 +241,19 @@ static int64_t take_tick(struct video *video, int64_t time_ns)
     return tick;
 }
 
+static bool write_view(struct video *video, AVFrame *view, int64_t time_ns)
+{
+    struct sink *sink = &video->sink;
+    /* Only now, so that a refused frame or a lack of memory leaves an existing file alone. */
+    if (!video->has_header && (!output_file_open(&sink->file, &sink->config->target) ||
+                               !check(video, note_progress(video, write_header(video)))))
+        return false;
+    view->pts = take_tick(video, time_ns);
+    sink->idle_ns = FRAGMENT_MS * NS_PER_MS;
+    return check(video, encode(video, view));
+}
+
+/* Without B-frames or look-ahead, an encoder keeps at most the last frame, as a driver may. */
 static bool write_as(const char *format, struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
     struct video *video = (struct video *)sink;
@@ -240,16 +262,10 @@ static bool write_as(const char *format, struct sink *sink, camsieve_frame *fram
         if (!start_encoder(video, frame) || !check(video, open_muxer(video, format)))
             return false;
     }
-    AVFrame *av_frame = fit_frame(&video->fit, frame);
-    if (!av_frame)
-        return check(video, AVERROR(ENOMEM));
-    /* Only now, so that a refused frame or a lack of memory leaves an existing file alone. */
-    if (!video->has_header && (!output_file_open(&sink->file, &sink->config->target) ||
-                               !check(video, note_progress(video, write_header(video)))))
-        return false;
-    av_frame->pts = take_tick(video, time_ns);
-    sink->idle_ns = FRAGMENT_MS * NS_PER_MS;
-    return check(video, encode(video, av_frame));
+    AVFrame *view = frame_view(frame);
+    bool ok = view ? write_view(video, view, time_ns) : check(video, AVERROR(ENOMEM));
+    av_frame_free(&view);
+    return ok;
 }
 
 /* The muxer closes a fragment when the next frame comes, which in a pause is too late. */
@@ -280,7 +296,6 @@ static bool video_finish(struct sink *sink)
     avformat_free_context(video->muxer);
     avcodec_free_context(&video->encoder);
     av_packet_free(&video->packet);
-    fit_free(&video->fit);
     return ok;
 }
 
@@ -299,6 +314,7 @@ const struct sink_driver matroska_sink = {
     .size = sizeof(struct video),
     .is_stream = true,
     .is_recorder = true,
+    .choose_target = video_choose_target,
     .write = matroska_write,
     .idle = video_idle,
     .finish = video_finish,
@@ -309,6 +325,7 @@ const struct sink_driver mp4_sink = {
     .size = sizeof(struct video),
     .is_stream = true,
     .is_recorder = true,
+    .choose_target = video_choose_target,
     .write = mp4_write,
     .idle = video_idle,
     .finish = video_finish,

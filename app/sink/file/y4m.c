@@ -1,11 +1,7 @@
 /* YUV4MPEG2: a line of text, then raw frames. They go out straight from the frame's memory. */
 #include "base/message.h"
-#include "media/fit.h"
-#include "sink/destination.h"
 #include "sink/file/file_sinks.h"
 
-#include <libavutil/common.h>
-#include <libavutil/pixdesc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,29 +11,24 @@
 
 struct y4m_writer {
     struct sink sink;
-    struct fit fit;
     struct iovec pieces[IOV_MAX];
     int piece_count;
     int64_t frames;
     bool has_drifted;
 };
 
-static void choose_target(struct y4m_writer *y4m, const camsieve_frame *first)
+static camsieve_target y4m_choose_target(const struct sink_config *config, camsieve_shape first)
 {
-    const struct sink_config *config = y4m->sink.config;
-    bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
-    y4m->fit.target = (struct fit_target){
-        .format = is_mono ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P,
-        .width = camsieve_frame_width(first),
-        .height = camsieve_frame_height(first),
-    };
+    bool is_mono = first.format == CAMSIEVE_FORMAT_GREY && !config->may_turn_colour;
+    return sink_target(is_mono ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_YUV420, first.width,
+                       first.height);
 }
 
-static bool start(struct y4m_writer *y4m)
+static bool start(struct y4m_writer *y4m, const camsieve_frame *first)
 {
     const struct sink_config *config = y4m->sink.config;
     struct output_file *file = &y4m->sink.file;
-    bool is_mono = y4m->fit.target.format == AV_PIX_FMT_GRAY8;
+    bool is_mono = camsieve_frame_format(first) == CAMSIEVE_FORMAT_GREY;
     if (!output_file_open(file, &config->target))
         return false;
     if (isatty(file->fd))
@@ -45,10 +36,11 @@ static bool start(struct y4m_writer *y4m)
 
     const AVRational ratio = sink_pixel_ratio(&y4m->sink);
     char header[160];
-    int length = snprintf(
-        header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A%d:%d %s\n", y4m->fit.target.width,
-        y4m->fit.target.height, config->rate.frames, config->rate.seconds, ratio.num, ratio.den,
-        is_mono ? "Cmono XCOLORRANGE=FULL" : "C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED");
+    int length = snprintf(header, sizeof header, "YUV4MPEG2 W%d H%d F%d:%d Ip A%d:%d %s\n",
+                          camsieve_frame_width(first), camsieve_frame_height(first),
+                          config->rate.frames, config->rate.seconds, ratio.num, ratio.den,
+                          is_mono ? "Cmono XCOLORRANGE=FULL"
+                                  : "C420jpeg XYSCSS=420JPEG XCOLORRANGE=LIMITED");
     return output_file_write(file, header, (size_t)length);
 }
 
@@ -73,12 +65,15 @@ static bool add_piece(struct y4m_writer *y4m, const void *bytes, size_t size)
     return y4m->piece_count < IOV_MAX || flush_pieces(y4m);
 }
 
-static bool add_plane(struct y4m_writer *y4m, const AVFrame *av_frame, int plane)
+static bool add_plane(struct y4m_writer *y4m, const camsieve_frame *frame, int plane)
 {
-    int width = plane ? AV_CEIL_RSHIFT(av_frame->width, 1) : av_frame->width;
-    int height = plane ? AV_CEIL_RSHIFT(av_frame->height, 1) : av_frame->height;
-    for (ptrdiff_t y = 0; y < height; y++)
-        if (!add_piece(y4m, av_frame->data[plane] + y * av_frame->linesize[plane], (size_t)width))
+    const camsieve_format format = camsieve_frame_format(frame);
+    const size_t row_bytes = camsieve_format_row_bytes(format, plane, camsieve_frame_width(frame));
+    const int rows = camsieve_format_rows(format, plane, camsieve_frame_height(frame));
+    const size_t stride = camsieve_frame_stride(frame, plane);
+    const uint8_t *pixels = camsieve_frame_plane(frame, plane);
+    for (int y = 0; y < rows; y++)
+        if (!add_piece(y4m, pixels + (size_t)y * stride, row_bytes))
             return false;
     return true;
 }
@@ -100,29 +95,20 @@ static void watch_drift(struct y4m_writer *y4m, int64_t time_ns)
 static bool y4m_write(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
 {
     struct y4m_writer *y4m = (struct y4m_writer *)sink;
-    if (!sink->file.is_open)
-        choose_target(y4m, frame);
-    /* In this order, a lack of memory leaves an existing file alone. */
-    const AVFrame *av_frame = fit_frame(&y4m->fit, frame);
-    if (!av_frame) {
-        message_on_screen("%s: cannot convert a frame: out of memory",
-                          destination_name(sink->config->target.path));
-        return false;
-    }
-    if (!sink->file.is_open && !start(y4m))
+    if (!sink->file.is_open && !start(y4m, frame))
         return false;
     watch_drift(y4m, time_ns);
 
     static const char marker[] = "FRAME\n";
     bool ok = add_piece(y4m, marker, sizeof marker - 1);
-    for (int plane = 0; ok && plane < av_pix_fmt_count_planes(av_frame->format); plane++)
-        ok = add_plane(y4m, av_frame, plane);
+    for (int plane = 0; ok && camsieve_frame_plane(frame, plane); plane++)
+        ok = add_plane(y4m, frame, plane);
     return ok && flush_pieces(y4m);
 }
 
 static bool y4m_finish(struct sink *sink)
 {
-    fit_free(&((struct y4m_writer *)sink)->fit);
+    (void)sink;
     return true;
 }
 
@@ -137,6 +123,7 @@ const struct sink_driver y4m_sink = {
     .size = sizeof(struct y4m_writer),
     .is_stream = true,
     .takes_yuv = true,
+    .choose_target = y4m_choose_target,
     .write = y4m_write,
     .finish = y4m_finish,
 };

@@ -1,19 +1,24 @@
-/* Turns results into the bytes of one V4L2 frame, in whatever size and format a device holds. */
+/* The bytes of one V4L2 frame, in whatever size and format a device holds: the target that comes
+ * nearest to them, and where its planes go.
+ */
 #ifndef APP_SINK_VIRTUAL_PACKER_H
 #define APP_SINK_VIRTUAL_PACKER_H
 
-#include "media/fit.h"
+#include "camsieve.h"
 
+#include <libavutil/frame.h>
 #include <linux/videodev2.h>
 
-/* Starts as zeros. Only the first two members are for its user. */
+/* Starts as zeros. Only the first group of members is for its user. */
 struct packer {
-    uint8_t *bytes; /* the frame last packed */
-    size_t size;    /* its true size, which the driver's `sizeimage` exceeds */
+    camsieve_target target;
+    const uint8_t *bytes; /* the frame last packed; black at first */
+    size_t size;          /* its true size, which the driver's `sizeimage` exceeds */
+    uint8_t *black;
+    size_t black_size;
 
-    struct fit fit;
-    uint8_t *planes[4]; /* within `bytes`, for raw formats */
-    int strides[4];
+    AVFrame *canvas;      /* a raw frame as the device lays it out, or the encoder's input */
+    camsieve_frame *held; /* the frame that `bytes` points into, if any */
     struct AVCodecContext *encoder; /* for MJPEG */
     struct AVPacket *packet;
     int64_t frames_encoded;
@@ -27,12 +32,11 @@ struct v4l2_pix_format packer_preferred_format(int width, int height);
 const char *packer_open(struct packer *packer, const struct v4l2_pix_format *format, int width,
                         int height);
 
-/* The frame is grey or BGR, of any size. False if memory ran out. */
-bool packer_pack(struct packer *packer, const camsieve_frame *frame);
+/* The frame is as `target` says. One that is laid out as the device's is not copied, but retained
+ * until the next is packed. False if memory ran out, and then the bytes are black. */
+bool packer_pack(struct packer *packer, camsieve_frame *frame);
 
-/* Pack a black frame, and return a copy of its `size` bytes for av_free(). NULL if memory ran out.
- */
-uint8_t *packer_pack_black(struct packer *packer);
+void packer_pack_black(struct packer *packer);
 
 void packer_free(struct packer *packer);
 

@@ -29,9 +29,8 @@ struct virtual_camera {
     struct packer packer;
     struct readers *readers; /* only on demand */
     struct guardian guardian;
-    uint8_t *black; /* a packed frame; NULL until the device has started */
-    size_t black_size;
-    bool shows_result; /* the packer's; otherwise black */
+    struct v4l2_pix_format asked, granted;
+    bool has_sent, shows_result;
 };
 
 static bool fail(const struct virtual_camera *camera, const char *action, const char *cause)
@@ -46,7 +45,7 @@ static bool virtual_open(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     camera->fd = loopback_claim(sink->config->target.path, &camera->device);
-    if (camera->fd < 0 || !sink->config->placeholder)
+    if (camera->fd < 0 || !(sink->config->is_on_demand || sink->config->placeholder))
         return camera->fd >= 0;
     *sink->config->is_unread = true;
     int error = readers_watch(camera->fd, camera->device.path, &camera->readers);
@@ -58,10 +57,10 @@ static bool virtual_open(struct sink *sink)
     return false;
 }
 
-static void announce(const struct virtual_camera *camera, const struct v4l2_pix_format *asked,
-                     const struct v4l2_pix_format *granted)
+static void announce(const struct virtual_camera *camera)
 {
     const struct loopback *device = &camera->device;
+    const struct v4l2_pix_format *asked = &camera->asked, *granted = &camera->granted;
     message("virtual camera: %s, \"%s\", %ux%u %s", device->path, device->name, granted->width,
             granted->height, av_fourcc2str(granted->pixelformat));
     if (granted->width != asked->width || granted->height != asked->height)
@@ -73,10 +72,10 @@ static void announce(const struct virtual_camera *camera, const struct v4l2_pix_
                 device->path);
 }
 
-static void blacken(struct virtual_camera *camera)
+static void blacken_buffers(struct virtual_camera *camera)
 {
-    if (camera->shows_result)
-        loopback_fill_buffers(camera->fd, camera->black, camera->black_size);
+    packer_pack_black(&camera->packer);
+    loopback_fill_buffers(camera->fd, camera->packer.bytes, camera->packer.size);
     camera->shows_result = false;
 }
 
@@ -86,8 +85,8 @@ static bool check_readers(struct virtual_camera *camera)
     if (!camera->readers)
         return true;
     bool is_read = readers_are_present(camera->readers);
-    if (!is_read)
-        blacken(camera);
+    if (!is_read && camera->shows_result)
+        blacken_buffers(camera);
     *camera->sink.config->is_unread = !is_read;
     return is_read;
 }
@@ -98,14 +97,12 @@ static bool send_current(struct virtual_camera *camera, int periods_to_repeat)
     struct rate rate = camera->sink.config->rate;
     int64_t wait_ns = NS_PER_S * rate.seconds / rate.frames * periods_to_repeat;
     camera->sink.idle_ns = av_clip64(wait_ns, SHORTEST_REPEAT_NS, LONGEST_REPEAT_NS);
-    ssize_t written = camera->shows_result
-                          ? write(camera->fd, camera->packer.bytes, camera->packer.size)
-                          : write(camera->fd, camera->black, camera->black_size);
+    ssize_t written = write(camera->fd, camera->packer.bytes, camera->packer.size);
     return written >= 0 || errno == EAGAIN || errno == EINTR ||
            fail(camera, "send a frame", strerror(errno));
 }
 
-static bool send_result(struct virtual_camera *camera, const camsieve_frame *frame)
+static bool send_result(struct virtual_camera *camera, camsieve_frame *frame)
 {
     if (check_readers(camera)) {
         if (!packer_pack(&camera->packer, frame))
@@ -116,41 +113,35 @@ static bool send_result(struct virtual_camera *camera, const camsieve_frame *fra
 }
 
 /* Done before any picture is sent, so that no way of ending lacks what it needs. */
-static bool prepare_for_end(struct virtual_camera *camera)
+static void start_guardian(struct virtual_camera *camera)
 {
-    camera->black = packer_pack_black(&camera->packer);
-    if (!camera->black)
-        return fail(camera, "convert a frame", "out of memory");
-    camera->black_size = camera->packer.size;
-    int error = guardian_start(&camera->guardian, camera->fd, camera->black, camera->black_size);
+    const struct packer *packer = &camera->packer;
+    int error = guardian_start(&camera->guardian, camera->fd, packer->black, packer->black_size);
     if (error)
         message("%s: cannot start a second process: %s; if camsieve is killed, its last frame will "
                 "stay in this virtual camera",
                 camera->device.path, strerror(error));
-    return true;
 }
 
-static bool start(struct virtual_camera *camera, const camsieve_frame *first)
+static bool virtual_negotiate(struct sink *sink, camsieve_shape first, camsieve_target *target)
 {
-    int width = camsieve_frame_width(first), height = camsieve_frame_height(first);
-    struct v4l2_pix_format asked = packer_preferred_format(width, height), granted = asked;
-    int error = loopback_start(camera->fd, &granted, camera->sink.config->rate);
+    struct virtual_camera *camera = (struct virtual_camera *)sink;
+    struct v4l2_pix_format *granted = &camera->granted;
+    *granted = camera->asked = packer_preferred_format(first.width, first.height);
+    int error = loopback_start(camera->fd, granted, sink->config->rate);
     if (error)
         return fail(camera, "set the format", strerror(error));
-    const char *problem = packer_open(&camera->packer, &granted, width, height);
+    const char *problem = packer_open(&camera->packer, granted, first.width, first.height);
     if (problem) {
         message(
             "%s: it is fixed to %ux%u %s, and %s; close the programs that have it open, and run "
             "`v4l2-ctl -d %s -c keep_format=0`",
-            camera->device.path, granted.width, granted.height, av_fourcc2str(granted.pixelformat),
-            problem, camera->device.path);
+            camera->device.path, granted->width, granted->height,
+            av_fourcc2str(granted->pixelformat), problem, camera->device.path);
         return false;
     }
-    if (!prepare_for_end(camera) || !send_result(camera, first))
-        return false;
-    if (!camera->shows_result) /* a buffer that was never written may hold anything */
-        loopback_fill_buffers(camera->fd, camera->black, camera->black_size);
-    announce(camera, &asked, &granted);
+    start_guardian(camera);
+    *target = camera->packer.target;
     return true;
 }
 
@@ -158,7 +149,15 @@ static bool virtual_write(struct sink *sink, camsieve_frame *frame, int64_t time
 {
     (void)time_ns; /* the driver stamps each frame as it gets it */
     struct virtual_camera *camera = (struct virtual_camera *)sink;
-    return camera->black ? send_result(camera, frame) : start(camera, frame);
+    if (!send_result(camera, frame))
+        return false;
+    if (camera->has_sent)
+        return true;
+    camera->has_sent = true;
+    if (!camera->shows_result) /* a buffer that was never written may hold anything */
+        blacken_buffers(camera);
+    announce(camera);
+    return true;
 }
 
 static bool virtual_idle(struct sink *sink)
@@ -170,9 +169,9 @@ static bool virtual_idle(struct sink *sink)
 static bool virtual_finish(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
-    blacken(camera);
+    if (camera->shows_result)
+        blacken_buffers(camera);
     guardian_dismiss(&camera->guardian);
-    av_free(camera->black);
     readers_free(camera->readers);
     packer_free(&camera->packer);
     close(camera->fd);
@@ -184,6 +183,7 @@ const struct sink_driver virtual_sink = {
     .size = sizeof(struct virtual_camera),
     .is_device = true,
     .open = virtual_open,
+    .negotiate = virtual_negotiate,
     .write = virtual_write,
     .idle = virtual_idle,
     .finish = virtual_finish,

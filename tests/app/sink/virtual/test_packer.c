@@ -1,22 +1,34 @@
 /* The format that a virtual camera asks for, and the bytes of a frame in each that it may get. */
 #include "app/support/outputs.h"
+#include "sink/converter.h"
 #include "sink/virtual/packer.h"
 
 #include <libavcodec/avcodec.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The colour, and what the formulas make of it in limited BT.601. */
 enum { COLOUR = 0xc86432, R = 200, G = 100, B = 50, Y = 123, U = 91, V = 175, GREY = 124 };
 
 static camsieve_engine *engine;
 
+/* As the worker does. It takes over the reference. */
+static void fit_and_pack(struct packer *packer, camsieve_frame *frame)
+{
+    struct converter converter = {0};
+    camsieve_frame *fitted;
+    assert_int_equal(converter_run(&converter, frame, packer->target, &fitted), CAMSIEVE_OK);
+    assert_true(packer_pack(packer, fitted));
+    camsieve_frame_release(fitted);
+    camsieve_frame_release(frame);
+    converter_free(&converter);
+}
+
 static struct packer pack(struct v4l2_pix_format format, int width, int height)
 {
     struct packer packer = {0};
-    camsieve_frame *frame = plain_frame(engine, CAMSIEVE_FORMAT_BGR, width, height, COLOUR);
     assert_null(packer_open(&packer, &format, width, height));
-    assert_true(packer_pack(&packer, frame));
-    camsieve_frame_release(frame);
+    fit_and_pack(&packer, plain_frame(engine, CAMSIEVE_FORMAT_BGR, width, height, COLOUR));
     return packer;
 }
 
@@ -111,21 +123,59 @@ static void a_fixed_matrix_and_range_are_honoured(void **state)
     assert_packs(format, 2, 1, BYTES(124, 86, 124, 182));
 }
 
-static void mjpeg_decodes_to_the_picture(void **state)
+static void note_release(void *is_released)
 {
-    struct packer packer = pack(fixed(V4L2_PIX_FMT_MJPEG, 32, 16), 64, 32);
+    *(bool *)is_released = true;
+}
+
+static void a_frame_that_lies_as_the_devices_is_sent_from_where_it_is(void **state)
+{
+    uint8_t pixels[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+    for (size_t stride = 4; stride <= 8; stride += 4) {
+        struct packer packer = pack(fixed(V4L2_PIX_FMT_YUYV, 2, 2), 2, 2);
+        bool is_released = false;
+        camsieve_frame *frame;
+        camsieve_frame_wrap(CAMSIEVE_FORMAT_YUYV, 2, 2, (uint8_t *[]){pixels}, &stride,
+                            note_release, &is_released, &frame);
+        fit_and_pack(&packer, frame);
+        assert_int_equal(packer.size, 8);
+        assert_memory_equal(packer.bytes, pixels, 4);
+        assert_memory_equal(packer.bytes + 4, pixels + stride, 4);
+        assert_int_equal(packer.bytes == pixels, stride == 4);
+        assert_int_equal(is_released, stride != 4);
+
+        packer_pack_black(&packer);
+        assert_true(is_released);
+        assert_bytes(packer.bytes, BYTES(16, 128, 16, 128, 16, 128, 16, 128));
+        packer_free(&packer);
+    }
+}
+
+static void assert_decodes_to(const struct packer *packer, const uint8_t *expected, size_t count)
+{
     AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_MJPEG));
     AVFrame *picture = av_frame_alloc();
-    AVPacket packet = {.data = packer.bytes, .size = (int)packer.size};
+    AVPacket packet = {.data = av_mallocz(packer->size + AV_INPUT_BUFFER_PADDING_SIZE),
+                       .size = (int)packer->size};
+    memcpy(packet.data, packer->bytes, packer->size);
     assert_int_equal(avcodec_open2(decoder, NULL, NULL), 0);
     assert_int_equal(avcodec_send_packet(decoder, &packet), 0);
     assert_int_equal(avcodec_receive_frame(decoder, picture), 0);
     assert_int_equal(picture->width, 32);
     assert_int_equal(picture->height, 16);
     const uint8_t samples[] = {*picture->data[0], *picture->data[1], *picture->data[2]};
-    assert_bytes(samples, BYTES(124, 86, 182));
+    assert_bytes(samples, expected, count);
+    av_free(packet.data);
     av_frame_free(&picture);
     avcodec_free_context(&decoder);
+}
+
+static void mjpeg_decodes_to_the_picture_and_to_black(void **state)
+{
+    struct packer packer = pack(fixed(V4L2_PIX_FMT_MJPEG, 32, 16), 64, 32);
+    assert_decodes_to(&packer, BYTES(124, 86, 182));
+    packer_pack_black(&packer);
+    assert_decodes_to(&packer, BYTES(0, 128, 128));
     packer_free(&packer);
 }
 
@@ -134,17 +184,13 @@ static void assert_goes_black(struct v4l2_pix_format format, int side)
 {
     struct packer fresh = {0}, used = pack(format, (int)format.width, (int)format.height);
     assert_null(packer_open(&fresh, &format, (int)format.width, (int)format.height));
-    uint8_t *copy = packer_pack_black(&used);
-    assert_non_null(copy);
-    assert_memory_equal(copy, fresh.bytes, fresh.size);
+    assert_memory_not_equal(used.bytes, fresh.bytes, fresh.size);
+    assert_int_equal(used.black_size, fresh.size);
+    assert_memory_equal(used.black, fresh.bytes, fresh.size);
 
-    camsieve_frame *colour = plain_frame(engine, CAMSIEVE_FORMAT_BGR, 64, 36, COLOUR);
-    camsieve_frame *black = plain_frame(engine, CAMSIEVE_FORMAT_GREY, side, side, 0);
-    assert_true(packer_pack(&used, colour) && packer_pack(&used, black));
+    fit_and_pack(&used, plain_frame(engine, CAMSIEVE_FORMAT_BGR, 64, 36, COLOUR));
+    fit_and_pack(&used, plain_frame(engine, CAMSIEVE_FORMAT_GREY, side, side, 0));
     assert_memory_equal(used.bytes, fresh.bytes, fresh.size);
-    camsieve_frame_release(colour);
-    camsieve_frame_release(black);
-    av_free(copy);
     packer_free(&fresh);
     packer_free(&used);
 }
@@ -186,7 +232,8 @@ int main(void)
         cmocka_unit_test(a_device_of_odd_width_keeps_its_stride),
         cmocka_unit_test(padded_rows_are_honoured_in_every_plane),
         cmocka_unit_test(a_fixed_matrix_and_range_are_honoured),
-        cmocka_unit_test(mjpeg_decodes_to_the_picture),
+        cmocka_unit_test(a_frame_that_lies_as_the_devices_is_sent_from_where_it_is),
+        cmocka_unit_test(mjpeg_decodes_to_the_picture_and_to_black),
         cmocka_unit_test(a_tiny_black_frame_leaves_nothing_of_the_picture_in_any_format_or_size),
         cmocka_unit_test(what_cannot_be_written_is_refused),
     };
