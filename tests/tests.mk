@@ -77,7 +77,7 @@ THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.
 		frame/test_frames.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
 		pipeline/test_counts.c pipeline/test_hiding.c command/test_controller.c base/test_spool.c \
-		sink/test_sinks.c source/test_source.c) \
+		sink/test_sinks.c sink/test_sink_targets.c source/test_source.c) \
 	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
 		output_sharing.bats privacy.bats recording.bats windows.bats)
 
