@@ -63,9 +63,11 @@ APP_LIBS := $(call pkg_config,--libs $(APP_PC)) -ldl
 
 # A fused multiply-add rounds differently, and clang would use it on ARM.
 ENGINE_FLAGS := -Igpu -fPIC -ffp-contract=off
+ENGINE_FLAGS += $(call system_headers,$(call pkg_config,--cflags libjpeg))
 # Bytecode would carry internal names into the installed static library.
 ENGINE_FLAGS += $(if $(filter -flto%,$(CFLAGS)),-fno-lto)
-ENGINE_LIBS := $(CUDA_LIBS) -pthread -lm
+JPEG_LIBS := $(or $(call pkg_config,--libs libjpeg),-ljpeg)
+ENGINE_LIBS := $(CUDA_LIBS) $(JPEG_LIBS) -pthread -lm
 # The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
 ROW_LOOP_FLAGS := -O3 -fno-math-errno
 

@@ -7,7 +7,8 @@ OBJCOPY ?= objcopy
 
 PUBLIC := $(BUILD)/public
 LIBRARIES := $(BUILD)/libcamsieve.so.$(VERSION) $(PUBLIC)/libcamsieve.a
-SYSTEM_LIBS := $(filter-out -L% -lcudart_static,$(ENGINE_LIBS))
+CUDA_RUNTIME := $(filter -L% -lcudart_static,$(CUDA_LIBS))
+SYSTEM_LIBS := $(filter-out $(CUDA_RUNTIME),$(ENGINE_LIBS))
 
 .PHONY: libraries install install-files uninstall deb
 
@@ -28,7 +29,7 @@ $(PUBLIC)/symbols.map: $(PUBLIC)/symbols
 # dissolved, or a linker would drop our hidden copy of an inline function in favour of the user's.
 $(PUBLIC)/engine.o: $(BUILD)/libcamsieve.a
 	$(call step,LINK,$@) $(CC) -r -nostdlib -Wl,--force-group-allocation -o $@ \
-		-Wl,--whole-archive $< -Wl,--no-whole-archive $(filter-out $(SYSTEM_LIBS),$(ENGINE_LIBS))
+		-Wl,--whole-archive $< -Wl,--no-whole-archive $(CUDA_RUNTIME)
 
 $(PUBLIC)/libcamsieve.a: $(PUBLIC)/engine.o $(PUBLIC)/symbols
 	$(call step,AR,$@) $(OBJCOPY) --keep-global-symbols=$(PUBLIC)/symbols $< $(@D)/camsieve.o && \

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "cpu/backend.h"
 #include "cuda/backend.h"
+#include "engine/jpeg.h"
 #include "frame/pool.h"
 #include "plan/plan.h"
 
@@ -25,8 +26,9 @@ struct camsieve_engine {
     bool has_context; /* it outlasts `cuda` while pinned frames are in use */
     camsieve_backend backend;
     struct cuda_settings cuda_settings;
-    camsieve_stream lone_frames; /* for camsieve_run() */
-    int passes;                  /* of the last run */
+    camsieve_stream lone_frames;       /* for camsieve_run() */
+    int passes;                        /* of the last run */
+    _Atomic enum input_need last_need; /* of the last run of a JPEG; any thread reads it */
 };
 
 /* Run a job that has its chain and its checked targets. The rest is filled in from the input. */

@@ -70,8 +70,10 @@ camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame
         return status;
 
     const struct plan *plan = stream->plan;
-    camsieve_frame *frames[MAX_PICTURES] = {[INPUT_PICTURE] = camsieve_frame_retain(input)};
-    status = find_frames(engine->pool, plan, frames);
+    camsieve_frame *frames[MAX_PICTURES] = {0};
+    status = engine_input_pixels(engine, plan, input, &frames[INPUT_PICTURE]);
+    if (status == CAMSIEVE_OK)
+        status = find_frames(engine->pool, plan, frames);
     if (status == CAMSIEVE_OK)
         status = execute(engine, plan, frames);
     for (int i = 0; status == CAMSIEVE_OK && i < job->target_count; i++)

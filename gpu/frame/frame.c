@@ -16,6 +16,7 @@ void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(v
     frame->range = yuv ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;
     frame->turn = 0;
     frame->mapped = false;
+    frame->jpeg = (struct frame_jpeg){0};
     frame->done = done;
     frame->user = user;
 }
@@ -76,8 +77,11 @@ camsieve_frame *camsieve_frame_retain(camsieve_frame *frame)
 
 void camsieve_frame_release(camsieve_frame *frame)
 {
-    if (frame && atomic_fetch_sub(&frame->references, 1) == 1)
+    while (frame && atomic_fetch_sub(&frame->references, 1) == 1) {
+        camsieve_frame *pixels = frame->jpeg.pixels;
         frame->done(frame->user);
+        frame = pixels;
+    }
 }
 
 camsieve_status camsieve_frame_set_colour(camsieve_frame *frame, camsieve_matrix matrix,
@@ -86,8 +90,8 @@ camsieve_status camsieve_frame_set_colour(camsieve_frame *frame, camsieve_matrix
     if (!frame || (unsigned)matrix > CAMSIEVE_MATRIX_FCC || (unsigned)range > CAMSIEVE_RANGE_FULL)
         return FAIL(CAMSIEVE_ERROR_ARGUMENT, "no frame, or an unknown matrix or range");
     frame->matrix = matrix;
-    bool is_rgb =
-        frame->image.format == CAMSIEVE_FORMAT_BGR || frame->image.format == CAMSIEVE_FORMAT_RGB;
+    camsieve_format format = frame_pixel_format(frame);
+    bool is_rgb = format == CAMSIEVE_FORMAT_BGR || format == CAMSIEVE_FORMAT_RGB;
     frame->range = is_rgb ? CAMSIEVE_RANGE_FULL : range;
     return CAMSIEVE_OK;
 }

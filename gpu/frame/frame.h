@@ -5,6 +5,14 @@
 
 #include <stdatomic.h>
 
+/* What a JPEG frame has besides its bytes. Those are its first plane, and the stride their count.
+ */
+struct frame_jpeg {
+    camsieve_format format; /* that it decodes to */
+    camsieve_frame *pixels; /* one reference if it was decoded ahead; else NULL */
+    bool lacks_chroma;      /* of those pixels only the first plane is defined */
+};
+
 struct camsieve_frame {
     atomic_int references;
     struct image image;
@@ -14,6 +22,7 @@ struct camsieve_frame {
     bool mapped;              /* pinned by a pool, so its pointers are valid on the GPU too */
     void (*done)(void *user); /* called after the last release; it disposes of the frame */
     void *user;
+    struct frame_jpeg jpeg; /* all zero for any other format */
 };
 
 /* Start a frame's life, with one reference and its format's usual colours. */

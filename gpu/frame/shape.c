@@ -4,7 +4,7 @@
 
 camsieve_format frame_pixel_format(const camsieve_frame *frame)
 {
-    return frame->image.format;
+    return frame->image.format == CAMSIEVE_FORMAT_JPEG ? frame->jpeg.format : frame->image.format;
 }
 
 void camsieve_frame_set_turn(camsieve_frame *frame, unsigned steps)

@@ -10,7 +10,8 @@ faults_objects = $(call objects,$(addprefix tests/faults/,$(1)))
 NEED_TOOLKIT := tests/faults/faulty_cuda.c tests/faults/pretend_cuda.c
 UNTIDIED += $(if $(NVCC_PATH),,$(NEED_TOOLKIT))
 
-ENGINE_STAND_INS := $(call faults_objects,inject.c faulty_libc.c $(if $(NVCC_PATH),faulty_cuda.c))
+ENGINE_STAND_INS := $(call faults_objects,inject.c faulty_libc.c faulty_libjpeg.c \
+	$(if $(NVCC_PATH),faulty_cuda.c))
 PRETEND_CUDA := $(if $(NVCC_PATH),$(call faults_objects,pretend_cuda.c))
 PRETEND_LIBS := $(filter-out -lcudart_static,$(ENGINE_LIBS))
 

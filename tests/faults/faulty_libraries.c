@@ -1,20 +1,15 @@
 /* The calls into other libraries that allocate. Each fails as it does when memory runs out. */
 #include "inject.h"
 
-#include <stdio.h> /* before jpeglib.h, which needs it */
-
 #include <errno.h>
 #include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include <jansson.h>
-#include <jpeglib.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
 #include <libswscale/swscale.h>
 #include <stdint.h>
-
-#include <jerror.h> /* after jpeglib.h, whose configuration decides which codes exist */
 
 #define FAILS(name) inject_strikes(CALL_ALLOCATION, #name)
 
@@ -182,36 +177,4 @@ FAULTY(__attribute__((format(printf, 1, 2))) json_t *, json_sprintf)(const char 
 FAULTY(int, json_array_append_new)(json_t *array, json_t *item)
 {
     return json_array_append_new(array, unless_failing("json_array_append_new", item));
-}
-
-/* ---- libjpeg, which does not return from a failure ---- */
-
-static void may_fail(void *codec, const char *name)
-{
-    if (inject_strikes(CALL_ALLOCATION, name))
-        ERREXIT1((j_common_ptr)codec, JERR_OUT_OF_MEMORY, 0);
-}
-
-FAULTY(void, jpeg_CreateCompress)(j_compress_ptr encoder, int version, size_t size)
-{
-    jpeg_CreateCompress(encoder, version, size);
-    may_fail(encoder, "jpeg_CreateCompress");
-}
-
-FAULTY(void, jpeg_start_compress)(j_compress_ptr encoder, boolean writes_tables)
-{
-    may_fail(encoder, "jpeg_start_compress");
-    jpeg_start_compress(encoder, writes_tables);
-}
-
-FAULTY(void, jpeg_CreateDecompress)(j_decompress_ptr decoder, int version, size_t size)
-{
-    jpeg_CreateDecompress(decoder, version, size);
-    may_fail(decoder, "jpeg_CreateDecompress");
-}
-
-FAULTY(boolean, jpeg_start_decompress)(j_decompress_ptr decoder)
-{
-    may_fail(decoder, "jpeg_start_decompress");
-    return jpeg_start_decompress(decoder);
 }

@@ -4,10 +4,12 @@
 $(BUILD)/tests/gpu/cuda/test_copies: private PART_LIBS = \
 	$$(nm $@.c.o | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
+$(BUILD)/tests/gpu/frame/test_pinning.%: private PART_FLAGS = $(TEST_FLAGS) -Igpu
+
 .PHONY: gpu-kit
 gpu-kit: $(ENGINE_TESTS) tests/gpu/run-on-gpu
 	rm -rf $(BUILD)/$@
 	mkdir -p $(BUILD)/$@
 	cp $^ $(BUILD)/$@
 	strip --strip-debug $(BUILD)/$@/test_*
-	cp -L $$(ldd $< | awk '/libcmocka/ { print $$3 }') $(BUILD)/$@
+	cp -L $$(ldd $< | awk '/libcmocka|libjpeg/ { print $$3 }') $(BUILD)/$@
