@@ -121,7 +121,6 @@ static bool time_steps(struct report *report, const struct options *options,
     source.engine = config->engine;
     source.threads = config->threads;
     source.loop = false;
-    source.luma_only = !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
 
     struct sample sample;
     struct filtering filtering = {.base = {.run_frame = filter_frame, .is_tuning = is_tuning},

@@ -12,7 +12,6 @@
 /* Zero `scaler`, and set the rest. For one thread at a time. */
 struct converter {
     camsieve_engine *engine;
-    bool luma_only; /* YUV becomes grey */
     enum background background;
     bool alpha_may_be_padding; /* it counts from the first picture in which it is not all zero */
     struct SwsContext *scaler;
@@ -21,8 +20,8 @@ struct converter {
 void converter_release(struct converter *converter);
 
 /* Acquire the frame that convert_pixels() would fill. The picture needs its pixels only if it has
- * both alpha and subsampled chroma. With `planar`, YUV is never packed or interleaved. */
-enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame, bool planar,
+ * both alpha and subsampled chroma. */
+enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame,
                           camsieve_frame **frame, struct fault *fault);
 
 /* Whether the frame's planes are the picture's first planes, byte for byte, if alpha is ignored. */

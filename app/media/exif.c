@@ -1,6 +1,6 @@
 #include "media/exif.h"
 
-#include "media/orient.h"
+#include "camsieve_private.h"
 
 #include <string.h>
 
@@ -80,13 +80,13 @@ static uint64_t read_tag(struct bytes tiff)
 unsigned exif_orientation(const uint8_t *data, size_t size)
 {
     static const unsigned steps[] = {
-        [2] = ORIENT_MIRROR,
-        [3] = ORIENT_MIRROR | ORIENT_FLIP,
-        [4] = ORIENT_FLIP,
-        [5] = ORIENT_TRANSPOSE,
-        [6] = ORIENT_TRANSPOSE | ORIENT_MIRROR,
-        [7] = ORIENT_TRANSPOSE | ORIENT_MIRROR | ORIENT_FLIP,
-        [8] = ORIENT_TRANSPOSE | ORIENT_FLIP,
+        [2] = CAMSIEVE_TURN_MIRROR,
+        [3] = CAMSIEVE_TURN_MIRROR | CAMSIEVE_TURN_FLIP,
+        [4] = CAMSIEVE_TURN_FLIP,
+        [5] = CAMSIEVE_TURN_TRANSPOSE,
+        [6] = CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR,
+        [7] = CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR | CAMSIEVE_TURN_FLIP,
+        [8] = CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_FLIP,
     };
     const struct bytes file = {data, size, false};
     const uint64_t value = read_tag(has(file, 0, "\xff\xd8") ? find_in_jpeg(file)

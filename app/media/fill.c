@@ -37,20 +37,22 @@ bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault)
     return false;
 }
 
-enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int width, int height,
-                       camsieve_frame **frame, struct fault *fault)
+enum fill fill_from_status(camsieve_status status, struct fault *fault)
 {
-    *frame = NULL;
-    if (!fill_size_allowed(width, height, fault))
-        return FILL_BROKEN;
-    const camsieve_status status = camsieve_frame_acquire(engine, format, width, height, frame);
     if (status == CAMSIEVE_OK)
         return FILL_DONE;
     if (status == CAMSIEVE_ERROR_POOL_EMPTY)
         return FILL_POOL_EMPTY;
     fault_set(fault, "%s", camsieve_last_error());
     fault->lacks_memory = status == CAMSIEVE_ERROR_MEMORY;
-    return FILL_FAILED;
+    return status == CAMSIEVE_ERROR_DAMAGED || status == CAMSIEVE_ERROR_LIMIT ? FILL_BROKEN
+                                                                              : FILL_FAILED;
+}
+
+enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int width, int height,
+                       camsieve_frame **frame, struct fault *fault)
+{
+    return fill_from_status(camsieve_frame_acquire(engine, format, width, height, frame), fault);
 }
 
 struct plane fill_plane(const camsieve_frame *frame, int index)

@@ -30,6 +30,10 @@ enum fill fault_no_threads(struct fault *fault);
 /* False for a size beyond the limits, and the fault names which. An unknown size of 0 passes. */
 bool fill_size_allowed(int64_t width, int64_t height, struct fault *fault);
 
+/* What the engine's last call on this thread means for a picture. One that is damaged or beyond the
+ * limits is FILL_BROKEN. */
+enum fill fill_from_status(camsieve_status status, struct fault *fault);
+
 /* A frame from the pool. A size beyond the limits is FILL_BROKEN. */
 enum fill fill_acquire(camsieve_engine *engine, camsieve_format format, int width, int height,
                        camsieve_frame **frame, struct fault *fault);

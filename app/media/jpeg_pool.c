@@ -1,14 +1,12 @@
 #include "media/jpeg_pool.h"
 
-#include "media/jpeg.h"
+#include "camsieve_jpeg.h"
 
 #include <errno.h>
-#include <libavutil/mem.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -20,17 +18,14 @@ enum {
 };
 
 struct jpeg_slot {
-    uint8_t *data; /* NULL if memory ran out */
-    unsigned room;
-    size_t size;
     struct jpeg_result result;
+    bool skips_threads;
     atomic_bool is_done;
 };
 
 struct jpeg_pool {
     enum jpeg_use use;
     camsieve_engine *engine;
-    bool luma_only;
     int length, worker_count;
     int ready_fd;
     pthread_t workers[MAX_WORKERS];
@@ -51,19 +46,35 @@ static int workers_for(enum jpeg_use use, int threads)
     return threads > 1 ? MIN(threads, MAX_WORKERS) : 0;
 }
 
-int jpeg_pool_frames_held(enum jpeg_use use, int threads)
+static int slots_for(enum jpeg_use use, int threads)
 {
     return workers_for(use, threads) ? workers_for(use, threads) + SPARE_SLOTS : 1;
 }
 
-static void decode(const struct jpeg_pool *pool, struct jpeg_slot *slot)
+int jpeg_pool_frames_held(enum jpeg_use use, int threads)
 {
-    struct jpeg_result *result = &slot->result;
-    if (slot->data)
-        result->fill = (pool->use == JPEG_STILL ? jpeg_salvage : jpeg_decode)(
-            pool->engine, slot->data, slot->size, pool->luma_only, &result->frame, &result->fault);
-    else
-        result->fill = fault_no_memory(&result->fault);
+    return 2 * slots_for(use, threads); /* the bytes, and the pixels */
+}
+
+static void decode(const struct jpeg_pool *pool, struct jpeg_result *result)
+{
+    const camsieve_status status = camsieve_jpeg_decode_ahead(pool->engine, result->frame);
+    if (status == CAMSIEVE_ERROR_POOL_EMPTY && pool->use == JPEG_VIDEO)
+        return; /* it is left to the run */
+    result->fill = fill_from_status(status, &result->fault);
+    if (result->fill != FILL_DONE) {
+        camsieve_frame_release(result->frame);
+        result->frame = NULL;
+    }
+}
+
+/* With the lock held. A slot that skips the threads is passed at once, since it may be taken and
+ * used again before any of them wakes. */
+static void pass_skipping_slots(struct jpeg_pool *pool)
+{
+    while (pool->started < pool->submitted &&
+           pool->slots[pool->started % pool->length].skips_threads)
+        pool->started++;
 }
 
 static void *work(void *argument)
@@ -76,8 +87,9 @@ static void *work(void *argument)
             continue;
         }
         struct jpeg_slot *slot = &pool->slots[pool->started++ % pool->length];
+        pass_skipping_slots(pool);
         pthread_mutex_unlock(&pool->lock);
-        decode(pool, slot);
+        decode(pool, &slot->result);
         slot->is_done = true;
         eventfd_write(pool->ready_fd, 1);
         pthread_mutex_lock(&pool->lock);
@@ -86,16 +98,14 @@ static void *work(void *argument)
     return NULL;
 }
 
-struct jpeg_pool *jpeg_pool_create(enum jpeg_use use, int threads, camsieve_engine *engine,
-                                   bool luma_only)
+struct jpeg_pool *jpeg_pool_create(enum jpeg_use use, int threads, camsieve_engine *engine)
 {
     struct jpeg_pool *pool = malloc(sizeof *pool);
     if (!pool)
         return NULL;
     *pool = (struct jpeg_pool){.use = use,
                                .engine = engine,
-                               .luma_only = luma_only,
-                               .length = jpeg_pool_frames_held(use, threads),
+                               .length = slots_for(use, threads),
                                .ready_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                                .lock = PTHREAD_MUTEX_INITIALIZER,
                                .has_work = PTHREAD_COND_INITIALIZER};
@@ -122,10 +132,8 @@ void jpeg_pool_destroy(struct jpeg_pool *pool)
     for (int i = 0; i < pool->worker_count; i++)
         pthread_join(pool->workers[i], NULL);
 
-    for (int i = 0; i < pool->length; i++) {
+    for (int i = 0; i < pool->length; i++)
         camsieve_frame_release(pool->slots[i].result.frame);
-        av_free(pool->slots[i].data);
-    }
     if (pool->ready_fd >= 0)
         close(pool->ready_fd);
     pthread_cond_destroy(&pool->has_work);
@@ -133,9 +141,15 @@ void jpeg_pool_destroy(struct jpeg_pool *pool)
     free(pool);
 }
 
-bool jpeg_pool_is_full(const struct jpeg_pool *pool)
+static bool is_full(const struct jpeg_pool *pool)
 {
     return pool->submitted - pool->taken == (uint64_t)pool->length;
+}
+
+bool jpeg_pool_wants_more(const struct jpeg_pool *pool)
+{
+    return pool->taken == pool->submitted ||
+           !(is_full(pool) || pool->slots[pool->taken % pool->length].skips_threads);
 }
 
 /* Take back the newest JPEG, if no thread has begun it. */
@@ -145,27 +159,37 @@ static bool withdraw(struct jpeg_pool *pool)
     const bool was_waiting = pool->started < pool->submitted;
     pool->submitted -= was_waiting;
     pthread_mutex_unlock(&pool->lock);
+    if (was_waiting) {
+        struct jpeg_result *result = &pool->slots[pool->submitted % pool->length].result;
+        camsieve_frame_release(result->frame);
+        result->frame = NULL;
+    }
     return was_waiting;
 }
 
 bool jpeg_pool_submit(struct jpeg_pool *pool, const uint8_t *data, size_t size,
-                      struct jpeg_times times)
+                      struct jpeg_times times, bool needs_proof)
 {
     const bool displaces = pool->use == JPEG_LIVE && withdraw(pool);
-    if (jpeg_pool_is_full(pool))
+    if (is_full(pool))
         return false;
-    struct jpeg_slot *slot = &pool->slots[pool->submitted % pool->length];
-    av_fast_malloc(&slot->data, &slot->room, size);
-    if (slot->data)
-        memcpy(slot->data, data, size);
-    slot->size = size;
-    slot->result = (struct jpeg_result){.times = times};
-    slot->is_done = false;
+    struct jpeg_result result = {.times = times};
+    result.fill = fill_from_status(
+        camsieve_frame_from_jpeg(pool->engine, data, size, &result.frame), &result.fault);
+    if (result.fill == FILL_POOL_EMPTY && pool->use == JPEG_VIDEO)
+        return false;
+    const bool needs_thread =
+        result.frame && (needs_proof || camsieve_jpeg_needs_cpu(pool->engine, result.frame));
 
     pthread_mutex_lock(&pool->lock);
-    pool->submitted++;
+    struct jpeg_slot *slot = &pool->slots[pool->submitted++ % pool->length];
+    slot->result = result;
+    slot->skips_threads = !needs_thread;
+    slot->is_done = !needs_thread;
+    pass_skipping_slots(pool);
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_signal(&pool->has_work);
+    if (needs_thread)
+        pthread_cond_signal(&pool->has_work);
     return !displaces;
 }
 
@@ -185,11 +209,11 @@ bool jpeg_pool_take(struct jpeg_pool *pool, struct jpeg_result *result)
     struct jpeg_slot *oldest = &pool->slots[pool->taken % pool->length];
     while (!is_live && pool->worker_count && !is_oldest_done(pool))
         poll(&(struct pollfd){pool->ready_fd, POLLIN, 0}, 1, -1);
-    if (!is_live && (!pool->worker_count || oldest->result.fill == FILL_POOL_EMPTY))
-        decode(pool, oldest);
+    if (!pool->worker_count && !oldest->skips_threads)
+        decode(pool, &oldest->result);
     *result = oldest->result;
     oldest->result.frame = NULL;
-    pool->taken += is_live || result->fill != FILL_POOL_EMPTY;
+    pool->taken++;
     return true;
 }
 

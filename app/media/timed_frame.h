@@ -4,11 +4,17 @@
 
 #include "camsieve.h"
 
+/* Where a frame lies in its file, for messages. */
+struct file_place {
+    int64_t frames_before, time_ns;
+};
+
 struct timed_frame {
-    camsieve_frame *frame; /* one reference, which passes to the reader */
-    int64_t time_ns;       /* on the stream's own clock: 0 at first, and never going back */
-    int64_t arrival_ns;    /* clock_now_ns() when the frame reached us */
-    int64_t duration_ns;   /* 0 unless a file states it */
+    camsieve_frame *frame;   /* one reference, which passes to the reader */
+    int64_t time_ns;         /* on the stream's own clock: 0 at first, and never going back */
+    int64_t arrival_ns;      /* clock_now_ns() when the frame reached us */
+    int64_t duration_ns;     /* 0 unless a file states it */
+    struct file_place place; /* only from sources that can be told of damage later */
 };
 
 #endif

@@ -13,6 +13,7 @@ struct capture_thread {
     bool is_live;
     int64_t origin_ns; /* when a file's time 0 is due */
     int64_t frames_read;
+    bool has_shown_first;
 };
 
 /* A paused source is not read at all, since decoding is most of the cost. False at the end. */
@@ -26,12 +27,36 @@ static bool wait_while_paused(struct pipeline *pipeline)
     return goes_on;
 }
 
-static void wait_until_shown(struct pipeline *pipeline)
+/* With the lock held. The frames that have been filtered or still may be. The number falls when a
+ * run finds one damaged. */
+static int64_t frames_kept(const struct pipeline *pipeline)
+{
+    const struct summary *summary = &pipeline->measured.summary;
+    return (int64_t)(summary->frames_in - summary->dropped);
+}
+
+/* False if the frame is lost on its way to the windows. */
+static bool wait_until_shown(struct pipeline *pipeline)
+{
+    const struct summary *summary = &pipeline->measured.summary;
+    pthread_mutex_lock(&pipeline->lock);
+    while (!summary->frames_shown && frames_kept(pipeline) && !pipeline->is_stopping)
+        pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
+    bool is_shown = summary->frames_shown;
+    pthread_mutex_unlock(&pipeline->lock);
+    return is_shown;
+}
+
+/* What lies beyond --frames is not read, so damage there does not fail the run. At the limit, wait
+ * for the run to end, or for a damaged frame that another has to make up for. False at the end. */
+static bool wait_while_at_limit(struct pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->measured.summary.frames_shown && !pipeline->is_stopping)
+    while (frames_kept(pipeline) >= pipeline->config->frame_limit && !pipeline->is_stopping)
         pthread_cond_wait(&pipeline->has_room, &pipeline->lock);
+    bool goes_on = !pipeline->is_stopping;
     pthread_mutex_unlock(&pipeline->lock);
+    return goes_on;
 }
 
 /* With the lock held. */
@@ -113,8 +138,7 @@ static void count_drop(struct pipeline *pipeline)
 static enum source_event capture_one(struct capture_thread *capture)
 {
     const struct pipeline_config *config = capture->pipeline->config;
-    /* What lies beyond --frames is not read, so damage there does not fail the run. */
-    if (!capture->is_live && config->frame_limit && capture->frames_read == config->frame_limit)
+    if (!capture->is_live && config->frame_limit && !wait_while_at_limit(capture->pipeline))
         return SOURCE_END;
     if (!(config->source->driver->apply ? send_request : wait_while_paused)(capture->pipeline))
         return SOURCE_END;
@@ -125,8 +149,9 @@ static enum source_event capture_one(struct capture_thread *capture)
         if (!capture->is_live && !config->is_conversion)
             wait_until_due(capture, &timed);
         post(capture, timed);
-        if (capture->frames_read++ == 0 && config->waits_for_windows)
-            wait_until_shown(capture->pipeline);
+        capture->frames_read++;
+        if (config->waits_for_windows && !capture->has_shown_first)
+            capture->has_shown_first = wait_until_shown(capture->pipeline);
     } else if (event == SOURCE_DROPPED) {
         count_drop(capture->pipeline);
     } else if (event == SOURCE_AGAIN && !capture->is_live) {

@@ -22,8 +22,7 @@ struct source_config {
     const char *input;       /* as typed; NULL for the first camera, else the demo */
     bool demo;
     bool loop;
-    bool luma_only; /* nothing will look at chroma: YUV may be delivered as grey, with its range */
-    bool on_demand; /* keep the camera closed while nothing wants its frames */
+    bool on_demand;        /* keep the camera closed while nothing wants its frames */
     bool waits_for_camera; /* if there is none yet, rather than fail or play the demo */
     const char *controls[MAX_CONTROLS]; /* NAME=VALUE, as typed */
     int control_count;
@@ -66,8 +65,8 @@ struct source_request {
     int camera_switches; /* since the last time: go on to the next camera */
 };
 
-/* Drivers embed this as their first member. Only `state` and `is_damaged` change after open, and on
- * the reader's thread. */
+/* Drivers embed this as their first member. Only `state` and `is_damaged` change after open, the
+ * first only on the reader's thread. */
 struct source {
     const struct source_driver *driver;
     enum source_kind kind;
@@ -89,12 +88,24 @@ struct source_driver {
     /* Only cameras have this, and the demo that stands in for one. They are read even in a pause,
      * and their reads return promptly. */
     void (*apply)(struct source *source, const struct source_request *request);
+    /* Only sources of JPEG frames have this. */
+    void (*report_damage)(struct source *source, const struct timed_frame *timed,
+                          const char *cause);
 };
 
 /* Block for the next frame, but return promptly once stop_fd is readable. */
 static inline enum source_event source_read(struct source *source, struct timed_frame *timed)
 {
     return source->driver->read(source, timed);
+}
+
+/* A run has found a frame from this source damaged. The source tells the user as if it had found
+ * that itself, but the caller counts the frame. Any thread may call this, also during a read. */
+static inline void source_report_damage(struct source *source, const struct timed_frame *timed,
+                                        const char *cause)
+{
+    if (source->driver->report_damage)
+        source->driver->report_damage(source, timed, cause);
 }
 
 /* Accepts NULL. */

@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(write(fd, data, size) == (ssize_t)size);
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
 
-    struct source_config config = {.input = path, .luma_only = size % 2, .stop_fd = -1};
+    struct source_config config = {.input = path, .stop_fd = -1};
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.threads = options.max_frames = 1;
     assert(camsieve_engine_create(&options, &config.engine) == CAMSIEVE_OK);

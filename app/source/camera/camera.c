@@ -219,6 +219,7 @@ static enum source_event read_feed(struct camera *camera, struct timed_frame *ti
 {
     struct feed *feed = camera->link.feed;
     struct feed_result result = {0};
+    feed->needs_proof = losses_need_proof(&camera->losses);
     const enum feed_event event = feed->driver->read(feed, camera->is_paused, &result);
     if (event == FEED_FAILED) {
         message("cannot read camera %s: %s", path_of(camera), result.fault.text);
@@ -293,6 +294,12 @@ static void camera_apply(struct source *source, const struct source_request *req
     }
 }
 
+static void report_damage(struct source *source, const struct timed_frame *timed, const char *cause)
+{
+    (void)timed;
+    losses_report(&((struct camera *)source)->losses, cause);
+}
+
 /* ---- Opening and closing ---- */
 
 bool camera_claims(const struct source_config *config)
@@ -304,8 +311,8 @@ bool camera_claims(const struct source_config *config)
 
 int camera_frames_held(int threads)
 {
-    /* And one more: a copy, or a JPEG that has been decoded. */
-    return MAX(RING_BUFFERS, jpeg_pool_frames_held(JPEG_LIVE, threads)) + 1;
+    /* And the frame being read: a copy, or a JPEG and its pixels. */
+    return MAX(RING_BUFFERS, jpeg_pool_frames_held(JPEG_LIVE, threads)) + 2;
 }
 
 static void camera_close(struct source *source)
@@ -324,6 +331,7 @@ struct source *camera_create(const struct source_config *config)
     camera->source.driver = &camera_source;
     camera->source.kind = SOURCE_LIVE;
     camera->link.config = config;
+    camera->losses = LOSSES_INIT;
     return &camera->source;
 }
 
@@ -388,4 +396,5 @@ static enum status camera_open(const struct source_config *config, struct source
     return status;
 }
 
-const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply};
+const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply,
+                                            report_damage};

@@ -67,7 +67,7 @@ static int take_newest(struct direct_feed *direct, struct v4l2_buffer *newest,
     return is_found ? 0 : EAGAIN;
 }
 
-/* Make a frame of the buffer, or queue it for decoding. False if capture cannot go on. */
+/* Make a frame of the buffer, or hand it to the JPEG pool. False if capture cannot go on. */
 static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer,
                     struct feed_result *result)
 {
@@ -76,7 +76,8 @@ static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer
     if (direct->jpegs) {
         const uint8_t *data = direct->ring.slots[buffer->index].data;
         const struct jpeg_times times = {result->captured_ns, .arrival = result->arrival_ns};
-        result->lost += !jpeg_pool_submit(direct->jpegs, data, buffer->bytesused, times);
+        result->lost += !jpeg_pool_submit(direct->jpegs, data, buffer->bytesused, times,
+                                          direct->feed.needs_proof);
         return true;
     }
     const enum fill fill = ring_frame(&direct->ring, (int)buffer->index, &direct->layout,
@@ -85,7 +86,7 @@ static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer
     return fill != FILL_FAILED;
 }
 
-/* Keep the newest of the frames that have been decoded, and count the others as lost. */
+/* Keep the newest of the JPEG frames that are ready, and count the others as lost. */
 static enum feed_event collect_jpegs(struct jpeg_pool *jpegs, struct feed_result *result)
 {
     for (struct jpeg_result decoded; jpeg_pool_take(jpegs, &decoded);) {
@@ -151,9 +152,10 @@ static bool direct_start(struct feed *feed, struct fault *fault)
 {
     struct direct_feed *direct = (struct direct_feed *)feed;
     if (format_is_jpeg(feed->mode.fourcc)) {
-        /* A JPEG is decoded into the pool, so its bytes gain nothing from lying there. */
-        direct->jpegs = jpeg_pool_create(JPEG_LIVE, direct->config->threads, direct->config->engine,
-                                         direct->config->luma_only);
+        /* The driver asks for buffers of a raw frame's size, and a JPEG fills a tenth of that. So
+         * its bytes are copied into a small frame of the pool. */
+        direct->jpegs =
+            jpeg_pool_create(JPEG_LIVE, direct->config->threads, direct->config->engine);
         if (!direct->jpegs) {
             (errno == EAGAIN ? fault_no_threads : fault_no_memory)(fault);
             return false;

@@ -33,6 +33,7 @@ struct feed {
     const struct feed_driver *driver;
     struct mode mode;   /* as granted */
     const char *method; /* "userptr", "mmap" or "videoio"; NULL until that is known */
+    bool needs_proof;   /* set before a read: decode each JPEG, even one that the GPU would */
 };
 
 struct feed_driver {

@@ -6,7 +6,26 @@
 
 void losses_restart(struct losses *losses)
 {
-    *losses = (struct losses){.drops = losses->drops, .next_report_ns = losses->next_report_ns};
+    losses->unconfirmed = 0;
+    losses->damage.text[0] = '\0';
+    losses->has_good_frame = false;
+}
+
+void losses_report(struct losses *losses, const char *cause)
+{
+    pthread_mutex_lock(&losses->lock);
+    fault_set(&losses->reported, "%s", cause);
+    pthread_mutex_unlock(&losses->lock);
+}
+
+bool losses_need_proof(struct losses *losses)
+{
+    pthread_mutex_lock(&losses->lock);
+    if (losses->reported.text[0])
+        losses->damage = losses->reported;
+    losses->reported.text[0] = '\0';
+    pthread_mutex_unlock(&losses->lock);
+    return !losses->has_good_frame || losses->damage.text[0];
 }
 
 void losses_add(struct losses *losses, const struct feed_result *result)

@@ -7,17 +7,30 @@
 
 #include "source/camera/feed.h"
 
-/* Start with it zeroed. */
+#include <pthread.h>
+
 struct losses {
     int unconfirmed;
     int64_t drops;       /* confirmed, and not yet passed on as SOURCE_DROPPED */
     struct fault damage; /* of the latest damaged frame since a good one; else empty */
     bool has_good_frame; /* since the stream began */
     int64_t next_report_ns;
+
+    pthread_mutex_t lock;  /* guards the next */
+    struct fault reported; /* by a run, and not yet taken over as `damage`; else empty */
 };
+
+#define LOSSES_INIT ((struct losses){.lock = PTHREAD_MUTEX_INITIALIZER})
 
 /* A stream begins: forget what is unconfirmed. */
 void losses_restart(struct losses *losses);
+
+/* A run has found a frame damaged, and has counted it. Any thread may call this. */
+void losses_report(struct losses *losses, const char *cause);
+
+/* Call it before each read. While it is true, only a frame that was decoded may pass as good: at
+ * the start of a stream, and after damage. Otherwise that is left to the run, which is sooner. */
+bool losses_need_proof(struct losses *losses);
 
 void losses_add(struct losses *losses, const struct feed_result *result);
 void losses_confirm(struct losses *losses);

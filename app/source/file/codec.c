@@ -162,7 +162,6 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
     const AVFrameSideData *matrix = av_frame_get_side_data(av_frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (matrix)
         codec->orientation = orient_from_matrix((const int32_t *)matrix->data);
-    decoded->orientation = codec->orientation;
     decoded->timestamp = av_frame->best_effort_timestamp;
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
     decoded->duration = av_frame->duration;
@@ -170,8 +169,8 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
     decoded->duration = av_frame->pkt_duration;
 #endif
 
-    enum fill result = convert_acquire(&codec->converter, av_frame, decoded->orientation != 0,
-                                       &decoded->frame, &decoded->fault);
+    enum fill result =
+        convert_acquire(&codec->converter, av_frame, &decoded->frame, &decoded->fault);
     if (result == FILL_DONE)
         result = convert_pixels(&codec->converter, av_frame, decoded->frame, &decoded->fault);
     if (result == FILL_DONE && codec->demux->has_key_level)
@@ -179,10 +178,10 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
     if (result != FILL_DONE) {
         camsieve_frame_release(decoded->frame);
         decoded->frame = NULL;
-    } else if (is_damaged(codec)) {
-        result = fault_set(&decoded->fault, CONCEALED);
+        return result;
     }
-    return result;
+    camsieve_frame_set_turn(decoded->frame, codec->orientation);
+    return is_damaged(codec) ? fault_set(&decoded->fault, CONCEALED) : FILL_DONE;
 }
 
 /* An FFmpeg status. */
@@ -269,7 +268,6 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
     codec->threads = FFMIN(config->threads, MAX_THREADS);
     codec->converter =
         (struct converter){.engine = config->engine,
-                           .luma_only = config->luma_only,
                            .background = demux->is_still ? BACKGROUND_WHITE : BACKGROUND_BLACK,
                            .alpha_may_be_padding = alpha_may_be_padding(video)};
     codec->orientation = demux->orientation;

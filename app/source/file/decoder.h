@@ -1,5 +1,6 @@
 /* From a file's packets to frames from the pool. Call receive() until it wants a packet, send()
- * one, and so on. There are two decoders: libjpeg-turbo for JPEG, and libavcodec for the rest.
+ * one, and so on. There are two decoders: the engine for JPEG, and libavcodec for the rest.
+ * A frame lies as it was stored, and carries the turn that makes it upright.
  */
 #ifndef APP_SOURCE_FILE_DECODER_H
 #define APP_SOURCE_FILE_DECODER_H
@@ -17,7 +18,6 @@ struct decoded {
     camsieve_frame *frame; /* for FILL_DONE, and for FILL_BROKEN if the damage was concealed */
     int64_t timestamp;     /* in the stream's time base, or AV_NOPTS_VALUE */
     int64_t duration;      /* in the same unit, or 0 */
-    unsigned orientation;  /* the ORIENT_ steps that the frame still needs */
 };
 
 struct decoder {

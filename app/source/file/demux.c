@@ -1,8 +1,8 @@
 #include "source/file/demux.h"
 
 #include "base/clock.h"
+#include "camsieve_jpeg.h"
 #include "media/exif.h"
-#include "media/jpeg.h"
 #include "media/orient.h"
 #include "source/file/decoder.h"
 #include "source/file/jpeg_stream.h"
@@ -104,7 +104,7 @@ enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault 
 
 /* Phones append previews, depth maps and short videos to a photograph. They are not its next
  * frames. */
-static bool is_photograph(const AVPacket *first, const struct jpeg_header headers[2])
+static bool is_photograph(const AVPacket *first, const camsieve_jpeg_header headers[2])
 {
     if (headers[0].has_attachments)
         return true;
@@ -119,24 +119,32 @@ static bool is_jpeg(const struct demux *demux)
     return demux->stream->codecpar->codec_id == AV_CODEC_ID_MJPEG;
 }
 
+/* Whether this is a valid JPEG that the engine would not turn into a frame `frame_height` high: a
+ * deep or lossless one, or the first field of an interlaced pair. */
+static bool needs_ffmpeg(const camsieve_jpeg_header *header, int frame_height)
+{
+    return header->is_deep_or_lossless || (header->height && header->height < frame_height * 3 / 4);
+}
+
 /* If the waiting packets are JPEGs, read their headers. False with a fault. */
-static bool check_jpegs(struct demux *demux, struct jpeg_header headers[2], struct fault *fault)
+static bool check_jpegs(struct demux *demux, camsieve_jpeg_header headers[2], struct fault *fault)
 {
     const AVCodecParameters *video = demux->stream->codecpar;
     if (!is_jpeg(demux) || !demux->ahead_count)
         return true;
     for (int i = 0; i < demux->ahead_count; i++) {
-        if (!jpeg_peek(demux->ahead[i]->data, demux->ahead[i]->size, &headers[i])) {
+        if (camsieve_jpeg_peek(demux->ahead[i]->data, demux->ahead[i]->size, &headers[i]) ==
+            CAMSIEVE_ERROR_MEMORY) {
             fault_no_memory(fault);
             return false;
         }
     }
-    demux->is_plain_jpeg = !jpeg_needs_ffmpeg(&headers[0], video->height);
+    demux->is_plain_jpeg = !needs_ffmpeg(&headers[0], video->height);
     /* FFmpeg does not tell the size of a JPEG that has too few bytes for it. */
     return video->width > 0 || fill_size_allowed(headers[0].width, headers[0].height, fault);
 }
 
-static bool is_still(const struct demux *demux, const struct jpeg_header headers[2])
+static bool is_still(const struct demux *demux, const camsieve_jpeg_header headers[2])
 {
     const char *name = demux->format->iformat->name;
     if (!strstr(name, "_pipe")) /* FFmpeg's word for pictures laid end to end */
@@ -190,7 +198,7 @@ static struct display_tags tags_of(const struct demux *demux)
     const AVRational ratio = av_guess_sample_aspect_ratio(demux->format, demux->stream, NULL);
     struct display_tags tags = {0};
     if (ratio.num > 0)
-        tags.pixel_ratio = demux->orientation & ORIENT_TRANSPOSE ? av_inv_q(ratio) : ratio;
+        tags.pixel_ratio = demux->orientation & CAMSIEVE_TURN_TRANSPOSE ? av_inv_q(ratio) : ratio;
     if (video->color_primaries != AVCOL_PRI_UNSPECIFIED)
         tags.primaries = video->color_primaries;
     if (video->color_trc != AVCOL_TRC_UNSPECIFIED)
@@ -218,7 +226,7 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
         return false;
 
     read_ahead(demux, 2);
-    struct jpeg_header headers[2] = {0};
+    camsieve_jpeg_header headers[2] = {0};
     if (!check_jpegs(demux, headers, fault))
         return false;
     demux->is_still = is_still(demux, headers);

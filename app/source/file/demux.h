@@ -11,13 +11,13 @@ struct demux {
     AVStream *stream;
     struct rate rate;
     int64_t duration_ns;      /* 0 if unknown */
-    unsigned orientation;     /* ORIENT_ steps */
+    unsigned orientation;     /* CAMSIEVE_TURN_ steps */
     struct display_tags tags; /* of the upright picture */
     bool is_still;
     bool has_sound;
     bool has_key_level; /* see png_key.h */
     uint8_t key_level;
-    bool is_plain_jpeg;  /* its frames are ones that media/jpeg.h decodes */
+    bool is_plain_jpeg;  /* its frames are ones that the engine decodes */
     bool times_may_jump; /* as in a broadcast, where a jump is not a pause */
 
     /* The rest is private. */

@@ -1,16 +1,16 @@
-/* Video and picture files: a demuxer feeds a decoder, and each frame is turned upright and given
- * its time. Damage is reported where it is met, and reading goes on.
+/* Video and picture files: a demuxer feeds a decoder, and each frame is given its time.
+ * Damage is reported where it is met, and reading goes on.
  */
 #include "source/file/file.h"
 
 #include "base/clock.h"
 #include "base/wait.h"
-#include "media/orient.h"
 #include "source/file/decoder.h"
 #include "source/file/demux.h"
 #include "source/file/timeline.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -29,10 +29,11 @@ struct file {
     struct decoded next; /* its frame, if it has one, is the next to deliver */
 
     int64_t packets, frames; /* in this pass through the file */
+    struct timeline timeline;
+
+    pthread_mutex_t lock; /* guards the rest, since a run may find damage too */
     int damage_reports;
     int64_t reported_frame;
-
-    struct timeline timeline;
 };
 
 static bool start_pass(struct file *file)
@@ -58,23 +59,47 @@ static void end_pass(struct file *file)
     demux_close(&file->demux);
 }
 
+static bool is_worth_reporting(struct file *file, int64_t frame)
+{
+    pthread_mutex_lock(&file->lock);
+    const bool is_worth_it =
+        !file->damage_reports || (file->damage_reports < MAX_DAMAGE_REPORTS &&
+                                  frame >= file->reported_frame + FRAMES_BETWEEN_REPORTS);
+    if (is_worth_it) {
+        file->damage_reports++;
+        file->reported_frame = frame;
+    }
+    pthread_mutex_unlock(&file->lock);
+    return is_worth_it;
+}
+
+static void report_video_damage(struct file *file, struct file_place place, const char *cause)
+{
+    if (is_worth_reporting(file, place.frames_before))
+        message_on_screen("%s is damaged near frame %" PRId64 " (%.2f s): %s; every frame that "
+                          "can be read is kept",
+                          file->config->input, place.frames_before + 1,
+                          (double)place.time_ns / NS_PER_S, cause);
+    file->source.is_damaged = true;
+}
+
 /* `frame` counts the frames before the fault. */
 static void report_damage(struct file *file, int64_t frame, const struct fault *fault)
 {
-    if (file->damage_reports && (file->damage_reports == MAX_DAMAGE_REPORTS ||
-                                 frame < file->reported_frame + FRAMES_BETWEEN_REPORTS))
-        return;
-    file->source.is_damaged = true;
-    file->damage_reports++;
-    file->reported_frame = frame;
     const int64_t time_ns =
         file->timeline.due_ns + rate_time_ns(file->source.rate, frame - file->frames);
-    if (file->demux.is_still)
+    if (!file->demux.is_still)
+        report_video_damage(file, (struct file_place){frame, time_ns}, fault->text);
+    else if (is_worth_reporting(file, frame))
         message_on_screen("%s is damaged: %s; try another copy", file->config->input, fault->text);
-    else
-        message_on_screen("%s is damaged near frame %" PRId64 " (%.2f s): %s; every frame that "
-                          "can be read is kept",
-                          file->config->input, frame + 1, (double)time_ns / NS_PER_S, fault->text);
+    file->source.is_damaged = true;
+}
+
+/* It cannot be a still, which is decoded before it is delivered. */
+static void file_report_damage(struct source *source, const struct timed_frame *timed,
+                               const char *cause)
+{
+    report_video_damage((struct file *)source, timed->place, cause);
 }
 
 static void feed_decoder(struct file *file)
@@ -107,9 +132,9 @@ static struct timed_frame stamp_frame(struct file *file, const struct decoded *d
     int64_t duration_ns = av_rescale_q(FFMAX(decoded->duration, 0), unit, ns);
     if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
         duration_ns = 0;
-    return (struct timed_frame){decoded->frame,
-                                timeline_place(&file->timeline, stamp_ns, duration_ns),
-                                clock_now_ns(), duration_ns};
+    const int64_t time_ns = timeline_place(&file->timeline, stamp_ns, duration_ns);
+    return (struct timed_frame){decoded->frame, time_ns, clock_now_ns(), duration_ns,
+                                .place = {file->frames, time_ns}};
 }
 
 static enum source_event cannot_fill(const struct file *file, enum fill fill)
@@ -123,10 +148,6 @@ static enum source_event cannot_fill(const struct file *file, enum fill fill)
 static enum source_event deliver(struct file *file, struct timed_frame *timed)
 {
     struct decoded *next = &file->next;
-    const enum fill fill =
-        orient_frame(file->config->engine, next->orientation, &next->frame, &next->fault);
-    if (fill != FILL_DONE)
-        return cannot_fill(file, fill);
     *timed = stamp_frame(file, next);
     file->frames++;
     /* A picture that repeats need not be decoded again. */
@@ -208,6 +229,7 @@ static enum status file_open(const struct source_config *config, struct source *
         return STATUS_FAILED;
     }
     file->config = config;
+    file->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (!start_pass(file)) {
         file_close(&file->source);
         return STATUS_FAILED;
@@ -225,4 +247,5 @@ static enum status file_open(const struct source_config *config, struct source *
     return STATUS_OK;
 }
 
-const struct source_driver file_source = {file_open, file_read, .close = file_close};
+const struct source_driver file_source = {file_open, file_read, file_close,
+                                          .report_damage = file_report_damage};

@@ -1,4 +1,8 @@
-/* The decoder for JPEG and MJPEG files: a pool of threads, kept full. */
+/* The decoder for JPEG and MJPEG files. A video's frames stay JPEGs, and go through a pool of
+ * threads that is kept full. A still is decoded here, since a damaged one has to be salvaged.
+ */
+#include "camsieve_jpeg.h"
+#include "camsieve_private.h"
 #include "media/jpeg_pool.h"
 #include "source/file/decoder.h"
 
@@ -8,45 +12,80 @@ enum { MAX_PIXELS_IN_FLIGHT = 1 << 28 };
 
 struct jpeg_decoder {
     struct decoder decoder;
-    struct jpeg_pool *pool;
-    unsigned orientation;
+    camsieve_engine *engine;
+    struct jpeg_pool *pool; /* NULL for a still */
+    AVPacket *packet;       /* has data until the engine has a frame for it */
+    unsigned turn;
     bool is_draining;
 };
 
 static void send_packet(struct decoder *decoder, AVPacket *packet)
 {
     struct jpeg_decoder *jpeg = (struct jpeg_decoder *)decoder;
-    if (!packet) {
+    if (!packet)
         jpeg->is_draining = true;
-        return;
-    }
-    const struct jpeg_times times = {packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts,
-                                     .duration = packet->duration};
-    if (!(packet->flags & AV_PKT_FLAG_DISCARD)) /* else an edit list has cut it out */
-        jpeg_pool_submit(jpeg->pool, packet->data, packet->size, times);
-    av_packet_unref(packet);
+    else if (packet->flags & AV_PKT_FLAG_DISCARD) /* an edit list has cut it out */
+        av_packet_unref(packet);
+    else
+        av_packet_move_ref(jpeg->packet, packet);
+}
+
+static struct jpeg_times times_of(const AVPacket *packet)
+{
+    return (struct jpeg_times){packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts,
+                               .duration = packet->duration};
+}
+
+static bool next_of_still(struct jpeg_decoder *jpeg, struct jpeg_result *result)
+{
+    AVPacket *packet = jpeg->packet;
+    if (!packet->data)
+        return false;
+    result->times = times_of(packet);
+    result->fill = fill_from_status(
+        camsieve_jpeg_salvage(jpeg->engine, packet->data, packet->size, &result->frame),
+        &result->fault);
+    if (result->fill != FILL_POOL_EMPTY)
+        av_packet_unref(packet);
+    return true;
+}
+
+static bool next_of_video(struct jpeg_decoder *jpeg, struct jpeg_result *result)
+{
+    AVPacket *packet = jpeg->packet;
+    if (packet->data &&
+        jpeg_pool_submit(jpeg->pool, packet->data, packet->size, times_of(packet), false))
+        av_packet_unref(packet);
+    if (!packet->data && !jpeg->is_draining && jpeg_pool_wants_more(jpeg->pool))
+        return false;
+    if (jpeg_pool_take(jpeg->pool, result))
+        return true;
+    result->fill = FILL_POOL_EMPTY;
+    return packet->data != NULL;
 }
 
 static enum decode_event receive_result(struct decoder *decoder, struct decoded *decoded)
 {
     struct jpeg_decoder *jpeg = (struct jpeg_decoder *)decoder;
-    struct jpeg_result result;
-    if (!(jpeg->is_draining || jpeg_pool_is_full(jpeg->pool)) ||
-        !jpeg_pool_take(jpeg->pool, &result))
+    struct jpeg_result result = {0};
+    if (!(jpeg->pool ? next_of_video : next_of_still)(jpeg, &result))
         return DECODE_WANTS_PACKET;
+    if (result.frame)
+        camsieve_frame_set_turn(result.frame, jpeg->turn);
     *decoded = (struct decoded){.fill = result.fill,
                                 .fault = result.fault,
                                 .frame = result.frame,
                                 .timestamp = result.times.timestamp,
-                                .duration = result.times.duration,
-                                .orientation = jpeg->orientation};
+                                .duration = result.times.duration};
     return DECODE_RESULT;
 }
 
 static void close_decoder(struct decoder *decoder)
 {
-    jpeg_pool_destroy(((struct jpeg_decoder *)decoder)->pool);
-    free(decoder);
+    struct jpeg_decoder *jpeg = (struct jpeg_decoder *)decoder;
+    jpeg_pool_destroy(jpeg->pool);
+    av_packet_free(&jpeg->packet);
+    free(jpeg);
 }
 
 struct decoder *jpeg_decoder_open(const struct source_config *config, const struct demux *demux,
@@ -55,15 +94,18 @@ struct decoder *jpeg_decoder_open(const struct source_config *config, const stru
     const AVCodecParameters *video = demux->stream->codecpar;
     const int threads =
         FFMIN(config->threads, MAX_PIXELS_IN_FLIGHT / FFMAX(1, video->width * video->height));
-    struct jpeg_pool *pool = jpeg_pool_create(demux->is_still ? JPEG_STILL : JPEG_VIDEO, threads,
-                                              config->engine, config->luma_only);
-    struct jpeg_decoder *jpeg = pool ? malloc(sizeof *jpeg) : NULL;
-    if (!jpeg) {
-        jpeg_pool_destroy(pool);
-        fault_no_memory(fault);
-        return NULL;
+    struct jpeg_decoder *jpeg = malloc(sizeof *jpeg);
+    if (jpeg) {
+        *jpeg = (struct jpeg_decoder){
+            {send_packet, receive_result, close_decoder},
+            config->engine,
+            demux->is_still ? NULL : jpeg_pool_create(JPEG_VIDEO, threads, config->engine),
+            av_packet_alloc(),
+            .turn = demux->orientation};
+        if (jpeg->packet && (jpeg->pool || demux->is_still))
+            return &jpeg->decoder;
+        close_decoder(&jpeg->decoder);
     }
-    *jpeg = (struct jpeg_decoder){
-        {send_packet, receive_result, close_decoder}, pool, .orientation = demux->orientation};
-    return &jpeg->decoder;
+    fault_no_memory(fault);
+    return NULL;
 }

@@ -1,6 +1,5 @@
 #include "source/file/picture_reader.h"
 
-#include "media/orient.h"
 #include "source/file/decoder.h"
 
 #include <stdio.h>
@@ -50,10 +49,8 @@ static bool read_still(const struct source_config *config, struct demux *demux,
     if (!decoder)
         return false;
     AVPacket *packet = av_packet_alloc();
-    enum fill fill =
+    const enum fill fill =
         packet ? decode(demux, decoder, packet, decoded, fault) : fault_no_memory(fault);
-    if (fill == FILL_DONE)
-        fill = orient_frame(config->engine, decoded->orientation, &decoded->frame, fault);
     av_packet_free(&packet);
     decoder->close(decoder);
     return fill == FILL_DONE;

@@ -96,5 +96,11 @@ static enum source_event fallback_read(struct source *source, struct timed_frame
     return fallback->demo ? read_demo(fallback, timed) : read_camera(fallback, timed);
 }
 
+static void fallback_report_damage(struct source *source, const struct timed_frame *timed,
+                                   const char *cause)
+{
+    source_report_damage(((struct fallback *)source)->camera, timed, cause);
+}
+
 const struct source_driver fallback_source = {fallback_open, fallback_read, fallback_close,
-                                              fallback_apply};
+                                              fallback_apply, fallback_report_damage};

@@ -73,8 +73,12 @@ static const struct {
 
 int source_frames_held(int threads)
 {
-    /* Besides those being decoded: one before it is turned upright, and one after. */
-    return MAX(jpeg_pool_frames_held(JPEG_VIDEO, threads) + 2, camera_frames_held(threads));
+    /* A JPEG's pixels take a second frame, which those who hold it do not count: for the one being
+     * handed over, the one that waits, the one being filtered and the one before it. A run may
+     * also decode once more. */
+    enum { PIXELS_OF_DELIVERED_JPEGS = 5 };
+    return MAX(jpeg_pool_frames_held(JPEG_VIDEO, threads), camera_frames_held(threads)) +
+           PIXELS_OF_DELIVERED_JPEGS;
 }
 
 enum status source_open(const struct source_config *config, struct source **opened)

@@ -1,6 +1,5 @@
-/* FFmpeg's pixel formats and the eight orientations, against the rules written out per pixel. */
+/* FFmpeg's pixel formats, against the rules written out per pixel. */
 #include "media/convert.h"
-#include "media/orient.h"
 
 #include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
@@ -27,10 +26,18 @@ static int stop_engine(void **state)
     return 0;
 }
 
-/* Component `index` at pixel (x, y) of a planar or BGR frame, counted Y, U, V or R, G, B. */
+/* Component `index` at pixel (x, y) of a frame, counted Y, U, V or R, G, B. */
 static int sample_at(const camsieve_frame *frame, int index, int x, int y)
 {
     const camsieve_format format = camsieve_frame_format(frame);
+    const uint8_t *row = camsieve_frame_plane(frame, 0) + y * camsieve_frame_stride(frame, 0);
+    if (format == CAMSIEVE_FORMAT_YUYV)
+        return row[index ? x / 2 * 4 + 2 * index - 1 : 2 * x];
+    if (format == CAMSIEVE_FORMAT_UYVY)
+        return row[index ? x / 2 * 4 + 2 * index - 2 : 2 * x + 1];
+    if (format == CAMSIEVE_FORMAT_NV12 && index)
+        return camsieve_frame_plane(
+            frame, 1)[y / 2 * camsieve_frame_stride(frame, 1) + x / 2 * 2 + index - 1];
     const bool packed = format == CAMSIEVE_FORMAT_BGR || format == CAMSIEVE_FORMAT_RGB;
     const struct plane plane = fill_plane(frame, packed ? 0 : index);
     const int byte = !packed ? 0 : format == CAMSIEVE_FORMAT_BGR ? 2 - index : index;
@@ -71,12 +78,12 @@ static void randomise(AVFrame *picture)
                 picture->buf[i]->data[byte] &= (1 << (depth - 8)) - 1;
 }
 
-static camsieve_frame *convert(const AVFrame *picture, bool luma_only)
+static camsieve_frame *convert(const AVFrame *picture)
 {
-    struct converter converter = {.engine = engine, .luma_only = luma_only};
+    struct converter converter = {.engine = engine};
     struct fault fault;
     camsieve_frame *frame;
-    assert_int_equal(convert_acquire(&converter, picture, true, &frame, &fault), FILL_DONE);
+    assert_int_equal(convert_acquire(&converter, picture, &frame, &fault), FILL_DONE);
     assert_int_equal(convert_pixels(&converter, picture, frame, &fault), FILL_DONE);
     converter_release(&converter);
     return frame;
@@ -114,9 +121,9 @@ static int expected_sample(const AVFrame *picture, int index, int x, int y)
     return (int)lround(sample * alpha + black * (1 - alpha));
 }
 
-static void check_conversion(const AVFrame *picture, bool luma_only)
+static void check_conversion(const AVFrame *picture)
 {
-    camsieve_frame *frame = convert(picture, luma_only);
+    camsieve_frame *frame = convert(picture);
     for (int index = 0; index < component_count(frame); index++)
         for (int y = 0; y < picture->height; y++)
             for (int x = 0; x < picture->width; x++)
@@ -141,12 +148,12 @@ static void every_layout_keeps_its_samples(void **state)
     static const int sizes[][2] = {{1, 1}, {7, 5}, {64, 6}, {131, 3}};
     for (size_t name = 0; name < FF_ARRAY_ELEMS(names); name++) {
         for (size_t size = 0; size < FF_ARRAY_ELEMS(sizes); size++) {
-            for (int variant = 0; variant < 4; variant++) {
+            for (int variant = 0; variant < 2; variant++) {
                 AVFrame *picture =
                     blank_picture(av_get_pix_fmt(names[name]), sizes[size][0], sizes[size][1],
-                                  variant & 1 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+                                  variant ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
                 randomise(picture);
-                check_conversion(picture, variant & 2);
+                check_conversion(picture);
                 av_frame_free(&picture);
             }
         }
@@ -176,8 +183,7 @@ static void check_each_hidden_pixel(enum AVPixelFormat format)
     for (int hidden = -1; hidden < WIDTH * HEIGHT; hidden++) {
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             set_alpha(picture, i % WIDTH, i / WIDTH, i == hidden ? 0 : opaque);
-        check_conversion(picture, false);
-        check_conversion(picture, true);
+        check_conversion(picture);
     }
     av_frame_free(&picture);
 }
@@ -208,7 +214,7 @@ static void every_deep_value_rounds_to_nearest(void **state)
         for (int y = 0; y < rows; y++)
             for (int x = 0; x < 256; x++)
                 ((uint16_t *)(picture->data[0] + y * picture->linesize[0]))[x] = y * 256 + x;
-        check_conversion(picture, false);
+        check_conversion(picture);
         av_frame_free(&picture);
     }
 }
@@ -224,55 +230,10 @@ static void untagged_pictures_get_their_usual_range(void **state)
     for (size_t i = 0; i < FF_ARRAY_ELEMS(cases); i++) {
         AVFrame *picture = blank_picture(cases[i].format, 2, 2, AVCOL_RANGE_UNSPECIFIED);
         randomise(picture);
-        camsieve_frame *luma = convert(picture, true);
-        assert_int_equal(camsieve_frame_format(luma), CAMSIEVE_FORMAT_GREY);
-        assert_int_equal(camsieve_frame_range(luma), cases[i].range);
-        camsieve_frame_release(luma);
+        camsieve_frame *frame = convert(picture);
+        assert_int_equal(camsieve_frame_range(frame), cases[i].range);
+        camsieve_frame_release(frame);
         av_frame_free(&picture);
-    }
-}
-
-static void check_orientation(const AVFrame *picture, unsigned steps)
-{
-    camsieve_frame *stored = convert(picture, false), *upright = camsieve_frame_retain(stored);
-    struct fault fault;
-    assert_int_equal(orient_frame(engine, steps, &upright, &fault), FILL_DONE);
-    assert_int_equal(camsieve_frame_range(upright), camsieve_frame_range(stored));
-    const int width = camsieve_frame_width(upright), height = camsieve_frame_height(upright);
-    const bool transposed = steps & ORIENT_TRANSPOSE;
-    assert_int_equal(transposed ? height : width, picture->width);
-    assert_int_equal(transposed ? width : height, picture->height);
-
-    for (int index = 0; index < component_count(stored); index++) {
-        for (int y = 0; y < picture->height; y++) {
-            for (int x = 0; x < picture->width; x++) {
-                const int across = transposed ? y : x, down = transposed ? x : y;
-                assert_int_equal(sample_at(upright, index,
-                                           steps & ORIENT_MIRROR ? width - 1 - across : across,
-                                           steps & ORIENT_FLIP ? height - 1 - down : down),
-                                 sample_at(stored, index, x, y));
-            }
-        }
-    }
-    camsieve_frame_release(stored);
-    camsieve_frame_release(upright);
-}
-
-static void turning_keeps_each_pixel_with_its_chroma(void **state)
-{
-    static const enum AVPixelFormat formats[] = {AV_PIX_FMT_GRAY8, AV_PIX_FMT_BGR24,
-                                                 AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV422P,
-                                                 AV_PIX_FMT_YUV444P};
-    static const int sizes[][2] = {{1, 1}, {6, 4}, {7, 4}, {6, 5}, {134, 70}};
-    for (size_t format = 0; format < FF_ARRAY_ELEMS(formats); format++) {
-        for (size_t size = 0; size < FF_ARRAY_ELEMS(sizes); size++) {
-            AVFrame *picture =
-                blank_picture(formats[format], sizes[size][0], sizes[size][1], AVCOL_RANGE_JPEG);
-            randomise(picture);
-            for (unsigned steps = 0; steps < 8; steps++)
-                check_orientation(picture, steps);
-            av_frame_free(&picture);
-        }
     }
 }
 
@@ -283,7 +244,6 @@ int main(void)
         cmocka_unit_test(one_hidden_pixel_is_found_anywhere_in_any_layout),
         cmocka_unit_test(every_deep_value_rounds_to_nearest),
         cmocka_unit_test(untagged_pictures_get_their_usual_range),
-        cmocka_unit_test(turning_keeps_each_pixel_with_its_chroma),
     };
     return cmocka_run_group_tests(tests, start_engine, stop_engine);
 }

@@ -1,6 +1,6 @@
 /* The EXIF orientation, in each format that can hold it. */
+#include "camsieve_private.h"
 #include "media/exif.h"
-#include "media/orient.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -34,7 +34,8 @@ static void exif_is_found_in_each_format_and_never_read_past_a_cut(void **state)
             assert_non_null(copy);
             memcpy(copy, files[i].data, size);
             assert_int_equal(exif_orientation(copy, size),
-                             size == files[i].size ? ORIENT_TRANSPOSE | ORIENT_MIRROR : 0);
+                             size == files[i].size ? CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR
+                                                   : 0);
             free(copy);
         }
     }

@@ -1,18 +1,22 @@
 /* The pool of JPEG threads: a file loses nothing and keeps its order, and a camera counts every
  * picture that gives way to a newer one.
  */
-#include "app/support/outputs.h"
 #include "media/jpeg_pool.h"
 
 #include <poll.h>
+#include <setjmp.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include <cmocka.h>
 #include <jpeglib.h>
 
-enum { SIDE = 256, PICTURES = 120, BROKEN_PICTURE = 7, POOL_FRAMES = 8 };
+enum { SIDE = 256, PICTURES = 120, BROKEN_PICTURE = 7, POOL_FRAMES = 14 };
 
 static camsieve_engine *engine;
+static camsieve_stream *stream;
+static camsieve_chain *chain;
 
 /* Picture N is grey of value N. */
 static struct file {
@@ -50,11 +54,14 @@ static int set_up(void **state)
     options.cpu_only = true;
     options.threads = 1;
     options.max_frames = POOL_FRAMES;
-    return camsieve_engine_create(&options, &engine) != CAMSIEVE_OK;
+    return camsieve_engine_create(&options, &engine) || camsieve_stream_create(engine, &stream) ||
+           camsieve_chain_parse("none", &chain, NULL);
 }
 
 static int tear_down(void **state)
 {
+    camsieve_chain_release(chain);
+    camsieve_stream_destroy(stream);
     camsieve_engine_destroy(engine);
     return 0;
 }
@@ -62,7 +69,31 @@ static int tear_down(void **state)
 static bool submit(struct jpeg_pool *pool, int index)
 {
     return jpeg_pool_submit(pool, files[index].data, files[index].size,
-                            (struct jpeg_times){.timestamp = index});
+                            (struct jpeg_times){.timestamp = index}, false);
+}
+
+/* The first pixel of an unfiltered frame, or -1 if it is damaged. After a black run the engine
+ * wants no frame decoded ahead, as when a GPU decodes them. */
+static int run(camsieve_frame *input, bool black)
+{
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.black = black;
+    camsieve_frame *result;
+    const camsieve_status status =
+        camsieve_stream_run(stream, chain, input, 0, &target, 1, &result);
+    assert_true(status == CAMSIEVE_OK || status == CAMSIEVE_ERROR_DAMAGED);
+    const int pixel = result ? *camsieve_frame_plane(result, 0) : -1;
+    camsieve_frame_release(result);
+    return pixel;
+}
+
+static void ask_for_decoding(bool is_wanted)
+{
+    camsieve_frame *frame;
+    assert_int_equal(camsieve_frame_from_jpeg(engine, files[0].data, files[0].size, &frame),
+                     CAMSIEVE_OK);
+    run(frame, !is_wanted);
+    camsieve_frame_release(frame);
 }
 
 /* Check that the result is the picture that its time names, and return which that is. */
@@ -73,7 +104,7 @@ static int consume(struct jpeg_result result)
     if (index == BROKEN_PICTURE)
         assert_null(result.frame);
     else
-        assert_int_equal(*camsieve_frame_plane(result.frame, 0), index);
+        assert_int_equal(run(result.frame, false), index);
     camsieve_frame_release(result.frame);
     return index;
 }
@@ -94,10 +125,10 @@ static void release_all(camsieve_frame *frames[POOL_FRAMES])
 static void a_video_gives_every_frame_in_order(void **state)
 {
     for (int threads = 1; threads <= 4; threads++) {
-        struct jpeg_pool *pool = jpeg_pool_create(JPEG_VIDEO, threads, engine, false);
+        struct jpeg_pool *pool = jpeg_pool_create(JPEG_VIDEO, threads, engine);
         struct jpeg_result result;
         for (int next = 0, expected = 0; expected < PICTURES; expected++) {
-            while (next < PICTURES && !jpeg_pool_is_full(pool))
+            while (next < PICTURES && jpeg_pool_wants_more(pool))
                 assert_true(submit(pool, next++));
             assert_true(jpeg_pool_take(pool, &result));
             assert_int_equal(consume(result), expected);
@@ -107,22 +138,25 @@ static void a_video_gives_every_frame_in_order(void **state)
     }
 }
 
-static void without_a_free_frame_a_video_keeps_its_jpeg_and_a_camera_drops_it(void **state)
+static void without_a_free_frame_a_video_refuses_its_jpeg_and_a_camera_drops_it(void **state)
 {
-    struct jpeg_pool *video = jpeg_pool_create(JPEG_VIDEO, 2, engine, false);
-    struct jpeg_pool *live = jpeg_pool_create(JPEG_LIVE, 2, engine, false);
+    struct jpeg_pool *video = jpeg_pool_create(JPEG_VIDEO, 2, engine);
+    struct jpeg_pool *live = jpeg_pool_create(JPEG_LIVE, 2, engine);
     camsieve_frame *frames[POOL_FRAMES];
     struct jpeg_result result;
     acquire_all(frames);
-    submit(video, 30);
+    assert_false(submit(video, 30));
+    assert_false(jpeg_pool_take(video, &result));
     submit(live, 40);
-    assert_true(jpeg_pool_take(video, &result));
+    assert_true(jpeg_pool_take(live, &result));
     assert_int_equal(result.fill, FILL_POOL_EMPTY);
-    AWAIT(jpeg_pool_take(live, &result));
-    assert_int_equal(result.fill, FILL_POOL_EMPTY);
-    release_all(frames);
 
+    /* There is one for the bytes, but none for the pixels. */
+    camsieve_frame_release(frames[0]);
+    frames[0] = NULL;
+    assert_true(submit(video, 30));
     assert_true(jpeg_pool_take(video, &result));
+    release_all(frames);
     assert_int_equal(consume(result), 30);
     assert_false(jpeg_pool_take(live, &result));
     jpeg_pool_destroy(video);
@@ -132,7 +166,7 @@ static void without_a_free_frame_a_video_keeps_its_jpeg_and_a_camera_drops_it(vo
 static void each_live_jpeg_comes_back_in_order_or_is_counted_as_lost(void **state)
 {
     for (int threads = 1; threads <= 4; threads++) {
-        struct jpeg_pool *pool = jpeg_pool_create(JPEG_LIVE, threads, engine, false);
+        struct jpeg_pool *pool = jpeg_pool_create(JPEG_LIVE, threads, engine);
         int next = 0, accounted = 0, newest = -1;
         while (accounted < PICTURES) {
             /* Bursts come faster than they can be decoded. */
@@ -152,22 +186,58 @@ static void each_live_jpeg_comes_back_in_order_or_is_counted_as_lost(void **stat
     }
 }
 
-static void a_still_picture_is_salvaged(void **state)
+static void a_frame_that_needs_no_thread_can_be_taken_at_once(void **state)
 {
-    struct jpeg_pool *pool = jpeg_pool_create(JPEG_STILL, 1, engine, false);
+    for (enum jpeg_use use = JPEG_LIVE; use <= JPEG_VIDEO; use++) {
+        struct jpeg_pool *pool = jpeg_pool_create(use, 2, engine);
+        struct jpeg_result result;
+        ask_for_decoding(false);
+        assert_true(submit(pool, BROKEN_PICTURE));
+        assert_false(jpeg_pool_wants_more(pool));
+        assert_true(jpeg_pool_take(pool, &result));
+        assert_int_equal(result.fill, FILL_DONE);
+        assert_int_equal(run(result.frame, false), -1);
+        camsieve_frame_release(result.frame);
+        jpeg_pool_destroy(pool);
+    }
+}
+
+static void proof_is_given_even_where_the_engine_would_decode(void **state)
+{
+    struct jpeg_pool *pool = jpeg_pool_create(JPEG_LIVE, 2, engine);
     struct jpeg_result result;
-    submit(pool, BROKEN_PICTURE);
+    ask_for_decoding(false);
+    jpeg_pool_submit(pool, files[BROKEN_PICTURE].data, files[BROKEN_PICTURE].size,
+                     (struct jpeg_times){0}, true);
+    assert_int_equal(poll(&(struct pollfd){jpeg_pool_ready_fd(pool), POLLIN, 0}, 1, 60000), 1);
     assert_true(jpeg_pool_take(pool, &result));
     assert_int_equal(result.fill, FILL_BROKEN);
-    assert_int_equal(*camsieve_frame_plane(result.frame, 0), BROKEN_PICTURE);
-    camsieve_frame_release(result.frame);
     jpeg_pool_destroy(pool);
+    ask_for_decoding(true);
+}
+
+/* As when the back end is switched while frames are on their way. */
+static void frames_keep_their_order_whichever_way_each_goes(void **state)
+{
+    for (int threads = 1; threads <= 4; threads++) {
+        struct jpeg_pool *pool = jpeg_pool_create(JPEG_VIDEO, threads, engine);
+        struct jpeg_result result;
+        for (int next = BROKEN_PICTURE + 1, expected = next; expected < PICTURES; expected++) {
+            while (next < PICTURES && jpeg_pool_wants_more(pool)) {
+                ask_for_decoding(next % 7 < 3);
+                assert_true(submit(pool, next++));
+            }
+            assert_true(jpeg_pool_take(pool, &result));
+            assert_int_equal(consume(result), expected);
+        }
+        jpeg_pool_destroy(pool);
+    }
 }
 
 static void frames_that_were_never_taken_go_back_to_the_engine(void **state)
 {
-    struct jpeg_pool *pool = jpeg_pool_create(JPEG_VIDEO, 4, engine, false);
-    for (int i = 0; !jpeg_pool_is_full(pool); i++)
+    struct jpeg_pool *pool = jpeg_pool_create(JPEG_VIDEO, 4, engine);
+    for (int i = 0; jpeg_pool_wants_more(pool); i++)
         submit(pool, i);
     assert_int_equal(poll(&(struct pollfd){jpeg_pool_ready_fd(pool), POLLIN, 0}, 1, 60000), 1);
     jpeg_pool_destroy(pool);
@@ -180,9 +250,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_video_gives_every_frame_in_order),
-        cmocka_unit_test(without_a_free_frame_a_video_keeps_its_jpeg_and_a_camera_drops_it),
+        cmocka_unit_test(without_a_free_frame_a_video_refuses_its_jpeg_and_a_camera_drops_it),
         cmocka_unit_test(each_live_jpeg_comes_back_in_order_or_is_counted_as_lost),
-        cmocka_unit_test(a_still_picture_is_salvaged),
+        cmocka_unit_test(a_frame_that_needs_no_thread_can_be_taken_at_once),
+        cmocka_unit_test(proof_is_given_even_where_the_engine_would_decode),
+        cmocka_unit_test(frames_keep_their_order_whichever_way_each_goes),
         cmocka_unit_test(frames_that_were_never_taken_go_back_to_the_engine),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-enum { FRAMES = 12, THREADS = 3, POOL_FRAMES = 10, PATH_BYTES = 4096 };
+enum { FRAMES = 22, THREADS = 3, POOL_FRAMES = 18, PATH_BYTES = 4096 };
 
 struct fixture {
     char path[PATH_BYTES];
@@ -73,9 +73,44 @@ static const char *const kinds_of_clip[] = {
 
 enum { KINDS = sizeof kinds_of_clip / sizeof *kinds_of_clip };
 
+/* Run the frame unfiltered, or to black. *luma is the result's first sample, or -1. */
+static camsieve_status run(camsieve_engine *engine, camsieve_frame *frame, bool black, int *luma)
+{
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.format = CAMSIEVE_FORMAT_YUV444;
+    target.range = camsieve_frame_range(frame);
+    target.black = black;
+    camsieve_chain *chain;
+    camsieve_stream *stream;
+    camsieve_frame *result;
+    assert_int_equal(camsieve_chain_parse("none", &chain, NULL), CAMSIEVE_OK);
+    assert_int_equal(camsieve_stream_create(engine, &stream), CAMSIEVE_OK);
+    const camsieve_status status =
+        camsieve_stream_run(stream, chain, frame, 0, &target, 1, &result);
+    *luma = result ? *camsieve_frame_plane(result, 0) : -1;
+    camsieve_frame_release(result);
+    camsieve_stream_destroy(stream);
+    camsieve_chain_release(chain);
+    return status;
+}
+
+/* Through another engine, since the source's may have no frame to spare. */
+static int luma_of(camsieve_frame *frame)
+{
+    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
+    options.cpu_only = true;
+    options.threads = 1;
+    camsieve_engine *engine;
+    int luma;
+    assert_int_equal(camsieve_engine_create(&options, &engine), CAMSIEVE_OK);
+    run(engine, frame, false, &luma);
+    camsieve_engine_destroy(engine);
+    return luma;
+}
+
 static void check_timed_frame(const struct timed_frame *timed, int number, int time_ms)
 {
-    assert_in_range(camsieve_frame_plane(timed->frame, 0)[0], 18 + 10 * number, 22 + 10 * number);
+    assert_in_range(luma_of(timed->frame), 18 + 10 * number, 22 + 10 * number);
     assert_int_equal(timed->time_ns, time_ms * NS_PER_MS);
 }
 
@@ -108,7 +143,7 @@ static void an_empty_pool_delays_frames_but_loses_none(void **state)
                 number++;
             } else {
                 assert_int_equal(event, SOURCE_AGAIN);
-                assert_true(held_count >= POOL_FRAMES - source_frames_held(THREADS));
+                assert_true(2 * held_count >= POOL_FRAMES - source_frames_held(THREADS));
                 if (held_count > 0)
                     camsieve_frame_release(held[--held_count]);
                 waits++;
@@ -158,9 +193,9 @@ static void rate_and_length_are_known_at_open(void **state)
 {
     struct fixture *fixture = *state;
     open_clip(fixture, FRAMES, "-f yuv4mpegpipe");
-    assert_int_equal(fixture->source->duration_ns, 1200 * NS_PER_MS);
+    assert_int_equal(fixture->source->duration_ns, 2200 * NS_PER_MS);
     open_clip(fixture, FRAMES, "-f mp4 -c:v mpeg4");
-    assert_int_equal(fixture->source->duration_ns, 1200 * NS_PER_MS);
+    assert_int_equal(fixture->source->duration_ns, 2200 * NS_PER_MS);
     assert_int_equal(fixture->source->rate.frames, 10 * fixture->source->rate.seconds);
 }
 

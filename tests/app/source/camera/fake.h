@@ -41,6 +41,7 @@ struct fake_camera {
     bool is_busy;            /* another program streams from it */
     const char *start_fault; /* why it will not begin to stream, or NULL */
     bool is_decoding;        /* its next frame comes even in a pause, as a JPEG's does */
+    bool leaves_jpegs;       /* undecoded, as for a GPU, unless proof is needed */
     int driver_drops;        /* reported with the next good frame */
     int64_t age_ns;          /* of each frame's timestamp when the frame arrives */
     int brightness;          /* 128 whenever it is plugged in */
@@ -50,6 +51,7 @@ struct fake_camera {
     int64_t gone_ns; /* when its device file goes; INT64_MAX until it is unplugged */
     int starts;      /* how often its lamp has come on */
     int opens;       /* tries, on its device file */
+    int proofs;      /* frames that were decoded only because proof was needed */
     int later;       /* that control's value */
     bool is_open, is_streaming;
 };

@@ -124,8 +124,11 @@ static enum feed_event feed_read(struct feed *feed, bool discards, struct feed_r
 
     discards &= !camera->is_decoding;
     camera->is_decoding = false;
-    result->lost = camera->stream == STREAM_DAMAGED || discards;
-    if (camera->stream == STREAM_DAMAGED)
+    camera->proofs += camera->leaves_jpegs && feed->needs_proof;
+    const bool finds_damage =
+        camera->stream == STREAM_DAMAGED && (!camera->leaves_jpegs || feed->needs_proof);
+    result->lost = finds_damage || discards;
+    if (finds_damage)
         return fail_with(FEED_QUIET, "it is cut short", result);
     if (discards)
         return FEED_QUIET;
@@ -150,7 +153,7 @@ static struct feed *feed_open(const struct feed_driver *driver, const char *meth
     if (!fake)
         abort();
     const struct mode mode = {V4L2_PIX_FMT_YUYV, 640, 480, camera->rate};
-    *fake = (struct fake_feed){{driver, mode, method}, camera, .instance = camera->instance};
+    *fake = (struct fake_feed){{driver, mode, .method = method}, camera, .instance = camera->instance};
     camera->is_open = true;
     feeds_open++;
     return &fake->feed;

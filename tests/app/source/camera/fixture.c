@@ -84,6 +84,19 @@ static void count_frame(struct reading *reading, const struct timed_frame *timed
     camsieve_frame_release(timed->frame);
 }
 
+static bool is_damaged(const struct timed_frame *timed)
+{
+    return fake_sender(timed->frame)->stream == STREAM_DAMAGED;
+}
+
+/* As the filter thread does. */
+static void reject_frame(struct reading *reading, const struct timed_frame *timed)
+{
+    source_report_damage(camera.source, timed, "it is cut short");
+    reading->dropped++;
+    camsieve_frame_release(timed->frame);
+}
+
 struct reading read_for_ms(int64_t duration_ms)
 {
     const int64_t end_ns = fake_time.now_ns + duration_ms * NS_PER_MS;
@@ -97,7 +110,9 @@ struct reading read_for_ms(int64_t duration_ms)
         camera.request.camera_switches = 0;
         reading.last_event = source_read(camera.source, &timed);
         reading.dropped += reading.last_event == SOURCE_DROPPED;
-        if (reading.last_event == SOURCE_FRAME)
+        if (reading.last_event == SOURCE_FRAME && is_damaged(&timed))
+            reject_frame(&reading, &timed);
+        else if (reading.last_event == SOURCE_FRAME)
             count_frame(&reading, &timed);
 
         reads_at_this_time = fake_time.now_ns == before_ns ? reads_at_this_time + 1 : 0;

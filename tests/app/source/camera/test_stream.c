@@ -223,6 +223,28 @@ static void only_damaged_frames_are_a_stall_and_count_though_no_good_one_follows
     assert_said(DESK_IS_BACK(0) DAMAGED);
 }
 
+static void jpegs_are_left_to_the_run_but_at_the_start_and_after_damage(void **state)
+{
+    camera.desk.leaves_jpegs = true;
+    assert_int_equal(try_to_open(), STATUS_OK);
+    take_messages();
+    read_stream(STREAM_DAMAGED, 100);
+    assert_int_equal(read_for_ms(5000).dropped, 1);
+    assert_int_equal(camera.desk.proofs, 2);
+    assert_said_nothing();
+
+    assert_int_equal(read_stream(STREAM_DAMAGED, 100).dropped, 1);
+    assert_int_equal(read_for_ms(5000).dropped, 0);
+    assert_int_equal(camera.desk.proofs, 3);
+    assert_said(DAMAGED);
+}
+
+static void only_damaged_frames_are_a_stall_also_where_the_run_decodes(void **state)
+{
+    camera.desk.leaves_jpegs = true;
+    only_damaged_frames_are_a_stall_and_count_though_no_good_one_follows(state);
+}
+
 static void frames_that_an_unplug_damaged_are_neither_said_nor_counted(void **state)
 {
     start_reading();
@@ -285,6 +307,8 @@ int main(void)
         camera_test(a_corrupt_first_frame_is_not_said_at_any_start_but_a_later_one_is),
         camera_test(frames_that_the_driver_lost_are_counted_in_silence),
         camera_test(only_damaged_frames_are_a_stall_and_count_though_no_good_one_follows),
+        camera_test(jpegs_are_left_to_the_run_but_at_the_start_and_after_damage),
+        camera_test(only_damaged_frames_are_a_stall_also_where_the_run_decodes),
         camera_test(frames_that_an_unplug_damaged_are_neither_said_nor_counted),
         camera_test(a_broken_stream_is_started_again_until_it_works_and_that_is_said_once),
         camera_test(a_failure_that_nothing_cures_ends_the_run),
