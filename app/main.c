@@ -9,7 +9,6 @@
 #include "options/config.h"
 #include "options/options.h"
 #include "run.h"
-#include "source/file/picture_reader.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -104,7 +103,6 @@ int main(int argc, char *argv[])
     /* A closed pipe and a file size limit should fail the write, not kill the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    camsieve_set_picture_reader(picture_read);
     if (options_mention(argc, argv, "desktop"))
         launcher_supervise();
 

@@ -80,6 +80,32 @@ typedef struct camsieve_chain camsieve_chain;
  * the byte in `text` where the fault begins. */
 camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain,
                                      size_t *error_offset);
+
+/* Gives the picture that a chain calls `name`, as a frame of any format and size. The reference
+ * passes to the library, which may keep the frame for as long as the chain. On failure, write one
+ * line on the cause to `problem`, and return any other status than CAMSIEVE_OK. */
+struct camsieve_frame;
+typedef camsieve_status (*camsieve_picture_reader)(void *user, const char *name,
+                                                   struct camsieve_frame **frame, char *problem,
+                                                   size_t problem_size);
+
+/* What a chain needs from its caller. Start from CAMSIEVE_CHAIN_OPTIONS_INIT. */
+typedef struct camsieve_chain_options {
+    size_t size;                          /* sizeof(camsieve_chain_options) */
+    camsieve_picture_reader read_picture; /* without one, a chain can name no picture */
+    void *user;
+} camsieve_chain_options;
+
+#define CAMSIEVE_CHAIN_OPTIONS_INIT                                                                \
+    {                                                                                              \
+        sizeof(camsieve_chain_options), NULL, NULL                                                 \
+    }
+
+/* camsieve_chain_parse() with options, which may be NULL. They are used only during this call, on
+ * its thread. */
+camsieve_status camsieve_chain_parse_with(const char *text, const camsieve_chain_options *options,
+                                          camsieve_chain **chain, size_t *error_offset);
+
 camsieve_chain *camsieve_chain_retain(camsieve_chain *chain);
 void camsieve_chain_release(camsieve_chain *chain); /* accepts NULL */
 

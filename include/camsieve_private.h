@@ -155,13 +155,6 @@ typedef struct camsieve_pick {
 camsieve_status camsieve_chain_assemble(const camsieve_pick picks[], int count,
                                         camsieve_chain **chain);
 
-/* The engine decodes no pictures, so a chain can name one (chromakey) only after the program has
- * set a reader. That gives a frame of any format. If it fails it writes the cause to `problem`, and
- * returns CAMSIEVE_ERROR_MEMORY for a lack of memory, else CAMSIEVE_ERROR_CHAIN. */
-typedef camsieve_status (*camsieve_picture_reader)(const char *path, camsieve_frame **frame,
-                                                   char *problem, size_t size);
-void camsieve_set_picture_reader(camsieve_picture_reader reader);
-
 /* As camsieve_chain_parse(), but no file is read and no chain is made. */
 camsieve_status camsieve_chain_check(const char *text);
 

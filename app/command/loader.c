@@ -1,5 +1,7 @@
 #include "command/loader.h"
 
+#include "command/chain_reader.h"
+
 #include <poll.h>
 #include <stdio.h>
 #include <sys/eventfd.h>
@@ -19,7 +21,7 @@ void loader_close(struct loader *loader)
 static void *load(void *argument)
 {
     struct loader *loader = argument;
-    loader->status = camsieve_chain_parse(loader->text, &loader->chain, NULL);
+    loader->status = chain_read(loader->text, &loader->chain);
     snprintf(loader->problem, sizeof loader->problem, "%s", camsieve_last_error());
     eventfd_write(loader->fd, 1);
     return NULL;

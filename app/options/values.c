@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/suggest.h"
 #include "camsieve_private.h"
+#include "command/chain_reader.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -139,7 +140,7 @@ enum status expand_chain(const char *option, const char *text, struct chain_orig
 enum status load_chain(const char *option, const char *filters, camsieve_chain **chain)
 {
     camsieve_chain *loaded;
-    camsieve_status status = camsieve_chain_parse(filters, &loaded, NULL);
+    camsieve_status status = chain_read(filters, &loaded);
     if (status != CAMSIEVE_OK) {
         message("--%s: %s", option, camsieve_last_error());
         return status == CAMSIEVE_ERROR_MEMORY ? STATUS_FAILED : STATUS_USAGE;

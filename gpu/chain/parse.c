@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 struct scanner {
     const char *text;
@@ -20,6 +21,7 @@ struct scanner {
     bool skips_files;             /* the chain is only checked or printed */
     camsieve_file_locator locate; /* if set, maps each file's path */
     const void *user;
+    camsieve_chain_options options;
 };
 
 static void read_word(struct scanner *scanner, const char *separators)
@@ -52,17 +54,19 @@ static char *word_as_path(const struct scanner *scanner)
     return asprintf(&path, "%s%s", home, name + 1) < 0 ? NULL : path;
 }
 
+/* *asset may be set even after a failure. */
 static camsieve_status take_file(const struct scanner *scanner, const struct argument *argument,
                                  struct asset **asset)
 {
     char *path = word_as_path(scanner);
     if (!path)
         return FAIL_MEMORY();
-    camsieve_status status = scanner->skips_files              ? asset_name(path, asset)
-                             : argument->kind == ARGUMENT_CUBE ? asset_load_cube(path, asset)
-                                                               : asset_load_picture(path, asset);
+    camsieve_status status = asset_create(path, asset);
     free(path);
-    return status;
+    if (status != CAMSIEVE_OK || scanner->skips_files)
+        return status;
+    return argument->kind == ARGUMENT_CUBE ? asset_read_cube(*asset)
+                                           : asset_read_picture(*asset, &scanner->options);
 }
 
 static camsieve_status parse_arguments(struct scanner *scanner, struct stage *stage)
@@ -213,17 +217,38 @@ static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
     return status;
 }
 
-camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, size_t *error_offset)
+/* The size of camsieve_chain_options when it was first released. */
+#define SMALLEST_OPTIONS (offsetof(camsieve_chain_options, user) + sizeof(void *))
+
+/* Take the fields that the caller's version of the struct has. The others stay zero. */
+static camsieve_status take_options(struct scanner *scanner, const camsieve_chain_options *given)
+{
+    if (given && given->size < SMALLEST_OPTIONS)
+        return FAIL(CAMSIEVE_ERROR_ARGUMENT, "options must start from CAMSIEVE_CHAIN_OPTIONS_INIT");
+    if (given)
+        memcpy(&scanner->options, given, MIN(given->size, sizeof scanner->options));
+    return CAMSIEVE_OK;
+}
+
+camsieve_status camsieve_chain_parse_with(const char *text, const camsieve_chain_options *options,
+                                          camsieve_chain **chain, size_t *error_offset)
 {
     if (chain)
         *chain = NULL;
     struct scanner scanner = {.text = text};
     camsieve_status status =
-        text && chain ? parse(&scanner, chain)
+        text && chain ? take_options(&scanner, options)
                       : FAIL(CAMSIEVE_ERROR_ARGUMENT, "camsieve_chain_parse was given NULL");
+    if (status == CAMSIEVE_OK)
+        status = parse(&scanner, chain);
     if (error_offset)
         *error_offset = status == CAMSIEVE_OK ? 0 : scanner.start;
     return status;
+}
+
+camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain, size_t *error_offset)
+{
+    return camsieve_chain_parse_with(text, NULL, chain, error_offset);
 }
 
 camsieve_status camsieve_chain_check(const char *text)

@@ -5,15 +5,9 @@
 #include "frame/frame.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static _Atomic camsieve_picture_reader picture_reader;
-
-void camsieve_set_picture_reader(camsieve_picture_reader reader)
-{
-    picture_reader = reader;
-}
 
 /* To BGR that covers this size, or with 0 by 0 in its own. Pictures are prepared on an engine of
  * their own, so that any thread may do it. */
@@ -43,21 +37,26 @@ static camsieve_status convert(camsieve_frame *in, int width, int height, camsie
     return status;
 }
 
-static camsieve_status read_picture(struct asset *asset)
+camsieve_status asset_read_picture(struct asset *asset, const camsieve_chain_options *options)
 {
-    camsieve_picture_reader reader = picture_reader;
     char problem[ERROR_TEXT_SIZE] = "this program cannot read pictures";
     camsieve_frame *frame = NULL;
-    camsieve_status status =
-        reader ? reader(asset->path, &frame, problem, sizeof problem) : CAMSIEVE_ERROR_CHAIN;
+    camsieve_status status = CAMSIEVE_ERROR_CHAIN;
+    if (options->read_picture) {
+        strcpy(problem, "it cannot be read");
+        status = options->read_picture(options->user, asset->path, &frame, problem, sizeof problem);
+    }
+    if (status == CAMSIEVE_OK) {
+        status = convert(frame, 0, 0, &asset->picture);
+        snprintf(problem, sizeof problem, "%s", camsieve_last_error());
+        camsieve_frame_release(frame);
+    }
     if (status == CAMSIEVE_ERROR_MEMORY)
-        return FAIL(CAMSIEVE_ERROR_MEMORY, "%s: %s", asset->path, problem);
+        return FAIL(status, "%s: %s", asset->path, problem);
     if (status != CAMSIEVE_OK)
         return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is neither a colour nor a picture: %s", asset->path,
                     problem);
-    status = convert(frame, 0, 0, &asset->picture);
-    camsieve_frame_release(frame);
-    return status;
+    return CAMSIEVE_OK;
 }
 
 static int16_t grid_value(double value)
@@ -65,7 +64,7 @@ static int16_t grid_value(double value)
     return (int16_t)lround(value * 255 * CUBE_LEVEL);
 }
 
-static camsieve_status read_cube(struct asset *asset)
+camsieve_status asset_read_cube(struct asset *asset)
 {
     camsieve_status status = cube_file_read(asset->path, &asset->cube);
     const struct cube_table *cube = &asset->cube.cube;
@@ -82,8 +81,7 @@ static camsieve_status read_cube(struct asset *asset)
     return CAMSIEVE_OK;
 }
 
-static camsieve_status load(const char *path, camsieve_status (*read)(struct asset *asset),
-                            struct asset **asset)
+camsieve_status asset_create(const char *path, struct asset **asset)
 {
     size_t path_bytes = strlen(path) + 1;
     struct asset *made = calloc(1, sizeof *made + path_bytes);
@@ -92,27 +90,8 @@ static camsieve_status load(const char *path, camsieve_status (*read)(struct ass
     atomic_init(&made->references, 1);
     pthread_mutex_init(&made->lock, NULL);
     memcpy(made->path, path, path_bytes);
-    camsieve_status status = read ? read(made) : CAMSIEVE_OK;
-    if (status == CAMSIEVE_OK)
-        *asset = made;
-    else
-        asset_release(made);
-    return status;
-}
-
-camsieve_status asset_load_cube(const char *path, struct asset **asset)
-{
-    return load(path, read_cube, asset);
-}
-
-camsieve_status asset_load_picture(const char *path, struct asset **asset)
-{
-    return load(path, read_picture, asset);
-}
-
-camsieve_status asset_name(const char *path, struct asset **asset)
-{
-    return load(path, NULL, asset);
+    *asset = made;
+    return CAMSIEVE_OK;
 }
 
 void asset_retain(struct asset *asset)

@@ -20,12 +20,12 @@ struct asset {
     char path[];
 };
 
-/* On failure the error text names the path. */
-camsieve_status asset_load_cube(const char *path, struct asset **asset);
-camsieve_status asset_load_picture(const char *path, struct asset **asset);
+/* The path alone, which is enough for a chain that is only printed. */
+camsieve_status asset_create(const char *path, struct asset **asset);
 
-/* The path alone, for a chain that is only printed. */
-camsieve_status asset_name(const char *path, struct asset **asset);
+/* Call one of these before sharing the asset. On failure the error text names the path. */
+camsieve_status asset_read_cube(struct asset *asset);
+camsieve_status asset_read_picture(struct asset *asset, const camsieve_chain_options *options);
 
 /* Both accept NULL. */
 void asset_retain(struct asset *asset);

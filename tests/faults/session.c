@@ -69,8 +69,8 @@ static camsieve_status wrap(camsieve_format format, int scale, uint8_t *pixels, 
                                frame);
 }
 
-static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
-                                    size_t size)
+static camsieve_status read_picture(void *user, const char *path, camsieve_frame **frame,
+                                    char *problem, size_t size)
 {
     camsieve_status status = wrap(CAMSIEVE_FORMAT_BGR, 2, noise, STRIDE, frame);
     snprintf(problem, size, "%s", camsieve_last_error());
@@ -85,7 +85,7 @@ const char *chain_with_files(void)
     rng random = rng_named(__func__);
     for (size_t i = 0; i < sizeof noise; i++)
         noise[i] = (uint8_t)rng_next(&random);
-    camsieve_set_picture_reader(read_picture);
+    chain_options.read_picture = read_picture;
     file_path table = write_cube(&random, "table.cube", &(cube_spec){7, 3, NULL, 0, 1});
     snprintf(text, sizeof text, "lut=%s,chromakey=green:70:30:50:beach.png,mirror,gauss=1.5",
              table.text);

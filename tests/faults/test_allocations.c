@@ -17,11 +17,21 @@ static void try_parse(const void *text)
 {
     camsieve_chain *chain, *adjusted;
     trial_arm();
-    assert_true(attempt(made(camsieve_chain_parse(text, &chain, NULL), &chain)));
+    assert_true(
+        attempt(made(camsieve_chain_parse_with(text, &chain_options, &chain, NULL), &chain)));
     assert_true(attempt(made(camsieve_chain_adjust(chain, 0, &adjusted), &adjusted)));
     assert_string_equal(camsieve_chain_text(chain), text);
     assert_string_equal(camsieve_chain_text(adjusted), text);
     camsieve_chain_release(adjusted);
+    camsieve_chain_release(chain);
+}
+
+static void try_preset(const void *unused)
+{
+    camsieve_chain *chain;
+    trial_arm();
+    assert_true(attempt(made(camsieve_chain_parse("flip,comic", &chain, NULL), &chain)));
+    assert_string_equal(camsieve_chain_text(chain), "flip,cartoon=4");
     camsieve_chain_release(chain);
 }
 
@@ -43,6 +53,7 @@ static void parsing(void **state)
 {
     assert_true(sweep(CALL_ALLOCATION, try_parse, "grey,box=3,sobel") > 0);
     assert_true(sweep(CALL_ALLOCATION, try_parse, chain_with_files()) > 0);
+    assert_true(sweep(CALL_ALLOCATION, try_preset, NULL) > 0);
     assert_true(sweep(CALL_ALLOCATION, try_relocate, NULL) > 0);
 }
 

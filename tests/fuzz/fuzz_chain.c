@@ -17,9 +17,10 @@ camsieve_status __wrap_cube_file_read(const char *path, void *file)
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* Any name with a dot in it is a picture of one pixel. */
-static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
-                                    size_t size)
+static camsieve_status read_picture(void *user, const char *path, camsieve_frame **frame,
+                                    char *problem, size_t size)
 {
+    (void)user;
     static uint8_t pixel[3];
     snprintf(problem, size, "no such picture");
     if (!strchr(path, '.'))
@@ -28,10 +29,13 @@ static camsieve_status read_picture(const char *path, camsieve_frame **frame, ch
                                NULL, frame);
 }
 
+static const camsieve_chain_options options = {sizeof options, read_picture, NULL};
+
 static void check_round_trip(const camsieve_chain *chain)
 {
     camsieve_chain *again;
-    assert(camsieve_chain_parse(camsieve_chain_text(chain), &again, NULL) == CAMSIEVE_OK);
+    assert(camsieve_chain_parse_with(camsieve_chain_text(chain), &options, &again, NULL) ==
+           CAMSIEVE_OK);
     assert(strcmp(camsieve_chain_text(again), camsieve_chain_text(chain)) == 0);
     assert(camsieve_chain_length(again) == camsieve_chain_length(chain));
     assert(camsieve_chain_length(chain) <= CAMSIEVE_MAX_STAGES);
@@ -43,11 +47,10 @@ static void check_round_trip(const camsieve_chain *chain)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    camsieve_set_picture_reader(read_picture);
     char *text = fuzz_text(data, size);
     camsieve_chain *chain, *adjusted;
     size_t error_offset = SIZE_MAX;
-    if (camsieve_chain_parse(text, &chain, &error_offset) == CAMSIEVE_OK) {
+    if (camsieve_chain_parse_with(text, &options, &chain, &error_offset) == CAMSIEVE_OK) {
         check_round_trip(chain);
         if (camsieve_chain_adjust(chain, size % 2 ? 1 : -1, &adjusted) == CAMSIEVE_OK) {
             check_round_trip(adjusted);

@@ -56,8 +56,10 @@ static bool read_still(const struct source_config *config, struct demux *demux,
     return fill == FILL_DONE;
 }
 
-camsieve_status picture_read(const char *path, camsieve_frame **frame, char *problem, size_t size)
+camsieve_status picture_read(void *user, const char *path, camsieve_frame **frame, char *problem,
+                             size_t size)
 {
+    (void)user;
     struct stat file;
     if (stat(path, &file) == 0 && !S_ISREG(file.st_mode)) { /* a pipe would block the caller */
         snprintf(problem, size, "it is a folder, a pipe or a device; name a picture file");

@@ -5,6 +5,7 @@
 #include "camsieve.h"
 
 /* A camsieve_picture_reader. It prints nothing, and any thread may call it. */
-camsieve_status picture_read(const char *path, camsieve_frame **frame, char *problem, size_t size);
+camsieve_status picture_read(void *user, const char *path, camsieve_frame **frame, char *problem,
+                             size_t size);
 
 #endif

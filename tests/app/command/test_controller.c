@@ -2,6 +2,7 @@
 #include "app/support/pipeline_fixture.h"
 #include "command/controller.h"
 #include "command/presets.h"
+#include "source/file/picture_reader.h"
 
 #include <libavutil/avstring.h>
 
@@ -144,8 +145,10 @@ static void black_reaches_the_call_while_the_filter_thread_is_stuck(void **state
 
 static atomic_bool picture_may_come;
 
-static camsieve_status read_slowly(const char *path, camsieve_frame **frame, char *problem,
-                                   size_t size)
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the name. */
+__typeof__(picture_read) __wrap_picture_read;
+camsieve_status __wrap_picture_read(void *user, const char *path, camsieve_frame **frame,
+                                    char *problem, size_t size)
 {
     static uint8_t pixel[3];
     while (!picture_may_come)
@@ -153,13 +156,13 @@ static camsieve_status read_slowly(const char *path, camsieve_frame **frame, cha
     return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
                                (size_t[]){sizeof pixel}, NULL, NULL, frame);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static void neither_frames_nor_black_wait_for_the_files_of_a_preset(void **state)
 {
     static const camsieve_preset own[] = {
         {.name = "beach", .chain = "chromakey=green:80:10:100:a"}};
     presets_set_own(own, 1);
-    camsieve_set_picture_reader(read_slowly);
     fixture_feed_device(false);
     start("grey");
     submit("step look -1");

@@ -1,7 +1,9 @@
 /* Which controls config.ini gives a camera, which files its chains read, and that no default asks
  * for windows. The rest of the file is in tests/e2e/settings.bats. */
 #include "camsieve_private.h"
+#include "command/chain_reader.h"
 #include "options/config.h"
+#include "source/file/picture_reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,8 +89,10 @@ static void defaults_shape_windows_without_asking_for_them(void **state)
 
 static char pictures_read[256];
 
-static camsieve_status read_picture(const char *path, camsieve_frame **frame, char *problem,
-                                    size_t size)
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the name. */
+__typeof__(picture_read) __wrap_picture_read;
+camsieve_status __wrap_picture_read(void *user, const char *path, camsieve_frame **frame,
+                                    char *problem, size_t size)
 {
     static uint8_t pixel[3];
     size_t used = strlen(pictures_read);
@@ -96,13 +100,13 @@ static camsieve_status read_picture(const char *path, camsieve_frame **frame, ch
     return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel}, (size_t[]){3}, NULL,
                                NULL, frame);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #define BEFORE "chromakey=green:80:10:100:"
 
 static void start_with_pictures(char *option)
 {
     pictures_read[0] = '\0';
-    camsieve_set_picture_reader(read_picture);
     start("filter = usual\n[presets]\nusual = " BEFORE "a.png\nother = Flip, " BEFORE "b.png\n"
           "flip = flip,mirror\nboth = usual,other",
           option);
@@ -128,7 +132,7 @@ static void a_preset_is_filters_that_the_engine_reads_later(void **state)
     assert_string_equal(pictures_read, "");
 
     camsieve_chain *chain;
-    assert_int_equal(camsieve_chain_parse(filters, &chain, NULL), CAMSIEVE_OK);
+    assert_int_equal(chain_read(filters, &chain), CAMSIEVE_OK);
     assert_string_equal(camsieve_chain_text(chain), filters);
     assert_string_equal(pictures_read, "/tmp/a.png /tmp/b.png ");
     camsieve_chain_release(chain);

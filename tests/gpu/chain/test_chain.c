@@ -103,7 +103,7 @@ static void damaged_text_parses_or_is_refused(void **state)
 
         camsieve_chain *chain = NULL;
         size_t offset = SIZE_MAX;
-        if (camsieve_chain_parse(typed.text, &chain, &offset) == CAMSIEVE_OK)
+        if (camsieve_chain_parse_with(typed.text, &chain_options, &chain, &offset) == CAMSIEVE_OK)
             assert_prints_as(camsieve_chain_text(chain), camsieve_chain_text(chain));
         else
             assert_in_range(offset, 0, strlen(typed.text));

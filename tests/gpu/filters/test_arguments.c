@@ -83,7 +83,7 @@ static void choices(void **state)
 
 static void colours(void **state)
 {
-    camsieve_set_picture_reader(NULL);
+    chain_options.read_picture = NULL;
     assert_prints_as("chromakey", "chromakey=green");
     assert_prints_as("chromakey=#00FF00", "chromakey=green");
     assert_prints_as("chromakey=0X00B140", "chromakey=00b140");

@@ -106,8 +106,8 @@ static bool draw_named(const char *name, test_picture *picture)
     return true;
 }
 
-static camsieve_status read_for_engine(const char *name, camsieve_frame **frame, char *problem,
-                                       size_t size)
+static camsieve_status read_for_engine(void *user, const char *name, camsieve_frame **frame,
+                                       char *problem, size_t size)
 {
     test_picture picture;
     if (!draw_named(name, &picture)) {
@@ -131,6 +131,6 @@ static ref_image read_for_reference(const char *name)
 
 void offer_pictures(void)
 {
-    camsieve_set_picture_reader(read_for_engine);
+    chain_options.read_picture = read_for_engine;
     ref_set_picture_reader(read_for_reference);
 }

@@ -69,10 +69,12 @@ camsieve_engine *cpu_engine(camsieve_options options)
     return engine;
 }
 
+camsieve_chain_options chain_options = CAMSIEVE_CHAIN_OPTIONS_INIT;
+
 camsieve_chain *parse_chain(const char *text)
 {
     camsieve_chain *chain;
-    if (camsieve_chain_parse(text, &chain, NULL) != CAMSIEVE_OK)
+    if (camsieve_chain_parse_with(text, &chain_options, &chain, NULL) != CAMSIEVE_OK)
         fail_test("cannot parse '%s': %s", text, camsieve_last_error());
     return chain;
 }
@@ -88,7 +90,7 @@ void assert_refused(const char *text, size_t offset, const char *mention)
 {
     camsieve_chain *chain = NULL;
     size_t at = SIZE_MAX;
-    camsieve_status status = camsieve_chain_parse(text, &chain, &at);
+    camsieve_status status = camsieve_chain_parse_with(text, &chain_options, &chain, &at);
     if (status != CAMSIEVE_ERROR_CHAIN || at != offset)
         fail_test("'%s' gave status %d at offset %zu, not an error at %zu", text, status, at,
                   offset);

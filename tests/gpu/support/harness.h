@@ -37,6 +37,9 @@ camsieve_engine *cpu_engine(camsieve_options options);
 
 #define DEFAULT_OPTIONS ((camsieve_options)CAMSIEVE_OPTIONS_INIT)
 
+/* What the next three parse with. At first it has no picture reader. */
+extern camsieve_chain_options chain_options;
+
 camsieve_chain *parse_chain(const char *text);
 void assert_prints_as(const char *typed, const char *canonical);
 

@@ -22,13 +22,25 @@ static int finish(void **state)
     return 0;
 }
 
+static int pictures_read;
+
+static camsieve_status read_one_pixel(void *user, const char *path, camsieve_frame **frame,
+                                      char *problem, size_t size)
+{
+    static uint8_t pixel[3];
+    pictures_read++;
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
+                               (size_t[]){sizeof pixel}, NULL, NULL, frame);
+}
+
 static void start(const char *text, const char *cuda_problem)
 {
     struct settings settings = {.backend =
                                     cuda_problem ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA,
                                 .block_width = 16,
                                 .block_height = 16};
-    assert_int_equal(camsieve_chain_parse(text, &settings.chain, NULL), CAMSIEVE_OK);
+    const camsieve_chain_options options = {sizeof options, read_one_pixel, NULL};
+    assert_int_equal(camsieve_chain_parse_with(text, &options, &settings.chain, NULL), CAMSIEVE_OK);
     run_state_free(&run);
     run_state_init(&run, &settings);
     snprintf(run.cuda_problem, sizeof run.cuda_problem, "%s", cuda_problem ? cuda_problem : "");
@@ -372,21 +384,9 @@ static void the_other_keys_do_their_one_thing(void **state)
     assert_false(key_is_bound(0));
 }
 
-static int pictures_read;
-
-static camsieve_status read_one_pixel(const char *path, camsieve_frame **frame, char *problem,
-                                      size_t size)
-{
-    static uint8_t pixel[3];
-    pictures_read++;
-    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
-                               (size_t[]){sizeof pixel}, NULL, NULL, frame);
-}
-
 /* Reading one would stall the windows, and the file may be gone by now. */
 static void editing_a_chain_reads_no_file_again(void **state)
 {
-    camsieve_set_picture_reader(read_one_pixel);
     start("chromakey=green:80:10:100:office.jpg", NULL);
     expect_chain(XK_m, "chromakey=green:80:10:100:office.jpg,mirror");
     expect_chain(XK_Up, "chromakey=green:81:10:100:office.jpg,mirror");
