@@ -118,7 +118,6 @@ MODULE_NAMES := $(basename $(notdir $(MODULE_SOURCES)))
 MODULES := $(MODULE_NAMES:%=$(BUILD)/modules/%.so)
 
 module_libs.highgui := $(call opencv_libs,highgui)
-module_libs.imgproc := $(call opencv_libs,imgproc)
 module_libs.videoio := $(call opencv_libs,videoio)
 
 # A sanitizer's runtime is in the program, which as C lacks the part that checks C++ types.

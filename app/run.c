@@ -155,7 +155,7 @@ static void describe_pipeline(struct run_context *run)
 {
     const struct options *options = run->options;
     run->pipeline = (struct pipeline_config){
-        .run_chain = camsieve_run,
+        .run_stream = camsieve_stream_run,
         .stop = &run->stop,
         .needs_cuda = options->settings.backend == CAMSIEVE_BACKEND_CUDA,
         .settings = options->settings,

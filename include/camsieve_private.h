@@ -125,10 +125,6 @@ typedef enum camsieve_role {
 /* `stage` is from 1 to the chain's length. */
 camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage);
 
-/* Replace the size of an input by that of its result, without filtering anything. It fails as a run
- * would if the chain does not fit. */
-camsieve_status camsieve_chain_fit(camsieve_chain *chain, int *width, int *height);
-
 /* Given shapes[0], fill in the shape of each stage up to the chain's length, without filtering
  * anything. It fails as a run would if the chain does not fit. Any thread may call it. */
 camsieve_status camsieve_chain_shapes(camsieve_chain *chain,

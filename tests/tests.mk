@@ -27,11 +27,6 @@ $(UNIT_TESTS): %: %.c.o $(call helpers,tests/app/support) \
 		$(call objects,$(filter-out app/main.c,$(APP_SOURCES))) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX) -Xlinker --allow-shlib-undefined,$(CMOCKA_LIBS) $(APP_LIBS) $(ENGINE_LIBS))
 
-# A program finds the modules beside itself.
-$(BUILD)/tests/app/ui/draw/test_painter: | $(BUILD)/tests/app/ui/draw/modules
-$(BUILD)/tests/app/ui/draw/modules: | $(MODULES)
-	@mkdir -p $(@D) && ln -sfnr $(BUILD)/modules $@
-
 $(TOOLS): %: %.c.o $(REFERENCE)
 	$(call link,$(CC),$(call pkg_config,--libs x11) -lm)
 
@@ -76,7 +71,8 @@ SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
 THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
 		frame/test_frames.c frame/test_pinning.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
-		pipeline/test_counts.c pipeline/test_hiding.c command/test_controller.c base/test_spool.c \
+		pipeline/test_counts.c pipeline/test_hiding.c pipeline/test_consumers.c \
+		pipeline/test_damage.c command/test_controller.c base/test_spool.c \
 		sink/test_sinks.c sink/test_sink_targets.c source/test_source.c) \
 	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
 		output_sharing.bats privacy.bats recording.bats windows.bats)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/wait.h"
 #include "bench/sample.h"
 #include "pipeline/render.h"
 #include "source/registry/registry.h"
@@ -12,6 +13,7 @@
 #include <stdio.h>
 
 #define STEP_NS (500 * NS_PER_MS)
+#define WINDOW_MANAGER_NS (200 * NS_PER_MS)
 
 enum { SPARE_FRAMES = 32 };
 
@@ -22,16 +24,18 @@ struct filtering {
     struct renderer renderer;
     const struct sample *sample;
     unsigned frames_run;
-    struct scene scene; /* the newest */
+    struct rendered newest;
 };
 
 static bool filter_frame(struct bench_case *bench_case)
 {
     struct filtering *filtering = (struct filtering *)bench_case;
     const struct sample *sample = filtering->sample;
-    camsieve_frame *input = sample->kept[filtering->frames_run++ % sample->kept_count];
-    scene_release(&filtering->scene);
-    return renderer_run(&filtering->renderer, input, false, &filtering->scene) == RENDERING_DONE ||
+    unsigned index = filtering->frames_run++;
+    const struct render_request request = {
+        RENDER_NEW_FRAME, sample->kept[index % sample->kept_count], .time_ns = index};
+    scene_release(&filtering->newest.scene);
+    return renderer_run(&filtering->renderer, &request, &filtering->newest) == RENDERING_DONE ||
            bench_case_fail(bench_case, "%s", camsieve_last_error());
 }
 
@@ -50,17 +54,29 @@ struct showing {
     struct painter painter;
 };
 
+static void take_events(struct windows *windows)
+{
+    for (struct key_press press; windows_next_key(windows, &press);)
+        continue;
+}
+
+/* A window manager takes a moment to give the windows the sizes that they asked for. */
+static void await_sizes(struct windows *windows)
+{
+    wait_until_ns(-1, clock_now_ns() + WINDOW_MANAGER_NS);
+    take_events(windows);
+}
+
 static bool show_frame(struct bench_case *bench_case)
 {
     struct showing *showing = (struct showing *)bench_case;
     struct windows *windows = &showing->windows;
-    for (struct key_press press; windows_next_key(windows, &press);)
-        continue;
+    take_events(windows);
     for (int i = 0; i < windows->count; i++) {
         struct pane_range panes = {i, windows->count > 1 ? 1 : showing->scene->pane_count};
         if (!painter_paint(&showing->painter, windows->list[i].size, showing->scene, panes,
                            &(struct overlay){0}) ||
-            !windows_show(windows, i, &showing->painter.canvas.bitmap, "camsieve benchmark"))
+            !windows_show(windows, i, &showing->painter.picture, "camsieve benchmark"))
             return bench_case_fail(bench_case, "painting failed");
     }
     windows_pump(windows);
@@ -86,13 +102,21 @@ static bool time_step(struct report *report, enum step step, struct bench_case *
     return !bench_case->problem[0];
 }
 
-static bool time_display(struct report *report, const struct scene *scene, bool fullscreen)
+/* The windows open first, since filtering makes each pane in its size on screen. */
+static bool time_in_windows(struct report *report, struct filtering *filtering, bool fullscreen)
 {
-    struct showing showing = {.base.run_frame = show_frame, .scene = scene};
+    struct showing showing = {.base.run_frame = show_frame, .scene = &filtering->newest.scene};
+    struct scene view = {.view = filtering->renderer.settings.view};
+    scene_choose_stages(&view, 0);
     struct size frame_size = {report->breakdown.width, report->breakdown.height};
-    struct arrangement arrangement = {scene->view, fullscreen, scene->pane_count, frame_size};
+    struct arrangement arrangement = {view.view, fullscreen, view.pane_count, frame_size};
     bool ok = display_begin(NULL, &showing.windows) && painter_init(&showing.painter) &&
               windows_arrange(&showing.windows, &arrangement);
+    if (ok) {
+        await_sizes(&showing.windows);
+        filtering->renderer.pane_sizes = windows_pane_sizes(&showing.windows, view.pane_count);
+    }
+    ok = ok && time_step(report, STEP_FILTERING, &filtering->base);
     if (ok)
         time_step(report, STEP_DISPLAY, &showing.base);
     display_end(&showing.windows);
@@ -105,8 +129,8 @@ static void note_sample(struct report *report, const struct sample *sample,
 {
     struct breakdown *breakdown = &report->breakdown;
     pthread_mutex_lock(&report->lock);
-    breakdown->width = camsieve_frame_width(sample->kept[0]);
-    breakdown->height = camsieve_frame_height(sample->kept[0]);
+    breakdown->width = camsieve_frame_shape(sample->kept[0]).width;
+    breakdown->height = camsieve_frame_shape(sample->kept[0]).height;
     breakdown->frames = sample->frame_count;
     breakdown->backend = backend;
     pthread_mutex_unlock(&report->lock);
@@ -122,20 +146,20 @@ static bool time_steps(struct report *report, const struct options *options,
     source.threads = config->threads;
     source.loop = false;
 
-    struct sample sample;
+    struct sample sample = {0};
     struct filtering filtering = {.base = {.run_frame = filter_frame, .is_tuning = is_tuning},
                                   .sample = &sample};
-    renderer_init(&filtering.renderer, config);
-    bool ok = sample_take(&sample, source);
+    bool ok = renderer_init(&filtering.renderer, config) && sample_take(&sample, source);
     if (ok)
         note_sample(report, &sample, config->settings.backend);
-    ok = ok && time_step(report, STEP_FILTERING, &filtering.base);
+    if (config->has_windows && !display_problem)
+        ok = ok && time_in_windows(report, &filtering, options->fullscreen);
+    else
+        ok = ok && time_step(report, STEP_FILTERING, &filtering.base);
     if (ok && display_problem)
         note_step(report, STEP_DISPLAY, 0, display_problem);
-    else if (ok && config->has_windows)
-        ok = time_display(report, &filtering.scene, options->fullscreen);
 
-    scene_release(&filtering.scene);
+    scene_release(&filtering.newest.scene);
     renderer_free(&filtering.renderer);
     frames_release(sample.kept, sample.kept_count);
     return ok;
@@ -145,7 +169,7 @@ bool breakdown_measure(struct report *report, const struct options *options,
                        const char *display_problem)
 {
     struct pipeline_config config = {
-        .run_chain = camsieve_run,
+        .run_stream = camsieve_stream_run,
         .settings = options->settings,
         .threads = options->threads ? options->threads : report->host.processors,
         .has_windows = report->breakdown.step_count > STEP_DISPLAY,

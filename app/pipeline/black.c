@@ -9,10 +9,11 @@ static const struct {
     int width, height;
 } usual_sizes[] = {{1280, 720}, {1920, 1080}, {3840, 2160}, {7680, 4320}};
 
-camsieve_status acquire_black(camsieve_engine *engine, camsieve_format format, int width,
-                              int height, camsieve_frame **frame)
+camsieve_status acquire_black(camsieve_engine *engine, int width, int height,
+                              camsieve_frame **frame)
 {
-    camsieve_status status = camsieve_frame_acquire(engine, format, width, height, frame);
+    camsieve_status status =
+        camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY, width, height, frame);
     if (status == CAMSIEVE_OK)
         memset(camsieve_frame_plane(*frame, 0), 0,
                camsieve_frame_stride(*frame, 0) * (size_t)height);
@@ -22,9 +23,11 @@ camsieve_status acquire_black(camsieve_engine *engine, camsieve_format format, i
 static camsieve_status placeholder_for(const struct pipeline_config *config, int width, int height,
                                        camsieve_frame **frame)
 {
-    camsieve_status status = camsieve_chain_fit(config->settings.chain, &width, &height);
+    camsieve_shape shapes[CAMSIEVE_MAX_STAGES + 1] = {{CAMSIEVE_FORMAT_GREY, width, height}};
+    const camsieve_shape *result = &shapes[camsieve_chain_length(config->settings.chain)];
+    camsieve_status status = camsieve_chain_shapes(config->settings.chain, shapes);
     return status == CAMSIEVE_OK
-               ? acquire_black(config->engine, CAMSIEVE_FORMAT_GREY, width, height, frame)
+               ? acquire_black(config->engine, result->width, result->height, frame)
                : status;
 }
 

@@ -1,11 +1,14 @@
 /* The filter thread's loop. Each turn it does one thing: an order, else a change between sleep and
- * waking, else the frame in the slot. It keeps the last frame, to filter it again.
+ * waking, else the frame in the slot, else new sizes for the windows. It keeps the last frame, to
+ * filter it again.
  */
 #include "pipeline/filter.h"
 
 #include "base/message.h"
 #include "base/wait.h"
 #include "media/rate.h"
+
+#include <string.h>
 
 /* How often a sleeping run looks whether the last pinned frames have come back. */
 #define REST_RETRY_NS (50 * NS_PER_MS)
@@ -15,7 +18,7 @@ struct work {
     const struct order *order; /* or NULL */
     bool order_is_followed;
     struct timed_frame timed; /* no frame if there is no new one */
-    bool should_rest, should_wake;
+    bool should_rest, should_wake, should_resize;
     bool is_at_end; /* the source has no more frames */
 };
 
@@ -27,11 +30,26 @@ static bool may_take_frame(const struct filter_thread *filter)
            !outputs_are_covered(&pipeline->outputs);
 }
 
+/* With the lock held. Whatever is rendered next has the newest sizes. */
+static void take_pane_sizes(struct filter_thread *filter)
+{
+    const struct pane_sizes *wanted = &filter->pipeline->pane_sizes;
+    filter->panes_were_resized |= memcmp(wanted, &filter->renderer.pane_sizes, sizeof *wanted) != 0;
+    filter->renderer.pane_sizes = *wanted;
+}
+
+/* An order that is on its way will render the frame anyway, and must not be held up. */
+static bool may_resize(const struct filter_thread *filter)
+{
+    return filter->panes_were_resized && filter->held.frame && !filter->stale_until_ns &&
+           !outputs_are_covered(&filter->pipeline->outputs);
+}
+
 static bool has_work_to_do(const struct filter_thread *filter)
 {
     struct pipeline *pipeline = filter->pipeline;
     if (pipeline_next_order(pipeline) || pipeline->a_file_has_failed ||
-        pipeline->camera_sleeps != pipeline->is_resting)
+        pipeline->camera_sleeps != pipeline->is_resting || may_resize(filter))
         return true;
     if (pipeline->slot.frame)
         return may_take_frame(filter);
@@ -79,6 +97,8 @@ static void choose_work(struct filter_thread *filter, struct work *work)
         work->timed = pipeline->slot;
         pipeline->slot.frame = NULL;
         work->timed.time_ns = on_outputs_clock_ns(filter, work->timed.time_ns);
+    } else {
+        work->should_resize = may_resize(filter);
     }
 }
 
@@ -88,9 +108,10 @@ static bool take_work(struct filter_thread *filter, struct work *work)
     struct pipeline *pipeline = filter->pipeline;
     int64_t until_ns = deadline_ns(filter);
     pthread_mutex_lock(&pipeline->lock);
+    do
+        take_pane_sizes(filter);
     while (!pipeline->is_stopping && !has_work_to_do(filter) &&
-           wait_for_signal(&pipeline->has_work, &pipeline->lock, until_ns))
-        continue;
+           wait_for_signal(&pipeline->has_work, &pipeline->lock, until_ns));
 
     *work = (struct work){.order = pipeline_next_order(pipeline)};
     work->order_is_followed =
@@ -131,7 +152,7 @@ static bool wake(struct filter_thread *filter)
 /* A source that is merely slow needs no repeats: its next frame tells how long this one lasted. */
 static void repeat_result(struct filter_thread *filter, const struct work *work)
 {
-    if (!filter->result || !filter->is_still || filter->stale_until_ns)
+    if (!filter->held.frame || !filter->is_still || filter->stale_until_ns)
         return;
     struct delivery current = filter_delivery_to_record(filter);
     outputs_repeat_result(&filter->pipeline->outputs, &current, work->is_at_end);
@@ -143,6 +164,7 @@ static bool do_work(struct filter_thread *filter, const struct work *work)
     if (work->timed.frame) {
         if (!filter_new_frame(filter, work->timed))
             return false;
+        filter_pay_streams(filter); /* if the frame was damaged, they may still be owed a change */
         filter_save_what_is_due(filter);
         return true;
     }
@@ -156,6 +178,8 @@ static bool do_work(struct filter_thread *filter, const struct work *work)
     if (filter->stale_until_ns)
         return clock_now_ns() < filter->stale_until_ns ||
                filter_again(filter, false) == RENDERING_DONE;
+    if (work->should_resize && !filter_for_new_sizes(filter))
+        return false;
     filter_pay_streams(filter);
     return true;
 }
@@ -167,9 +191,11 @@ static bool conclude(struct filter_thread *filter, const struct work *work)
     const struct pipeline_config *config = pipeline->config;
     filter->has_seen_end = work->is_at_end;
     pthread_mutex_lock(&pipeline->lock);
-    filter_report(filter);
+    pipeline->recording_since_ns = outputs_recording_since_ns(&pipeline->outputs);
+    if (!work->timed.frame) /* a frame's problems went out with its scene */
+        filter_report_problems(filter);
     int64_t frames_out = (int64_t)pipeline->measured.summary.frames_out;
-    bool has_failed = pipeline->has_failed;
+    bool has_failed = pipeline->has_failed || config->source->is_damaged;
     pthread_mutex_unlock(&pipeline->lock);
 
     if (config->frame_limit && frames_out >= config->frame_limit)
@@ -187,8 +213,10 @@ void *filter_thread_main(void *argument)
 {
     struct pipeline *pipeline = argument;
     struct filter_thread filter = {.pipeline = pipeline};
-    renderer_init(&filter.renderer, pipeline->config);
-    for (struct work work; take_work(&filter, &work);)
+    bool is_ready = renderer_init(&filter.renderer, pipeline->config);
+    if (!is_ready)
+        pipeline_fail(pipeline);
+    for (struct work work; is_ready && take_work(&filter, &work);)
         if (!do_work(&filter, &work) || !conclude(&filter, &work))
             break;
     if (filter.stale_until_ns)
@@ -200,8 +228,7 @@ void *filter_thread_main(void *argument)
     pipeline_close_orders(pipeline);
 
     pipeline->last_chain = camsieve_chain_retain(filter.renderer.settings.chain);
-    camsieve_frame_release(filter.held.frame);
-    camsieve_frame_release(filter.result);
+    filter_release_frames(&filter);
     renderer_free(&filter.renderer);
     return NULL;
 }

@@ -10,12 +10,18 @@
 struct filter_thread {
     struct pipeline *pipeline;
     struct renderer renderer;
-    struct timed_frame held; /* the newest frame, with its time on the outputs' clock */
-    camsieve_frame *result;  /* of that frame. Both are NULL until one comes, and in a sleep */
-    int input_width, input_height; /* of the last frame; 0 before the first */
-    int snapshots_due;             /* asked for while there was no result */
-    int64_t still_until_ns;        /* the latest time at which a recording got the held picture */
-    int64_t stalled_ns;            /* added to a file's frame times, to come after those repeats */
+    /* The newest good frame, with its time on the outputs' clock, and what was last made of it.
+     * There is none until one comes, and in a sleep. */
+    struct timed_frame held;
+    camsieve_frame *results[MAX_FED_SINKS];
+    camsieve_frame *full_size; /* the result, once a file has needed it so; else NULL */
+    uint64_t scene_number;
+    bool panes_were_resized; /* since then */
+    unsigned feed;           /* of the last frame that the stream was given */
+
+    int snapshots_due;      /* asked for while there was no result */
+    int64_t still_until_ns; /* the latest time at which a recording got the held picture */
+    int64_t stalled_ns;     /* added to a file's frame times, to come after those repeats */
     int64_t stale_until_ns; /* if the result is of older settings: the latest time to renew it */
     bool has_changed;       /* the chain or black, since the outputs last got a result */
     bool
@@ -23,25 +29,33 @@ struct filter_thread {
     int64_t expects_frame_until_ns;
     bool take_was_lost; /* a recording by key failed midway, and no key has stopped it */
     bool held_came_hidden;
+    bool held_is_damaged; /* which black had hidden; the source has been told */
     bool has_seen_end;
     bool is_still; /* no frame will follow soon: a pause, the end, or a camera that is away */
 };
 
-/* Filter a new frame, and deliver the result. False if the run has to end. */
+/* Filter a new frame and deliver the result, or drop it if it is damaged. False if the run has to
+ * end. */
 bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed);
 
 /* Filter the held frame again. The windows get the result, and the outputs too if it has changed.
  */
 enum rendering filter_again(struct filter_thread *filter, bool is_trial);
 
+/* The same for new pane sizes alone. False if the run has to end. */
+bool filter_for_new_sizes(struct filter_thread *filter);
+
+/* The result at its own size, borrowed until the next filtering. NULL after a message. */
+camsieve_frame *filter_full_size(struct filter_thread *filter);
+
 /* Give the streams the change that they are owed, unless the next frame is still to be expected. */
 void filter_pay_streams(struct filter_thread *filter);
 
-/* With the lock held: bring the pipeline's copy of the recording's and the renderer's state up to
- * date. */
-void filter_report(const struct filter_thread *filter);
+/* With the lock held: bring the pipeline's copy of the renderer's problems up to date. */
+void filter_report_problems(const struct filter_thread *filter);
 
-/* Drop the held frame and all that was made of it. */
+/* Drop the held frame and its results. The second also clears the stream and the windows. */
+void filter_release_frames(struct filter_thread *filter);
 void filter_forget(struct filter_thread *filter);
 
 /* The result, with the present time. The second also moves a file's later frames after it. */

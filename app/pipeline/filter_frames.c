@@ -1,8 +1,10 @@
 /* The filter thread's results: making them, and handing them to the windows and the outputs. */
+#include "base/message.h"
 #include "base/wait.h"
 #include "pipeline/filter.h"
 
 #include <libavutil/avstring.h>
+#include <string.h>
 #include <sys/eventfd.h>
 
 static void measure(struct filter_thread *filter, int64_t start_ns, int64_t end_ns)
@@ -22,10 +24,9 @@ static void measure(struct filter_thread *filter, int64_t start_ns, int64_t end_
     recent_add(&measured->recent_latencies, end_ns, latency_ns);
 }
 
-void filter_report(const struct filter_thread *filter)
+void filter_report_problems(const struct filter_thread *filter)
 {
     struct pipeline *pipeline = filter->pipeline;
-    pipeline->recording_since_ns = outputs_recording_since_ns(&pipeline->outputs);
     av_strlcpy(pipeline->problems.chain, filter->renderer.problem, sizeof pipeline->problems.chain);
     av_strlcpy(pipeline->problems.cuda, filter->renderer.backend.problem,
                sizeof pipeline->problems.cuda);
@@ -48,27 +49,43 @@ static void publish(struct filter_thread *filter, struct scene *scene, bool is_n
 {
     struct pipeline *pipeline = filter->pipeline;
     struct summary *summary = &pipeline->measured.summary;
+    camsieve_shape input = camsieve_frame_shape(filter->held.frame);
     int64_t end_ns = clock_now_ns();
     pthread_mutex_lock(&pipeline->lock);
     if (is_new)
         measure(filter, start_ns, end_ns);
     summary->backend = camsieve_engine_backend(pipeline->config->engine);
-    summary->width = camsieve_frame_width(filter->result);
-    summary->height = camsieve_frame_height(filter->result);
-    summary->source_width = camsieve_frame_width(filter->held.frame);
-    summary->source_height = camsieve_frame_height(filter->held.frame);
-    filter_report(filter);
+    summary->width = filter->renderer.result.width;
+    summary->height = filter->renderer.result.height;
+    summary->source_width = input.width;
+    summary->source_height = input.height;
+    filter_report_problems(filter);
     show(pipeline, scene);
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-/* The pool is sized never to run dry, but if it does, frames come back. */
-static enum rendering filter_held(struct filter_thread *filter, bool is_new, bool is_trial)
+static void release_results(struct filter_thread *filter)
 {
-    struct scene scene;
+    for (int i = 0; i < MAX_FED_SINKS; i++) {
+        camsieve_frame_release(filter->results[i]);
+        filter->results[i] = NULL;
+    }
+    camsieve_frame_release(filter->full_size);
+    filter->full_size = NULL;
+}
+
+/* If it is done, `timed` is the held frame, and the windows have its scene. Otherwise the held
+ * frame and its results are as they were. The pool is sized never to run dry, but if it does,
+ * frames come back. */
+static enum rendering render(struct filter_thread *filter, struct timed_frame timed,
+                             enum render_purpose purpose, uint64_t scene_number)
+{
+    struct render_request request = {purpose, timed.frame, .time_ns = timed.time_ns};
+    outputs_list_sinks(&filter->pipeline->outputs, request.sinks);
+    struct rendered rendered;
     int64_t start_ns = clock_now_ns();
     enum rendering rendering;
-    while ((rendering = renderer_run(&filter->renderer, filter->held.frame, is_trial, &scene)) ==
+    while ((rendering = renderer_run(&filter->renderer, &request, &rendered)) ==
            RENDERING_LACKS_FRAMES)
         if (!wait_until_ns(filter->pipeline->config->stop->fd, clock_now_ns() + POOL_RETRY_NS))
             return RENDERING_FAILED;
@@ -76,33 +93,38 @@ static enum rendering filter_held(struct filter_thread *filter, bool is_new, boo
         pipeline_fail(filter->pipeline);
     if (rendering != RENDERING_DONE)
         return rendering;
+
+    if (purpose == RENDER_NEW_FRAME) {
+        camsieve_frame_release(filter->held.frame);
+        filter->held = timed;
+        filter->held_is_damaged = false;
+    } else if (rendered.damage[0] && !filter->held_is_damaged) {
+        filter->held_is_damaged = true;
+        source_report_damage(filter->pipeline->config->source, &timed, rendered.damage);
+    }
+    release_results(filter);
+    memcpy(filter->results, rendered.frames, sizeof filter->results);
     filter->stale_until_ns = 0;
-    camsieve_frame_release(filter->result);
-    filter->result = camsieve_frame_retain(scene.panes[scene.pane_count - 1].frame);
-    publish(filter, &scene, is_new, start_ns);
-    scene_release(&scene);
+    filter->panes_were_resized = false;
+    filter->scene_number = rendered.scene.number = scene_number;
+    publish(filter, &rendered.scene, purpose == RENDER_NEW_FRAME, start_ns);
+    scene_release(&rendered.scene);
     return RENDERING_DONE;
 }
 
-/* The input, if the chain leaves it alone and outputs can take it without a trip through BGR. */
-static camsieve_frame *unfiltered_yuv(const struct filter_thread *filter)
+camsieve_frame *filter_full_size(struct filter_thread *filter)
 {
-    const struct renderer *renderer = &filter->renderer;
-    camsieve_frame *input = filter->held.frame;
-    camsieve_format format = camsieve_frame_format(input);
-    bool is_suitable = (format == CAMSIEVE_FORMAT_YUV420 || format == CAMSIEVE_FORMAT_NV12) &&
-                       camsieve_frame_matrix(input) == CAMSIEVE_MATRIX_BT601 &&
-                       camsieve_frame_range(input) == CAMSIEVE_RANGE_LIMITED;
-    bool is_untouched =
-        camsieve_chain_length(renderer->settings.chain) == 0 && filter->result != renderer->black;
-    return is_suitable && is_untouched ? input : NULL;
+    if (!filter->full_size && !renderer_make_full_size(&filter->renderer, filter->held.frame,
+                                                       filter->held.time_ns, &filter->full_size))
+        message_on_screen("cannot save the picture: %s", camsieve_last_error());
+    return filter->full_size;
 }
 
 static struct delivery delivery_at_arrival(const struct filter_thread *filter)
 {
-    return (struct delivery){
-        filter->result, unfiltered_yuv(filter), .chain = filter->renderer.settings.chain,
-        .time_ns = filter->held.time_ns, .duration_ns = filter->held.duration_ns};
+    return (struct delivery){filter->results, filter->renderer.result,
+                             filter->renderer.settings.chain, filter->held.time_ns,
+                             .duration_ns = filter->held.duration_ns};
 }
 
 struct delivery filter_delivery_now(const struct filter_thread *filter)
@@ -119,20 +141,39 @@ struct delivery filter_delivery_to_record(struct filter_thread *filter)
     return delivery;
 }
 
+/* A live source's damaged frame counts as dropped. A file's, and one that the run ends before, is
+ * as if it had never come. */
+static void count_unfiltered(struct pipeline *pipeline, bool is_damaged)
+{
+    struct summary *summary = &pipeline->measured.summary;
+    pthread_mutex_lock(&pipeline->lock);
+    if (is_damaged && pipeline->config->source->kind == SOURCE_LIVE)
+        summary->dropped++;
+    else
+        summary->frames_in--;
+    pthread_mutex_unlock(&pipeline->lock);
+    pthread_cond_signal(&pipeline->has_room);
+}
+
 bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
 {
-    camsieve_frame_release(filter->held.frame);
-    filter->held = timed;
-    filter->held_came_hidden = filter->renderer.settings.black;
-    filter->renderer.is_veiled = false;
-    filter->input_width = camsieve_frame_width(timed.frame);
-    filter->input_height = camsieve_frame_height(timed.frame);
-    if (filter_held(filter, true, false) != RENDERING_DONE) { /* the run ends before this frame */
-        pthread_mutex_lock(&filter->pipeline->lock);
-        filter->pipeline->measured.summary.frames_in--;
-        pthread_mutex_unlock(&filter->pipeline->lock);
-        return false;
+    struct renderer *renderer = &filter->renderer;
+    if (timed.feed != filter->feed)
+        camsieve_stream_reset(renderer->stream);
+    filter->feed = timed.feed;
+
+    bool was_veiled = renderer->is_veiled;
+    renderer->is_veiled = false;
+    enum rendering rendering = render(filter, timed, RENDER_NEW_FRAME, filter->scene_number + 1);
+    if (rendering != RENDERING_DONE) {
+        renderer->is_veiled = was_veiled;
+        if (rendering == RENDERING_DAMAGED)
+            source_report_damage(filter->pipeline->config->source, &timed, camsieve_last_error());
+        count_unfiltered(filter->pipeline, rendering == RENDERING_DAMAGED);
+        camsieve_frame_release(timed.frame);
+        return rendering == RENDERING_DAMAGED;
     }
+    filter->held_came_hidden = renderer->settings.black;
     struct delivery delivery = delivery_at_arrival(filter);
     outputs_send(&filter->pipeline->outputs, &delivery);
     filter->has_changed = filter->owes_streams = false;
@@ -153,9 +194,12 @@ void filter_pay_streams(struct filter_thread *filter)
     filter->owes_streams = false;
 }
 
-enum rendering filter_again(struct filter_thread *filter, bool is_trial)
+static enum rendering render_held(struct filter_thread *filter, enum render_purpose purpose,
+                                  uint64_t scene_number)
 {
-    enum rendering rendering = filter_held(filter, false, is_trial);
+    bool was_black = filter->renderer.result_is_black;
+    enum rendering rendering = render(filter, filter->held, purpose, scene_number);
+    filter->has_changed |= filter->renderer.result_is_black != was_black;
     if (rendering != RENDERING_DONE || !filter->has_changed)
         return rendering;
     if (!filter->owes_streams)
@@ -172,16 +216,31 @@ enum rendering filter_again(struct filter_thread *filter, bool is_trial)
     return RENDERING_DONE;
 }
 
+enum rendering filter_again(struct filter_thread *filter, bool is_trial)
+{
+    return render_held(filter, is_trial ? RENDER_TRIAL : RENDER_AGAIN, filter->scene_number + 1);
+}
+
+bool filter_for_new_sizes(struct filter_thread *filter)
+{
+    return render_held(filter, RENDER_AGAIN, filter->scene_number) == RENDERING_DONE;
+}
+
+void filter_release_frames(struct filter_thread *filter)
+{
+    camsieve_frame_release(filter->held.frame);
+    filter->held.frame = NULL;
+    release_results(filter);
+}
+
 void filter_forget(struct filter_thread *filter)
 {
-    if (!filter->result)
+    renderer_forget(&filter->renderer);
+    if (!filter->held.frame)
         return;
-    camsieve_frame_release(filter->held.frame);
-    camsieve_frame_release(filter->result);
-    filter->held.frame = filter->result = NULL;
+    filter_release_frames(filter);
     filter->stale_until_ns = 0;
     filter->owes_streams = false;
-    renderer_forget(&filter->renderer);
 
     struct scene empty = {.pane_count = 1};
     pthread_mutex_lock(&filter->pipeline->lock);

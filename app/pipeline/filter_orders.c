@@ -52,10 +52,10 @@ static void cancel_snapshots(struct filter_thread *filter)
 /* By the size of the last frame, or else of those to come. True while neither is known. */
 static bool fits(const struct filter_thread *filter, camsieve_chain *chain)
 {
-    const struct source *source = filter->pipeline->config->source;
-    int width = filter->input_width ? filter->input_width : source->width;
-    int height = filter->input_width ? filter->input_height : source->height;
-    return !width || camsieve_chain_fit(chain, &width, &height) == CAMSIEVE_OK;
+    struct size size = pipeline_input_size(filter->pipeline);
+    camsieve_shape shapes[CAMSIEVE_MAX_STAGES + 1] = {
+        {CAMSIEVE_FORMAT_GREY, size.width, size.height}};
+    return !size.width || camsieve_chain_shapes(chain, shapes) == CAMSIEVE_OK;
 }
 
 /* Use these settings. While the old chain cannot run either, a new one is not refused: the picture
@@ -66,8 +66,8 @@ static enum rendering try_settings(struct filter_thread *filter, const struct se
     struct renderer *renderer = &filter->renderer;
     camsieve_chain *old = renderer->settings.chain;
     bool is_trial = wanted->chain != old && !renderer->problem[0];
-    bool renders = filter->result && !is_followed;
-    if (is_trial && !renders && (filter->result || fits(filter, old)) &&
+    bool renders = filter->held.frame && !is_followed;
+    if (is_trial && !renders && (filter->held.frame || fits(filter, old)) &&
         !fits(filter, wanted->chain))
         return RENDERING_REFUSED;
 
@@ -78,7 +78,7 @@ static enum rendering try_settings(struct filter_thread *filter, const struct se
     renderer_configure(renderer, wanted);
     if (renders)
         return filter_again(filter, is_trial);
-    if (filter->result)
+    if (filter->held.frame)
         filter->stale_until_ns = clock_now_ns() + ORDER_WAIT_NS;
     return RENDERING_DONE;
 }
@@ -111,12 +111,20 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
 
 static void take_snapshot(struct filter_thread *filter)
 {
+    camsieve_frame *frame = filter_full_size(filter);
     struct delivery current = filter_delivery_now(filter);
-    outputs_snapshot(&filter->pipeline->outputs, &current);
+    if (frame)
+        outputs_snapshot(&filter->pipeline->outputs, &current, frame);
 }
 
+/* The last filtering made nothing for a recording that did not exist, so it converts this frame. */
 static void start_recording(struct filter_thread *filter)
 {
+    camsieve_frame *frame = filter_full_size(filter);
+    if (!frame)
+        return;
+    camsieve_frame_release(filter->results[RECORDING_INDEX]);
+    filter->results[RECORDING_INDEX] = camsieve_frame_retain(frame);
     struct delivery current = filter_delivery_to_record(filter);
     outputs_start_recording(&filter->pipeline->outputs, &current);
 }
@@ -130,6 +138,8 @@ void filter_stop_recording(struct filter_thread *filter)
 void filter_save_what_is_due(struct filter_thread *filter)
 {
     struct outputs *outputs = &filter->pipeline->outputs;
+    if (!filter->held.frame)
+        return;
     for (; filter->snapshots_due > 0; filter->snapshots_due--)
         take_snapshot(filter);
     if (!outputs->recording_is_due)
@@ -143,7 +153,7 @@ void filter_save_what_is_due(struct filter_thread *filter)
 /* A snapshot must not lie in wait for the next call. */
 static void snapshot(struct filter_thread *filter, struct answer *answer)
 {
-    if (filter->result) {
+    if (filter->held.frame) {
         take_snapshot(filter);
     } else if (!outputs_are_wanted(&filter->pipeline->outputs)) {
         refuse(answer, "the camera is off, so there is nothing to save");
@@ -161,7 +171,7 @@ static void toggle_recording(struct filter_thread *filter, struct answer *answer
     } else if (filter->take_was_lost) { /* whoever meant to stop it must not start another */
         filter->take_was_lost = false;
         tell(answer, "that recording had ended; r starts another");
-    } else if (filter->result) {
+    } else if (filter->held.frame) {
         start_recording(filter);
     } else {
         outputs->recording_is_due = !outputs->recording_is_due;

@@ -13,10 +13,8 @@
 /* It and all that it points to outlive the pipeline. */
 struct pipeline_config {
     camsieve_engine *engine;
-    /* camsieve_run, or a stand-in that fails or stalls on cue. */
-    camsieve_status (*run_chain)(camsieve_engine *engine, camsieve_chain *chain,
-                                 camsieve_frame *input, const camsieve_output outputs[], int count,
-                                 camsieve_frame *results[]);
+    /* camsieve_stream_run, or a stand-in that fails or stalls on cue. */
+    __typeof__(camsieve_stream_run) *run_stream;
     struct source *source;
     const struct stop *stop; /* requested once the run is over, for whatever reason */
     struct settings settings;

@@ -12,11 +12,12 @@
 
 int outputs_frames_held(const struct pipeline_config *config)
 {
-    int count = 1; /* the black one */
+    enum { RESULTS_HELD = 2 }; /* the newest, and the one that replaces it */
+    int count = 1;             /* the black one */
     for (int i = 0; i < config->output_count; i++)
-        count += sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
+        count += RESULTS_HELD + sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
     if (config->has_windows)
-        count += MAX_SNAPSHOTS + MAX_RECORDINGS * sink_worker_frames_held(&mp4_sink);
+        count += RESULTS_HELD + MAX_SNAPSHOTS + MAX_RECORDINGS * sink_worker_frames_held(&mp4_sink);
     return count;
 }
 
@@ -85,7 +86,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .threads = config->threads,
         .is_conversion = config->is_conversion,
         .may_turn_colour = config->has_windows,
-        .placeholder = config->on_demand ? outputs->black : NULL,
+        .is_on_demand = config->on_demand,
         .is_unread = is_unread,
         .on_early_end = folder              ? on_key_file_end
                         : driver->is_device ? on_device_end
@@ -158,11 +159,10 @@ bool outputs_are_covered(const struct outputs *outputs)
 
 /* Nothing is shown that could not be covered. */
 static void send_to_device(struct outputs *outputs, struct named_output *output,
-                           camsieve_frame *result)
+                           camsieve_frame *result, camsieve_shape shape)
 {
-    if (!outputs->black &&
-        acquire_black(outputs->config->engine, CAMSIEVE_FORMAT_GREY, camsieve_frame_width(result),
-                      camsieve_frame_height(result), &outputs->black) != CAMSIEVE_OK)
+    if (!outputs->black && acquire_black(outputs->config->engine, shape.width, shape.height,
+                                         &outputs->black) != CAMSIEVE_OK)
         return;
     pthread_mutex_lock(&outputs->cover_lock);
     sink_worker_send(output->worker, outputs_are_covered(outputs) ? outputs->black : result, 0, 0);
@@ -172,18 +172,24 @@ static void send_to_device(struct outputs *outputs, struct named_output *output,
 
 /* ---- Frames ---- */
 
+void outputs_list_sinks(struct outputs *outputs, struct sink_worker *sinks[MAX_FED_SINKS])
+{
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        sinks[i] = outputs->named[i].has_ended ? NULL : outputs->named[i].worker;
+    sinks[RECORDING_INDEX] = outputs->recording;
+}
+
 static void record(struct outputs *outputs, const struct delivery *delivery)
 {
-    sink_worker_send(outputs->recording, delivery->result, delivery->time_ns,
+    sink_worker_send(outputs->recording, delivery->frames[RECORDING_INDEX], delivery->time_ns,
                      delivery->duration_ns);
     outputs->recorded_until_ns = delivery->time_ns;
 }
 
-static void send_to_named(struct named_output *output, const struct delivery *delivery)
+static void send_to_named(struct named_output *output, camsieve_frame *frame,
+                          const struct delivery *delivery)
 {
-    bool as_yuv = output->driver->takes_yuv && delivery->unfiltered;
-    sink_worker_send(output->worker, as_yuv ? delivery->unfiltered : delivery->result,
-                     delivery->time_ns, delivery->duration_ns);
+    sink_worker_send(output->worker, frame, delivery->time_ns, delivery->duration_ns);
     output->sent_until_ns = delivery->time_ns;
 }
 
@@ -191,14 +197,14 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
 {
     for (int i = 0; i < outputs->config->output_count; i++) {
         const struct sink_driver *driver = outputs->named[i].driver;
-        if (driver->is_stream && delivery->is_interim)
+        if (!delivery->frames[i] || (driver->is_stream && delivery->is_interim))
             continue;
         if (driver->is_recorder && !outputs->named_since_ns)
             outputs->named_since_ns = clock_now_ns();
         if (driver->is_device)
-            send_to_device(outputs, &outputs->named[i], delivery->result);
+            send_to_device(outputs, &outputs->named[i], delivery->frames[i], delivery->shape);
         else
-            send_to_named(&outputs->named[i], delivery);
+            send_to_named(&outputs->named[i], delivery->frames[i], delivery);
     }
     if (outputs->recording && !delivery->is_interim)
         record(outputs, delivery);
@@ -215,9 +221,9 @@ void outputs_repeat_result(struct outputs *outputs, const struct delivery *curre
 {
     for (int i = 0; !input_has_ended && i < outputs->config->output_count; i++) {
         struct named_output *output = &outputs->named[i];
-        if (output->driver->is_recorder &&
+        if (output->driver->is_recorder && current->frames[i] &&
             current->time_ns - output->sent_until_ns >= STANDSTILL_NS)
-            send_to_named(output, current);
+            send_to_named(output, current->frames[i], current);
     }
     if (outputs->recording)
         prolong_recording(outputs, current);
@@ -252,13 +258,14 @@ static struct sink_worker *start_for_key(struct outputs *outputs, const camsieve
     return NULL;
 }
 
-void outputs_snapshot(struct outputs *outputs, const struct delivery *current)
+void outputs_snapshot(struct outputs *outputs, const struct delivery *current,
+                      camsieve_frame *full_size)
 {
     struct sink_worker *worker =
         start_for_key(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
     if (!worker)
         return;
-    sink_worker_send(worker, current->result, current->time_ns, 0);
+    sink_worker_send(worker, full_size, current->time_ns, 0);
     sink_worker_end(worker);
 }
 

@@ -21,6 +21,9 @@
 /* Of recordings, one may run while the one before is being finished. */
 enum { MAX_SNAPSHOTS = 8, MAX_RECORDINGS = 2 };
 
+/* The sinks that get every result: the named outputs by their index, then the running recording. */
+enum { RECORDING_INDEX = MAX_OUTPUTS, MAX_FED_SINKS };
+
 struct outputs {
     const struct pipeline_config *config;
     void (*wake)(void *user); /* asks for a call of outputs_notice_failure(); from any thread */
@@ -50,14 +53,15 @@ struct outputs {
 
 /* A result on its way out. The frames are borrowed. */
 struct delivery {
-    camsieve_frame *result;
-    camsieve_frame *unfiltered;  /* the same picture as limited BT.601 4:2:0, or NULL */
-    const camsieve_chain *chain; /* that made the result */
+    camsieve_frame *const *frames; /* for each sink that outputs_list_sinks() gave; else NULL */
+    camsieve_shape shape;          /* of the result itself */
+    const camsieve_chain *chain;   /* that made the result */
     int64_t time_ns;
     int64_t duration_ns; /* 0 for the nominal one */
     bool is_interim; /* the last frame filtered anew, with the next on its way: not for streams */
 };
 
+/* With the filter thread's own references to the sinks' results. */
 int outputs_frames_held(const struct pipeline_config *config);
 
 /* Start from the first three members and the lock. False after a message. Call outputs_finish()
@@ -78,10 +82,14 @@ bool outputs_are_covered(const struct outputs *outputs);
 /* Forget the outputs that have failed. True if one is a recording by key that was under way. */
 bool outputs_notice_failure(struct outputs *outputs);
 
+/* Those that want a frame made for them; NULL for each that has ended or does not exist. */
+void outputs_list_sinks(struct outputs *outputs, struct sink_worker *sinks[MAX_FED_SINKS]);
+
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);
 
 /* `current` is the result on screen, with the present time. */
-void outputs_snapshot(struct outputs *outputs, const struct delivery *current);
+void outputs_snapshot(struct outputs *outputs, const struct delivery *current,
+                      camsieve_frame *full_size);
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current);
 void outputs_stop_recording(struct outputs *outputs, const struct delivery *current);
 

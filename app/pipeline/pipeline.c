@@ -39,6 +39,14 @@ void pipeline_discard_slot(struct pipeline *pipeline)
     pipeline->slot.frame = NULL;
 }
 
+struct size pipeline_input_size(const struct pipeline *pipeline)
+{
+    const struct summary *summary = &pipeline->measured.summary;
+    const struct source *source = pipeline->config->source;
+    return summary->source_width ? (struct size){summary->source_width, summary->source_height}
+                                 : (struct size){source->width, source->height};
+}
+
 /* ---- Starting and stopping ---- */
 
 static bool watch(int epoll_fd, int fd)
@@ -226,6 +234,7 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
     status.problems = pipeline->problems;
     status.is_hiding = outputs_are_covered(&pipeline->outputs);
     status.has_outputs = pipeline->config->output_count > 0 || pipeline->recording_since_ns;
+    status.input_size = pipeline_input_size(pipeline);
     status.dropped = measured->summary.dropped;
     status.recording_ns = pipeline->recording_since_ns ? now_ns - pipeline->recording_since_ns : -1;
     pthread_mutex_unlock(&pipeline->lock);
@@ -246,6 +255,16 @@ void pipeline_count_shown(struct pipeline *pipeline)
 int pipeline_wake_fd(const struct pipeline *pipeline)
 {
     return pipeline->wake_fd;
+}
+
+void pipeline_set_pane_sizes(struct pipeline *pipeline, const struct pane_sizes *sizes)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    bool are_new = memcmp(&pipeline->pane_sizes, sizes, sizeof *sizes) != 0;
+    pipeline->pane_sizes = *sizes;
+    pthread_mutex_unlock(&pipeline->lock);
+    if (are_new)
+        pthread_cond_signal(&pipeline->has_work);
 }
 
 bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene)

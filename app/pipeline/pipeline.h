@@ -5,29 +5,9 @@
 #ifndef APP_PIPELINE_PIPELINE_H
 #define APP_PIPELINE_PIPELINE_H
 
-#include "pipeline/settings.h"
+#include "pipeline/scene.h"
 
 struct pipeline;
-
-enum { MAX_PANES = 4 };
-
-/* The pictures of one frame that a view shows, each grey or BGR.
- *   windows, grid: the source and the last three stages; spare panes repeat the result
- *   split:         the source and the result
- *   single:        the result
- */
-struct scene {
-    camsieve_chain *chain; /* that the panes were made for; NULL once the camera is off */
-    enum view view;
-    int pane_count;
-    struct pane {
-        camsieve_frame *frame;
-        int stage; /* of the chain; 0 is the source */
-    } panes[MAX_PANES];
-};
-
-/* Fill in the panes' count and stages, for the scene's view and a chain of this length. */
-void scene_choose_stages(struct scene *scene, int length);
 
 enum { PROBLEM_SIZE = 256 };
 
@@ -41,7 +21,8 @@ struct pipeline_status {
     double source_fps, filter_fps; /* over the last second or so */
     double filter_ms, latency_ms;  /* likewise */
     uint64_t dropped;
-    const char *trouble; /* why the camera sends nothing; else NULL. A constant */
+    struct size input_size; /* upright: of the last frame, else of those to come; 0 if unknown */
+    const char *trouble;    /* why the camera sends nothing; else NULL. A constant */
     struct problems problems;
     bool is_hiding;       /* see pipeline_hide() */
     bool has_outputs;     /* the result is being sent or recorded */
@@ -54,7 +35,10 @@ int pipeline_wake_fd(const struct pipeline *pipeline);
 
 /* Take the newest scene, if there is a new one. The display holds at most one besides. */
 bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene);
-void scene_release(struct scene *scene); /* leaves it zeroed; accepts a zeroed one */
+
+/* Have the panes made in these sizes from now on. If they are new, a scene follows even without a
+ * new frame. Each change costs the filter thread a plan and new buffers. */
+void pipeline_set_pane_sizes(struct pipeline *pipeline, const struct pane_sizes *sizes);
 
 struct pipeline_status pipeline_status(struct pipeline *pipeline);
 

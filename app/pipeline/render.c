@@ -1,139 +1,226 @@
 #include "pipeline/render.h"
 
 #include "base/message.h"
-#include "pipeline/black.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
 
-void renderer_init(struct renderer *renderer, const struct pipeline_config *config)
+bool renderer_init(struct renderer *renderer, const struct pipeline_config *config)
 {
     *renderer = (struct renderer){.config = config};
     backend_init(&renderer->backend, config);
     renderer_configure(renderer, &config->settings);
+    if (camsieve_stream_create(config->engine, &renderer->stream) == CAMSIEVE_OK &&
+        camsieve_chain_parse("none", &renderer->empty_chain, NULL) == CAMSIEVE_OK)
+        return true;
+    message("cannot start the filters: %s", camsieve_last_error());
+    return false;
 }
 
 void renderer_configure(struct renderer *renderer, const struct settings *settings)
 {
     camsieve_chain *old = renderer->settings.chain;
+    renderer->knows_shapes &= settings->chain == old;
     renderer->settings = *settings;
     camsieve_chain_retain(settings->chain);
     camsieve_chain_release(old);
     backend_configure(&renderer->backend, settings);
 }
 
-void scene_choose_stages(struct scene *scene, int length)
+void renderer_forget(struct renderer *renderer)
 {
-    scene->pane_count = scene->view == VIEW_SINGLE ? 1 : scene->view == VIEW_SPLIT ? 2 : MAX_PANES;
-    int last = scene->pane_count - 1;
-    int skipped = length > last ? length - last : 0;
-    for (int i = 1; i < last; i++)
-        scene->panes[i].stage = i < length ? skipped + i : length;
-    scene->panes[last].stage = length;
+    camsieve_stream_reset(renderer->stream);
+    renderer->problem[0] = '\0';
 }
 
-/* The panes that the settings ask for, without their frames. */
-static struct scene plan_scene(const struct renderer *renderer)
+void renderer_free(struct renderer *renderer)
 {
-    struct scene scene = {
-        .chain = camsieve_chain_retain(renderer->settings.chain),
-        .view = renderer->config->has_windows ? renderer->settings.view : VIEW_SINGLE,
-    };
-    scene_choose_stages(&scene, camsieve_chain_length(scene.chain));
-    return scene;
+    camsieve_stream_destroy(renderer->stream);
+    camsieve_chain_release(renderer->empty_chain);
+    camsieve_chain_release(renderer->settings.chain);
 }
 
-static camsieve_status run_chain(struct renderer *renderer, camsieve_frame *input,
-                                 struct scene *scene)
-{
-    const struct pipeline_config *config = renderer->config;
-    camsieve_output outputs[MAX_PANES];
-    camsieve_frame *results[MAX_PANES];
-    for (int i = 0; i < scene->pane_count; i++)
-        outputs[i] = (camsieve_output){scene->panes[i].stage, CAMSIEVE_FORMAT_AUTO};
+/* ---- Targets ---- */
 
+struct target_list {
+    int count;
+    camsieve_target targets[CAMSIEVE_MAX_TARGETS];
+    camsieve_frame **places[CAMSIEVE_MAX_TARGETS]; /* for the results; NULL to discard one */
+};
+
+_Static_assert(MAX_PANES + MAX_FED_SINKS + 1 <= CAMSIEVE_MAX_TARGETS, "one run serves them all");
+
+/* The new target is the result at its own size. */
+static camsieve_target *add_target(struct target_list *list, camsieve_frame **place)
+{
+    list->places[list->count] = place;
+    list->targets[list->count] = (camsieve_target)CAMSIEVE_TARGET_INIT;
+    return &list->targets[list->count++];
+}
+
+/* Under black the source's pane stays, even where the chain is empty, so that one can still see
+ * oneself. */
+static void add_panes(const struct renderer *renderer, const camsieve_shape shapes[], bool is_black,
+                      struct scene *scene, struct target_list *list)
+{
+    camsieve_chain *chain = renderer->settings.chain;
+    *scene = (struct scene){camsieve_chain_retain(chain), .view = renderer->settings.view};
+    scene_choose_stages(scene, camsieve_chain_length(chain));
+    for (int i = 0; i < scene->pane_count; i++) {
+        struct pane *pane = &scene->panes[i];
+        bool is_source = i == 0 && scene->pane_count > 1;
+        pane->stage_size = (struct size){shapes[pane->stage].width, shapes[pane->stage].height};
+
+        camsieve_target *target = add_target(list, &pane->frame);
+        target->stage = pane->stage;
+        target->width = renderer->pane_sizes.of[i].width;
+        target->height = renderer->pane_sizes.of[i].height;
+        target->fit = CAMSIEVE_FIT_INSIDE;
+        target->black = is_black && !is_source && pane->stage == camsieve_chain_length(chain);
+    }
+}
+
+/* A target for each pane and each sink, given the shape of each stage. */
+static void add_consumers(const struct renderer *renderer, const struct render_request *request,
+                          const camsieve_shape shapes[], bool is_black, struct rendered *rendered,
+                          struct target_list *list)
+{
+    if (renderer->config->has_windows)
+        add_panes(renderer, shapes, is_black, &rendered->scene, list);
+    camsieve_shape result = shapes[camsieve_chain_length(renderer->settings.chain)];
+    for (int i = 0; i < MAX_FED_SINKS; i++) {
+        if (!request->sinks[i])
+            continue;
+        camsieve_target *target = add_target(list, &rendered->frames[i]);
+        *target = sink_worker_target(request->sinks[i], result);
+        target->stage = CAMSIEVE_STAGE_LAST;
+        target->black = is_black;
+    }
+}
+
+static camsieve_status run_targets(struct renderer *renderer, camsieve_chain *chain,
+                                   const struct render_request *request,
+                                   const struct target_list *list)
+{
+    camsieve_frame *results[CAMSIEVE_MAX_TARGETS];
     camsieve_status status =
-        config->run_chain(config->engine, scene->chain, input, outputs, scene->pane_count, results);
-    for (int i = 0; status == CAMSIEVE_OK && i < scene->pane_count; i++)
-        scene->panes[i].frame = results[i];
+        renderer->config->run_stream(renderer->stream, chain, request->input, request->time_ns,
+                                     list->targets, list->count, results);
+    for (int i = 0; status == CAMSIEVE_OK && i < list->count; i++) {
+        if (list->places[i])
+            *list->places[i] = results[i];
+        else
+            camsieve_frame_release(results[i]);
+    }
     return status;
 }
 
-/* ---- Black ---- */
-
-static camsieve_status prepare_black(struct renderer *renderer, camsieve_format format, int width,
-                                     int height)
+/* Fill the targets with black, as if the stages had this shape. It needs neither the chain to fit
+ * nor the input to be sound. */
+static camsieve_status run_black(struct renderer *renderer, const struct render_request *request,
+                                 camsieve_shape shape, struct target_list *list)
 {
-    camsieve_frame *black = renderer->black;
-    if (black && camsieve_frame_format(black) == format && camsieve_frame_width(black) == width &&
-        camsieve_frame_height(black) == height)
-        return CAMSIEVE_OK;
-
-    camsieve_status status = acquire_black(renderer->config->engine, format, width, height, &black);
-    if (status != CAMSIEVE_OK)
-        return status;
-    camsieve_frame_release(renderer->black);
-    renderer->black = black;
-    return CAMSIEVE_OK;
+    for (int i = 0; i < list->count; i++) {
+        camsieve_target *target = &list->targets[i];
+        target->stage = 0;
+        target->fit = CAMSIEVE_FIT_BARS;
+        target->black = true;
+        if (target->format == CAMSIEVE_FORMAT_AUTO)
+            target->format = shape.format;
+        if (!target->width) {
+            target->width = shape.width;
+            target->height = shape.height;
+        }
+    }
+    return list->count ? run_targets(renderer, renderer->empty_chain, request, list) : CAMSIEVE_OK;
 }
 
-static void paint_black(const struct renderer *renderer, struct pane *pane)
+/* ---- The chain ---- */
+
+static camsieve_status check_decodes(struct renderer *renderer,
+                                     const struct render_request *request)
 {
-    camsieve_frame_release(pane->frame);
-    pane->frame = camsieve_frame_retain(renderer->black);
+    struct target_list list = {0};
+    add_target(&list, NULL)->format = CAMSIEVE_FORMAT_GREY;
+    return run_targets(renderer, renderer->empty_chain, request, &list);
 }
 
-/* The source's pane stays, even where the chain is empty, so that one can still see oneself. */
-static camsieve_status black_out(struct renderer *renderer, struct scene *scene)
+/* A JPEG's new size may itself be damage. It is believed only once the frame has decoded, since it
+ * could fix an output's size for good, or end a run whose chain it does not fit. */
+static camsieve_status find_shapes(struct renderer *renderer, const struct render_request *request)
 {
-    int last = scene->pane_count - 1;
-    const camsieve_frame *result = scene->panes[last].frame;
-    camsieve_status status =
-        prepare_black(renderer, camsieve_frame_format(result), camsieve_frame_width(result),
-                      camsieve_frame_height(result));
-    for (int i = last ? 1 : 0; status == CAMSIEVE_OK && i <= last; i++)
-        if (scene->panes[i].stage == scene->panes[last].stage)
-            paint_black(renderer, &scene->panes[i]);
+    camsieve_shape input = camsieve_frame_shape(request->input), *known = &renderer->shapes[0];
+    camsieve_status status = CAMSIEVE_OK;
+    if (input.format != known->format || input.width != known->width ||
+        input.height != known->height) {
+        if (camsieve_frame_format(request->input) == CAMSIEVE_FORMAT_JPEG)
+            status = check_decodes(renderer, request);
+        if (status != CAMSIEVE_OK)
+            return status;
+        *known = input;
+        renderer->knows_shapes = false;
+    }
+    if (!renderer->knows_shapes)
+        status = camsieve_chain_shapes(renderer->settings.chain, renderer->shapes);
+    renderer->knows_shapes = status == CAMSIEVE_OK;
     return status;
 }
 
-/* In colour, since a file that began grey would stay so. */
-static camsieve_status stand_in(struct renderer *renderer, const camsieve_frame *input,
-                                struct scene *scene)
+static camsieve_status run_chain(struct renderer *renderer, const struct render_request *request,
+                                 struct rendered *rendered)
 {
-    char problem[sizeof renderer->problem];
-    av_strlcpy(problem, camsieve_last_error(), sizeof problem);
-    camsieve_status status =
-        prepare_black(renderer, CAMSIEVE_FORMAT_BGR,
-                      renderer->width ? renderer->width : camsieve_frame_width(input),
-                      renderer->height ? renderer->height : camsieve_frame_height(input));
+    camsieve_status status = find_shapes(renderer, request);
     if (status != CAMSIEVE_OK)
         return status;
-    for (int i = 0; i < scene->pane_count; i++)
-        paint_black(renderer, &scene->panes[i]);
-    if (strcmp(problem, renderer->problem) != 0)
-        message("sending black: %s", problem);
-    av_strlcpy(renderer->problem, problem, sizeof renderer->problem);
-    return CAMSIEVE_OK;
-}
 
-/* ---- A scene ---- */
-
-static camsieve_status make_scene(struct renderer *renderer, camsieve_frame *input,
-                                  struct scene *scene)
-{
-    camsieve_status status = run_chain(renderer, input, scene);
-    if (status == CAMSIEVE_OK && (renderer->settings.black || renderer->is_veiled))
-        status = black_out(renderer, scene);
+    bool is_black = renderer->settings.black || renderer->is_veiled;
+    struct target_list list = {0};
+    add_consumers(renderer, request, renderer->shapes, is_black, rendered, &list);
+    /* A run that nobody watches still filters, for its figures. And only filtering shows whether
+     * the memory holds a new chain. */
+    if (list.count == 0 || (is_black && request->purpose == RENDER_TRIAL))
+        add_target(&list, NULL);
+    status = run_targets(renderer, renderer->settings.chain, request, &list);
     if (status != CAMSIEVE_OK)
         return status;
-    const camsieve_frame *result = scene->panes[scene->pane_count - 1].frame;
-    renderer->width = camsieve_frame_width(result);
-    renderer->height = camsieve_frame_height(result);
+
+    renderer->result = renderer->shapes[camsieve_chain_length(renderer->settings.chain)];
+    renderer->result_is_black = is_black;
     if (renderer->problem[0])
         message("the chain works again");
     renderer->problem[0] = '\0';
     return CAMSIEVE_OK;
+}
+
+/* ---- Failures ---- */
+
+/* Black for everyone, in the last result's size. In colour, since a file that began grey would stay
+ * so. */
+static camsieve_status stand_in(struct renderer *renderer, const struct render_request *request,
+                                struct rendered *rendered)
+{
+    camsieve_shape shape =
+        renderer->result.width ? renderer->result : camsieve_frame_shape(request->input);
+    shape.format = CAMSIEVE_FORMAT_BGR;
+    camsieve_shape shapes[CAMSIEVE_MAX_STAGES + 1];
+    for (int stage = 0; stage <= CAMSIEVE_MAX_STAGES; stage++)
+        shapes[stage] = shape;
+
+    struct target_list list = {0};
+    add_consumers(renderer, request, shapes, true, rendered, &list);
+    camsieve_status status = run_black(renderer, request, shape, &list);
+    if (status == CAMSIEVE_OK) {
+        renderer->result = shape;
+        renderer->result_is_black = true;
+    }
+    return status;
+}
+
+static void note_problem(struct renderer *renderer, const char *problem)
+{
+    if (strcmp(problem, renderer->problem) != 0)
+        message("sending black: %s", problem);
+    av_strlcpy(renderer->problem, problem, sizeof renderer->problem);
 }
 
 static bool is_too_much(camsieve_status status)
@@ -148,7 +235,7 @@ static bool is_under_way(const struct renderer *renderer)
 {
     const struct pipeline_config *config = renderer->config;
     return !config->is_conversion &&
-           (renderer->width || renderer->settings.chain != config->settings.chain ||
+           (renderer->result.width || renderer->settings.chain != config->settings.chain ||
             pipeline_starts_black(config));
 }
 
@@ -163,47 +250,64 @@ static void report_failure(camsieve_status status)
         message("cannot filter the frame: %s", camsieve_last_error());
 }
 
-enum rendering renderer_run(struct renderer *renderer, camsieve_frame *input, bool is_trial,
-                            struct scene *scene)
+/* ---- Rendering ---- */
+
+static camsieve_status render(struct renderer *renderer, const struct render_request *request,
+                              struct rendered *rendered)
 {
     camsieve_status status;
-    *scene = (struct scene){0};
     do {
-        scene_release(scene);
-        *scene = plan_scene(renderer);
-        status = make_scene(renderer, input, scene);
-    } while (!(is_trial && is_too_much(status)) && backend_fall_back(&renderer->backend, status));
+        status = run_chain(renderer, request, rendered);
+        if (status != CAMSIEVE_OK)
+            scene_release(&rendered->scene);
+        if (request->purpose == RENDER_TRIAL && is_too_much(status))
+            return status;
+    } while (backend_fall_back(&renderer->backend, status));
 
-    if (!is_trial && is_too_much(status) && is_under_way(renderer))
-        status = stand_in(renderer, input, scene);
+    if (status == CAMSIEVE_ERROR_DAMAGED && request->purpose != RENDER_NEW_FRAME) {
+        av_strlcpy(rendered->damage, camsieve_last_error(), sizeof rendered->damage);
+        return stand_in(renderer, request, rendered);
+    }
+    if (!is_too_much(status) || !is_under_way(renderer))
+        return status;
+
+    char problem[PROBLEM_SIZE];
+    av_strlcpy(problem, camsieve_last_error(), sizeof problem);
+    status = stand_in(renderer, request, rendered);
+    if (status == CAMSIEVE_OK)
+        note_problem(renderer, problem);
+    return status;
+}
+
+enum rendering renderer_run(struct renderer *renderer, const struct render_request *request,
+                            struct rendered *rendered)
+{
+    *rendered = (struct rendered){0};
+    camsieve_status status = render(renderer, request, rendered);
     if (status == CAMSIEVE_OK)
         return RENDERING_DONE;
-    scene_release(scene);
+    scene_release(&rendered->scene);
     if (status == CAMSIEVE_ERROR_POOL_EMPTY)
         return RENDERING_LACKS_FRAMES;
-    if (is_trial && is_too_much(status))
+    if (status == CAMSIEVE_ERROR_DAMAGED)
+        return RENDERING_DAMAGED;
+    if (request->purpose == RENDER_TRIAL && is_too_much(status))
         return RENDERING_REFUSED;
     report_failure(status);
     return RENDERING_FAILED;
 }
 
-void renderer_forget(struct renderer *renderer)
+bool renderer_make_full_size(struct renderer *renderer, camsieve_frame *input, int64_t time_ns,
+                             camsieve_frame **frame)
 {
-    camsieve_frame_release(renderer->black);
-    renderer->black = NULL;
-    renderer->problem[0] = '\0';
-}
-
-void renderer_free(struct renderer *renderer)
-{
-    renderer_forget(renderer);
-    camsieve_chain_release(renderer->settings.chain);
-}
-
-void scene_release(struct scene *scene)
-{
-    for (int i = 0; i < scene->pane_count; i++)
-        camsieve_frame_release(scene->panes[i].frame);
-    camsieve_chain_release(scene->chain);
-    *scene = (struct scene){0};
+    const struct render_request request = {RENDER_AGAIN, input, .time_ns = time_ns};
+    struct target_list list = {0};
+    add_target(&list, frame);
+    camsieve_status status;
+    do
+        status = renderer->result_is_black
+                     ? run_black(renderer, &request, renderer->result, &list)
+                     : run_targets(renderer, renderer->settings.chain, &request, &list);
+    while (backend_fall_back(&renderer->backend, status));
+    return status == CAMSIEVE_OK;
 }

@@ -1,40 +1,80 @@
-/* Turns a frame and the settings into a scene. It belongs to the filter thread. */
+/* Turns a frame and the settings into exactly the pictures that the windows and the sinks want, in
+ * one run of the engine. It belongs to the filter thread.
+ */
 #ifndef APP_PIPELINE_RENDER_H
 #define APP_PIPELINE_RENDER_H
 
 #include "pipeline/backend.h"
+#include "pipeline/outputs.h"
 
 struct renderer {
     const struct pipeline_config *config;
     struct backend backend;
+    camsieve_stream *stream;
+    camsieve_chain *empty_chain; /* it fits every frame, so black can always be made with it */
     struct settings settings;
-    char problem[PROBLEM_SIZE]; /* why the result is black in place of the chain's; else empty */
-    int width, height;          /* of the last result that the chain made; 0 before the first */
-    bool is_veiled;             /* black, although the settings no longer say so */
-    camsieve_frame *black;
+    struct pane_sizes pane_sizes;
+    bool is_veiled; /* black, although the settings no longer say so */
+
+    /* The input's shape, and each stage's once they are known for the settings' chain. */
+    camsieve_shape shapes[CAMSIEVE_MAX_STAGES + 1];
+    bool knows_shapes;
+
+    /* Of the last rendering that was done. */
+    camsieve_shape result; /* all 0 before the first */
+    bool result_is_black;
+    char problem[PROBLEM_SIZE]; /* why the chain could not run, so that it is black; else empty */
 };
 
+/* It decides what becomes of a failure. */
+enum render_purpose {
+    RENDER_NEW_FRAME,
+    RENDER_AGAIN, /* the frame that was rendered last */
+    RENDER_TRIAL, /* likewise, with a new chain that may still be refused */
+};
+
+struct render_request {
+    enum render_purpose purpose;
+    camsieve_frame *input;
+    int64_t time_ns;
+    struct sink_worker *sinks[MAX_FED_SINKS]; /* any may be NULL */
+};
+
+/* What one frame has become. The caller releases all of it. */
+struct rendered {
+    struct scene scene;                    /* zeroed in a run without windows */
+    camsieve_frame *frames[MAX_FED_SINKS]; /* for each of the request's sinks */
+    char damage[PROBLEM_SIZE]; /* if all is black since the frame has proved damaged: how */
+};
+
+/* After the second and the third, camsieve_last_error() says why. */
 enum rendering {
     RENDERING_DONE,
-    RENDERING_REFUSED,      /* a trial only: camsieve_last_error() says why */
+    RENDERING_REFUSED,      /* a trial only: the chain does not fit the frame or the memory */
+    RENDERING_DAMAGED,      /* a new frame only: it cannot be decoded */
     RENDERING_LACKS_FRAMES, /* the pool is empty: try again */
     RENDERING_FAILED,       /* a message has said why, and the run has to end */
 };
 
-void renderer_init(struct renderer *renderer, const struct pipeline_config *config);
+/* False after a message. Free it in either case. */
+bool renderer_init(struct renderer *renderer, const struct pipeline_config *config);
 void renderer_free(struct renderer *renderer);
 
 /* Takes its own reference to the chain. */
 void renderer_configure(struct renderer *renderer, const struct settings *settings);
 
-/* The scene's last pane is the result; without windows it is the only one. It is empty unless the
- * rendering is done. A chain that does not fit the frame or the memory is refused if this is its
- * trial. Otherwise a run that is under way, and is no conversion, gets black until it fits again.
- */
-enum rendering renderer_run(struct renderer *renderer, camsieve_frame *input, bool is_trial,
-                            struct scene *scene);
+/* *rendered is empty unless the rendering is done. Outside a trial, a chain that does not fit gives
+ * black if the run is under way and is no conversion. So does a frame that proves damaged when it
+ * is rendered again: black alone had not needed it decoded. */
+enum rendering renderer_run(struct renderer *renderer, const struct render_request *request,
+                            struct rendered *rendered);
 
-/* Give back the one frame that it keeps. */
+/* The last rendering's result at its own size, in grey or BGR. Give it that rendering's input and
+ * time. If it fails, camsieve_last_error() says why. */
+bool renderer_make_full_size(struct renderer *renderer, camsieve_frame *input, int64_t time_ns,
+                             camsieve_frame **frame);
+
+/* Drop all that is kept of the frames so far. */
 void renderer_forget(struct renderer *renderer);
 
 #endif

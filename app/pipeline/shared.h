@@ -47,6 +47,7 @@ struct pipeline {
     pthread_cond_t has_room; /* wakes the capture thread */
     struct timed_frame slot; /* the frame between the two; NULL if there is none */
     struct scene scene;      /* the newest, until the display takes it */
+    struct pane_sizes pane_sizes;
     struct orders orders;
     struct problems problems;
     int camera_switches; /* asked for, and not yet passed to the source */
@@ -69,6 +70,9 @@ static inline bool pipeline_is_paused(const struct pipeline *pipeline)
 /* With the lock held. A frame that waits in the slot goes, as if it had never come. */
 void pipeline_discard_slot(struct pipeline *pipeline);
 
+/* With the lock held, or on the filter thread: pipeline_status()'s input_size. */
+struct size pipeline_input_size(const struct pipeline *pipeline);
+
 /* With the lock held: the oldest order that has no answer, or NULL. It stays until it has one. */
 const struct order *pipeline_next_order(struct pipeline *pipeline);
 
@@ -85,8 +89,9 @@ void *capture_thread_main(void *argument);
 void *filter_thread_main(void *argument);
 enum {
     CAPTURE_FRAMES_HELD = 2, /* the slot, and the next */
-    /* The input, its panes, the result and a black frame, each with the one that it replaces. */
-    FILTER_FRAMES_HELD = 2 * (1 + MAX_PANES + 2),
+    /* The input and its panes, each with the one that it replaces; the result at full size; and one
+     * that a trial discards. The results for the sinks count as the outputs'. */
+    FILTER_FRAMES_HELD = 2 * (1 + MAX_PANES) + 2,
     DISPLAY_FRAMES_HELD = 2 * MAX_PANES,
 };
 

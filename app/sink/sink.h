@@ -28,7 +28,6 @@ struct sink_config {
      * flag outlives the sink. */
     bool is_on_demand;
     atomic_bool *is_unread;
-    const camsieve_frame *placeholder; /* not NULL is the same as is_on_demand */
 
     /* Called on the sink's thread once it has given up early. May be NULL. */
     void (*on_early_end)(void *user, const struct output_file *file);
@@ -53,7 +52,6 @@ struct sink_driver {
     bool is_stream;   /* every frame counts; otherwise only the newest does */
     bool is_recorder; /* the windows show the recording mark */
     bool is_device;   /* no file, and watched as it runs: a file input plays at its own rate */
-    bool takes_yuv;   /* given an unfiltered limited BT.601 4:2:0 input as it is, not as BGR */
 
     /* What it wants for a result of this shape: a stream is only asked about its first. Any thread
      * may call it. If NULL, it takes results as they are. */

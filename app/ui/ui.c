@@ -20,6 +20,7 @@ enum { TICK_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
 
 #define HINT_NS (5 * NS_PER_S)
 #define RATES_PERIOD_NS (500 * NS_PER_MS)
+#define RESIZE_REST_NS (80 * NS_PER_MS)
 #define NOTICE_NS (2500 * NS_PER_MS)
 #define NOTICE_NS_PER_BYTE (30 * NS_PER_MS)
 
@@ -32,6 +33,9 @@ struct ui {
     struct painter painter;
     struct scene scene;             /* zeroed while there is no frame */
     struct arrangement arrangement; /* that the windows are in */
+    struct pane_sizes pane_sizes;   /* that they have room for */
+    int64_t resized_ns;             /* when those last changed */
+    uint64_t shown_number;          /* of the last scene that was counted as shown */
     struct overlay overlay;
     struct painted {
         struct size size;
@@ -160,17 +164,29 @@ static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_fram
     struct arrangement now = ui->arrangement;
     struct arrangement wanted = {scene->view, ui->state->fullscreen, scene->pane_count,
                                  (struct size){1280, 720}};
-    const camsieve_frame *frame = scene->panes[0].frame;
-    if (frame)
-        wanted.frame_size =
-            (struct size){camsieve_frame_width(frame), camsieve_frame_height(frame)};
+    if (scene->panes[0].frame)
+        wanted.frame_size = scene->panes[0].stage_size;
     if (now.pane_count && wanted.view == now.view && wanted.fullscreen == now.fullscreen &&
         !is_first_frame)
         return true;
 
     ui->arrangement = wanted;
+    ui->resized_ns = 0;
     memset(ui->painted, 0, sizeof ui->painted);
     return windows_arrange(&ui->windows, &wanted);
+}
+
+/* Each new size costs the filter thread a plan and new buffers. So of the many that a drag goes
+ * through, it is told the first, and any at which the edge comes to rest. */
+static void state_pane_sizes(struct ui *ui)
+{
+    struct pane_sizes sizes = windows_pane_sizes(&ui->windows, ui->arrangement.pane_count);
+    int64_t now_ns = clock_now_ns();
+    if (now_ns - ui->resized_ns >= RESIZE_REST_NS)
+        pipeline_set_pane_sizes(ui->pipeline, &sizes);
+    if (memcmp(&sizes, &ui->pane_sizes, sizeof sizes) != 0)
+        ui->resized_ns = now_ns;
+    ui->pane_sizes = sizes;
 }
 
 static bool paint_window(struct ui *ui, int index, const struct scene *scene, bool is_new)
@@ -187,7 +203,7 @@ static bool paint_window(struct ui *ui, int index, const struct scene *scene, bo
         return true;
     *now = wanted;
     return painter_paint(&ui->painter, wanted.size, scene, panes, &wanted.overlay) &&
-           windows_show(&ui->windows, index, &ui->painter.canvas.bitmap, title);
+           windows_show(&ui->windows, index, &ui->painter.picture, title);
 }
 
 static bool refresh(struct ui *ui)
@@ -198,14 +214,16 @@ static bool refresh(struct ui *ui)
     if (!arrange(ui, &scene, has_frame && !ui->has_had_frame))
         return false;
     ui->has_had_frame |= has_frame;
+    state_pane_sizes(ui);
 
     update_overlay(ui, &status);
     for (int i = 0; i < ui->windows.count; i++)
         if (!paint_window(ui, i, &scene, is_new))
             return false;
     windows_pump(&ui->windows);
-    if (is_new && has_frame)
+    if (has_frame && scene.number != ui->shown_number)
         pipeline_count_shown(ui->pipeline);
+    ui->shown_number = scene.number;
     return true;
 }
 

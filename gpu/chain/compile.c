@@ -105,14 +105,3 @@ camsieve_status camsieve_chain_prepare(camsieve_chain *chain, int width, int hei
     plan_destroy(plan);
     return status;
 }
-
-camsieve_status camsieve_chain_fit(camsieve_chain *chain, int *width, int *height)
-{
-    camsieve_shape shapes[MAX_OUTPUTS] = {{CAMSIEVE_FORMAT_GREY, *width, *height}};
-    camsieve_status status = camsieve_chain_shapes(chain, shapes);
-    if (status == CAMSIEVE_OK) {
-        *width = shapes[chain->length].width;
-        *height = shapes[chain->length].height;
-    }
-    return status;
-}

@@ -29,15 +29,16 @@ static uint32_t frames_begun(void)
     return count;
 }
 
-static camsieve_status run_slowly(camsieve_engine *engine, camsieve_chain *chain,
-                                  camsieve_frame *input, const camsieve_output outputs[], int count,
+static camsieve_status run_slowly(camsieve_stream *stream, camsieve_chain *chain,
+                                  camsieve_frame *input, int64_t time_ns,
+                                  const camsieve_target targets[], int count,
                                   camsieve_frame *results[])
 {
     const uint32_t begun = frames_begun();
     printf("%d\n", (uint8_t)(begun - 1 - *camsieve_frame_plane(input, 0)));
     while (frames_begun() < begun + SLOWDOWN)
         wait_until_ns(-1, clock_now_ns() + 10 * NS_PER_MS);
-    return camsieve_run(engine, chain, input, outputs, count, results);
+    return camsieve_stream_run(stream, chain, input, time_ns, targets, count, results);
 }
 
 int main(int argc, char **argv)
@@ -46,7 +47,7 @@ int main(int argc, char **argv)
         errx(2, "usage: slow-consumer DEVICE COUNT_FILE FRAMES");
     struct stop stop;
     struct pipeline_config config = {
-        .run_chain = run_slowly,
+        .run_stream = run_slowly,
         .stop = &stop,
         .settings = {.backend = CAMSIEVE_BACKEND_CPU, .block_width = 16, .block_height = 16},
         .frame_limit = atoi(argv[3]),

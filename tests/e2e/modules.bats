@@ -62,9 +62,9 @@ copy_program() {
 @test "a module that is no library, or another release's, is refused" {
     copy_program
     start_display
-    head -c 40 "${CAMSIEVE%/*}/modules/imgproc.so" >modules/imgproc.so
+    head -c 40 "${CAMSIEVE%/*}/modules/highgui.so" >modules/highgui.so
     run -1 ./camsieve --demo -s 32x24 -n 1
-    [[ $output == *'the module imgproc.so does not load ('*'); build or install camsieve again'* ]]
+    [[ $output == *'the module highgui.so does not load ('*'); build or install camsieve again'* ]]
 
     echo 'const char *const camsieve_module[] = {"0.9.0", 0};' |
         cc -x c -shared -fPIC -o modules/videoio.so -

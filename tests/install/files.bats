@@ -22,7 +22,6 @@ setup() {
 bin/camsieve 755
 include/camsieve.h 644
 lib/camsieve/highgui.so 644
-lib/camsieve/imgproc.so 644
 lib/camsieve/videoio.so 644
 lib/libcamsieve.a 644
 lib/libcamsieve.so 777libcamsieve.so.1

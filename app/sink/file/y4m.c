@@ -122,7 +122,6 @@ const struct sink_driver y4m_sink = {
     .claims = y4m_claims,
     .size = sizeof(struct y4m_writer),
     .is_stream = true,
-    .takes_yuv = true,
     .choose_target = y4m_choose_target,
     .write = y4m_write,
     .finish = y4m_finish,

@@ -45,7 +45,7 @@ static bool virtual_open(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     camera->fd = loopback_claim(sink->config->target.path, &camera->device);
-    if (camera->fd < 0 || !(sink->config->is_on_demand || sink->config->placeholder))
+    if (camera->fd < 0 || !sink->config->is_on_demand)
         return camera->fd >= 0;
     *sink->config->is_unread = true;
     int error = readers_watch(camera->fd, camera->device.path, &camera->readers);

@@ -45,6 +45,7 @@ struct camera {
     bool is_paused, is_unwanted;
     int64_t started_ns, last_frame_ns, next_look_ns;
     int64_t origin_ns, last_time_ns; /* of the stream's clock, which runs on while unplugged */
+    unsigned feeds_started;
     struct arrival arrival;
     struct losses losses;
 
@@ -86,6 +87,7 @@ static bool start(struct camera *camera, struct fault *fault)
         return false;
     camera->source.state.capture_method = camera->link.feed->method;
     camera->started_ns = clock_now_ns();
+    camera->feeds_started++;
     camera->refusals = 0;
     losses_restart(&camera->losses);
     return true;
@@ -212,7 +214,7 @@ static struct timed_frame accept_frame(struct camera *camera, const struct feed_
         camera->origin_ns = result->captured_ns;
     camera->last_frame_ns = result->arrival_ns;
     return (struct timed_frame){result->frame, camera->last_time_ns,
-                                .arrival_ns = result->arrival_ns};
+                                .arrival_ns = result->arrival_ns, .feed = camera->feeds_started};
 }
 
 static enum source_event read_feed(struct camera *camera, struct timed_frame *timed)

@@ -35,6 +35,50 @@ struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area)
                            area.height, bitmap->channels};
 }
 
+static void copy_row(uint8_t *restrict to, int to_channels, const uint8_t *restrict from,
+                     int from_channels, int width)
+{
+    if (to_channels == from_channels) {
+        memcpy(to, from, (size_t)width * (size_t)to_channels);
+        return;
+    }
+    for (int x = 0; x < width; x++, to += 3)
+        to[0] = to[1] = to[2] = from[x];
+}
+
+/* Which of `from_count` places lies under the middle of place `index` of `to_count`. */
+static int nearest(int index, int to_count, int from_count)
+{
+    return (int)((2 * (int64_t)index + 1) * from_count / (2 * (int64_t)to_count));
+}
+
+static void stretch_row(const struct bitmap *to, int y, const struct bitmap *from, int from_y)
+{
+    uint8_t *pixel = bitmap_at(to, 0, y);
+    const int64_t step = ((int64_t)from->width << 16) / to->width; /* in 65536ths of a pixel */
+    const int next_channel = from->channels > 1;
+    for (int x = 0; x < to->width; x++, pixel += to->channels) {
+        const uint8_t *source = bitmap_at(from, (int)((step / 2 + x * step) >> 16), from_y);
+        pixel[0] = source[0];
+        if (to->channels > 1) {
+            pixel[1] = source[next_channel];
+            pixel[2] = source[next_channel + next_channel];
+        }
+    }
+}
+
+void bitmap_copy(const struct bitmap *to, const struct bitmap *from)
+{
+    for (int y = 0; y < to->height; y++) {
+        int from_y = nearest(y, to->height, from->height);
+        if (to->width == from->width)
+            copy_row(bitmap_at(to, 0, y), to->channels, bitmap_at(from, 0, from_y), from->channels,
+                     to->width);
+        else
+            stretch_row(to, y, from, from_y);
+    }
+}
+
 void bitmap_clear(const struct bitmap *bitmap, struct rect area)
 {
     struct bitmap part = bitmap_part(bitmap, area);

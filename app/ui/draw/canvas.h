@@ -19,6 +19,10 @@ void canvas_free(struct canvas *canvas);
 /* The part of a bitmap that lies inside `area`, sharing its pixels. It may be empty. */
 struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area);
 
+/* Fill `to` with `from`, which may be grey where `to` is BGR. If their sizes differ, each pixel
+ * takes the nearest one: that is coarse, and only bridges the moment after a window's resize. */
+void bitmap_copy(const struct bitmap *to, const struct bitmap *from);
+
 /* Make `area` black; make everything else black; darken `area` so that white text stands out. */
 void bitmap_clear(const struct bitmap *bitmap, struct rect area);
 void bitmap_clear_around(const struct bitmap *bitmap, struct rect area);

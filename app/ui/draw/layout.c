@@ -41,10 +41,16 @@ static int meet(int start, int length, int cell, int side)
     return start + length / 2 - (cell == 0 ? side : 0);
 }
 
+struct size layout_cell(struct size canvas, int count)
+{
+    struct size grid = grid_of(count);
+    return (struct size){MAX(canvas.width / grid.width, 1), MAX(canvas.height / grid.height, 1)};
+}
+
 struct rect layout_pane(struct size canvas, int count, int index, struct size frame_size)
 {
     struct size grid = grid_of(count);
-    struct size cell = {canvas.width / grid.width, canvas.height / grid.height};
+    struct size cell = layout_cell(canvas, count);
     struct rect pane =
         centre(fit(frame_size, cell), (struct rect){0, 0, canvas.width, canvas.height});
     if (grid.width == 2)

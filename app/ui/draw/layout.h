@@ -12,7 +12,11 @@ struct borders {
 /* The part that both cover; it may be empty. */
 struct rect rect_intersect(struct rect a, struct rect b);
 
-/* Where pane `index` of 1, 2 or 4 shows its picture on a canvas. Neighbours meet in the middle. */
+/* The room for each of 1, 2 or 4 panes on a canvas. */
+struct size layout_cell(struct size canvas, int count);
+
+/* Where pane `index` of 1, 2 or 4 shows its picture on a canvas. Neighbours meet in the middle.
+ * A picture that was fitted inside its cell already keeps its size. */
 struct rect layout_pane(struct size canvas, int count, int index, struct size frame_size);
 
 /* Window `index` of four that tile `area`, borders included. The result is the window's inside. */

@@ -167,6 +167,11 @@ bool overlay_equal(const struct overlay *a, const struct overlay *b)
            a->marks_output == b->marks_output;
 }
 
+bool overlay_is_blank(const struct overlay *overlay)
+{
+    return overlay_equal(overlay, &(struct overlay){.marks_output = overlay->marks_output});
+}
+
 struct overlay overlay_marks_only(const struct overlay *overlay)
 {
     struct overlay marks = *overlay;

@@ -20,6 +20,9 @@ struct overlay {
 
 bool overlay_equal(const struct overlay *a, const struct overlay *b);
 
+/* Whether overlay_draw() would draw nothing. */
+bool overlay_is_blank(const struct overlay *overlay);
+
 /* What all windows but the one that has the user's attention show of it. */
 struct overlay overlay_marks_only(const struct overlay *overlay);
 

@@ -1,7 +1,6 @@
 #include "ui/draw/painter.h"
 
 #include "base/message.h"
-#include "base/module.h"
 #include "ui/draw/layout.h"
 
 #include <stdio.h>
@@ -15,14 +14,8 @@ static bool out_of_memory(void)
 
 bool painter_init(struct painter *painter)
 {
-    char problem[MESSAGE_HELD_BYTES];
-    *painter = (struct painter){.imgproc = module_load("imgproc", problem, sizeof problem)};
-    if (!painter->imgproc) {
-        message("cannot paint a window: %s; try --headless", problem);
-        return false;
-    }
-    painter->scaler = painter->imgproc->create_scaler();
-    if (!painter->scaler || !font_open(&painter->font))
+    *painter = (struct painter){0};
+    if (!font_open(&painter->font))
         return out_of_memory();
     if (!painter->font)
         message("no font was found, so the windows show no text; install fonts-dejavu-core");
@@ -32,8 +25,6 @@ bool painter_init(struct painter *painter)
 void painter_free(struct painter *painter)
 {
     canvas_free(&painter->canvas);
-    if (painter->scaler)
-        painter->imgproc->destroy_scaler(painter->scaler);
     font_close(painter->font);
 }
 
@@ -73,37 +64,56 @@ static int channels_needed(const struct scene *scene, struct pane_range panes,
     return overlay->recording[0] ? 3 : 1;
 }
 
-static bool paint_pane(struct painter *painter, const struct scene *scene, struct pane_range panes,
-                       int index, bool marks_output)
+static bool is_marked_as_output(const struct scene *scene, int index, const struct overlay *overlay)
+{
+    return overlay->marks_output && scene->pane_count > 1 && index == scene->pane_count - 1;
+}
+
+static void paint_panes(struct painter *painter, const struct scene *scene, struct pane_range panes,
+                        const struct overlay *overlay)
 {
     const struct bitmap *canvas = &painter->canvas.bitmap;
-    struct bitmap source = bitmap_of(scene->panes[panes.first + index].frame);
-    struct rect area = layout_pane((struct size){canvas->width, canvas->height}, panes.count, index,
-                                   (struct size){source.width, source.height});
-    struct bitmap part = bitmap_part(canvas, area);
-    if (!painter->imgproc->scale(painter->scaler, &source, &part))
-        return false;
+    const struct size size = {canvas->width, canvas->height};
+    for (int i = 0; i < panes.count; i++) {
+        int index = panes.first + i;
+        struct bitmap source = bitmap_of(scene->panes[index].frame);
+        struct rect area =
+            layout_pane(size, panes.count, i, (struct size){source.width, source.height});
+        struct bitmap part = bitmap_part(canvas, area);
+        if (panes.count == 1)
+            bitmap_clear_around(canvas, area);
+        bitmap_copy(&part, &source);
+        overlay_draw_label(panes.count > 1 ? pane_name(scene, index) : "",
+                           is_marked_as_output(scene, index, overlay), painter->font, canvas, area);
+    }
+}
 
-    if (panes.count == 1)
-        bitmap_clear_around(canvas, area);
-    bool is_result = scene->pane_count > 1 && panes.first + index == scene->pane_count - 1;
-    overlay_draw_label(panes.count > 1 ? pane_name(scene, panes.first + index) : "",
-                       marks_output && is_result, painter->font, canvas, area);
-    return true;
+/* Whether one pane's frame fills the window, with nothing to be drawn over it. */
+static bool needs_no_canvas(struct size size, const struct scene *scene, struct pane_range panes,
+                            const struct overlay *overlay)
+{
+    const camsieve_frame *frame = scene->panes[panes.first].frame;
+    return frame && panes.count == 1 && camsieve_frame_width(frame) == size.width &&
+           camsieve_frame_height(frame) == size.height && overlay_is_blank(overlay) &&
+           !is_marked_as_output(scene, panes.first, overlay);
 }
 
 bool painter_paint(struct painter *painter, struct size size, const struct scene *scene,
                    struct pane_range panes, const struct overlay *overlay)
 {
+    if (needs_no_canvas(size, scene, panes, overlay)) {
+        painter->picture = bitmap_of(scene->panes[panes.first].frame);
+        return true;
+    }
     if (!canvas_shape(&painter->canvas, size, channels_needed(scene, panes, overlay)))
         return out_of_memory();
 
+    painter->picture = painter->canvas.bitmap;
     bool has_frames = scene->panes[panes.first].frame != NULL;
     if (!has_frames || panes.count > 1)
-        bitmap_clear(&painter->canvas.bitmap, (struct rect){0, 0, size.width, size.height});
-    for (int i = 0; has_frames && i < panes.count; i++)
-        if (!paint_pane(painter, scene, panes, i, overlay->marks_output))
-            return out_of_memory();
-    overlay_draw(overlay, painter->font, &painter->canvas.bitmap, panes.count > 1);
+        bitmap_clear(&painter->picture, (struct rect){0, 0, size.width, size.height});
+    if (has_frames)
+        paint_panes(painter, scene, panes, overlay);
+    overlay_draw(overlay, painter->font, &painter->picture, panes.count > 1);
     return true;
 }

@@ -1,17 +1,15 @@
-/* Turns a scene into what a window shows: its panes, scaled, with black bars and the overlay. */
+/* Turns a scene into what a window shows: its panes, with black bars and the overlay. */
 #ifndef APP_UI_DRAW_PAINTER_H
 #define APP_UI_DRAW_PAINTER_H
 
-#include "opencv/modules/imgproc.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/scene.h"
 #include "ui/draw/canvas.h"
 #include "ui/draw/overlay.h"
 
-/* Painting allocates only when a window or a frame has grown. */
+/* Painting allocates only when a window has grown. */
 struct painter {
-    struct canvas canvas; /* the result, valid until the next painting */
-    const struct imgproc_functions *imgproc;
-    struct scaler *scaler;
+    struct bitmap picture; /* the result, valid until the next painting or the scene's release */
+    struct canvas canvas;
     struct font *font;
 };
 

@@ -7,12 +7,16 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* A window must exist by the first limit. One that opens on a hidden desktop never becomes ready,
  * so after the second it is used as it is. */
 #define EXISTS_LIMIT_NS (20 * NS_PER_S)
 #define READY_LIMIT_NS (3 * NS_PER_S)
+
+/* X allows windows that are larger than any frame may be. The painter stretches a pane to those. */
+enum { LONGEST_PANE_SIDE = CAMSIEVE_MAX_SIDE / 2 };
 
 /* highgui does not tell a window's X id, so it is opened under a unique title and looked for. */
 static bool add_window(struct windows *windows)
@@ -145,6 +149,18 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
         place(windows, i, arrangement, monitor);
     windows_pump(windows);
     return ok;
+}
+
+struct pane_sizes windows_pane_sizes(const struct windows *windows, int pane_count)
+{
+    struct pane_sizes sizes;
+    for (int i = 0; i < MAX_PANES; i++) {
+        struct size cell = windows->count > 1 ? layout_cell(windows->list[i].size, 1)
+                                              : layout_cell(windows->list[0].size, pane_count);
+        sizes.of[i] =
+            (struct size){MIN(cell.width, LONGEST_PANE_SIDE), MIN(cell.height, LONGEST_PANE_SIDE)};
+    }
+    return sizes;
 }
 
 bool windows_show(struct windows *windows, int index, const struct bitmap *bitmap,

@@ -43,6 +43,10 @@ void windows_close(struct windows *windows);
 /* Open, close and move windows to suit. No key is lost meanwhile. */
 bool windows_arrange(struct windows *windows, const struct arrangement *arrangement);
 
+/* The room that the windows give each pane of a view with this many. Panes that the view lacks get
+ * the first one's, as a guess for the first scene of the next view. */
+struct pane_sizes windows_pane_sizes(const struct windows *windows, int pane_count);
+
 bool windows_show(struct windows *windows, int index, const struct bitmap *bitmap,
                   const char *title);
 

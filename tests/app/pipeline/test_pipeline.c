@@ -258,11 +258,11 @@ static void a_cuda_failure_finishes_every_output(void **state)
 
 static void a_cuda_failure_finishes_a_recording_by_key(void **state)
 {
-    fixture.failing_run = 2;
     fixture_start(1);
     fixture_next_scene();
     fixture_order(ORDER_TOGGLE_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
+    fixture.failing_run = fixture.runs_begun + 1;
     fixture.frames_allowed = 2;
     assert_false(fixture_finish_by_itself());
     assert_true(video_facts_of(file_matching("saved/*.mp4")).frame_count >= 1);

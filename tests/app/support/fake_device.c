@@ -16,7 +16,7 @@ void fake_device_reset(void)
 static bool look_for_readers(struct sink *sink)
 {
     sink->idle_ns = NS_PER_MS;
-    if (sink->config->placeholder)
+    if (sink->config->is_on_demand)
         *sink->config->is_unread = !fake_device.has_reader;
     return true;
 }

@@ -65,10 +65,12 @@ struct video_facts video_facts_of(const char *path)
     av_log_set_level(AV_LOG_QUIET);
     if (avformat_open_input(&file, path, NULL, NULL) < 0)
         return facts;
+    avformat_find_stream_info(file, NULL); /* a PNG has no size before that */
     AVPacket *packet = av_packet_alloc();
     assert_non_null(packet);
     for (; av_read_frame(file, packet) >= 0; av_packet_unref(packet)) {
         facts.codec = file->streams[0]->codecpar->codec_id;
+        facts.width = file->streams[0]->codecpar->width;
         facts.last_time_ms =
             (int)av_rescale_q(packet->pts, file->streams[0]->time_base, (AVRational){1, 1000});
         if (facts.frame_count < (int)FF_ARRAY_ELEMS(facts.times_ms))

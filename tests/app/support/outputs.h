@@ -34,7 +34,7 @@ camsieve_frame *plain_frame(camsieve_engine *engine, camsieve_format format, int
 /* What a video file holds. No frames if it cannot be opened. */
 struct video_facts {
     enum AVCodecID codec;
-    int frame_count;
+    int width, frame_count;
     int times_ms[64]; /* of the first frames */
     int last_time_ms;
 };

@@ -26,27 +26,35 @@ static enum source_event scripted_read(struct source *source, struct timed_frame
             return SOURCE_END;
     }
     int index = fixture.frames_read++;
-    *timed = (struct timed_frame){plain_frame(fixture.config.engine, CAMSIEVE_FORMAT_GREY,
-                                              fixture.frame_width, 16, index + 1),
-                                  index * PERIOD_NS, .arrival_ns = clock_now_ns()};
+    camsieve_frame *frame = fixture.make_frame
+                                ? fixture.make_frame(index + 1)
+                                : plain_frame(fixture.config.engine, CAMSIEVE_FORMAT_GREY,
+                                              fixture.frame_width, 16, index + 1);
+    *timed = (struct timed_frame){frame, index * PERIOD_NS, .arrival_ns = clock_now_ns(),
+                                  .feed = fixture.feed};
     if (!timed->frame)
         fixture.pool_ran_dry = true;
     return timed->frame ? SOURCE_FRAME : SOURCE_FAILED;
 }
 
-/* Two mirrors stand for a chain that does not fit the frame. */
-static camsieve_status scripted_run(camsieve_engine *engine, camsieve_chain *chain,
-                                    camsieve_frame *input, const camsieve_output outputs[],
-                                    int count, camsieve_frame *results[])
+/* Two mirrors stand for a chain that fits the frame, and fails only once it has to filter. */
+static camsieve_status scripted_run(camsieve_stream *stream, camsieve_chain *chain,
+                                    camsieve_frame *input, int64_t time_ns,
+                                    const camsieve_target targets[], int count,
+                                    camsieve_frame *results[])
 {
+    memcpy(fixture.targets, targets, (size_t)count * sizeof *targets);
+    fixture.target_count = count;
     int run = ++fixture.runs_begun;
     while (run > fixture.runs_allowed && nap())
         continue;
     if (run == fixture.failing_run)
         return CAMSIEVE_ERROR_CUDA;
-    if (strcmp(camsieve_chain_text(chain), "mirror,mirror") == 0)
-        return CAMSIEVE_ERROR_CHAIN;
-    camsieve_status status = camsieve_run(engine, chain, input, outputs, count, results);
+    for (int i = 0; i < count; i++)
+        if (!targets[i].black && strcmp(camsieve_chain_text(chain), "mirror,mirror") == 0)
+            return CAMSIEVE_ERROR_MEMORY;
+    camsieve_status status =
+        camsieve_stream_run(stream, chain, input, time_ns, targets, count, results);
     if (status == CAMSIEVE_ERROR_POOL_EMPTY)
         fixture.pool_ran_dry = true;
     return status;
@@ -57,9 +65,18 @@ static void scripted_apply(struct source *source, const struct source_request *r
     fixture.camera_is_off = request->is_unwanted;
 }
 
-static const struct source_driver scripted_source = {.read = scripted_read};
-static const struct source_driver scripted_camera = {.read = scripted_read,
-                                                     .apply = scripted_apply};
+static void scripted_report(struct source *source, const struct timed_frame *timed,
+                            const char *cause)
+{
+    fixture.damage_reports++;
+    if (source->kind != SOURCE_LIVE)
+        source->is_damaged = true;
+}
+
+static const struct source_driver scripted_source = {.read = scripted_read,
+                                                     .report_damage = scripted_report};
+static const struct source_driver scripted_camera = {
+    .read = scripted_read, .apply = scripted_apply, .report_damage = scripted_report};
 
 void fixture_feed_device(bool on_demand)
 {
@@ -87,7 +104,7 @@ int fixture_set_up(void **state)
     fake_device_reset();
     fixture.source = (struct source){&scripted_source, SOURCE_LIVE, .rate = {100, 1}};
     fixture.config = (struct pipeline_config){
-        .run_chain = scripted_run,
+        .run_stream = scripted_run,
         .source = &fixture.source,
         .stop = &fixture.stop,
         .threads = 1,

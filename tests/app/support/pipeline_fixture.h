@@ -23,6 +23,14 @@ extern struct pipeline_fixture {
     atomic_int last_event;                               /* what follows the allowed frames */
     atomic_int runs_begun, runs_allowed, failing_run;
     atomic_int frame_width;
+    atomic_uint feed;
+    camsieve_frame *(*make_frame)(int number); /* in place of the grey one; may be NULL */
+    atomic_int damage_reports;
+
+    /* Of the last run that has begun. Read them while the filter thread is idle. */
+    camsieve_target targets[CAMSIEVE_MAX_TARGETS];
+    int target_count;
+
     atomic_bool camera_is_off, source_is_stuck, pool_ran_dry;
 } fixture;
 

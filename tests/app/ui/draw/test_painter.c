@@ -1,4 +1,4 @@
-/* Layout, scaling and overlays, without a display. */
+/* Layout, panes and overlays, without a display. */
 #include "ui/draw/layout.h"
 #include "ui/draw/painter.h"
 
@@ -54,33 +54,6 @@ static void tiles_stay_inside_the_work_area_and_apart(void **state)
     }
 }
 
-/* Shrink a picture with one white column, and return the brightest pixel of a row. */
-static int brightness_of_line(int width, int column, int shrunk_width)
-{
-    static uint8_t from[16 * 1000], to[16 * 1000];
-    struct bitmap source = {from, 1000, width, 16, 1};
-    struct bitmap shrunk = {to, 1000, shrunk_width, 16 * shrunk_width / width, 1};
-    memset(from, 0, sizeof from);
-    for (int y = 0; y < source.height; y++)
-        *bitmap_at(&source, column, y) = 255;
-    assert_true(painter.imgproc->scale(painter.scaler, &source, &shrunk));
-
-    int brightest = 0;
-    for (int x = 0; x < shrunk.width; x++)
-        brightest = to[x] > brightest ? to[x] : brightest;
-    return brightest;
-}
-
-static void shrinking_loses_no_thin_line(void **state)
-{
-    (void)state;
-    for (int width = 200; width <= 203; width++)
-        for (int shrunk = 40; shrunk < width; shrunk += 9)
-            for (int column = 0; column < width; column++)
-                assert_in_range(brightness_of_line(width, column, shrunk), 80 * shrunk / width,
-                                255);
-}
-
 static uint8_t white[30 * 40 * 3];
 
 static struct scene white_scene(camsieve_format format)
@@ -101,7 +74,7 @@ static const struct bitmap *paint(const struct scene *scene, struct size size, i
                                   const struct overlay *overlay)
 {
     assert_true(painter_paint(&painter, size, scene, (struct pane_range){0, pane_count}, overlay));
-    return &painter.canvas.bitmap;
+    return &painter.picture;
 }
 
 static void bars_are_black_and_grey_stays_grey(void **state)
@@ -115,6 +88,36 @@ static void bars_are_black_and_grey_stays_grey(void **state)
     for (int y = 0; y < 60; y++)
         for (int x = 0; x < 160; x++)
             assert_int_equal(*bitmap_at(canvas, x, y), x >= 40 && x < 120 ? 255 : 0);
+    scene_release(&scene);
+}
+
+static void a_frame_that_fills_a_bare_window_is_not_copied(void **state)
+{
+    (void)state;
+    struct scene scene = white_scene(CAMSIEVE_FORMAT_BGR);
+    const struct size size = {40, 30};
+    assert_ptr_equal(paint(&scene, size, 1, &(struct overlay){.marks_output = true})->pixels,
+                     white);
+    assert_ptr_not_equal(paint(&scene, size, 1, &(struct overlay){.hint = true})->pixels, white);
+    assert_true(painter_paint(&painter, size, &scene, (struct pane_range){MAX_PANES - 1, 1},
+                              &(struct overlay){.marks_output = true}));
+    assert_ptr_not_equal(painter.picture.pixels, white);
+    scene_release(&scene);
+}
+
+static void a_pane_in_its_own_size_keeps_every_pixel(void **state)
+{
+    (void)state;
+    struct scene scene = white_scene(CAMSIEVE_FORMAT_GREY);
+    for (size_t i = 0; i < sizeof white; i++)
+        white[i] = (uint8_t)(i * 7);
+    /* The recording's mark makes the canvas BGR. No text reaches the pane's first row. */
+    const struct bitmap *canvas =
+        paint(&scene, (struct size){40, 400}, 1, &(struct overlay){.recording = "REC"});
+    assert_int_equal(canvas->channels, 3);
+    for (int x = 0; x < 40; x++)
+        for (int c = 0; c < 3; c++)
+            assert_int_equal(bitmap_at(canvas, x, 185)[c], white[x]);
     scene_release(&scene);
 }
 
@@ -159,7 +162,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_stay_inside_the_work_area_and_apart),
-        cmocka_unit_test(shrinking_loses_no_thin_line),
+        cmocka_unit_test(a_frame_that_fills_a_bare_window_is_not_copied),
+        cmocka_unit_test(a_pane_in_its_own_size_keeps_every_pixel),
         cmocka_unit_test(bars_are_black_and_grey_stays_grey),
         cmocka_unit_test(overlays_fit_any_window_and_leave_the_frames_alone),
         cmocka_unit_test(text_is_utf8),
