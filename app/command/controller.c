@@ -12,7 +12,7 @@
 /* The last places in the queue are kept for commands that hide. */
 enum { MAX_WAITING = 1024, KEPT_FOR_HIDING = 64 };
 
-/* A preset without files is ready within this time, and need not wait for the loop's next turn. */
+/* A chain without files is ready within this time, and need not wait for the loop's next turn. */
 enum { QUICK_LOAD_MS = 5 };
 
 struct waiting_command {
@@ -69,16 +69,34 @@ static void place_order(struct controller *controller, enum effect effect, bool 
         pipeline_submit(controller->pipeline, &order);
 }
 
+/* Go on with the command that has just been run. A preset is loaded, and a new chain prepared,
+ * before the filter thread hears of it: meanwhile frames flow through the old one. */
+static void pass_on(struct controller *controller, enum effect effect, bool ends_hiding)
+{
+    const struct run_state *state = &controller->state;
+    struct size input_size = pipeline_status(controller->pipeline).input_size;
+    if (effect == EFFECT_PRESET)
+        loader_start(&controller->loader, preset_at(state->look)->chain);
+    else if (effect == EFFECT_CHAIN && input_size.width)
+        loader_prepare(&controller->loader, state->settings.chain, input_size);
+    else
+        place_order(controller, effect, ends_hiding);
+}
+
 static void finish_loading(struct controller *controller, int timeout_ms)
 {
     struct loader *loader = &controller->loader;
-    if (!loader->is_busy || !loader_finish(loader, timeout_ms))
-        return;
     struct outcome *outcome = &running_at(controller, controller->started - 1)->outcome;
-    *outcome =
-        command_take_look(&controller->state, loader->chain, loader->status, loader->problem);
-    camsieve_chain_release(loader->chain);
-    place_order(controller, outcome->effect, false);
+    while (loader->is_busy && loader_finish(loader, timeout_ms)) {
+        if (outcome->effect == EFFECT_CHAIN) {
+            place_order(controller, EFFECT_CHAIN, false);
+        } else {
+            *outcome = command_take_look(&controller->state, loader->chain, loader->status,
+                                         loader->problem);
+            camsieve_chain_release(loader->chain);
+            pass_on(controller, outcome->effect, false);
+        }
+    }
 }
 
 /* Each command builds on the chain before it, so it waits until that one is certain. */
@@ -97,11 +115,8 @@ static void start_next(struct controller *controller)
     struct running_command *running = running_at(controller, controller->started++);
     running->on_reply = next->on_reply;
     running->outcome = command_run(&controller->state, &next->command);
-    place_order(controller, running->outcome.effect, next->command.row->timing == COMMAND_HIDES);
-    if (running->outcome.effect == EFFECT_PRESET) {
-        loader_start(&controller->loader, preset_at(controller->state.look)->chain);
-        finish_loading(controller, QUICK_LOAD_MS);
-    }
+    pass_on(controller, running->outcome.effect, next->command.row->timing == COMMAND_HIDES);
+    finish_loading(controller, QUICK_LOAD_MS);
 }
 
 /* ---- Replies ---- */

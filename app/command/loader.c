@@ -27,13 +27,33 @@ static void *load(void *argument)
     return NULL;
 }
 
+static void *prepare(void *argument)
+{
+    struct loader *loader = argument;
+    camsieve_chain_prepare(loader->chain, loader->frame_size.width, loader->frame_size.height);
+    eventfd_write(loader->fd, 1);
+    return NULL;
+}
+
+static void start(struct loader *loader, void *(*work)(void *argument))
+{
+    loader->is_busy = true;
+    loader->has_thread = pthread_create(&loader->thread, NULL, work, loader) == 0;
+    if (!loader->has_thread) /* a look that hides is better late than refused */
+        work(loader);
+}
+
 void loader_start(struct loader *loader, const char *text)
 {
     loader->text = text;
-    loader->is_busy = true;
-    loader->has_thread = pthread_create(&loader->thread, NULL, load, loader) == 0;
-    if (!loader->has_thread) /* a look that hides is better late than refused */
-        load(loader);
+    start(loader, load);
+}
+
+void loader_prepare(struct loader *loader, camsieve_chain *chain, struct size frame_size)
+{
+    loader->chain = chain;
+    loader->frame_size = frame_size;
+    start(loader, prepare);
 }
 
 bool loader_finish(struct loader *loader, int timeout_ms)

@@ -1,20 +1,23 @@
-/* Parses a chain on a thread of its own, since reading its files may take seconds, and neither keys
- * nor frames may wait for that.
+/* Parses a chain, or prepares one for its frames, on a thread of its own. Reading its files may
+ * take seconds and scaling its pictures a tenth of one, and neither keys nor frames may wait for
+ * that.
  */
 #ifndef APP_COMMAND_LOADER_H
 #define APP_COMMAND_LOADER_H
 
-#include "camsieve.h"
+#include "camsieve_private.h"
+#include "media/bitmap.h"
 
 #include <pthread.h>
 
 struct loader {
-    int fd; /* readable once the chain is there, until it is taken */
+    int fd; /* readable once the work is done, until loader_finish() */
     bool is_busy, has_thread;
     pthread_t thread;
     const char *text;
+    struct size frame_size;
 
-    /* After loader_finish(). The chain is then the caller's; without one, the rest says why. */
+    /* After a load has finished. The chain is then the caller's; without one, the rest says why. */
     camsieve_chain *chain;
     camsieve_status status;
     char problem[1024];
@@ -25,6 +28,9 @@ void loader_close(struct loader *loader); /* when it is not busy */
 
 /* The text outlives the load. */
 void loader_start(struct loader *loader, const char *text);
+
+/* The chain outlives the work. If it cannot be prepared, its first run fails and says why. */
+void loader_prepare(struct loader *loader, camsieve_chain *chain, struct size frame_size);
 
 /* False if it has not finished within this time. */
 bool loader_finish(struct loader *loader, int timeout_ms);

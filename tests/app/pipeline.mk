@@ -5,5 +5,7 @@ FAKE_DEVICE_FLAGS := -Wl,--wrap=sink_driver_for
 $(call programs,tests/app/pipeline/test_*.c tests/app/command/test_*.c): \
 	private PART_LIBS = $(FAKE_DEVICE_FLAGS)
 
+$(call programs,tests/app/command/test_controller.c): \
+	private PART_LIBS += -Wl,--wrap=camsieve_chain_prepare
 $(call programs,tests/app/pipeline/test_consumers.c): \
 	private PART_LIBS += -Wl,--wrap=camsieve_stream_reset

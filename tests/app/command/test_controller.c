@@ -178,6 +178,40 @@ static void neither_frames_nor_black_wait_for_the_files_of_a_preset(void **state
     finish();
 }
 
+static atomic_bool preparing_must_wait;
+static atomic_int prepared_width;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+__typeof__(camsieve_chain_prepare) __real_camsieve_chain_prepare, __wrap_camsieve_chain_prepare;
+
+camsieve_status __wrap_camsieve_chain_prepare(camsieve_chain *chain, int width, int height)
+{
+    prepared_width = width;
+    while (preparing_must_wait)
+        wait_until_ns(-1, clock_now_ns() + NS_PER_MS);
+    return __real_camsieve_chain_prepare(chain, width, height);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void frames_flow_and_commands_wait_while_a_chain_is_prepared(void **state)
+{
+    fixture_feed_device(false);
+    start("invert");
+    prepared_width = 0;
+    preparing_must_wait = true;
+    submit("preset 0");
+    submit("snapshot");
+    AWAIT(prepared_width == 32);
+    fixture.frames_allowed = 2;
+    AWAIT(fake_device.value == 255 - 2);
+    assert_false(is_idle());
+    preparing_must_wait = false;
+    AWAIT(is_idle());
+    assert_string_equal(replies, "+chain: none|+|");
+    finish();
+    assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 2);
+}
+
 static void a_flood_of_commands_leaves_room_for_black(void **state)
 {
     start("grey");
@@ -227,6 +261,7 @@ int main(void)
         PIPELINE_TEST(a_preset_whose_file_is_missing_changes_nothing),
         PIPELINE_TEST(black_reaches_the_call_while_the_filter_thread_is_stuck),
         PIPELINE_TEST(neither_frames_nor_black_wait_for_the_files_of_a_preset),
+        PIPELINE_TEST(frames_flow_and_commands_wait_while_a_chain_is_prepared),
         PIPELINE_TEST(a_flood_of_commands_leaves_room_for_black),
         PIPELINE_TEST(what_came_before_quit_is_done_and_nothing_after),
         PIPELINE_TEST(commands_are_refused_once_the_run_is_over),
