@@ -44,6 +44,10 @@ static struct window window_of(const struct plan *plan, const struct pass *pass,
         return with->line.vertical ? (struct window){y - with->line.grow - reach, 2 * reach + 1}
                                    : same_row;
     }
+    case PASS_PACK: {
+        int paired = has_paired_rows(&plan->pictures[pass->out[0]].shape);
+        return (struct window){(y & ~paired) - with->pack.y, 1 + paired};
+    }
     default:
         return none;
     }
@@ -55,10 +59,8 @@ static bool can_follow(const struct plan *plan, const struct pass *pass, const s
 {
     if (next->in == NO_PICTURE || next->in != pass->out[0])
         return false;
-    const struct picture *between = &plan->pictures[next->in];
-    camsieve_format format = between->shape.format;
-    if (between->watched || between->readers > 1 ||
-        (format != CAMSIEVE_FORMAT_GREY && format != CAMSIEVE_FORMAT_BGR))
+    const struct picture *between = &plan->pictures[next->in]; /* grey or BGR, unless watched */
+    if (between->watched || between->readers > 1)
         return false;
     int rows = window_of(plan, next, 0).rows;
     return window_of(plan, pass, 0).rows && rows &&
@@ -101,7 +103,7 @@ struct strip {
 
 static bool works_on_channels(const struct pass *pass)
 {
-    return pass->kind == PASS_COLOUR || pass->kind == PASS_POINT;
+    return pass->kind == PASS_COLOUR || pass->kind == PASS_POINT || pass->kind == PASS_PACK;
 }
 
 /* The empty strip that a pass reads, which is not its group's first. */

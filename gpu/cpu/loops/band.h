@@ -56,6 +56,12 @@ static inline bool has_channel_planes(const struct image *image)
     return image->format == CAMSIEVE_FORMAT_BGR && image->planes[1];
 }
 
+/* Whether two rows share their chroma. */
+static inline bool has_paired_rows(const struct image *image)
+{
+    return image->format == CAMSIEVE_FORMAT_NV12 || image->format == CAMSIEVE_FORMAT_YUV420;
+}
+
 typedef void (*band_loop)(const struct task *task, const struct band *band);
 
 #endif
