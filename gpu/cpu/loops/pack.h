@@ -8,8 +8,15 @@
 #include "cpu/loops/channels.h"
 #include "cpu/loops/pack_mix.h"
 
-/* The band's row buffers: one for each component, and two where it is widened. */
-enum { UPPER_ROWS = 0, LOWER_ROWS = 3, RESULT_ROWS = 6, WIDENED_ROWS = 9, CHROMA_PAIRS_ROW = 15 };
+/* The band's row buffers. All but the last are the first of three, one for each component. */
+enum {
+    UPPER_ROWS = 0,
+    LOWER_ROWS = 3,
+    WIDE_UPPER_ROWS = 6,
+    WIDE_LOWER_ROWS = 9,
+    RESULT_ROWS = 12,
+    CHROMA_PAIRS_ROW = 15,
+};
 
 static void unzip_bytes(const uint8_t *in, uint8_t *restrict even, uint8_t *restrict odd, int pairs)
 {
@@ -40,7 +47,8 @@ static struct component_rows components_at(const struct image *image, int y,
     struct component_rows rows;
     for (int c = 0; c < COMPONENTS; c++) {
         struct component component = component_of(image, c);
-        rows.at[c] = component.step == 1 ? component_at(&component, 0, y) : band_row(band, first + c);
+        rows.at[c] =
+            component.step == 1 ? component_at(&component, 0, y) : band_row(band, first + c);
     }
     return rows;
 }
@@ -106,6 +114,13 @@ static int sole_component(const int16_t weights[COMPONENTS])
     return weights[1] ? 1 : weights[2] ? 2 : 0;
 }
 
+/* Give each pixel its own copy of subsampled chroma. */
+static const uint8_t *widen_row(const uint8_t *row, uint8_t *wide, int width)
+{
+    zip_bytes(row, row, wide, divide_up(width, 2));
+    return wide;
+}
+
 /* The part of a row of component `index` that shows the picture. `upper` and `lower` are the rows
  * of pixels that share it, and may be the same. */
 static void pack_picture(const struct task *task, const struct band *band, int index,
@@ -117,27 +132,27 @@ static void pack_picture(const struct task *task, const struct band *band, int i
     int samples = (pack->width + shift) >> shift;
     int sole = sole_component(weights);
     if (sole >= 0 && (!weights[sole] || component_of(&task->in, sole).shift_x == shift)) {
-        scale_row(weights[sole], pack->offsets[index], upper.at[sole], lower.at[sole], out, samples);
+        scale_row(weights[sole], pack->offsets[index], upper.at[sole], lower.at[sole], out,
+                  samples);
         return;
     }
 
     struct mix mix = {.offset = pack->offsets[index]};
     for (int c = 0; c < COMPONENTS; c++) {
+        int from = weights[c] ? c : 0; /* what counts for nothing needs no widening */
         mix.weights[c] = weights[c];
-        mix.upper[c] = upper.at[c];
-        mix.lower[c] = lower.at[c];
-        if (component_of(&task->in, c).shift_x) { /* give each pixel its own chroma */
-            uint8_t *wide_upper = band_row(band, WIDENED_ROWS + 2 * c);
-            uint8_t *wide_lower = band_row(band, WIDENED_ROWS + 2 * c + 1);
-            zip_bytes(upper.at[c], upper.at[c], wide_upper, divide_up(pack->width, 2));
-            if (shift)
-                zip_bytes(lower.at[c], lower.at[c], wide_lower, divide_up(pack->width, 2));
-            mix.upper[c] = wide_upper;
-            mix.lower[c] = wide_lower;
-        }
+        mix.upper[c] = upper.at[from];
+        mix.lower[c] = lower.at[from];
+        if (!component_of(&task->in, from).shift_x)
+            continue;
+        mix.upper[c] = widen_row(upper.at[c], band_row(band, WIDE_UPPER_ROWS + c), pack->width);
+        if (shift)
+            mix.lower[c] = widen_row(lower.at[c], band_row(band, WIDE_LOWER_ROWS + c), pack->width);
     }
     if (shift)
         mix_shared_row(mix, out, pack->width);
+    else if (sole >= 0)
+        scale_row(weights[sole], mix.offset, mix.upper[sole], mix.upper[sole], out, pack->width);
     else
         mix_row(mix, out, pack->width);
 }

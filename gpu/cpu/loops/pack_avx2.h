@@ -40,8 +40,9 @@ OP ptrdiff_t mix_vectors(struct mix mix, bool shared, uint8_t *out, ptrdiff_t sa
     ptrdiff_t i = 0;
     for (; i + VECTOR_BYTES <= samples; i += VECTOR_BYTES) {
         if (shared) {
-            __m256i bytes = _mm256_packus_epi16(mix_vector(&mix, 2 * i, true, false),
-                                                mix_vector(&mix, 2 * i + VECTOR_BYTES, true, false));
+            __m256i bytes =
+                _mm256_packus_epi16(mix_vector(&mix, 2 * i, true, false),
+                                    mix_vector(&mix, 2 * i + VECTOR_BYTES, true, false));
             store_vector(out + i, _mm256_permute4x64_epi64(bytes, _MM_SHUFFLE(3, 1, 2, 0)));
         } else {
             store_even_odd(out + i, (struct even_odd){mix_vector(&mix, i, false, false),

@@ -1,11 +1,13 @@
-/* pack_mix() for a whole row of one of the result's components. */
+/* pack_mix() for a whole row of one of the result's components. The loops are not inlined: gcc
+ * would then turn their clamping into branches, and not vectorise them.
+ */
 #ifndef GPU_CPU_LOOPS_PACK_MIX_H
 #define GPU_CPU_LOOPS_PACK_MIX_H
 
 #include "cpu/loops/pack_rows.h"
 
 /* A sample for each pixel of the upper rows. */
-static void mix_row(struct mix mix, uint8_t *restrict out, int width)
+static __attribute__((noinline)) void mix_row(struct mix mix, uint8_t *restrict out, int width)
 {
     ptrdiff_t x = 0;
 #ifdef HAS_VECTOR_PACK
@@ -26,7 +28,8 @@ OP uint8_t mix_shared(const struct mix *mix, ptrdiff_t left, ptrdiff_t right)
 }
 
 /* A sample for each two pixels of both rows. */
-static void mix_shared_row(struct mix mix, uint8_t *restrict out, int width)
+static __attribute__((noinline)) void mix_shared_row(struct mix mix, uint8_t *restrict out,
+                                                     int width)
 {
     ptrdiff_t i = 0;
 #ifdef HAS_VECTOR_PACK
@@ -40,8 +43,9 @@ static void mix_shared_row(struct mix mix, uint8_t *restrict out, int width)
 
 /* For a component that is made of one other with as many samples in a row, as from YUV to YUV with
  * the same matrix. Often nothing changes at all. */
-static void scale_row(int16_t weight, int16_t offset, const uint8_t *upper, const uint8_t *lower,
-                      uint8_t *restrict out, int samples)
+static __attribute__((noinline)) void scale_row(int16_t weight, int16_t offset,
+                                                const uint8_t *upper, const uint8_t *lower,
+                                                uint8_t *restrict out, int samples)
 {
     const int16_t weights[COMPONENTS] = {weight};
     if (!weight)
