@@ -75,11 +75,54 @@ const ref_matrix *ref_matrix_named(const char *name);
 size_t ref_row_bytes(const ref_format *format, int plane, int width);
 int ref_rows(const ref_format *format, int plane, int height);
 
+/* The stored value of one of the format's components, for a pixel. */
+uint8_t ref_sample(const ref_source *source, int component, int x, int y);
+
+/* Those values for every pixel, as an image with a channel for each component. */
+ref_image ref_source_samples(const ref_source *source);
+
 /* The source as an image. YUV becomes colour by the exact formula, rounded to nearest. */
 ref_image ref_source_image(const ref_source *source);
 
 /* The luma of a YUV or grey source, at full range. */
 ref_image ref_source_luma(const ref_source *source);
+
+/* ---- Targets: a picture as its consumer wants it ---- */
+
+/* The steps are taken in this order. */
+ref_image ref_turned(const ref_image *image, bool transpose, bool mirror, bool flip);
+
+typedef enum ref_fit { REF_BARS, REF_INSIDE, REF_COVER, REF_STRETCH } ref_fit;
+
+typedef struct ref_area {
+    int left, top, width, height;
+} ref_area;
+
+typedef struct ref_layout {
+    int width, height; /* of the result */
+    ref_area taken;    /* from the picture */
+    ref_area placed;   /* where that lies in the result; the rest is black */
+} ref_layout;
+
+/* For a picture of `width` by `height`. A wanted size of 0 by 0 stands for the picture's own. */
+ref_layout ref_lay_out(int width, int height, int wanted_width, int wanted_height, ref_fit fit,
+                       bool even);
+
+/* The part that is taken, at the size at which it is placed. */
+ref_image ref_fitted(const ref_image *image, const ref_layout *layout);
+
+/* What is packed into a result: a fitted picture, and where it lies. */
+typedef struct ref_content {
+    ref_image image;       /* grey or BGR like the result, or either for YUV */
+    const ref_source *yuv; /* unless NULL, the image holds Y, U and V in this matrix and range */
+    ref_area placed;
+} ref_content;
+
+/* The exact value of a component at a pixel of a result, of which only the format, matrix and range
+ * are read. Pixels that share a sample give it their mean. Those outside the picture count only if
+ * none is inside, and *is_black says so. */
+double ref_packed(const ref_source *result, const ref_content *content, int component, int x, int y,
+                  bool *is_black);
 
 /* ---- Filters and chains ---- */
 

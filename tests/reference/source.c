@@ -58,11 +58,22 @@ int ref_rows(const ref_format *format, int plane, int height)
     return last ? (height + last->down - 1) / last->down : 0;
 }
 
-static uint8_t sample(const ref_source *source, int component, int x, int y)
+uint8_t ref_sample(const ref_source *source, int component, int x, int y)
 {
     const ref_component *c = &source->format->components[component];
     const uint8_t *row = source->planes[c->plane] + (y / c->down) * source->strides[c->plane];
     return row[c->offset + (x / c->across) * c->step];
+}
+
+ref_image ref_source_samples(const ref_source *source)
+{
+    int components = source->format->model == REF_GREY ? 1 : 3;
+    ref_image image = ref_image_new(source->width, source->height, components);
+    for (int y = 0; y < source->height; y++)
+        for (int x = 0; x < source->width; x++)
+            for (int c = 0; c < components; c++)
+                ref_pixel(&image, x, y)[c] = ref_sample(source, c, x, y);
+    return image;
 }
 
 static uint8_t nearest_byte(double value)
@@ -72,13 +83,13 @@ static uint8_t nearest_byte(double value)
 
 static double luma(const ref_source *source, int x, int y)
 {
-    double value = sample(source, 0, x, y);
+    double value = ref_sample(source, 0, x, y);
     return source->full_range ? value : (value - 16) * 255 / 219;
 }
 
 static double chroma(const ref_source *source, int component, int x, int y)
 {
-    double value = sample(source, component, x, y) - 128;
+    double value = ref_sample(source, component, x, y) - 128;
     return source->full_range ? value : value * 255 / 224;
 }
 
@@ -115,7 +126,7 @@ ref_image ref_source_image(const ref_source *source)
                 yuv_to_bgr(source, x, y, bgr);
             else
                 for (int c = 0; c < 3; c++)
-                    bgr[c] = sample(source, c, x, y);
+                    bgr[c] = ref_sample(source, c, x, y);
         }
     }
     return image;

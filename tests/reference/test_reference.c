@@ -2,6 +2,8 @@
 #include "gpu/support/harness.h"
 #include "reference.h"
 
+#include <math.h>
+
 typedef struct example {
     const char *chain, *format;
     int width, height;
@@ -90,8 +92,63 @@ static void yuv(void **state)
     check_examples(examples, LENGTH(examples));
 }
 
+static void layouts(void **state)
+{
+    static const struct {
+        int width, height, wanted_width, wanted_height;
+        ref_fit fit;
+        bool even;
+        ref_layout layout;
+    } examples[] = {
+        {40, 30, 64, 36, REF_BARS, false, {64, 36, {0, 0, 40, 30}, {8, 0, 48, 36}}},
+        {16, 9, 12, 13, REF_BARS, true, {12, 14, {0, 0, 16, 9}, {0, 2, 12, 7}}},
+        {16, 9, 12, 13, REF_INSIDE, true, {12, 8, {0, 0, 16, 9}, {0, 0, 12, 7}}},
+        {99, 1, 4, 4, REF_INSIDE, false, {4, 1, {0, 0, 99, 1}, {0, 0, 4, 1}}},
+        {16, 9, 3, 4, REF_COVER, false, {3, 4, {5, 0, 6, 9}, {0, 0, 3, 4}}},
+        {16, 9, 3, 4, REF_STRETCH, false, {3, 4, {0, 0, 16, 9}, {0, 0, 3, 4}}},
+        {5, 3, 0, 0, REF_COVER, true, {6, 4, {0, 0, 5, 3}, {0, 0, 5, 3}}},
+    };
+    for (int i = 0; i < LENGTH(examples); i++) {
+        ref_layout layout =
+            ref_lay_out(examples[i].width, examples[i].height, examples[i].wanted_width,
+                        examples[i].wanted_height, examples[i].fit, examples[i].even);
+        assert_memory_equal(&layout, &examples[i].layout, sizeof layout);
+    }
+}
+
+/* Red, green and blue of the standards' colour bars, and then a black bar. */
+static void packing(void **state)
+{
+    static const struct {
+        const char *format, *matrix;
+        bool full_range;
+        int x, yuv[3];
+    } examples[] = {
+        {"yuv444p", "bt601", false, 0, {81, 90, 240}},
+        {"yuv444p", "bt709", false, 1, {173, 42, 26}},
+        {"yuv444p", "bt601", true, 2, {29, 255, 107}},
+        {"yuyv422", "bt601", false, 1, {145, 72, 137}},
+        {"nv12", "bt601", false, 3, {16, 240, 110}},
+        {"nv12", "bt601", true, 4, {0, 128, 128}},
+    };
+    uint8_t pixels[] = {0, 0, 255, 0, 255, 0, 255, 0, 0};
+    const ref_content bars = {.image = {3, 1, 3, pixels}, .placed = {0, 0, 3, 1}};
+    for (int i = 0; i < LENGTH(examples); i++) {
+        ref_source result = {.format = ref_format_named(examples[i].format),
+                             .matrix = ref_matrix_named(examples[i].matrix),
+                             .full_range = examples[i].full_range};
+        for (int c = 0; c < 3; c++) {
+            bool is_black;
+            double value = ref_packed(&result, &bars, c, examples[i].x, 0, &is_black);
+            assert_int_equal(lrint(value), examples[i].yuv[c]);
+            assert_int_equal(is_black, examples[i].x >= (c ? 4 : 3));
+        }
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(filters), cmocka_unit_test(yuv)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(filters), cmocka_unit_test(yuv),
+                                       cmocka_unit_test(layouts), cmocka_unit_test(packing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

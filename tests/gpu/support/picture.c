@@ -25,6 +25,22 @@ static const ref_matrix *reference_matrix(camsieve_matrix matrix)
     return ref_matrix_named(names[matrix]);
 }
 
+ref_source frame_source(const camsieve_frame *frame)
+{
+    ref_source source = {
+        .format = reference_format(camsieve_frame_format(frame)),
+        .matrix = reference_matrix(camsieve_frame_matrix(frame)),
+        .full_range = camsieve_frame_range(frame) == CAMSIEVE_RANGE_FULL,
+        .width = camsieve_frame_width(frame),
+        .height = camsieve_frame_height(frame),
+    };
+    for (int p = 0; p < REF_MAX_PLANES; p++) {
+        source.planes[p] = camsieve_frame_plane(frame, p);
+        source.strides[p] = camsieve_frame_stride(frame, p);
+    }
+    return source;
+}
+
 const char *placement_name(placement where)
 {
     static const char *const names[PLACEMENT_COUNT] = {
@@ -111,7 +127,7 @@ static void draw_samples(const picture_spec *spec, int plane, uint8_t *samples, 
     }
 }
 
-test_picture picture_draw(const picture_spec *spec)
+static test_picture allocate_picture(const picture_spec *spec)
 {
     test_picture drawn = {.spec = *spec};
     drawn.source = (ref_source){
@@ -124,15 +140,48 @@ test_picture picture_draw(const picture_spec *spec)
     for (int p = 0; p < camsieve_format_planes(spec->format); p++) {
         size_t row_bytes = ref_row_bytes(drawn.source.format, p, spec->width);
         int rows = ref_rows(drawn.source.format, p, spec->height);
-        size_t bytes = row_bytes * rows;
-        drawn.source.planes[p] = drawn.planes[p] = ref_allocate(bytes, 1);
+        drawn.source.planes[p] = drawn.planes[p] = ref_allocate(rows, row_bytes);
         drawn.source.strides[p] = row_bytes;
+    }
+    return drawn;
+}
+
+test_picture picture_draw(const picture_spec *spec)
+{
+    test_picture drawn = allocate_picture(spec);
+    for (int p = 0; p < camsieve_format_planes(spec->format); p++) {
+        size_t row_bytes = drawn.source.strides[p];
+        int rows = ref_rows(drawn.source.format, p, spec->height);
         if (spec->pattern >= PATTERN_BORDER && spec->pattern <= PATTERN_COMB)
             draw_shapes(spec, drawn.planes[p], row_bytes, rows);
         else
-            draw_samples(spec, p, drawn.planes[p], bytes);
+            draw_samples(spec, p, drawn.planes[p], row_bytes * rows);
     }
     return drawn;
+}
+
+test_picture picture_turned(const test_picture *picture, unsigned steps)
+{
+    static const camsieve_format formats[] = {[REF_GREY] = CAMSIEVE_FORMAT_GREY,
+                                              [REF_COLOUR] = CAMSIEVE_FORMAT_BGR,
+                                              [REF_YUV] = CAMSIEVE_FORMAT_YUV444};
+    ref_image stored = ref_source_samples(&picture->source);
+    ref_image upright = ref_turned(&stored, steps & CAMSIEVE_TURN_TRANSPOSE,
+                                   steps & CAMSIEVE_TURN_MIRROR, steps & CAMSIEVE_TURN_FLIP);
+    picture_spec spec = picture->spec;
+    spec.format = formats[picture->source.format->model];
+    spec.width = upright.width;
+    spec.height = upright.height;
+    test_picture turned = allocate_picture(&spec);
+    for (size_t i = 0; i < ref_image_bytes(&upright); i++) {
+        if (spec.format == CAMSIEVE_FORMAT_YUV444)
+            turned.planes[i % 3][i / 3] = upright.pixels[i];
+        else
+            turned.planes[0][i] = upright.pixels[i];
+    }
+    ref_image_free(&stored);
+    ref_image_free(&upright);
+    return turned;
 }
 
 void picture_free(test_picture *picture)

@@ -41,6 +41,9 @@ typedef struct test_picture {
 test_picture picture_draw(const picture_spec *spec);
 void picture_free(test_picture *picture);
 
+/* The same pixels after the CAMSIEVE_TURN_ steps, as grey, BGR or YUV444. */
+test_picture picture_turned(const test_picture *picture, unsigned steps);
+
 typedef enum placement {
     PLACE_POOL,
     PLACE_HEAP,           /* wrapped; each plane is a malloc of exactly its size */
@@ -53,6 +56,9 @@ typedef enum placement {
 /* A frame that holds the picture. Any padding is filled with junk. */
 camsieve_frame *picture_place(const test_picture *picture, camsieve_engine *engine,
                               placement where);
+
+/* A frame's planes, as the reference reads them. */
+ref_source frame_source(const camsieve_frame *frame);
 
 const ref_format *reference_format(camsieve_format format);
 const char *placement_name(placement where);
