@@ -19,6 +19,38 @@ static void gauss_on_lines_steps_and_combs(void **state)
     }
 }
 
+/* Vector code keeps smooth's differences and weights in bytes, and rounds in its own way. Flat
+ * pictures give the largest weights, extremes the largest differences, and small limits many
+ * halves. */
+static void smooth_at_every_radius(void **state)
+{
+    static const pattern patterns[] = {PATTERN_NEARLY_FLAT, PATTERN_EXTREMES, PATTERN_GENTLE,
+                                       PATTERN_STEP};
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < scaled(12 * 2 * LENGTH(patterns)); i++) {
+        char chain[32];
+        int limit = i / 12 % 2 ? rng_between(&random, 1, 20) : 72;
+        snprintf(chain, sizeof chain, "smooth=%d:%d", limit, 1 + i % 12);
+        test_job job = plain_job(&random, chain, (frame_size){67, 26}, rng_one_in(&random, 2),
+                                 patterns[i / 24 % LENGTH(patterns)]);
+        check_job(suite, &job);
+    }
+}
+
+/* Vector code takes runs of up to four taps, and reaches them only if they start close together. */
+static void scaling_by_ratios_up_to_five(void **state)
+{
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < scaled(41); i++) {
+        int eighths = 1 + (i + 31) % 41;
+        test_job job = plain_job(&random, "scale=40:8", (frame_size){5 * eighths, eighths}, i % 3,
+                                 i % 2 ? PATTERN_WHITE : PATTERN_EXTREMES);
+        check_job(suite, &job);
+    }
+}
+
 /* Weights are coarsest, and sums largest, where one pixel stands for thousands. */
 static void geometry_at_the_limits(void **state)
 {
@@ -94,6 +126,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_EVERY_SUITE(gauss_on_lines_steps_and_combs),
+        IN_EVERY_SUITE(smooth_at_every_radius),
+        IN_EVERY_SUITE(scaling_by_ratios_up_to_five),
         IN_EVERY_SUITE(geometry_at_the_limits),
         IN_EVERY_SUITE(chromakey_with_anything_behind),
         IN_SUITE(chromakey_with_a_huge_picture_behind, portable),
