@@ -69,7 +69,7 @@ SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
 
 # Where threads meet. docs/testing.md says which threads each of these files brings together.
 THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
-		frame/test_frames.c frame/test_pinning.c) \
+		engine/test_strips.c frame/test_frames.c frame/test_pinning.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
 		pipeline/test_counts.c pipeline/test_hiding.c pipeline/test_consumers.c \
 		pipeline/test_damage.c command/test_controller.c base/test_spool.c \
