@@ -30,6 +30,13 @@ camsieve_status camsieve_jpeg_decode_ahead(camsieve_engine *engine, camsieve_fra
 camsieve_status camsieve_jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size,
                                       camsieve_frame **frame);
 
+/* How many of the engine's runs have decoded their JPEG on the GPU, without libjpeg. */
+size_t camsieve_jpeg_gpu_count(const camsieve_engine *engine);
+
+/* For timing the GPU's decoder alone: decode all planes into the GPU's memory, and wait. It fails
+ * if a run would use libjpeg. Unlike the other calls here, it counts as running the engine. */
+camsieve_status camsieve_jpeg_decode_only(camsieve_engine *engine, const camsieve_frame *frame);
+
 typedef struct camsieve_jpeg_header {
     int width, height;      /* 0 if the header cannot be read; not held against the limits */
     camsieve_format format; /* that it decodes to: grey, BGR or planar YUV */

@@ -32,6 +32,19 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
     return refuse();
 }
 
+camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                            const camsieve_frame *jpeg)
+{
+    (void)cuda, (void)settings, (void)jpeg;
+    return refuse();
+}
+
+bool cuda_has_decoded(const struct cuda_backend *cuda)
+{
+    (void)cuda;
+    return false;
+}
+
 bool cuda_is_tuning(const struct cuda_backend *cuda)
 {
     (void)cuda;

@@ -68,6 +68,7 @@ void cuda_destroy(struct cuda_backend *cuda)
     scratch_free(cuda->device_pictures, MAX_PICTURES, &cuda->device);
     scratch_free(cuda->mapped_pictures, MAX_PICTURES, &cuda->mapped);
     gpu_assets_free(&cuda->assets, &cuda->device);
+    decoder_free(cuda);
     scratch_free(&cuda->box_sums, 1, &cuda->device);
     scratch_free(&cuda->constants, 1, &cuda->device);
     cudaEvent_t events[] = {cuda->finished, cuda->trial_start, cuda->trial_end};

@@ -21,9 +21,17 @@ void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 void cuda_end_context(int gpu);
 
 /* Run the plan and wait for it. frames[i] holds picture i if that is the input, an asset or a
- * result, and is otherwise NULL. */
+ * result, and is otherwise NULL. The input may be a JPEG with a description, except for the
+ * bus-limit kernel. Then the results count only if cuda_has_decoded(). */
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
                          const struct plan *plan, camsieve_frame *const frames[]);
+
+/* Only decode such a JPEG, into the GPU's memory, and wait. */
+camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                            const camsieve_frame *jpeg);
+
+/* Whether the last of those two calls decoded a JPEG, and is sure that libjpeg would agree. */
+bool cuda_has_decoded(const struct cuda_backend *cuda);
 
 bool cuda_is_tuning(const struct cuda_backend *cuda);
 size_t cuda_allocations(const struct cuda_backend *cuda);

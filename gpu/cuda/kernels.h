@@ -4,6 +4,7 @@
 #ifndef GPU_CUDA_KERNELS_H
 #define GPU_CUDA_KERNELS_H
 
+#include "ops/jpeg_slice.h"
 #include "plan/plan.h"
 
 #include <cuda_runtime_api.h>
@@ -80,6 +81,18 @@ struct bus_load {
 
 void launch_bus_limit(const struct bus_load *load, int blocks, cudaStream_t stream);
 
+/* ---- jpeg.cu ---- */
+
+/* The caller zeroes it. The pixels are libjpeg's if the kernels have run and have no doubt. */
+struct jpeg_verdict {
+    int has_run, has_doubt;
+};
+
+/* Decode the first `planes` planes into `out`, which must have the engine's own layout. */
+void launch_jpeg(const struct jpeg_scan *scan, const struct jpeg_work *work,
+                 const struct image *out, int planes, struct jpeg_verdict *verdict,
+                 cudaStream_t stream);
+
 /* ---- Loading ---- */
 
 /* CUDA loads a kernel when it is first used, which would stall a key press. These do it now. */
@@ -89,6 +102,7 @@ cudaError_t load_pixels_kernels(void);
 cudaError_t load_pack_kernels(void);
 cudaError_t load_textbook_kernels(void);
 cudaError_t load_move_kernels(void);
+cudaError_t load_jpeg_kernels(void);
 
 #ifdef __cplusplus
 }

@@ -3,11 +3,13 @@
  * In zero-copy mode kernels read the input and write the results in mapped memory. All that lies
  * between passes stays on the GPU, and a kernel that only moves bytes does the crossing for passes
  * that would be wasteful on the bus. In copy mode cudaMemcpy does every crossing.
+ * A JPEG crosses as it is, and is decoded into the scratch that its pixels would have gone to.
  */
 #include "base/error.h"
 #include "cuda/bus_load.h"
 #include "cuda/device.h"
 #include "cuda/state.h"
+#include "frame/format.h"
 #include "frame/frame.h"
 
 struct gpu_run {
@@ -29,6 +31,11 @@ static uint8_t *device_pointer(const uint8_t *host)
         return NULL;
     }
     return attributes.type == cudaMemoryTypeHost ? attributes.devicePointer : NULL;
+}
+
+static bool is_jpeg(const camsieve_frame *frame)
+{
+    return frame->image.format == CAMSIEVE_FORMAT_JPEG;
 }
 
 /* The caller's own memory may be pinned too, in which case CUDA knows its address on the GPU. */
@@ -85,7 +92,8 @@ static camsieve_status place_pictures(struct gpu_run *run)
     bool zero_copy = run->settings->transfer == CAMSIEVE_TRANSFER_ZERO_COPY;
     for (int i = 0; i < plan->picture_count; i++) {
         run->images[i] = plan->pictures[i].shape;
-        bool is_mapped = zero_copy && run->frames[i] && !plan->pictures[i].asset;
+        bool is_mapped =
+            zero_copy && run->frames[i] && !is_jpeg(run->frames[i]) && !plan->pictures[i].asset;
         run->mapped[i] = is_mapped ? mapped_view(run->frames[i]) : (struct image){0};
     }
     camsieve_status status =
@@ -223,13 +231,25 @@ static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *
     return device_check(error, "copying a result from the GPU");
 }
 
+static camsieve_status queue_input(const struct gpu_run *run)
+{
+    const camsieve_frame *input = run->frames[INPUT_PICTURE];
+    if (!is_jpeg(input))
+        return device_check(transfer(run, INPUT_PICTURE), "copying a frame to the GPU");
+    return decoder_queue(run->cuda, run->settings->transfer, input, &run->images[INPUT_PICTURE],
+                         plan_input_planes(run->plan));
+}
+
 static camsieve_status queue_plan(struct gpu_run *run)
 {
     camsieve_status status = place_pictures(run);
     if (status == CAMSIEVE_OK)
         status = upload_constants(run->cuda, run->plan);
-    if (status == CAMSIEVE_OK && run->plan->pictures[INPUT_PICTURE].readers)
-        status = device_check(transfer(run, INPUT_PICTURE), "copying a frame to the GPU");
+    if (status == CAMSIEVE_OK && run->plan->pictures[INPUT_PICTURE].readers) {
+        status = queue_input(run);
+        if (is_jpeg(run->frames[INPUT_PICTURE]) && !run->cuda->decoder.is_queued)
+            return status;
+    }
     for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count; i++)
         status = queue_pass(run, &run->plan->passes[i]);
     return status;
@@ -269,19 +289,16 @@ static cudaError_t wait_for_gpu(const struct cuda_backend *cuda)
     return error;
 }
 
-camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
-                         const struct plan *plan, camsieve_frame *const frames[])
+static camsieve_status begin_run(struct cuda_backend *cuda)
 {
     cuda->trial = NULL;
-    if (!plan->pass_count)
-        return CAMSIEVE_OK;
-    camsieve_status status = device_check(device_select(cuda->gpu), "choosing the GPU");
-    if (status != CAMSIEVE_OK)
-        return status;
+    cuda->decoder.is_queued = false;
+    return device_check(device_select(cuda->gpu), "choosing the GPU");
+}
 
-    struct gpu_run run = {cuda, settings, plan, frames, cuda->mapped_views, cuda->images};
-    status =
-        settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT ? queue_bus_limit(&run) : queue_plan(&run);
+/* `status` is that of queuing the work. */
+static camsieve_status end_run(struct cuda_backend *cuda, camsieve_status status)
+{
     if (status == CAMSIEVE_OK)
         status = device_check(cudaGetLastError(), "launching a kernel");
 
@@ -293,4 +310,34 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
         trial_record(cuda->trial, time_ms);
     }
     return status != CAMSIEVE_OK ? status : device_check(error, "filtering");
+}
+
+camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                         const struct plan *plan, camsieve_frame *const frames[])
+{
+    if (!plan->pass_count) {
+        cuda->trial = NULL;
+        return CAMSIEVE_OK;
+    }
+    camsieve_status status = begin_run(cuda);
+    if (status != CAMSIEVE_OK)
+        return status;
+    struct gpu_run run = {cuda, settings, plan, frames, cuda->mapped_views, cuda->images};
+    bool is_bus_limit = settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT;
+    return end_run(cuda, is_bus_limit ? queue_bus_limit(&run) : queue_plan(&run));
+}
+
+camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                            const camsieve_frame *jpeg)
+{
+    struct image out = {
+        .format = jpeg->jpeg.format, .width = jpeg->image.width, .height = jpeg->image.height};
+    camsieve_status status = begin_run(cuda);
+    if (status == CAMSIEVE_OK)
+        status = scratch_reserve(cuda->device_pictures, &cuda->device, image_bytes(&out));
+    if (status != CAMSIEVE_OK)
+        return status;
+    image_place(&out, cuda->device_pictures->memory);
+    return end_run(cuda, decoder_queue(cuda, settings->transfer, jpeg, &out,
+                                       camsieve_format_planes(out.format)));
 }

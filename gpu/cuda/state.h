@@ -4,6 +4,7 @@
 
 #include "cuda/assets.h"
 #include "cuda/backend.h"
+#include "cuda/decoder.h"
 #include "cuda/tuner.h"
 #include "plan/scratch.h"
 
@@ -22,6 +23,7 @@ struct cuda_backend {
     struct allocator device, mapped;
     struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
     struct gpu_assets assets;
+    struct gpu_decoder decoder;
     struct scratch box_sums;
     struct scratch constants;
     uint64_t constants_serial; /* of the plan that they belong to */

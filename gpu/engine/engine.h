@@ -23,13 +23,17 @@ struct camsieve_engine {
     char cuda_problem[ERROR_TEXT_SIZE];
     int gpu;
     bool spin;
-    bool has_context; /* it outlasts `cuda` while pinned frames are in use */
-    camsieve_backend backend;
+    bool has_context;                 /* it outlasts `cuda` while pinned frames are in use */
+    _Atomic camsieve_backend backend; /* any thread reads it */
     struct cuda_settings cuda_settings;
-    camsieve_stream lone_frames;       /* for camsieve_run() */
-    int passes;                        /* of the last run */
-    _Atomic enum input_need last_need; /* of the last run of a JPEG; any thread reads it */
+    camsieve_stream lone_frames; /* for camsieve_run() */
+    int passes;                  /* of the last run */
+    struct jpeg_history jpegs;
 };
+
+/* Run a plan on the engine's back end. */
+camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan,
+                         camsieve_frame *frames[]);
 
 /* Run a job that has its chain and its checked targets. The rest is filled in from the input. */
 camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame *input,

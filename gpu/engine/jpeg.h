@@ -7,9 +7,17 @@
 /* How much of its input a plan reads, or hands on as a result. An engine starts with the first. */
 enum input_need { NEEDS_ALL, NEEDS_LUMA, NEEDS_NOTHING };
 
-/* The frame that stands for `input` as the plan's input picture; release it after the run. That is
- * `input` itself, unless it is a JPEG whose pixels the plan needs. */
-camsieve_status engine_input_pixels(camsieve_engine *engine, const struct plan *plan,
-                                    camsieve_frame *input, camsieve_frame **pixels);
+/* How an engine's runs of JPEGs have gone. Any thread reads what is atomic. */
+struct jpeg_history {
+    _Atomic enum input_need last_need;
+    _Atomic size_t decoded_on_gpu;
+    int misses;               /* whole JPEGs in a row that the GPU tried and left to libjpeg */
+    _Atomic int runs_to_rest; /* until the GPU is worth trying again */
+};
+
+/* Run the plan on its back end, with a JPEG frame as frames[INPUT_PICTURE]. That may be replaced by
+ * a frame of its pixels, or after a failure by NULL. On CUDA the job must have copies_input. */
+camsieve_status engine_run_jpeg(camsieve_engine *engine, const struct plan *plan,
+                                camsieve_frame *frames[]);
 
 #endif

@@ -12,6 +12,8 @@ static void describe_input(const camsieve_engine *engine, const camsieve_frame *
     job->matrix = input->matrix;
     job->range = input->range;
     job->turn = input->turn;
+    job->copies_input =
+        engine->backend == CAMSIEVE_BACKEND_CUDA && input->image.format == CAMSIEVE_FORMAT_JPEG;
     job->textbook = engine->backend == CAMSIEVE_BACKEND_CUDA &&
                     engine->cuda_settings.kernel == CAMSIEVE_KERNEL_TEXTBOOK;
 }
@@ -51,8 +53,7 @@ static camsieve_status find_frames(struct pool *pool, const struct plan *plan,
     return CAMSIEVE_OK;
 }
 
-static camsieve_status execute(camsieve_engine *engine, const struct plan *plan,
-                               camsieve_frame *frames[])
+camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan, camsieve_frame *frames[])
 {
     engine->passes = plan->pass_count;
     if (engine->backend == CAMSIEVE_BACKEND_CUDA)
@@ -70,12 +71,11 @@ camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame
         return status;
 
     const struct plan *plan = stream->plan;
-    camsieve_frame *frames[MAX_PICTURES] = {0};
-    status = engine_input_pixels(engine, plan, input, &frames[INPUT_PICTURE]);
+    camsieve_frame *frames[MAX_PICTURES] = {[INPUT_PICTURE] = camsieve_frame_retain(input)};
+    status = find_frames(engine->pool, plan, frames);
     if (status == CAMSIEVE_OK)
-        status = find_frames(engine->pool, plan, frames);
-    if (status == CAMSIEVE_OK)
-        status = execute(engine, plan, frames);
+        status = input->image.format == CAMSIEVE_FORMAT_JPEG ? engine_run_jpeg(engine, plan, frames)
+                                                             : run_plan(engine, plan, frames);
     for (int i = 0; status == CAMSIEVE_OK && i < job->target_count; i++)
         results[i] = camsieve_frame_retain(frames[plan->results[i]]);
     for (int i = 0; i < plan->picture_count; i++)

@@ -1,7 +1,7 @@
 #ifndef GPU_FRAME_FRAME_H
 #define GPU_FRAME_FRAME_H
 
-#include "ops/image.h"
+#include "ops/jpeg_scan.h"
 
 #include <stdatomic.h>
 
@@ -11,6 +11,7 @@ struct frame_jpeg {
     camsieve_format format; /* that it decodes to */
     camsieve_frame *pixels; /* one reference if it was decoded ahead; else NULL */
     bool lacks_chroma;      /* of those pixels only the first plane is defined */
+    struct jpeg_description description;
 };
 
 struct camsieve_frame {

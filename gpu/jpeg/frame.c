@@ -14,7 +14,8 @@ camsieve_status jpeg_frame_create(struct pool *pool, const uint8_t *data, size_t
         return FAIL(CAMSIEVE_ERROR_LIMIT, "a JPEG of %zu bytes is beyond the limit of %d MiB", size,
                     CAMSIEVE_MAX_JPEG_BYTES >> 20);
     camsieve_jpeg_header header;
-    camsieve_status status = camsieve_jpeg_peek(data, size, &header);
+    struct jpeg_description description;
+    camsieve_status status = libjpeg_describe(data, size, &header, &description);
     if (status == CAMSIEVE_OK)
         status = pool_acquire_jpeg(pool, header.width, header.height, size, frame);
     if (status != CAMSIEVE_OK)
@@ -24,6 +25,7 @@ camsieve_status jpeg_frame_create(struct pool *pool, const uint8_t *data, size_t
     memcpy(bytes, data, size);
     memset(bytes + size, 0, JPEG_SPARE_BYTES);
     (*frame)->jpeg.format = header.format;
+    (*frame)->jpeg.description = description;
     return camsieve_frame_set_colour(*frame, CAMSIEVE_MATRIX_BT601, header.range);
 }
 

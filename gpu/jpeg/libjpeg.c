@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "camsieve_private.h"
+#include "jpeg/describe.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -262,6 +263,28 @@ camsieve_status camsieve_jpeg_peek(const uint8_t *data, size_t size, camsieve_jp
 {
     struct decoding decoding = {0};
     const camsieve_status status = peek(&decoding, data, size, header);
+    jpeg_destroy_decompress(&decoding.jpeg);
+    return status;
+}
+
+/* A fault that only starting reveals is left for decoding to report. */
+static camsieve_status describe(struct decoding *decoding, const uint8_t *data, size_t size,
+                                camsieve_format format, struct jpeg_description *description)
+{
+    if (setjmp(decoding->escape))
+        return decoding->errors.msg_code == JERR_OUT_OF_MEMORY ? FAIL_MEMORY() : CAMSIEVE_OK;
+    jpeg_describe(&decoding->jpeg, data, size, format, description);
+    return CAMSIEVE_OK;
+}
+
+camsieve_status libjpeg_describe(const uint8_t *data, size_t size, camsieve_jpeg_header *header,
+                                 struct jpeg_description *description)
+{
+    struct decoding decoding = {0};
+    *description = (struct jpeg_description){0};
+    camsieve_status status = peek(&decoding, data, size, header);
+    if (status == CAMSIEVE_OK)
+        status = describe(&decoding, data, size, header->format, description);
     jpeg_destroy_decompress(&decoding.jpeg);
     return status;
 }

@@ -5,7 +5,7 @@
 #define GPU_JPEG_LIBJPEG_H
 
 #include "camsieve_jpeg.h"
-#include "ops/image.h"
+#include "ops/jpeg_scan.h"
 
 enum libjpeg_mode {
     LIBJPEG_WHOLE,
@@ -17,5 +17,9 @@ enum libjpeg_mode {
  * *is_filled is true after CAMSIEVE_OK, and after CAMSIEVE_ERROR_DAMAGED if it was salvaged. */
 camsieve_status libjpeg_decode(const uint8_t *data, size_t size, enum libjpeg_mode mode,
                                const struct image *image, bool *is_filled);
+
+/* camsieve_jpeg_peek(), with what the GPU needs to know besides. */
+camsieve_status libjpeg_describe(const uint8_t *data, size_t size, camsieve_jpeg_header *header,
+                                 struct jpeg_description *description);
 
 #endif

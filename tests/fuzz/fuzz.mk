@@ -22,7 +22,7 @@ fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
 		|| { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@sed -n 's/^Done/  $*: no fault in/p' $(BUILD)/$*.log
 
-$(BUILD)/tests/fuzz/%: private PART_FLAGS = $(APP_FLAGS)
+$(BUILD)/tests/fuzz/%: private PART_FLAGS = -Itests $(APP_FLAGS)
 
 $(BUILD)/tests/fuzz/fuzz_chain: private PART_LIBS = -Wl,--wrap=cube_file_read
 
