@@ -74,7 +74,7 @@ THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.
 		pipeline/test_counts.c pipeline/test_hiding.c pipeline/test_consumers.c \
 		pipeline/test_damage.c command/test_controller.c base/test_spool.c \
 		sink/test_sinks.c sink/test_sink_targets.c source/test_source.c) \
-	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats output_faults.bats \
+	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats late_damage.bats output_faults.bats \
 		output_sharing.bats privacy.bats recording.bats windows.bats)
 
 if_full = $(if $(filter 1,$(FULL)),$(1),$(2))

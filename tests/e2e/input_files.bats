@@ -234,3 +234,12 @@ turned() {
         cmp got.y4m want.y4m
     done
 }
+
+@test "MJPEG with two fields to a packet gives whole frames" {
+    make_clip field.jpg 1 64x24
+    cat field.jpg field.jpg | tee 1.jpg >2.jpg
+    ff -i %d.jpg -c copy fields.avi
+    poke fields.avi $(($(offset_of fields.avi strf) + 16)) '\x30' # the height: 48
+    sieve -f grey -o got.y4m fields.avi
+    [ "$(size_of got.y4m)" = 64x48 ]
+}

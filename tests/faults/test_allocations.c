@@ -1,7 +1,12 @@
 /* Each allocation of the engine fails in turn, on the CPU. */
 #include "session.h"
 
+#include "camsieve_jpeg.h"
+
+#include <stdio.h>
 #include <string.h>
+
+#include <jpeglib.h>
 
 __typeof__(strdup) faulty_strdup;
 void faulty_free(void *memory);
@@ -49,6 +54,56 @@ static void try_relocate(const void *unused)
     faulty_free(text);
 }
 
+enum { JPEG_GREY = 90 };
+
+static uint8_t jpeg_bytes[1024];
+
+/* One pixel. The bytes after its end are not looked at. */
+static void encode_jpeg(void)
+{
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    uint8_t *data = jpeg_bytes;
+    unsigned long size = sizeof jpeg_bytes;
+    jpeg_create_compress(&jpeg);
+    jpeg_mem_dest(&jpeg, &data, &size);
+    jpeg.image_width = jpeg.image_height = jpeg.input_components = 1;
+    jpeg.in_color_space = JCS_GRAYSCALE;
+    jpeg_set_defaults(&jpeg);
+    jpeg_start_compress(&jpeg, TRUE);
+    jpeg_write_scanlines(&jpeg, &(JSAMPROW){(uint8_t[]){JPEG_GREY}}, 1);
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+}
+
+/* Each way to a JPEG's pixels: by a run, ahead of a run, and as a still. */
+static void try_jpeg(const void *unused)
+{
+    camsieve_engine *engine = cpu_engine(DEFAULT_OPTIONS);
+    camsieve_chain *chain = parse_chain("none");
+    const camsieve_output output = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
+    camsieve_frame *input, *results[3];
+    trial_arm();
+    assert_true(attempt(camsieve_frame_from_jpeg(engine, jpeg_bytes, sizeof jpeg_bytes, &input)));
+    assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[0])));
+    assert_true(attempt(camsieve_jpeg_decode_ahead(engine, input)));
+    assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[1])));
+    assert_true(attempt(camsieve_jpeg_salvage(engine, jpeg_bytes, sizeof jpeg_bytes, &results[2])));
+    for (int i = 0; i < LENGTH(results); i++) {
+        trial_require(*camsieve_frame_plane(results[i], 0) == JPEG_GREY, "the pixel is wrong");
+        camsieve_frame_release(results[i]);
+    }
+    camsieve_frame_release(input);
+    camsieve_chain_release(chain);
+    camsieve_engine_destroy(engine);
+}
+
+static void decoding_a_jpeg(void **state)
+{
+    encode_jpeg();
+    assert_true(sweep(CALL_ALLOCATION, try_jpeg, NULL) > 0);
+}
+
 static void parsing(void **state)
 {
     assert_true(sweep(CALL_ALLOCATION, try_parse, "grey,box=3,sobel") > 0);
@@ -72,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parsing),
         cmocka_unit_test(start_and_end),
+        cmocka_unit_test(decoding_a_jpeg),
         cmocka_unit_test(changes_of_chain_size_and_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
