@@ -36,6 +36,9 @@ camsieve_status camsieve_engine_restart_cuda(camsieve_engine *engine);
 /* Whether frames acquired from now on are pageable, as malloc's are, instead of pinned. */
 void camsieve_engine_set_pageable(camsieve_engine *engine, bool pageable);
 
+/* Change the option `spin`. */
+void camsieve_engine_set_spin(camsieve_engine *engine, bool spin);
+
 /* True while the engine still tries a different launch shape on each run of the last job. */
 bool camsieve_engine_is_tuning(const camsieve_engine *engine);
 

@@ -9,9 +9,9 @@ static camsieve_status refuse(void)
                 "this build has no CUDA; install the CUDA Toolkit 12 or newer and build again");
 }
 
-camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda)
+camsieve_status cuda_create(int gpu, struct cuda_backend **cuda)
 {
-    (void)gpu, (void)spin, (void)cuda;
+    (void)gpu, (void)cuda;
     return refuse();
 }
 

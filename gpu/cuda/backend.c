@@ -42,13 +42,12 @@ static cudaError_t create_stream_and_events(struct cuda_backend *cuda)
     return error;
 }
 
-camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda)
+camsieve_status cuda_create(int gpu, struct cuda_backend **cuda)
 {
     struct cuda_backend *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
     made->gpu = gpu;
-    made->spin = spin;
     made->device = (struct allocator){"GPU memory", allocate_device, free_device, 0};
     made->mapped = (struct allocator){"pinned memory", allocate_mapped, cuda_free_mapped, 0};
     camsieve_status status = device_start(gpu, &made->multiprocessors);

@@ -11,10 +11,11 @@ struct cuda_settings {
     camsieve_transfer transfer;
     camsieve_kernel kernel;
     int block_width, block_height;
+    bool spin; /* wait for the GPU by spinning, and not asleep */
 };
 
 /* Succeeds only once a kernel has run on that GPU. Otherwise the error text says why not. */
-camsieve_status cuda_create(int gpu, bool spin, struct cuda_backend **cuda);
+camsieve_status cuda_create(int gpu, struct cuda_backend **cuda);
 void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 
 /* End the process's context on that GPU, and with it all that was allocated there or pinned. */

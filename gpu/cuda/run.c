@@ -278,9 +278,9 @@ static camsieve_status queue_bus_limit(const struct gpu_run *run)
 
 /* ---- The run ---- */
 
-static cudaError_t wait_for_gpu(const struct cuda_backend *cuda)
+static cudaError_t wait_for_gpu(const struct cuda_backend *cuda, bool spin)
 {
-    if (cuda->spin)
+    if (spin)
         return cudaStreamSynchronize(cuda->stream);
     cudaError_t error = cudaEventRecord(cuda->finished, cuda->stream);
     if (!error)
@@ -297,13 +297,14 @@ static camsieve_status begin_run(struct cuda_backend *cuda)
 }
 
 /* `status` is that of queuing the work. */
-static camsieve_status end_run(struct cuda_backend *cuda, camsieve_status status)
+static camsieve_status end_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
+                               camsieve_status status)
 {
     if (status == CAMSIEVE_OK)
         status = device_check(cudaGetLastError(), "launching a kernel");
 
     /* Wait after a failure too: the frames must not return to the pool while kernels use them. */
-    cudaError_t error = wait_for_gpu(cuda);
+    cudaError_t error = wait_for_gpu(cuda, settings->spin);
     float time_ms = 0;
     if (status == CAMSIEVE_OK && !error && cuda->trial) {
         error = cudaEventElapsedTime(&time_ms, cuda->trial_start, cuda->trial_end);
@@ -324,7 +325,7 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
         return status;
     struct gpu_run run = {cuda, settings, plan, frames, cuda->mapped_views, cuda->images};
     bool is_bus_limit = settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT;
-    return end_run(cuda, is_bus_limit ? queue_bus_limit(&run) : queue_plan(&run));
+    return end_run(cuda, settings, is_bus_limit ? queue_bus_limit(&run) : queue_plan(&run));
 }
 
 camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_settings *settings,
@@ -338,6 +339,7 @@ camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_setting
     if (status != CAMSIEVE_OK)
         return status;
     image_place(&out, cuda->device_pictures->memory);
-    return end_run(cuda, decoder_queue(cuda, settings->transfer, jpeg, &out,
-                                       camsieve_format_planes(out.format)));
+    return end_run(
+        cuda, settings,
+        decoder_queue(cuda, settings->transfer, jpeg, &out, camsieve_format_planes(out.format)));
 }

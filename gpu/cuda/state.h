@@ -10,7 +10,6 @@
 
 struct cuda_backend {
     int gpu, multiprocessors;
-    bool spin;
     cudaStream_t stream;
     cudaEvent_t finished; /* a blocking event: a thread that waits for it sleeps */
 

@@ -39,10 +39,10 @@ static camsieve_status start(camsieve_engine *engine, const camsieve_options *op
 {
     if (options->cpu_only)
         error_set("CUDA is off, because the engine was created with cpu_only");
-    if (options->cpu_only || cuda_create(options->gpu, options->spin, &engine->cuda) != CAMSIEVE_OK)
+    if (options->cpu_only || cuda_create(options->gpu, &engine->cuda) != CAMSIEVE_OK)
         snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", camsieve_last_error());
     engine->gpu = options->gpu;
-    engine->spin = options->spin;
+    engine->cuda_settings.spin = options->spin;
     engine->has_context = engine->cuda != NULL;
     engine->cuda_settings.block_width = engine->cuda_settings.block_height = DEFAULT_BLOCK_SIDE;
 
@@ -124,6 +124,11 @@ camsieve_status camsieve_engine_set_kernel(camsieve_engine *engine, camsieve_ker
     return CAMSIEVE_OK;
 }
 
+void camsieve_engine_set_spin(camsieve_engine *engine, bool spin)
+{
+    engine->cuda_settings.spin = spin;
+}
+
 camsieve_backend camsieve_engine_backend(const camsieve_engine *engine)
 {
     return engine->backend;
@@ -154,7 +159,7 @@ camsieve_status camsieve_engine_restart_cuda(camsieve_engine *engine)
     if (engine->cuda)
         return CAMSIEVE_OK;
     engine->has_context = true; /* even a start that fails may leave one */
-    camsieve_status status = cuda_create(engine->gpu, engine->spin, &engine->cuda);
+    camsieve_status status = cuda_create(engine->gpu, &engine->cuda);
     if (status == CAMSIEVE_OK)
         pool_set_pageable(engine->pool, false);
     else

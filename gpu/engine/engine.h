@@ -22,7 +22,6 @@ struct camsieve_engine {
     struct cuda_backend *cuda; /* NULL where CUDA does not work; cuda_problem then says why */
     char cuda_problem[ERROR_TEXT_SIZE];
     int gpu;
-    bool spin;
     bool has_context;                 /* it outlasts `cuda` while pinned frames are in use */
     _Atomic camsieve_backend backend; /* any thread reads it */
     struct cuda_settings cuda_settings;
