@@ -44,6 +44,10 @@ static int act(const struct options *options)
         message("--pixel-format goes with --bench; a run takes its input's own format");
         return STATUS_USAGE;
     }
+    if (!options->bench && options_were_given(options, "output-format")) {
+        message("--output-format goes with --bench; each --output chooses its own format");
+        return STATUS_USAGE;
+    }
     if (options->bench)
         return bench_run(options);
     if (options->list_devices)

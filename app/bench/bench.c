@@ -39,10 +39,13 @@ static bool is_wanted(const struct bench *bench, struct variant variant)
     const struct settings *settings = &options->settings;
     if (!variant_is_cuda(variant)) {
         bool has_one_row =
-            options->threads || camsieve_engine_threads(bench->engines.all_cores) == 1;
+            options->threads || camsieve_engine_threads(bench->engines.all_cores.engine) == 1;
         return settings->backend != CAMSIEVE_BACKEND_CUDA &&
                !(has_one_row && variant.route == ROUTE_ONE_CORE);
     }
+    if (variant.kernel == CAMSIEVE_KERNEL_BUS_LIMIT &&
+        options->pixel_format == CAMSIEVE_FORMAT_JPEG)
+        return false; /* decoding is not bound by the bus */
     enum route route = settings->transfer == CAMSIEVE_TRANSFER_COPY ? ROUTE_COPY : ROUTE_ZERO_COPY;
     return settings->backend != CAMSIEVE_BACKEND_CPU &&
            (!options->kernel_is_given || variant.kernel == settings->kernel) &&
@@ -67,8 +70,8 @@ static void plan_size(struct bench *bench, int width, int height)
         *row = (struct row){width, height, variants[i], .skipped = NO_TIME};
         if (!variant_is_cuda(variants[i])) {
             bool is_one = variants[i].route == ROUTE_ONE_CORE;
-            row->threads = is_one ? 1 : camsieve_engine_threads(bench->engines.all_cores);
-        } else if (!bench->engines.pinned) {
+            row->threads = is_one ? 1 : camsieve_engine_threads(bench->engines.all_cores.engine);
+        } else if (!bench->engines.pinned.engine) {
             row->state = ROW_UNAVAILABLE;
             memcpy(row->skipped, bench->engines.cuda_problem, sizeof row->skipped);
         }
@@ -89,7 +92,8 @@ static struct workload_spec plan_spec(const struct options *options)
     struct workload_spec spec = {options->settings.chain, options->pixel_format,
                                  .output_count = scene.pane_count};
     for (int i = 0; i < scene.pane_count; i++)
-        spec.outputs[i] = (camsieve_output){scene.panes[i].stage, CAMSIEVE_FORMAT_AUTO};
+        spec.outputs[i] = workload_output(scene.panes[i].stage, CAMSIEVE_FORMAT_AUTO);
+    spec.outputs[scene.pane_count - 1].format = options->output_format;
     return spec;
 }
 
@@ -236,5 +240,5 @@ int bench_run_with(const struct options *options, chain_runner *run_chain)
 
 int bench_run(const struct options *options)
 {
-    return bench_run_with(options, camsieve_run);
+    return bench_run_with(options, bench_engine_run);
 }

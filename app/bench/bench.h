@@ -9,7 +9,7 @@
  * If a frame is still being filtered at the time limit, it prints and ends the process itself. */
 int bench_run(const struct options *options);
 
-/* The same, timing and checking `run_chain` in place of camsieve_run(). */
+/* The same, timing and checking `run_chain` in place of bench_engine_run(). */
 int bench_run_with(const struct options *options, chain_runner *run_chain);
 
 #endif

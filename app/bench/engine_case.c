@@ -7,9 +7,8 @@ static bool run_input(struct engine_case *engine_case, unsigned index, camsieve_
     const struct bench_engines_config *config = &engine_case->engines->config;
     const struct workload *workload = engine_case->workload;
     const struct workload_spec *spec = &workload->spec;
-    camsieve_engine *engine = engine_case->engine;
-    camsieve_frame *const *inputs =
-        engine == engine_case->engines->pinned ? workload->pinned : workload->pageable;
+    camsieve_engine *engine = engine_case->on.engine;
+    bool is_pinned = engine == engine_case->engines->pinned.engine;
 
     /* Cases share engines, so each run selects its own kernel and transfer. */
     camsieve_status status = camsieve_engine_set_kernel(engine, engine_case->variant.kernel,
@@ -18,9 +17,13 @@ static bool run_input(struct engine_case *engine_case, unsigned index, camsieve_
         status = camsieve_engine_set_transfer(engine, engine_case->variant.route == ROUTE_ZERO_COPY
                                                           ? CAMSIEVE_TRANSFER_ZERO_COPY
                                                           : CAMSIEVE_TRANSFER_COPY);
+    camsieve_frame *input = NULL;
     if (status == CAMSIEVE_OK)
-        status = config->run_chain(engine, spec->chain, inputs[index % workload->rotation],
-                                   spec->outputs, spec->output_count, results);
+        status = workload_input(workload, engine, is_pinned, index, &input);
+    if (status == CAMSIEVE_OK)
+        status = config->run_chain(engine_case->on, spec->chain, input, spec->outputs,
+                                   spec->output_count, results);
+    camsieve_frame_release(input);
     return status == CAMSIEVE_OK ||
            bench_case_fail(&engine_case->base, "%s", camsieve_last_error());
 }
@@ -41,7 +44,7 @@ static bool run_frame(struct bench_case *bench_case)
 
 static bool is_tuning(const struct bench_case *bench_case)
 {
-    return camsieve_engine_is_tuning(((const struct engine_case *)bench_case)->engine);
+    return camsieve_engine_is_tuning(((const struct engine_case *)bench_case)->on.engine);
 }
 
 static void end_turn(struct bench_case *bench_case)
@@ -53,7 +56,7 @@ static void end_turn(struct bench_case *bench_case)
 struct engine_case engine_case_make(const struct bench_engines *engines,
                                     const struct workload *workload, struct variant variant)
 {
-    camsieve_engine *const by_route[] = {
+    const struct bench_engine by_route[] = {
         [ROUTE_ONE_CORE] = engines->one_core, [ROUTE_ALL_CORES] = engines->all_cores,
         [ROUTE_PAGEABLE] = engines->pageable, [ROUTE_COPY] = engines->pinned,
         [ROUTE_ZERO_COPY] = engines->pinned,
@@ -63,43 +66,54 @@ struct engine_case engine_case_make(const struct bench_engines *engines,
         .engines = engines,
         .workload = workload,
         .variant = variant,
-        .engine = by_route[variant.route],
+        .on = by_route[variant.route],
         .result_rotation = 1};
-    if (!engine_case.engine)
+    if (!engine_case.on.engine)
         bench_case_fail(&engine_case.base, "%s", engines->cuda_problem);
     return engine_case;
 }
 
-/* ---- Checking. Results are grey or BGR, and so have one plane. ---- */
+/* ---- Checking ---- */
 
-static uint8_t *row_of(const camsieve_frame *frame, int y)
+struct plane {
+    uint8_t *pixels;
+    size_t stride, row_bytes;
+    int rows;
+};
+
+static struct plane plane_of(const camsieve_frame *frame, int index)
 {
-    return camsieve_frame_plane(frame, 0) + (size_t)y * camsieve_frame_stride(frame, 0);
+    camsieve_format format = camsieve_frame_format(frame);
+    return (struct plane){camsieve_frame_plane(frame, index), camsieve_frame_stride(frame, index),
+                          camsieve_format_row_bytes(format, index, camsieve_frame_width(frame)),
+                          camsieve_format_rows(format, index, camsieve_frame_height(frame))};
 }
 
-static size_t row_bytes(const camsieve_frame *frame)
+static uint8_t *row_of(struct plane plane, int y)
 {
-    return camsieve_format_row_bytes(camsieve_frame_format(frame), 0, camsieve_frame_width(frame));
+    return plane.pixels + (size_t)y * plane.stride;
 }
 
 static bool is_same(const camsieve_frame *a, const camsieve_frame *b)
 {
     bool same = camsieve_frame_format(a) == camsieve_frame_format(b) &&
-                row_bytes(a) == row_bytes(b) &&
+                camsieve_frame_width(a) == camsieve_frame_width(b) &&
                 camsieve_frame_height(a) == camsieve_frame_height(b);
-    for (int y = 0; same && y < camsieve_frame_height(a); y++)
-        same = memcmp(row_of(a, y), row_of(b, y), row_bytes(a)) == 0;
+    for (int i = 0; same && camsieve_frame_plane(a, i); i++) {
+        struct plane first = plane_of(a, i), second = plane_of(b, i);
+        for (int y = 0; same && y < first.rows; y++)
+            same = memcmp(row_of(first, y), row_of(second, y), first.row_bytes) == 0;
+    }
     return same;
 }
 
 static void fill_with_opposite(camsieve_frame *frame, const camsieve_frame *model)
 {
-    size_t bytes = row_bytes(model);
-    for (int y = 0; y < camsieve_frame_height(model); y++) {
-        const uint8_t *from = row_of(model, y);
-        uint8_t *to = row_of(frame, y);
-        for (size_t x = 0; x < bytes; x++)
-            to[x] = (uint8_t)~from[x];
+    for (int i = 0; camsieve_frame_plane(model, i); i++) {
+        struct plane from = plane_of(model, i), to = plane_of(frame, i);
+        for (int y = 0; y < from.rows; y++)
+            for (size_t x = 0; x < from.row_bytes; x++)
+                row_of(to, y)[x] = (uint8_t)~row_of(from, y)[x];
     }
 }
 
@@ -114,7 +128,7 @@ static bool poison_pool(struct engine_case *engine_case)
         const camsieve_frame *model = workload->expected[i];
         if (model == workload->pageable[0] || (i && model == workload->expected[i - 1]))
             continue; /* this result has no buffer of its own */
-        ok = camsieve_frame_acquire(engine_case->engine, camsieve_frame_format(model),
+        ok = camsieve_frame_acquire(engine_case->on.engine, camsieve_frame_format(model),
                                     camsieve_frame_width(model), camsieve_frame_height(model),
                                     &frames[i]) == CAMSIEVE_OK;
         if (ok)

@@ -23,7 +23,7 @@ struct engine_case {
     const struct bench_engines *engines;
     const struct workload *workload;
     struct variant variant;
-    camsieve_engine *engine;
+    struct bench_engine on;
     unsigned frames_run;
     /* Recent results are held back from the pool, so that the output buffers rotate like the
      * inputs. */

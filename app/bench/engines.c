@@ -1,11 +1,20 @@
 #include "bench/engines.h"
 
+#include "base/clock.h"
+
 #include <stdio.h>
 
 enum { POOL_FRAMES = 128 };
 
+camsieve_status bench_engine_run(struct bench_engine on, camsieve_chain *chain,
+                                 camsieve_frame *input, const camsieve_target targets[], int count,
+                                 camsieve_frame *results[])
+{
+    return camsieve_stream_run(on.stream, chain, input, clock_now_ns(), targets, count, results);
+}
+
 static camsieve_status create(const struct bench_engines *engines, camsieve_backend backend,
-                              int threads, camsieve_engine **engine)
+                              int threads, struct bench_engine *made)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.backend = backend;
@@ -14,7 +23,15 @@ static camsieve_status create(const struct bench_engines *engines, camsieve_back
     options.threads = threads;
     options.max_frames = POOL_FRAMES;
     options.spin = true;
-    return camsieve_engine_create(&options, engine);
+    camsieve_status status = camsieve_engine_create(&options, &made->engine);
+    return status == CAMSIEVE_OK ? camsieve_stream_create(made->engine, &made->stream) : status;
+}
+
+static void destroy(struct bench_engine *made)
+{
+    camsieve_stream_destroy(made->stream);
+    camsieve_engine_destroy(made->engine);
+    *made = (struct bench_engine){0};
 }
 
 /* Two engines, because one pool would keep trading pinned frames for pageable ones. */
@@ -23,13 +40,13 @@ static void start_cuda(struct bench_engines *engines)
     if (engines->config.wants_cuda &&
         create(engines, CAMSIEVE_BACKEND_CUDA, 1, &engines->pinned) == CAMSIEVE_OK &&
         create(engines, CAMSIEVE_BACKEND_CUDA, 1, &engines->pageable) == CAMSIEVE_OK) {
-        camsieve_engine_set_pageable(engines->pageable, true);
+        camsieve_engine_set_pageable(engines->pageable.engine, true);
         return;
     }
     snprintf(engines->cuda_problem, sizeof engines->cuda_problem, "no CUDA: %s",
              engines->config.wants_cuda ? camsieve_last_error() : "it was not asked for");
-    camsieve_engine_destroy(engines->pinned);
-    engines->pinned = NULL;
+    destroy(&engines->pinned);
+    destroy(&engines->pageable);
 }
 
 camsieve_status bench_engines_open(struct bench_engines *engines,
@@ -39,7 +56,7 @@ camsieve_status bench_engines_open(struct bench_engines *engines,
     start_cuda(engines);
     camsieve_status status = create(engines, CAMSIEVE_BACKEND_CPU, 1, &engines->reference);
     if (status == CAMSIEVE_OK)
-        status = camsieve_engine_set_isa(engines->reference, CAMSIEVE_ISA_PORTABLE);
+        status = camsieve_engine_set_isa(engines->reference.engine, CAMSIEVE_ISA_PORTABLE);
     if (status == CAMSIEVE_OK)
         status = create(engines, CAMSIEVE_BACKEND_CPU, 1, &engines->one_core);
     if (status == CAMSIEVE_OK)
@@ -49,9 +66,9 @@ camsieve_status bench_engines_open(struct bench_engines *engines,
 
 void bench_engines_close(struct bench_engines *engines)
 {
-    camsieve_engine_destroy(engines->reference);
-    camsieve_engine_destroy(engines->one_core);
-    camsieve_engine_destroy(engines->all_cores);
-    camsieve_engine_destroy(engines->pinned);
-    camsieve_engine_destroy(engines->pageable);
+    destroy(&engines->reference);
+    destroy(&engines->one_core);
+    destroy(&engines->all_cores);
+    destroy(&engines->pinned);
+    destroy(&engines->pageable);
 }

@@ -5,10 +5,18 @@
 #include "bench/timing.h"
 #include "camsieve_private.h"
 
-/* camsieve_run, or a test's replacement that gives wrong results. */
-typedef camsieve_status chain_runner(camsieve_engine *engine, camsieve_chain *chain,
-                                     camsieve_frame *input, const camsieve_output outputs[],
+/* An engine, with the one stream that all its runs belong to. */
+struct bench_engine {
+    camsieve_engine *engine;
+    camsieve_stream *stream;
+};
+
+/* camsieve_stream_run() for a frame that has just arrived. A test's replacement gives wrong
+ * results. */
+typedef camsieve_status chain_runner(struct bench_engine on, camsieve_chain *chain,
+                                     camsieve_frame *input, const camsieve_target targets[],
                                      int count, camsieve_frame *results[]);
+chain_runner bench_engine_run;
 
 struct bench_engines_config {
     chain_runner *run_chain;
@@ -20,10 +28,9 @@ struct bench_engines_config {
 
 struct bench_engines {
     struct bench_engines_config config;
-    camsieve_engine *reference; /* portable C on one thread: it says what the right pixels are */
-    camsieve_engine *one_core, *all_cores;
-    camsieve_engine *pinned,
-        *pageable; /* CUDA, waiting by spinning; NULL if there is a cuda_problem */
+    struct bench_engine reference; /* portable C on one thread: it says what the right pixels are */
+    struct bench_engine one_core, all_cores;
+    struct bench_engine pinned, pageable; /* CUDA; NULLs if there is a cuda_problem */
     char cuda_problem[PROBLEM_BYTES];
 };
 

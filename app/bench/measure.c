@@ -108,6 +108,7 @@ static void time_rows(struct row_group *group, const struct workload *workload)
             continue;
         group->rows[i].pixels = engine_case_check(&engine_cases[i]);
         group->rows[i].timing = engine_cases[i].base.timing;
+        group->rows[i].jpeg_bytes = workload_jpeg_bytes(workload);
         group->rows[i].state = ROW_MEASURED;
         if (engine_cases[i].base.problem[0])
             skip_row(group, i, ROW_FAILED, engine_cases[i].base.problem);
@@ -138,7 +139,7 @@ static void measure_rows(struct row_group *group)
     }
     bool is_wrong_size = status == CAMSIEVE_ERROR_CHAIN || status == CAMSIEVE_ERROR_LIMIT;
     for (int i = 0; status != CAMSIEVE_OK && i < group->count; i++)
-        skip_row(group, i, is_wrong_size ? ROW_UNAVAILABLE : ROW_FAILED, camsieve_last_error());
+        skip_row(group, i, is_wrong_size ? ROW_UNAVAILABLE : ROW_FAILED, workload_problem(status));
     workload_free(&workload);
 }
 

@@ -2,14 +2,9 @@
 
 #include "base/json.h"
 #include "bench/gpus.h"
-#include "media/pixel_format.h"
+#include "options/bench_formats.h"
 
 /* ---- Names ---- */
-
-const char *format_name(camsieve_format format)
-{
-    return pixel_format_by_engine(format)->name;
-}
 
 const char *kernel_name(struct variant variant)
 {
@@ -30,6 +25,11 @@ const char *step_name(enum step step)
 {
     static const char *const names[] = {"capture", "decoding", "filtering", "display", NULL};
     return names[step];
+}
+
+camsieve_format report_output_format(const struct report *report)
+{
+    return report->spec.outputs[report->spec.output_count - 1].format;
 }
 
 enum step breakdown_bottleneck(const struct breakdown *breakdown)
@@ -56,12 +56,14 @@ static json_t *row_json(const struct report *report, const struct row *row)
     bool is_measured = row->state == ROW_MEASURED, is_cuda = variant_is_cuda(row->variant);
     bool has_blocks = is_cuda && row->variant.kernel == CAMSIEVE_KERNEL_TEXTBOOK;
     /* clang-format off */
-    return json_pack("{s:o, s:i, s:i, s:s, s:s, s:s?, s:s?, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o,"
-                     " s:o, s:o}",
+    return json_pack("{s:o, s:i, s:i, s:s, s:o, s:s, s:s, s:s?, s:s?, s:o, s:o, s:o,"
+                     " s:{s:o, s:o}, s:o, s:o, s:o, s:o, s:o}",
         "chain", json_from_text(camsieve_chain_text(report->spec.chain)),
         "width", row->width,
         "height", row->height,
-        "pixel_format", format_name(report->spec.format),
+        "pixel_format", bench_format_name(report->spec.format),
+        "jpeg_bytes", row->jpeg_bytes ? json_integer((json_int_t)row->jpeg_bytes) : json_null(),
+        "output_format", bench_format_name(report_output_format(report)),
         "backend", is_cuda ? "cuda" : "cpu",
         "kernel", kernel_name(row->variant),
         "transfer", transfer_name(row->variant),
@@ -71,6 +73,7 @@ static json_t *row_json(const struct report *report, const struct row *row)
         "fps", is_measured ? json_real(1000 / timing->p50_ms) : json_null(),
         "frame_ms", "p50", real_if(is_measured, timing->p50_ms),
                     "p99", real_if(is_measured, timing->p99_ms),
+        "cpu_ms", real_if(is_measured, timing->cpu_ms),
         "spread_pct", real_if(is_measured, timing->spread_pct),
         "frames", is_measured ? json_integer(timing->frames) : json_null(),
         "verified", row->pixels == PIXELS_UNCHECKED ? json_null()

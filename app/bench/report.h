@@ -22,6 +22,7 @@ struct row {
     int threads; /* 0 for CUDA */
     enum row_state state;
     char skipped[PROBLEM_BYTES]; /* why it was not measured */
+    size_t jpeg_bytes;           /* the mean size of its inputs, if they are JPEGs */
     struct timing timing;
     enum pixels pixels;
 };
@@ -52,10 +53,12 @@ struct report {
 };
 
 /* Names for the table and the JSON. Kernel and transfer are NULL for the CPU. */
-const char *format_name(camsieve_format format);
 const char *kernel_name(struct variant variant);
 const char *transfer_name(struct variant variant);
 const char *step_name(enum step step);
+
+/* The format that the chain's result is asked in. */
+camsieve_format report_output_format(const struct report *report);
 
 /* The slowest of the steps that were measured, or STEP_COUNT if there is none. */
 enum step breakdown_bottleneck(const struct breakdown *breakdown);

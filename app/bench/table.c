@@ -1,6 +1,8 @@
 /* The report as Markdown that also reads well in a terminal. */
 #include "bench/report.h"
 
+#include "options/bench_formats.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -23,7 +25,9 @@ static void print_heading(const struct report *report)
 {
     const struct workload_spec *spec = &report->spec;
     printf("camsieve %s: `%s` on %s frames", camsieve_version(), camsieve_chain_text(spec->chain),
-           format_name(spec->format));
+           bench_format_name(spec->format));
+    if (report_output_format(report) != CAMSIEVE_FORMAT_AUTO)
+        printf(", to %s", bench_format_name(report_output_format(report)));
     for (int i = 0; spec->output_count > 1 && i < spec->output_count; i++)
         printf(i ? ", %d" : ", giving stages %d", spec->outputs[i].stage);
     printf("\n\n- CPU: %s (%d available), %s\n", report->host.cpu, report->host.processors,
@@ -61,22 +65,23 @@ static void print_row(const struct row *row, struct notes *notes)
     const struct timing *timing = &row->timing;
     print_variant(row);
     if (row->state == ROW_MEASURED) {
-        printf("| %11.1f | %8.3f | %8.3f | %5.0f%% | %-6s |\n", 1000 / timing->p50_ms,
-               timing->p50_ms, timing->p99_ms, timing->spread_pct, verdicts[row->pixels]);
+        printf("| %11.1f | %8.3f | %8.3f | %8.3f | %5.0f%% | %-6s |\n", 1000 / timing->p50_ms,
+               timing->p50_ms, timing->p99_ms, timing->cpu_ms, timing->spread_pct,
+               verdicts[row->pixels]);
         return;
     }
     char note[24];
     snprintf(note, sizeof note, "skipped (%d)", note_number(notes, row->skipped));
-    printf("| %11s | %8s | %8s | %6s | %-6s |\n", note, "-", "-", "-", "-");
+    printf("| %11s | %8s | %8s | %8s | %6s | %-6s |\n", note, "-", "-", "-", "-", "-");
 }
 
 static void print_results(const struct report *report)
 {
     struct notes notes = {0};
     puts("\n| Size      | Method                         |         fps |   p50 ms |   p99 ms "
-         "| Spread | Pixels |\n"
+         "|   CPU ms | Spread | Pixels |\n"
          "|-----------|--------------------------------|------------:|---------:|---------:"
-         "|-------:|--------|");
+         "|---------:|-------:|--------|");
     for (int size = 0; size < report->size_count; size++)
         for (int i = 0; i < report->variant_count; i++)
             print_row(&report->rows[size][i], &notes);

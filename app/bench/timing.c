@@ -15,6 +15,7 @@ enum { ROUNDS = 9, MAX_TURN_FRAMES = 1024, WARM_UP_FRAMES = 12, LEAD_IN_SHARE = 
 /* The times of one case. */
 struct time_log {
     int64_t last_ns; /* how long the last frame took */
+    int64_t cpu_ns;  /* of all the counted frames */
     int frame_count, round_count;
     int64_t frames_ns[ROUNDS * MAX_TURN_FRAMES], medians_ns[ROUNDS];
 };
@@ -70,6 +71,14 @@ static void warm_up(struct bench_case *bench_case, struct time_log *times)
     end_turn(bench_case);
 }
 
+/* Reading this clock is a system call, so it is read for each turn and not for each frame. */
+static int64_t process_cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return used.tv_sec * NS_PER_S + used.tv_nsec;
+}
+
 static void take_turn(struct bench_case *bench_case, struct time_log *times, int64_t turn_ns)
 {
     /* The first frames of a turn are not counted: after another case they have to plan again, fill
@@ -81,11 +90,13 @@ static void take_turn(struct bench_case *bench_case, struct time_log *times, int
 
     int64_t *frames_ns = times->frames_ns + times->frame_count;
     int count = 0;
+    int64_t start_cpu_ns = process_cpu_ns();
     while (count < MAX_TURN_FRAMES && time_frame(bench_case, times)) {
         frames_ns[count++] = times->last_ns;
         if (clock_now_ns() - start_ns >= turn_ns)
             break;
     }
+    times->cpu_ns += process_cpu_ns() - start_cpu_ns;
     end_turn(bench_case);
     times->frame_count += count;
     if (count)
@@ -98,6 +109,7 @@ static struct timing summarise(struct time_log *times)
     double p99_ns = (double)percentile(times->frames_ns, times->frame_count, 99);
     int64_t slowest_ns = percentile(times->medians_ns, times->round_count, 100);
     return (struct timing){times->frame_count, p50_ns / NS_PER_MS, p99_ns / NS_PER_MS,
+                           (double)times->cpu_ns / NS_PER_MS / times->frame_count,
                            100 * (double)(slowest_ns - times->medians_ns[0]) / p50_ns};
 }
 

@@ -12,6 +12,7 @@ enum { MIN_TIMED_ROUNDS = 3, PROBLEM_BYTES = 320 };
 struct timing {
     int frames; /* how many were timed; if 0, the other fields mean nothing */
     double p50_ms, p99_ms;
+    double cpu_ms;     /* the mean CPU time of a frame, in all the process's threads */
     double spread_pct; /* from the fastest round's median to the slowest's, in percent of p50 */
 };
 

@@ -77,9 +77,9 @@ static bool is_one_of(const char *word, const char *const words[])
 
 static enum status check_key(const struct config *config, const struct config_entry *entry)
 {
-    static const char *const commands[] = {"help",         "bench",        "pixel-format",
-                                           "list-devices", "list-filters", "list-presets",
-                                           "no-config",    "desktop",      NULL};
+    static const char *const commands[] = {
+        "help",         "bench",        "pixel-format", "output-format", "list-devices",
+        "list-filters", "list-presets", "no-config",    "desktop",       NULL};
     if (is_one_of(entry->key, commands))
         return config_refuse(&config->file, entry->line,
                              "%s cannot be a default; give --%s on the command line", entry->key,

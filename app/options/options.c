@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "base/suggest.h"
 #include "command/presets.h"
-#include "media/pixel_format.h"
+#include "options/bench_formats.h"
 #include "options/values.h"
 #include "sink/registry/registry.h"
 
@@ -105,9 +105,17 @@ static bool add_control(struct options *options, const char *name, const char *t
 
 static bool set_pixel_format(struct options *options, const char *name, const char *text)
 {
-    if (!parse_choice(name, text, PIXEL_FORMAT_NAMES, &(int){0}))
+    if (!parse_choice(name, text, BENCH_INPUT_FORMATS, &(int){0}))
         return false;
-    options->pixel_format = pixel_format_by_name(text)->engine;
+    options->pixel_format = bench_format_named(text);
+    return true;
+}
+
+static bool set_output_format(struct options *options, const char *name, const char *text)
+{
+    if (!parse_choice(name, text, BENCH_OUTPUT_FORMATS, &(int){0}))
+        return false;
+    options->output_format = bench_format_named(text);
     return true;
 }
 
@@ -187,8 +195,11 @@ static const struct option_row rows[] = {
     {{"threads", 0, "N", "CPU worker threads (default: one a processor)"}, .set = set_threads},
     {{"stats", 0, "FILE", "at exit, write counts, rate and latency as JSON"}, .set = set_stats},
     {{"bench", 0, NULL, "measure frame rates; with INPUT, find the bottleneck"}, FLAG(bench)},
-    {{"pixel-format", 0, PIXEL_FORMAT_NAMES, "the benchmark's frames (default: grey)"},
+    {{"pixel-format", 0, BENCH_INPUT_FORMATS, "the benchmark's frames (default: grey)"},
      .set = set_pixel_format},
+    {{"output-format", 0, BENCH_OUTPUT_FORMATS,
+      "the benchmark's results (default: auto, grey or BGR)"},
+     .set = set_output_format},
     {{"list-devices", 0, NULL, "describe the cameras, virtual cameras and GPUs"},
      FLAG(list_devices)},
     {{"list-filters", 0, NULL, "describe the filters"}, FLAG(list_filters)},

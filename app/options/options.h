@@ -18,10 +18,10 @@ struct options {
     const char *stats_path; /* or NULL */
     int64_t frame_limit;    /* 0 for none */
     int gpu;
-    int threads;                  /* 0 for one a processor */
-    camsieve_format pixel_format; /* of the benchmark's frames */
-    uint64_t given;               /* a bit for each option that the command line names */
-    bool no_input;                /* config.ini's is set aside */
+    int threads;                                 /* 0 for one a processor */
+    camsieve_format pixel_format, output_format; /* of the benchmark's frames and results */
+    uint64_t given; /* a bit for each option that the command line names */
+    bool no_input;  /* config.ini's is set aside */
     bool view_is_given, fullscreen_is_given, transfer_is_given, kernel_is_given;
     bool headless, fullscreen, overwrite, desktop;
     bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;

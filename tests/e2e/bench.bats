@@ -35,14 +35,16 @@ make_clip() {
     bench --bench -s 33x17 --threads 2
     holds '.version and .host.cpu and .gpus == [] and .gpu == null and .breakdown == null'
     holds '.results | all(.chain == "grey,box=3,sobel" and .width == 33 and .height == 17 and
-        .pixel_format == "grey")'
+        .pixel_format == "grey" and .output_format == "auto" and .jpeg_bytes == null)'
     holds '.results[0] | .backend == "cpu" and .threads == 2 and .kernel == null and
         .transfer == null and .verified == true and .skipped == null and .spread_pct >= 0 and
+        .cpu_ms >= 0 and
         .frame_ms.p50 <= .frame_ms.p99 and (.fps * .frame_ms.p50 | round) == 1000'
     holds '[.results[1:][] | "\(.kernel) \(.transfer)"] == ["textbook pageable", "textbook copy",
         "textbook zero-copy", "fast pageable", "fast copy", "fast zero-copy", "bus-limit zero-copy"]'
     holds '.results[1:] | all(.backend == "cuda" and (.skipped | startswith("no CUDA: ")) and
-        [.threads, .fps, .frame_ms.p50, .frame_ms.p99, .spread_pct, .verified] == [range(6) | null])'
+        [.threads, .fps, .frame_ms.p50, .frame_ms.p99, .cpu_ms, .spread_pct, .verified] ==
+        [range(7) | null])'
 }
 
 @test "the table is Markdown, with each reason once below it" {
@@ -51,7 +53,7 @@ make_clip() {
     [[ $(grep -c '^| 33x17 .*| CPU, 1 thread .*| exact  |$' <<<"$output") == 1 ]]
     [[ $(grep -c '^| 33x17 .*| CUDA .*skipped (1)' <<<"$output") == 7 ]]
     [[ $(grep -c 'no CUDA' <<<"$output") == 1 ]]
-    [[ $(awk -F'|' '/^\|/ { print NF }' <<<"$output" | sort -u) == 9 ]]
+    [[ $(awk -F'|' '/^\|/ { print NF }' <<<"$output" | sort -u) == 10 ]]
 }
 
 @test "without --threads the CPU runs with one thread and with all" {
@@ -68,10 +70,28 @@ make_clip() {
 
 @test "every pixel format is checked, with the stages that a view shows" {
     local format
-    for format in yuyv nv12 bgr; do
+    for format in yuyv nv12 bgr mjpeg; do
         bench "${SMALL[@]}" --pixel-format $format --view windows -f mirror,grey,box=5,sobel
         holds ".stages == [0, 2, 3, 4] and [.results[] | .pixel_format, .verified] == [\"$format\", true]"
     done
+}
+
+@test "every output format is checked, and named" {
+    local format formats
+    formats=$("$CAMSIEVE" --help | sed -n 's/^ *--output-format //p')
+    [[ $formats == *yuv420* ]]
+    for format in ${formats//|/ }; do
+        bench "${SMALL[@]}" --pixel-format mjpeg --output-format "$format" -f studio
+        holds "[.results[] | .output_format, .verified] == [\"$format\", true]"
+    done
+    run -0 "$CAMSIEVE" "${SMALL[@]}" --pixel-format mjpeg --output-format NV12
+    [[ $output == *'on mjpeg frames, to nv12'*' CPU ms |'* ]]
+}
+
+@test "MJPEG frames have a webcam's size, and no bus limit" {
+    bench --bench -s 1920x1080 --threads 1 --pixel-format mjpeg -f none
+    holds '.results[0] | .verified and .jpeg_bytes > 300 * 1024 and .jpeg_bytes < 330 * 1024'
+    holds '[.results[].kernel] | unique == [null, "fast", "textbook"]'
 }
 
 @test "a chain with no stages can be timed" {

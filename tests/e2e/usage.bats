@@ -91,6 +91,7 @@ setup() {
     refuses 2 "one list at a time" --list-filters --list-presets
     refuses 2 "--bench alone" --bench --list-filters
     refuses 2 "--pixel-format goes with --bench" --demo --pixel-format bgr
+    refuses 2 "--output-format goes with --bench" --demo --output-format nv12
     refuses 2 "--no-loop takes no value" --no-loop=1
     refuses 2 "limit is 16 outputs" --demo -o{1..17}.png
 }

@@ -30,6 +30,8 @@ completes() {
     completes --pix --pixel-format \
         --no-lo --no-loop \
         --no-in --no-input \
+        '--pixel-format m' '--pixel-format|mjpeg' \
+        '--output-format nv' '--output-format|nv12' \
         '--view sp' '--view|split' \
         --transfer=z --transfer=zero-copy \
         '-b cp' '-b|cpu'

@@ -8,49 +8,56 @@
 #include <string.h>
 #include <unistd.h>
 
-static camsieve_status spoil_last_pixel(camsieve_engine *engine, camsieve_chain *chain,
-                                        camsieve_frame *input, const camsieve_output outputs[],
+static camsieve_status spoil_last_pixel(struct bench_engine on, camsieve_chain *chain,
+                                        camsieve_frame *input, const camsieve_target targets[],
                                         int count, camsieve_frame *results[])
 {
-    camsieve_status status = camsieve_run(engine, chain, input, outputs, count, results);
+    camsieve_status status = bench_engine_run(on, chain, input, targets, count, results);
     if (status == CAMSIEVE_OK) {
         const camsieve_frame *last = results[count - 1];
-        size_t row = camsieve_frame_stride(last, 0) * (size_t)(camsieve_frame_height(last) - 1);
-        camsieve_frame_plane(last, 0)[row + (size_t)camsieve_frame_width(last) - 1] ^= 1;
+        camsieve_format format = camsieve_frame_format(last);
+        int plane = camsieve_format_planes(format) - 1;
+        size_t row = (size_t)camsieve_format_rows(format, plane, camsieve_frame_height(last)) - 1;
+        size_t column = camsieve_format_row_bytes(format, plane, camsieve_frame_width(last)) - 1;
+        camsieve_frame_plane(last, plane)[row * camsieve_frame_stride(last, plane) + column] ^= 1;
     }
     return status;
 }
 
 /* Sobel's corner is always 0, so a buffer from any earlier run has it right already. */
-static camsieve_status skip_first_pixel(camsieve_engine *engine, camsieve_chain *chain,
-                                        camsieve_frame *input, const camsieve_output outputs[],
+static camsieve_status skip_first_pixel(struct bench_engine on, camsieve_chain *chain,
+                                        camsieve_frame *input, const camsieve_target targets[],
                                         int count, camsieve_frame *results[])
 {
     camsieve_frame *next;
-    assert_int_equal(camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY,
+    assert_int_equal(camsieve_frame_acquire(on.engine, CAMSIEVE_FORMAT_GREY,
                                             camsieve_frame_width(input),
                                             camsieve_frame_height(input), &next),
                      CAMSIEVE_OK);
     uint8_t stale = *camsieve_frame_plane(next, 0) == 0xff ? 0xff : 0;
     camsieve_frame_release(next);
-    camsieve_status status = camsieve_run(engine, chain, input, outputs, count, results);
+    camsieve_status status = bench_engine_run(on, chain, input, targets, count, results);
     if (status == CAMSIEVE_OK)
         *camsieve_frame_plane(results[0], 0) = stale;
     return status;
 }
 
-static camsieve_status always_fail(camsieve_engine *engine, camsieve_chain *chain,
-                                   camsieve_frame *input, const camsieve_output outputs[],
+static camsieve_status always_fail(struct bench_engine on, camsieve_chain *chain,
+                                   camsieve_frame *input, const camsieve_target targets[],
                                    int count, camsieve_frame *results[])
 {
-    return camsieve_run(engine, chain, NULL, outputs, count, results);
+    return bench_engine_run(on, chain, NULL, targets, count, results);
 }
 
 /* Check the exit status, and the type of the one row's "verified". */
-static void expect(chain_runner *run_chain, const char *view, int status, json_type verified)
+static void expect(chain_runner *run_chain, const char *option, const char *value_given, int status,
+                   json_type verified)
 {
-    const char *const settings[][2] = {
-        {"size", "33x17"}, {"backend", "cpu"}, {"threads", "1"}, {"view", view}, {"json", NULL}};
+    const char *const settings[][2] = {{"size", "33x17"},
+                                       {"backend", "cpu"},
+                                       {"threads", "1"},
+                                       {option, value_given},
+                                       {"json", NULL}};
     struct options options;
     assert_int_equal(options_init(&options), STATUS_OK);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
@@ -74,22 +81,27 @@ static void expect(chain_runner *run_chain, const char *view, int status, json_t
 
 static void right_pixels_exit_0(void **state)
 {
-    expect(camsieve_run, "single", 0, JSON_TRUE);
+    expect(bench_engine_run, "view", "single", 0, JSON_TRUE);
 }
 
 static void one_wrong_bit_in_the_last_output_exits_1(void **state)
 {
-    expect(spoil_last_pixel, "grid", 1, JSON_FALSE);
+    expect(spoil_last_pixel, "view", "grid", 1, JSON_FALSE);
+}
+
+static void one_wrong_bit_in_the_last_plane_exits_1(void **state)
+{
+    expect(spoil_last_pixel, "output-format", "yuv420", 1, JSON_FALSE);
 }
 
 static void a_pixel_that_is_never_written_exits_1(void **state)
 {
-    expect(skip_first_pixel, "single", 1, JSON_FALSE);
+    expect(skip_first_pixel, "view", "single", 1, JSON_FALSE);
 }
 
 static void an_engine_that_fails_exits_1(void **state)
 {
-    expect(always_fail, "single", 1, JSON_NULL);
+    expect(always_fail, "view", "single", 1, JSON_NULL);
 }
 
 /* ---- Interleaved timing ---- */
@@ -133,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_pixels_exit_0),
         cmocka_unit_test(one_wrong_bit_in_the_last_output_exits_1),
+        cmocka_unit_test(one_wrong_bit_in_the_last_plane_exits_1),
         cmocka_unit_test(a_pixel_that_is_never_written_exits_1),
         cmocka_unit_test(an_engine_that_fails_exits_1),
         cmocka_unit_test(cases_take_turns_and_one_that_fails_is_left_out),
