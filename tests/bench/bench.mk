@@ -90,7 +90,8 @@ bench-kit:
 	@$(MAKE) $(JOBS) bench-programs >&2
 
 bench-peers: bench-kit
-	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process gpu gpu-process live)
+	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process call-cpu gpu \
+		gpu-process live call-gpu)
 
 bench-filters: bench-kit
 	@$(KIT)/suite --json $(KIT)/filters.json $(or $(PARTS),filters-cpu filters-gpu)

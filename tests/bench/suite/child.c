@@ -17,13 +17,14 @@
 #define MESSAGES_FILE "messages"
 
 /* It returns an errno value. */
-static int spawn(const char *program, const char *const words[], int output_fd, pid_t *child)
+static int spawn(const char *program, const char *const words[], int output_fd,
+                 const char *messages, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) ||
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
         posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, MESSAGES_FILE,
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600))
         die("out of memory");
     int error = posix_spawnp(child, program, &actions, NULL, (char *const *)words, environ);
@@ -40,6 +41,17 @@ static int explain_failure(struct suite *suite, const char *program)
     if (file)
         fclose(file);
     return results_fault(suite, "FAILED: %s: %s", program, last_line);
+}
+
+static int count_chain_lines(void)
+{
+    int count = 0;
+    FILE *file = fopen(MESSAGES_FILE, "re");
+    for (char line[1024]; file && fgets(line, sizeof line, file);)
+        count += strstr(line, "camsieve: chain: ") == line;
+    if (file)
+        fclose(file);
+    return count;
 }
 
 static double number_in(const json_t *object, const char *key)
@@ -102,8 +114,33 @@ static double watch_cpu_pct(pid_t child)
            (double)(readings[LAST_USED].time_ns - readings[0].time_ns);
 }
 
+/* With no window manager, keys go to the window under the pointer. It returns a note's number, or
+ * 0.
+ */
+static int press_until_end(struct suite *suite, pid_t child, const char *keys)
+{
+    for (size_t i = 0; wait_until_ns(-1, clock_now_ns() + NS_PER_S) && !has_ended(child); i++) {
+        const char key[] = {keys[i % strlen(keys)], '\0'};
+        pid_t tool;
+        int status;
+        int error = spawn("xdotool", WORDS("xdotool", "mousemove", "200", "200", "key", key),
+                          STDERR_FILENO, DISCARD, &tool);
+        if (error)
+            return results_note(suite, "cannot start xdotool: %s", strerror(error));
+        if (waitpid(tool, &status, 0) < 0 || status != 0)
+            return results_fault(suite, "FAILED: xdotool cannot press %s", key);
+    }
+    return 0;
+}
+
+/* What is done while the program runs. */
+struct attendance {
+    bool watches_cpu;
+    const char *keys; /* or NULL */
+};
+
 static struct outcome run(struct suite *suite, const char *output, const char *const words[],
-                          bool is_watched)
+                          struct attendance attendance)
 {
     char in_kit[PATH_MAX];
     snprintf(in_kit, sizeof in_kit, "%s/%s", suite->kit, words[0]);
@@ -113,9 +150,14 @@ static struct outcome run(struct suite *suite, const char *output, const char *c
 
     pid_t child;
     int64_t start_ns = clock_now_ns();
-    int error = spawn(words[0][0] == '.' ? in_kit : words[0], words, output_fd, &child);
+    int error =
+        spawn(words[0][0] == '.' ? in_kit : words[0], words, output_fd, MESSAGES_FILE, &child);
     close(output_fd);
-    struct outcome outcome = {.steady_cpu_pct = is_watched && !error ? watch_cpu_pct(child) : 0};
+    struct outcome outcome = {0};
+    if (!error && attendance.watches_cpu)
+        outcome.steady_cpu_pct = watch_cpu_pct(child);
+    if (!error && attendance.keys)
+        outcome.skipped = press_until_end(suite, child, attendance.keys);
     int status;
     struct rusage usage;
     if (error) {
@@ -126,28 +168,36 @@ static struct outcome run(struct suite *suite, const char *output, const char *c
         outcome.wall_s = (double)(clock_now_ns() - start_ns) / NS_PER_S;
         outcome.cpu_s = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     }
+    outcome.chain_changes = count_chain_lines();
     read_stats(&outcome);
     return outcome;
 }
 
 struct outcome child_run(struct suite *suite, const char *output, const char *const words[])
 {
-    return run(suite, output, words, false);
+    return run(suite, output, words, (struct attendance){0});
 }
 
 struct outcome child_watch(struct suite *suite, const char *const words[])
 {
-    return run(suite, "/dev/null", words, true);
+    return run(suite, DISCARD, words, (struct attendance){.watches_cpu = true});
 }
 
-int screen_start(struct suite *suite, pid_t *server)
+struct outcome child_press_keys(struct suite *suite, const char *const words[], const char *keys)
 {
-    const char *const words[] = {"Xvfb",         "-displayfd", "1",   "-screen",  "0",
-                                 "1920x1080x24", "-nolisten",  "tcp", "-noreset", NULL};
+    return run(suite, DISCARD, words, (struct attendance){.keys = keys});
+}
+
+int screen_start(struct suite *suite, const char *size, pid_t *server)
+{
+    char screen[32];
+    snprintf(screen, sizeof screen, "%sx24", size);
+    const char *const *words =
+        WORDS("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset");
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         die("cannot make a pipe: %s", strerror(errno));
-    int error = spawn(words[0], words, ends[1], server);
+    int error = spawn(words[0], words, ends[1], MESSAGES_FILE, server);
     close(ends[1]);
     FILE *pipe = fdopen(ends[0], "r");
     char display[16] = ":";

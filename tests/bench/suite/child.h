@@ -7,11 +7,14 @@
 #include <sys/types.h>
 
 #define STATS_FILE "stats.json"
+#define DISCARD "/dev/null"
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct outcome {
     int skipped; /* the note that says why it did not run to its end, or 0 */
     double cpu_s, wall_s;
     double steady_cpu_pct; /* of one core; only from child_watch() */
+    int chain_changes;     /* the `chain:` lines among its messages */
     /* From STATS_FILE, if it wrote one. */
     double frames_in, frames_out, frames_shown, seconds, latency_p99_ms;
 };
@@ -25,8 +28,12 @@ struct outcome child_run(struct suite *suite, const char *output, const char *co
 enum { STEADY_SECONDS = 5 };
 struct outcome child_watch(struct suite *suite, const char *const words[]);
 
-/* Start an X server with a 1080p screen, and set DISPLAY. It returns a note's number, or 0. */
-int screen_start(struct suite *suite, pid_t *server);
+/* The same for a program with windows, while xdotool presses one of `keys` each second, in turn. */
+struct outcome child_press_keys(struct suite *suite, const char *const words[], const char *keys);
+
+/* Start an X server with a screen of this size, such as "1920x1080", and set DISPLAY. It returns a
+ * note's number, or 0. */
+int screen_start(struct suite *suite, const char *size, pid_t *server);
 void screen_stop(pid_t server);
 
 #endif

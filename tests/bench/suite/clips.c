@@ -4,65 +4,13 @@
 #include "suite.h"
 
 #include <errno.h>
-#include <jpeglib.h>
 #include <libavformat/avformat.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FPS = 30, JPEG_QUALITY = 75, GREEN = 1 };
-
-struct coded_frame {
-    uint8_t *bytes;
-    unsigned long size;
-};
-
-typedef struct coded_frame frame_coder(const struct clip *clip, uint8_t *bgr);
-
-static void draw_frames(const struct clip *clip, frame_coder *code, struct coded_frame frames[FPS])
-{
-    size_t stride = 3 * (size_t)clip->width;
-    struct demo_scene *scene = demo_scene_create(clip->width, clip->height);
-    uint8_t *bgr = malloc(stride * (size_t)clip->height);
-    if (!scene || !bgr)
-        die("out of memory");
-    for (int i = 0; i < FPS; i++) {
-        demo_scene_draw(scene, i, (double)i / FPS, bgr, stride);
-        frames[i] = code(clip, bgr);
-    }
-    free(bgr);
-    demo_scene_destroy(scene);
-}
-
-static void free_frames(struct coded_frame frames[FPS])
-{
-    for (int i = 0; i < FPS; i++)
-        free(frames[i].bytes);
-}
+enum { DRAWN_FRAMES = 30, GREEN = 1 };
 
 /* ---- MJPEG ---- */
-
-/* On an error libjpeg says why and exits. */
-static struct coded_frame code_jpeg(const struct clip *clip, uint8_t *bgr)
-{
-    struct coded_frame frame = {0};
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &frame.bytes, &frame.size);
-    jpeg.image_width = (JDIMENSION)clip->width;
-    jpeg.image_height = (JDIMENSION)clip->height;
-    jpeg.input_components = 3;
-    jpeg.in_color_space = JCS_EXT_BGR;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, JPEG_QUALITY, TRUE);
-    jpeg.comp_info[0].v_samp_factor = 1;
-    jpeg_start_compress(&jpeg, TRUE);
-    for (JSAMPROW row = bgr; jpeg.next_scanline < jpeg.image_height; row += 3 * clip->width)
-        jpeg_write_scanlines(&jpeg, &row, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-    return frame;
-}
 
 static void check(const struct clip *clip, int status)
 {
@@ -70,17 +18,18 @@ static void check(const struct clip *clip, int status)
         die("%s: %s", clip->path, av_err2str(status));
 }
 
-void clip_write_mjpeg(const struct clip *clip)
+void clip_write_mjpeg(const struct clip *clip, struct jpeg_style style)
 {
-    struct coded_frame frames[FPS];
-    draw_frames(clip, code_jpeg, frames);
+    struct coded_frame frames[DRAWN_FRAMES];
+    if (!demo_jpegs_make(frames, DRAWN_FRAMES, clip->width, clip->height, style))
+        die("out of memory");
     AVFormatContext *file;
     check(clip, avformat_alloc_output_context2(&file, NULL, "avi", NULL));
     AVStream *stream = avformat_new_stream(file, NULL);
     AVPacket *packet = av_packet_alloc();
     if (!stream || !packet)
         die("out of memory");
-    stream->time_base = (AVRational){1, FPS};
+    stream->time_base = (AVRational){1, clip->fps};
     stream->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
     stream->codecpar->codec_id = AV_CODEC_ID_MJPEG;
     stream->codecpar->width = clip->width;
@@ -89,8 +38,8 @@ void clip_write_mjpeg(const struct clip *clip)
     check(clip, avio_open(&file->pb, clip->path, AVIO_FLAG_WRITE));
     check(clip, avformat_write_header(file, NULL));
     for (int i = 0; i < clip->frames; i++) {
-        packet->data = frames[i % FPS].bytes;
-        packet->size = (int)frames[i % FPS].size;
+        packet->data = frames[i % DRAWN_FRAMES].bytes;
+        packet->size = (int)frames[i % DRAWN_FRAMES].size;
         packet->pts = packet->dts = i;
         packet->flags = AV_PKT_FLAG_KEY;
         check(clip, av_write_frame(file, packet));
@@ -99,12 +48,12 @@ void clip_write_mjpeg(const struct clip *clip)
     check(clip, avio_closep(&file->pb));
     av_packet_free(&packet);
     avformat_free_context(file);
-    free_frames(frames);
+    coded_frames_free(frames, DRAWN_FRAMES);
 }
 
 /* ---- Y4M ---- */
 
-static struct coded_frame code_grey(const struct clip *clip, uint8_t *bgr)
+static struct coded_frame green_channel(const struct clip *clip, const uint8_t *bgr)
 {
     struct coded_frame frame = {.size = (size_t)clip->width * (size_t)clip->height};
     if (!(frame.bytes = malloc(frame.size)))
@@ -114,20 +63,35 @@ static struct coded_frame code_grey(const struct clip *clip, uint8_t *bgr)
     return frame;
 }
 
+static void draw_grey_frames(const struct clip *clip, struct coded_frame frames[DRAWN_FRAMES])
+{
+    size_t stride = 3 * (size_t)clip->width;
+    struct demo_scene *scene = demo_scene_create(clip->width, clip->height);
+    uint8_t *bgr = malloc(stride * (size_t)clip->height);
+    if (!scene || !bgr)
+        die("out of memory");
+    for (int i = 0; i < DRAWN_FRAMES; i++) {
+        demo_scene_draw(scene, i, (double)i / clip->fps, bgr, stride);
+        frames[i] = green_channel(clip, bgr);
+    }
+    free(bgr);
+    demo_scene_destroy(scene);
+}
+
 void clip_write_grey_y4m(const struct clip *clip)
 {
-    struct coded_frame frames[FPS];
-    draw_frames(clip, code_grey, frames);
+    struct coded_frame frames[DRAWN_FRAMES];
+    draw_grey_frames(clip, frames);
     FILE *file = fopen(clip->path, "we");
     if (!file)
         die("%s: %s", clip->path, strerror(errno));
     fprintf(file, "YUV4MPEG2 W%d H%d F%d:1 Ip A1:1 Cmono XCOLORRANGE=FULL\n", clip->width,
-            clip->height, FPS);
+            clip->height, clip->fps);
     for (int i = 0; i < clip->frames; i++) {
         fputs("FRAME\n", file);
-        fwrite(frames[i % FPS].bytes, 1, frames[i % FPS].size, file);
+        fwrite(frames[i % DRAWN_FRAMES].bytes, 1, frames[i % DRAWN_FRAMES].size, file);
     }
     if (ferror(file) || fclose(file) != 0)
         die("%s: %s; TMPDIR chooses another disk", clip->path, strerror(errno));
-    free_frames(frames);
+    coded_frames_free(frames, DRAWN_FRAMES);
 }

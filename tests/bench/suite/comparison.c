@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "bench/report.h"
+#include "options/bench_formats.h"
 
 /* A mean that is rounded another way moves each gradient by up to 4, and so the magnitude by 6. */
 enum { MAX_PEER_DIFFERENCE = 8 };
@@ -11,12 +12,13 @@ void suite_workload_open(struct workload *workload, const struct suite *suite,
 {
     struct workload_spec spec = {
         .format = format, .width = width / suite->shrink, .height = height / suite->shrink};
-    if (workload_create(workload, &suite->engines, &spec) != CAMSIEVE_OK)
-        die("%s", camsieve_last_error());
+    camsieve_status status = workload_create(workload, &suite->engines, &spec);
+    if (status != CAMSIEVE_OK)
+        die("%s", workload_problem(status));
 }
 
 void suite_workload_set_chain(struct workload *workload, const struct suite *suite,
-                              const char *chain, int output_count)
+                              const char *chain, int output_count, camsieve_format format)
 {
     struct workload_spec *spec = &workload->spec;
     camsieve_chain_release(spec->chain);
@@ -24,7 +26,8 @@ void suite_workload_set_chain(struct workload *workload, const struct suite *sui
         die("%s: %s", chain, camsieve_last_error());
     spec->output_count = output_count;
     for (int i = 0; i < output_count; i++)
-        spec->outputs[i].stage = camsieve_chain_length(spec->chain) - (output_count - 1 - i);
+        spec->outputs[i] =
+            workload_output(camsieve_chain_length(spec->chain) - (output_count - 1 - i), format);
     if (workload_expect(workload, &suite->engines) != CAMSIEVE_OK)
         die("%s: %s", chain, camsieve_last_error());
 }
@@ -77,7 +80,7 @@ static json_t *record(const struct comparison *comparison, struct entry *entry,
     /* clang-format off */
     json_object_update_new(result, json_pack("{s:s?, s:s, s:i, s:i, s:s}",
         "kind", comparison->kind, "chain", camsieve_chain_text(spec->chain),
-        "width", spec->width, "height", spec->height, "pixel_format", format_name(spec->format)));
+        "width", spec->width, "height", spec->height, "pixel_format", bench_format_name(spec->format)));
     /* clang-format on */
     if (!bench_case->problem[0]) {
         json_object_set_new(json_object_get(result, "frame_ms"), "p99",
@@ -104,7 +107,7 @@ static void record_engine(const struct comparison *comparison, struct entry *ent
         "kernel", kernel_name(engine_case->variant),
         "transfer", transfer_name(engine_case->variant),
         "threads", is_cuda ? json_null()
-                           : json_integer(camsieve_engine_threads(engine_case->engine)),
+                           : json_integer(camsieve_engine_threads(engine_case->on.engine)),
         "verified", pixels == PIXELS_UNCHECKED ? json_null() : json_boolean(pixels == PIXELS_RIGHT)));
     /* clang-format on */
 }

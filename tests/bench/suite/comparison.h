@@ -35,12 +35,12 @@ const struct figure *comparison_add_peer(struct comparison *comparison,
 /* Time each entry for about this long, and check its pixels. */
 void comparison_run(struct comparison *comparison, int entry_ms);
 
-/* A workload that owns its chain. Its outputs are the chain's last `output_count` stages. These
- * exit on failure. */
+/* A workload that owns its chain. Its outputs are the chain's last `output_count` stages, in
+ * `format`. These exit on failure. */
 void suite_workload_open(struct workload *workload, const struct suite *suite,
                          camsieve_format format, int width, int height);
 void suite_workload_set_chain(struct workload *workload, const struct suite *suite,
-                              const char *chain, int output_count);
+                              const char *chain, int output_count, camsieve_format format);
 void suite_workload_close(struct workload *workload);
 
 #endif

@@ -160,7 +160,8 @@ static void time_subject(struct survey *survey, struct subject subject)
     const char *only = getenv("ONLY");
     if (only && !strstr(where, only))
         return;
-    suite_workload_set_chain(&survey->workload, survey->suite, subject.chain, 1);
+    suite_workload_set_chain(&survey->workload, survey->suite, subject.chain, 1,
+                             CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {
         .suite = survey->suite, .name = subject.name, .kind = kind_names[subject.kind]};
     survey->timer(&comparison, &survey->workload, &subject, where);
@@ -207,11 +208,11 @@ void part_filters_cpu(struct suite *suite)
 
 void part_filters_gpu(struct suite *suite)
 {
-    if (suite->engines.pinned) {
+    if (suite->engines.pinned.engine) {
         time_all(suite, time_on_gpu);
         return;
     }
-    struct figure none = {.skipped = results_note(suite, "%s", suite->engines.cuda_problem)};
+    struct figure none = {.skipped = results_cuda_note(suite)};
     results_check(suite, (struct check){"Every filter and preset on CUDA", "the bus limit", none,
                                         none, TIME_AT_MOST, NO_TARGET});
 }

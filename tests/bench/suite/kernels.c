@@ -1,7 +1,7 @@
 /* The default chain from buffer to buffer, on the CPU and on CUDA. */
 #include "bench/host.h"
-#include "bench/report.h"
 #include "comparison.h"
+#include "options/bench_formats.h"
 
 enum { CPU_ENTRY_MS = 900, GPU_ENTRY_MS = 200 };
 
@@ -9,13 +9,13 @@ static void compare_box_widths(struct suite *suite, struct variant variant, cams
 {
     bool is_cuda = variant_is_cuda(variant);
     char name[64];
-    snprintf(name, sizeof name, "box=255, %s, %s", format_name(format),
+    snprintf(name, sizeof name, "box=255, %s, %s", bench_format_name(format),
              is_cuda ? "CUDA" : "one core");
     struct workload wide, narrow;
     suite_workload_open(&wide, suite, format, 1920, 1080);
     suite_workload_open(&narrow, suite, format, 1920, 1080);
-    suite_workload_set_chain(&wide, suite, "box=255", 1);
-    suite_workload_set_chain(&narrow, suite, "box=15", 1);
+    suite_workload_set_chain(&wide, suite, "box=255", 1, CAMSIEVE_FORMAT_AUTO);
+    suite_workload_set_chain(&narrow, suite, "box=15", 1, CAMSIEVE_FORMAT_AUTO);
 
     struct comparison comparison = {.suite = suite, .name = name};
     const struct figure *wide_ms = comparison_add_engine(&comparison, &wide, variant);
@@ -32,7 +32,7 @@ static void compare_one_core(struct suite *suite)
 {
     struct workload workload;
     suite_workload_open(&workload, suite, CAMSIEVE_FORMAT_GREY, 1920, 1080);
-    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1);
+    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1, CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {.suite = suite, .name = "One CPU core"};
     const struct figure *ours = comparison_add_engine(&comparison, &workload, ONE_CORE);
     const struct figure *opencv =
@@ -51,7 +51,7 @@ static void compare_two_cores(struct suite *suite)
 {
     struct workload workload;
     suite_workload_open(&workload, suite, CAMSIEVE_FORMAT_GREY, 3840, 2160);
-    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1);
+    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1, CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {.suite = suite, .name = "Two CPU cores, 4K"};
     const struct figure *two = comparison_add_engine(&comparison, &workload, TWO_CORES);
     const struct figure *one = comparison_add_engine(&comparison, &workload, ONE_CORE);
@@ -77,7 +77,7 @@ static void compare_gpu_peers(struct suite *suite)
 {
     struct workload workload;
     suite_workload_open(&workload, suite, CAMSIEVE_FORMAT_GREY, 1920, 1080);
-    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1);
+    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, 1, CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {.suite = suite, .name = "CUDA, grey 1080p"};
     const struct figure *ours = comparison_add_engine(&comparison, &workload, ZERO_COPY);
     const struct figure *limit = comparison_add_engine(&comparison, &workload, BUS_LIMIT);
@@ -124,7 +124,8 @@ static void compare_with_bus_limit(struct suite *suite, const struct bus_row *ro
 {
     struct workload workload;
     suite_workload_open(&workload, suite, row->format, row->width, row->height);
-    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, row->output_count);
+    suite_workload_set_chain(&workload, suite, DEFAULT_CHAIN, row->output_count,
+                             CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {.suite = suite, .name = row->name};
     const struct figure *ours = comparison_add_engine(&comparison, &workload, ZERO_COPY);
     const struct figure *limit = comparison_add_engine(&comparison, &workload, BUS_LIMIT);

@@ -26,6 +26,8 @@ static const struct part {
     {"gpu", part_gpu},
     {"gpu-process", part_gpu_process},
     {"live", part_live},
+    {"call-cpu", part_call_cpu},
+    {"call-gpu", part_call_gpu},
     {"filters-cpu", part_filters_cpu},
     {"filters-gpu", part_filters_gpu},
 };
@@ -110,7 +112,7 @@ int main(int argc, char *argv[])
         die("cannot find my own folder: %s", strerror(errno));
     suite.kit = dirname(program);
     enter_scratch();
-    struct bench_engines_config config = {camsieve_run, .wants_cuda = true, .threads = 2,
+    struct bench_engines_config config = {bench_engine_run, .wants_cuda = true, .threads = 2,
                                           .block_width = 16, .block_height = 16};
     if (bench_engines_open(&suite.engines, &config) != CAMSIEVE_OK)
         die("%s", camsieve_last_error());

@@ -77,7 +77,8 @@ void peer_case_open(struct peer_case *peer_case, const struct suite *suite,
                     const struct workload *workload, struct peer_case_config config)
 {
     const struct workload_spec *spec = &workload->spec;
-    camsieve_engine *engine = config.is_cuda ? suite->engines.pinned : suite->engines.one_core;
+    camsieve_engine *engine =
+        config.is_cuda ? suite->engines.pinned.engine : suite->engines.one_core.engine;
     *peer_case = (struct peer_case){
         .base.run_frame = run_frame,
         .instance = {spec->width, spec->height, camsieve_frame_stride(workload->pageable[0], 0),

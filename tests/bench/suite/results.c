@@ -24,7 +24,7 @@ void results_open(struct suite *suite)
     struct host host = host_describe();
     printf("- CPU: %s (%d available), %s\n", host.cpu, host.processors, host.system);
     camsieve_gpu gpu = {.size = sizeof gpu};
-    if (suite->engines.pinned && camsieve_gpu_describe(0, &gpu) == CAMSIEVE_OK)
+    if (suite->engines.pinned.engine && camsieve_gpu_describe(0, &gpu) == CAMSIEVE_OK)
         printf("- GPU: %s\n", gpu.name);
     puts("\n| Where | Against | camsieve, ms | Other, ms | Figure | Target | Verdict |\n"
          "|---|---|--:|--:|---|---|---|");
@@ -60,6 +60,12 @@ int results_fault(struct suite *suite, const char *format, ...)
     int number = add_note(suite, format, arguments);
     va_end(arguments);
     return number;
+}
+
+int results_cuda_note(struct suite *suite)
+{
+    return suite->engines.pinned.engine ? 0
+                                        : results_note(suite, "%s", suite->engines.cuda_problem);
 }
 
 static json_t *value_json(struct figure figure)

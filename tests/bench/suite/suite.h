@@ -1,5 +1,5 @@
-/* The benchmarks that hold camsieve to its targets. Every target is a ratio of times that were
- * taken together. */
+/* The benchmarks that hold camsieve to its targets. A ratio is of times that were taken together.
+ */
 #ifndef TESTS_BENCH_SUITE_SUITE_H
 #define TESTS_BENCH_SUITE_SUITE_H
 
@@ -27,6 +27,8 @@ void part_gpu(struct suite *suite);
 void part_process(struct suite *suite);
 void part_gpu_process(struct suite *suite);
 void part_live(struct suite *suite);
+void part_call_cpu(struct suite *suite);
+void part_call_gpu(struct suite *suite);
 void part_filters_cpu(struct suite *suite);
 void part_filters_gpu(struct suite *suite);
 
