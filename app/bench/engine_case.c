@@ -10,7 +10,8 @@ static bool run_input(struct engine_case *engine_case, unsigned index, camsieve_
     camsieve_engine *engine = engine_case->on.engine;
     bool is_pinned = engine == engine_case->engines->pinned.engine;
 
-    /* Cases share engines, so each run selects its own kernel and transfer. */
+    /* Cases share engines, so each run selects its own way to wait, kernel and transfer. */
+    camsieve_engine_set_spin(engine, !engine_case->sleeps);
     camsieve_status status = camsieve_engine_set_kernel(engine, engine_case->variant.kernel,
                                                         config->block_width, config->block_height);
     if (status == CAMSIEVE_OK)

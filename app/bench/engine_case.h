@@ -24,6 +24,7 @@ struct engine_case {
     const struct workload *workload;
     struct variant variant;
     struct bench_engine on;
+    bool sleeps; /* while it waits for the GPU, as a run does; otherwise it spins */
     unsigned frames_run;
     /* Recent results are held back from the pool, so that the output buffers rotate like the
      * inputs. */

@@ -22,7 +22,6 @@ static camsieve_status create(const struct bench_engines *engines, camsieve_back
     options.gpu = engines->config.gpu;
     options.threads = threads;
     options.max_frames = POOL_FRAMES;
-    options.spin = true;
     camsieve_status status = camsieve_engine_create(&options, &made->engine);
     return status == CAMSIEVE_OK ? camsieve_stream_create(made->engine, &made->stream) : status;
 }

@@ -89,6 +89,18 @@ static void skip_slow_rows(struct row_group *group)
 
 /* ---- Timing ---- */
 
+/* Spinning gives the steadiest times, but fills them with CPU time that a real run does not use. So
+ * a CUDA row's CPU time comes from a turn of its own, asleep. */
+static void time_asleep(struct engine_case *engine_case)
+{
+    struct bench_case *bench_case = &engine_case->base;
+    struct timing spinning = bench_case->timing;
+    engine_case->sleeps = true;
+    time_interleaved(&bench_case, 1, ROW_NS, 0); /* the fewest rounds */
+    spinning.cpu_ms = bench_case->timing.cpu_ms;
+    bench_case->timing = spinning;
+}
+
 static void time_rows(struct row_group *group, const struct workload *workload)
 {
     struct engine_case engine_cases[MAX_VARIANTS];
@@ -106,6 +118,8 @@ static void time_rows(struct row_group *group, const struct workload *workload)
     for (int i = 0; i < group->count; i++) {
         if (!group->is_selected[i])
             continue;
+        if (variant_is_cuda(group->rows[i].variant))
+            time_asleep(&engine_cases[i]);
         group->rows[i].pixels = engine_case_check(&engine_cases[i]);
         group->rows[i].timing = engine_cases[i].base.timing;
         group->rows[i].jpeg_bytes = workload_jpeg_bytes(workload);

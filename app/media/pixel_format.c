@@ -1,22 +1,21 @@
 #include "media/pixel_format.h"
 
 #include <linux/videodev2.h>
-#include <strings.h>
 
 /* The best for capture first: nothing to decode, the most chroma for the bytes, and grey last. */
 static const struct pixel_format formats[] = {
-    {V4L2_PIX_FMT_YUYV, AV_PIX_FMT_YUYV422, .engine = CAMSIEVE_FORMAT_YUYV, .name = "yuyv"},
+    {V4L2_PIX_FMT_YUYV, AV_PIX_FMT_YUYV422, .engine = CAMSIEVE_FORMAT_YUYV},
     {V4L2_PIX_FMT_UYVY, AV_PIX_FMT_UYVY422, .engine = CAMSIEVE_FORMAT_UYVY},
     {V4L2_PIX_FMT_YUV422P, AV_PIX_FMT_YUV422P, .engine = CAMSIEVE_FORMAT_YUV422},
-    {V4L2_PIX_FMT_NV12, AV_PIX_FMT_NV12, .engine = CAMSIEVE_FORMAT_NV12, .name = "nv12"},
+    {V4L2_PIX_FMT_NV12, AV_PIX_FMT_NV12, .engine = CAMSIEVE_FORMAT_NV12},
     {V4L2_PIX_FMT_YUV420, AV_PIX_FMT_YUV420P, .engine = CAMSIEVE_FORMAT_YUV420},
     {V4L2_PIX_FMT_YVU420, AV_PIX_FMT_YUV420P, .engine = CAMSIEVE_FORMAT_YUV420,
      .has_v_before_u = true},
-    {V4L2_PIX_FMT_BGR24, AV_PIX_FMT_BGR24, .engine = CAMSIEVE_FORMAT_BGR, .name = "bgr"},
+    {V4L2_PIX_FMT_BGR24, AV_PIX_FMT_BGR24, .engine = CAMSIEVE_FORMAT_BGR},
     {V4L2_PIX_FMT_RGB24, AV_PIX_FMT_RGB24, .engine = CAMSIEVE_FORMAT_RGB},
     {V4L2_PIX_FMT_MJPEG, AV_PIX_FMT_YUVJ422P, .engine = CAMSIEVE_FORMAT_AUTO, .is_jpeg = true},
     {V4L2_PIX_FMT_JPEG, AV_PIX_FMT_YUVJ422P, .engine = CAMSIEVE_FORMAT_AUTO, .is_jpeg = true},
-    {V4L2_PIX_FMT_GREY, AV_PIX_FMT_GRAY8, .engine = CAMSIEVE_FORMAT_GREY, .name = "grey"},
+    {V4L2_PIX_FMT_GREY, AV_PIX_FMT_GRAY8, .engine = CAMSIEVE_FORMAT_GREY},
     {0, AV_PIX_FMT_YUV444P, .engine = CAMSIEVE_FORMAT_YUV444},
     /* Only for a virtual camera that another program has fixed to one of them. */
     {V4L2_PIX_FMT_YVYU, AV_PIX_FMT_YVYU422, .engine = CAMSIEVE_FORMAT_AUTO},
@@ -47,14 +46,6 @@ const struct pixel_format *pixel_format_by_engine(camsieve_format format)
 {
     for (int i = 0; i < FORMAT_COUNT; i++)
         if (format != CAMSIEVE_FORMAT_AUTO && formats[i].engine == format)
-            return &formats[i];
-    return NULL;
-}
-
-const struct pixel_format *pixel_format_by_name(const char *name)
-{
-    for (int i = 0; i < FORMAT_COUNT; i++)
-        if (formats[i].name && strcasecmp(formats[i].name, name) == 0)
             return &formats[i];
     return NULL;
 }

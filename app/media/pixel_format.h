@@ -10,19 +10,14 @@ struct pixel_format {
     uint32_t fourcc;           /* V4L2's; 0 if it has none */
     enum AVPixelFormat ffmpeg; /* for JPEG: what is handed to the encoder */
     camsieve_format engine;    /* AUTO if it has none */
-    const char *name;          /* as the benchmark calls it; NULL if it does not offer it */
     bool has_v_before_u;       /* in V4L2's buffer, unlike in the other two */
     bool is_jpeg;
 };
-
-/* The names in the table, as the help lists them. */
-#define PIXEL_FORMAT_NAMES "grey|yuyv|nv12|bgr"
 
 /* Each returns NULL for a format that is not in the table. */
 const struct pixel_format *pixel_format_by_fourcc(uint32_t fourcc);
 const struct pixel_format *pixel_format_by_ffmpeg(enum AVPixelFormat format);
 const struct pixel_format *pixel_format_by_engine(camsieve_format format);
-const struct pixel_format *pixel_format_by_name(const char *name); /* in any letter case */
 
 /* Which to prefer from a camera where size and rate are the same: 0 is the best. Negative for a
  * format that direct capture cannot read. */
