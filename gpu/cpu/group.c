@@ -199,7 +199,7 @@ static void make_rows(struct walk *walk, int index, int top, int bottom)
 {
     struct band band = walk->band;
     for (band.top = top; band.top < bottom; band.top = band.bottom) {
-        band.bottom = index ? fill_input(walk, index, band.top, bottom) : bottom;
+        band.bottom = index > 0 ? fill_input(walk, index, band.top, bottom) : bottom;
         walk->loops[walk->group->passes[index].kind](&walk->tasks[index], &band);
     }
 }
@@ -208,12 +208,13 @@ void group_run(const struct group *group, const struct image images[], const ban
                struct band band, uint8_t *strips)
 {
     struct walk walk = {.group = group, .loops = loops, .band = band};
-    for (int i = 0; i < group->count; i++)
+    int last = group->count - 1;
+    for (int i = last; i >= 0; i--)
         walk.tasks[i] = plan_task(&group->passes[i], images, group->plan->constants);
-    for (int i = 1; i < group->count; i++) {
+    for (int i = last; i > 0; i--) {
         walk.inputs[i] = strip_before(group->plan, &group->passes[i]);
         walk.inputs[i].memory = strips;
         strips += strip_bytes(&walk.inputs[i]);
     }
-    make_rows(&walk, group->count - 1, band.top, band.bottom);
+    make_rows(&walk, last, band.top, band.bottom);
 }
