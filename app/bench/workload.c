@@ -82,8 +82,9 @@ static bool make_jpegs(struct workload *workload)
 {
     const struct workload_spec *spec = &workload->spec;
     workload->rotation = rotation_for_bytes(3 * (size_t)spec->width * (size_t)spec->height);
-    return demo_jpegs_make(workload->jpegs, workload->rotation, spec->width, spec->height,
-                           CALL_FRAME_STYLE);
+    struct jpeg_style style = CALL_FRAME_STYLE;
+    style.has_restarts = spec->has_restarts;
+    return demo_jpegs_make(workload->jpegs, workload->rotation, spec->width, spec->height, style);
 }
 
 camsieve_status workload_create(struct workload *workload, const struct bench_engines *engines,

@@ -11,6 +11,7 @@ struct workload_spec {
     camsieve_chain *chain; /* borrowed */
     camsieve_format format;
     int width, height;
+    bool has_restarts; /* of JPEGs */
     int output_count;
     camsieve_target outputs[MAX_WORKLOAD_OUTPUTS];
 };

@@ -2,7 +2,8 @@
 # make bench-filters  time every filter and preset
 # make bench-kit      only build the programs, in $(BUILD)/bench, to run here or on another machine
 #
-# NPP_DIR is where NPP lies, if not with the CUDA toolkit. docs/benchmark.md has the rest.
+# NPP_DIR and NVJPEG_DIR are where those libraries lie, if not with the CUDA toolkit.
+# docs/benchmark.md has the rest.
 
 KIT := $(BUILD)/bench
 PEERS := tests/bench/peers
@@ -11,8 +12,8 @@ HALIDE_LIBS ?= -lHalide14
 
 $(BUILD)/tests/bench/suite/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 $(BUILD)/$(PEERS)/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS) -fPIC \
-	$(call system_headers,$(CUDA_INCLUDES) -I$(HALIDE_INCLUDE) $(addprefix -I,$(NPP_INCLUDE)) \
-	$(call pkg_config,--cflags libavfilter))
+	$(call system_headers,$(CUDA_INCLUDES) -I$(HALIDE_INCLUDE) \
+	$(addprefix -I,$(NPP_INCLUDE) $(NVJPEG_INCLUDE)) $(call pkg_config,--cflags libavfilter))
 
 # As an archive, the program gives the suite only what that uses.
 $(BUILD)/tests/bench/app.a: $(call objects,$(APP_SOURCES))
@@ -56,11 +57,17 @@ $(SCHEDULES)/runtime.o: $(BUILD)/$(PEERS)/halide_generate
 $(KIT)/halide.so: $(call objects,$(PEERS)/halide.cpp) $(SCHEDULES)/runtime.o
 	$(call link,$(CXX),-shared $(SCHEDULES)/edges_*.o -pthread -ldl)
 
+# $(call include_with,HEADER,ROOT): the folder that has it, under ROOT or else with the toolkit.
+include_with = $(patsubst %/$(1),%,$(firstword $(wildcard $(addsuffix /$(1),$(if $(2),$(2)/include \
+	$(2)/targets/*/include,$(CUDA_INCLUDES:-I%=%) /usr/include)))))
+# The toolkit's folder comes first, since another may hold another version of its runtime.
+libraries_beside = $(CUDA_LIBS) $(foreach lib,$(realpath $(firstword $(wildcard $(1)/../lib64 \
+	$(1)/../lib))),-L$(lib) -Xlinker -rpath=$(lib))
+
 ifdef NVCC_PATH
 KIT_FILES += copy.so textbook
-NPP_FOLDERS := $(if $(NPP_DIR),$(NPP_DIR)/include $(NPP_DIR)/targets/*/include,$(CUDA_INCLUDES:-I%=%) \
-	/usr/include)
-NPP_INCLUDE := $(patsubst %/nppcore.h,%,$(firstword $(wildcard $(NPP_FOLDERS:%=%/nppcore.h))))
+NPP_INCLUDE := $(call include_with,nppcore.h,$(NPP_DIR))
+NVJPEG_INCLUDE := $(call include_with,nvjpeg.h,$(NVJPEG_DIR))
 endif
 $(KIT)/copy.so: $(call objects,$(PEERS)/copy.cu)
 	$(call link,$(CXX),-shared $(CUDA_LIBS) -pthread)
@@ -71,13 +78,19 @@ $(KIT)/textbook: $(call objects,$(PEERS)/textbook.cu)
 
 ifdef NPP_INCLUDE
 KIT_FILES += npp.so
-NPP_LIB := $(realpath $(firstword $(wildcard $(NPP_INCLUDE)/../lib64 $(NPP_INCLUDE)/../lib)))
 else
 UNTIDIED += $(PEERS)/npp.c
 endif
 $(KIT)/npp.so: $(call objects,$(PEERS)/npp.c)
-	$(call link,$(CC),-shared -L$(NPP_LIB) -Xlinker -rpath=$(NPP_LIB) -lnppif -lnppidei -lnppc \
-		$(CUDA_LIBS) -pthread)
+	$(call link,$(CC),-shared $(call libraries_beside,$(NPP_INCLUDE)) -lnppif -lnppidei -lnppc -pthread)
+
+ifdef NVJPEG_INCLUDE
+KIT_FILES += nvjpeg.so
+else
+UNTIDIED += $(PEERS)/nvjpeg.c
+endif
+$(KIT)/nvjpeg.so: $(call objects,$(PEERS)/nvjpeg.c)
+	$(call link,$(CC),-shared $(call libraries_beside,$(NVJPEG_INCLUDE)) -lnvjpeg -pthread)
 
 # ---- Commands ----
 
@@ -91,7 +104,7 @@ bench-kit:
 
 bench-peers: bench-kit
 	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process call-cpu gpu \
-		gpu-process live call-gpu)
+		gpu-process live decoding call-gpu)
 
 bench-filters: bench-kit
 	@$(KIT)/suite --json $(KIT)/filters.json $(or $(PARTS),filters-cpu filters-gpu)

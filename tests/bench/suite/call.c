@@ -48,18 +48,15 @@ static void check_frame_time(struct suite *suite, const char *where, int width, 
 
 /* Without CUDA these rows are skipped, but --quick tries them out on the CPU. */
 struct setup {
-    const char *backend;
+    bool is_cuda;
     int skipped;
 };
 
 static struct setup choose_setup(struct suite *suite)
 {
-    if (suite->engines.pinned.engine)
-        return (struct setup){"cuda", 0};
-    if (suite->shrink == 1)
-        return (struct setup){"cuda", results_cuda_note(suite)};
-    results_note(suite, "the call's whole program was only tried out, on the CPU");
-    return (struct setup){"cpu", 0};
+    if (!suite->engines.pinned.engine && suite->shrink > 1)
+        return (struct setup){.is_cuda = false};
+    return (struct setup){true, results_cuda_note(suite)};
 }
 
 /* `windows` is the option that opens them or not. */
@@ -69,8 +66,9 @@ static struct outcome send_to_y4m(struct suite *suite, struct setup setup, const
     char count[16];
     snprintf(count, sizeof count, "%d", frames);
     return convert(suite, frames, DISCARD,
-                   WORDS("./camsieve", "-b", setup.backend, clip->path, "--loop", "-n", count, "-f",
-                         CALL_CHAIN, "-o", "-", "--view=single", windows, "--stats", STATS_FILE));
+                   WORDS("./camsieve", "-b", setup.is_cuda ? "cuda" : "cpu", clip->path, "--loop",
+                         "-n", count, "-f", CALL_CHAIN, "-o", "-", "--view=single", windows,
+                         "--stats", STATS_FILE));
 }
 
 /* Starting CUDA costs as much as hundreds of frames, so a short run's time is taken off a long
@@ -87,7 +85,7 @@ static void check_cpu_time(struct suite *suite, struct setup setup, const struct
         second = send_to_y4m(suite, setup, clip, windows, many);
     check.ours =
         (struct figure){1000 * (second.cpu_s - first.cpu_s) / (many - few), second.skipped};
-    check.against = "ms of CPU time a frame";
+    check.against = setup.is_cuda ? "ms of CPU time a frame, CUDA" : "ms of CPU time a frame, CPU";
     check.measure = VALUE_AT_MOST;
     results_check(suite, check);
 }
@@ -100,7 +98,7 @@ static void check_cpu_times(struct suite *suite, struct setup setup)
     if (!setup.skipped)
         clip_write_mjpeg(&clip, CALL_FRAME_STYLE);
     check_cpu_time(suite, setup, &clip, "--headless",
-                   (struct check){"Whole process on CUDA, call frames, to Y4M", .target = 1.5});
+                   (struct check){"Whole process, call frames, studio, to Y4M", .target = 1.5});
     pid_t server = 0;
     if (!setup.skipped)
         setup.skipped = screen_start(suite, "960x540", &server);
@@ -127,14 +125,17 @@ static void check_4k60(struct suite *suite, struct setup setup)
         run.skipped = screen_start(suite, "1920x1080", &server);
     if (!run.skipped) {
         clip_write_mjpeg(&clip, CALL_FRAME_STYLE);
-        run = child_press_keys(suite,
-                               WORDS("./camsieve", "-b", setup.backend, clip.path, "--loop", "-n",
-                                     count, "--view=windows", "--stats", STATS_FILE),
-                               "234567891");
+        run =
+            child_press_keys(suite,
+                             WORDS("./camsieve", "-b", setup.is_cuda ? "cuda" : "cpu", clip.path,
+                                   "--loop", "-n", count, "--view=windows", "--stats", STATS_FILE),
+                             "234567891");
     }
     screen_stop(server);
     unlink(clip.path);
 
+    const char *where =
+        setup.is_cuda ? "4K60 MJPEG, four windows, CUDA" : "4K60 MJPEG, four windows, CPU";
     const struct {
         const char *what;
         double value;
@@ -149,7 +150,7 @@ static void check_4k60(struct suite *suite, struct setup setup)
         {"p99 latency, ms", run.latency_p99_ms, VALUE_AT_MOST, 3},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        results_check(suite, (struct check){"4K60 MJPEG, four windows, CUDA, changing presets",
+        results_check(suite, (struct check){where,
                                             rows[i].what,
                                             {rows[i].value, run.skipped},
                                             .measure = rows[i].measure,

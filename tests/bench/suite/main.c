@@ -26,6 +26,7 @@ static const struct part {
     {"gpu", part_gpu},
     {"gpu-process", part_gpu_process},
     {"live", part_live},
+    {"decoding", part_decoding},
     {"call-cpu", part_call_cpu},
     {"call-gpu", part_call_gpu},
     {"filters-cpu", part_filters_cpu},

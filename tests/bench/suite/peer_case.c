@@ -62,12 +62,13 @@ static int fastest_setting(const struct peer_case *peer_case, int64_t setting_ns
 }
 
 /* It stays loaded: neither CUDA nor OpenCV likes to be unloaded. */
-static const struct peer *load(struct bench_case *bench_case, const char *kit, const char *file)
+const void *peer_load(struct bench_case *bench_case, const struct suite *suite, const char *file,
+                      const char *symbol)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.so", kit, file);
+    snprintf(path, sizeof path, "%s/%s.so", suite->kit, file);
     void *library = dlopen(path, RTLD_NOW);
-    const struct peer *found = library ? dlsym(library, "peer") : NULL;
+    const void *found = library ? dlsym(library, symbol) : NULL;
     if (!found)
         bench_case_fail(bench_case, "the peer was not built, or lacks a library: %s", dlerror());
     return found;
@@ -87,7 +88,7 @@ void peer_case_open(struct peer_case *peer_case, const struct suite *suite,
         .inputs = config.is_cuda ? workload->pinned : workload->pageable,
     };
     if (engine)
-        peer_case->peer = load(&peer_case->base, suite->kit, config.file);
+        peer_case->peer = peer_load(&peer_case->base, suite, config.file, "peer");
     else
         bench_case_fail(&peer_case->base, "%s", suite->engines.cuda_problem);
     if (!peer_case->peer)

@@ -22,6 +22,10 @@ struct peer_case {
     unsigned frames_run;
 };
 
+/* What the kit's FILE.so exports under this name. If that is NULL, the case has a problem. */
+const void *peer_load(struct bench_case *bench_case, const struct suite *suite, const char *file,
+                      const char *symbol);
+
 /* Load the peer, time each of its settings briefly, and open the fastest. */
 void peer_case_open(struct peer_case *peer_case, const struct suite *suite,
                     const struct workload *workload, struct peer_case_config config);
