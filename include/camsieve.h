@@ -23,6 +23,7 @@ extern "C" {
 #define CAMSIEVE_MAX_PIXELS (1 << 27)
 #define CAMSIEVE_MAX_STAGES 32
 #define CAMSIEVE_MAX_TARGETS 33
+#define CAMSIEVE_MAX_JPEG_BYTES (1 << 28)
 
 /* ---- Errors ---- */
 
@@ -80,32 +81,6 @@ typedef struct camsieve_chain camsieve_chain;
  * the byte in `text` where the fault begins. */
 camsieve_status camsieve_chain_parse(const char *text, camsieve_chain **chain,
                                      size_t *error_offset);
-
-/* Gives the picture that a chain calls `name`, as a frame of any format and size. The reference
- * passes to the library, which may keep the frame for as long as the chain. On failure, write one
- * line on the cause to `problem`, and return any other status than CAMSIEVE_OK. */
-struct camsieve_frame;
-typedef camsieve_status (*camsieve_picture_reader)(void *user, const char *name,
-                                                   struct camsieve_frame **frame, char *problem,
-                                                   size_t problem_size);
-
-/* What a chain needs from its caller. Start from CAMSIEVE_CHAIN_OPTIONS_INIT. */
-typedef struct camsieve_chain_options {
-    size_t size;                          /* sizeof(camsieve_chain_options) */
-    camsieve_picture_reader read_picture; /* without one, a chain can name no picture */
-    void *user;
-} camsieve_chain_options;
-
-#define CAMSIEVE_CHAIN_OPTIONS_INIT                                                                \
-    {                                                                                              \
-        sizeof(camsieve_chain_options), NULL, NULL                                                 \
-    }
-
-/* camsieve_chain_parse() with options, which may be NULL. They are used only during this call, on
- * its thread. */
-camsieve_status camsieve_chain_parse_with(const char *text, const camsieve_chain_options *options,
-                                          camsieve_chain **chain, size_t *error_offset);
-
 camsieve_chain *camsieve_chain_retain(camsieve_chain *chain);
 void camsieve_chain_release(camsieve_chain *chain); /* accepts NULL */
 
@@ -147,7 +122,8 @@ typedef struct camsieve_options {
     }
 
 /* Runs chains and owns a pool of frames. One thread at a time may use an engine, except that any
- * thread may call camsieve_frame_acquire() and camsieve_engine_cuda_problem() meanwhile.
+ * thread may call camsieve_frame_acquire(), camsieve_frame_from_jpeg() and
+ * camsieve_engine_cuda_problem() meanwhile.
  * Calls that use CUDA make the engine's GPU the calling thread's current device. */
 typedef struct camsieve_engine camsieve_engine;
 
@@ -212,9 +188,11 @@ camsieve_status camsieve_frame_wrap(camsieve_format format, int width, int heigh
                                     uint8_t *const planes[], const size_t strides[],
                                     void (*done)(void *user), void *user, camsieve_frame **frame);
 
-/* A frame from the engine's pool with a copy of one JPEG, such as a frame of a camera's MJPEG. Only
- * its header is read now, for the size and the range. A run decodes it, on CUDA in kernels, and
- * fails with CAMSIEVE_ERROR_DAMAGED if it is cut or damaged. Any thread may call this. */
+/* A frame from the engine's pool with a copy of one JPEG, such as a frame of a camera's MJPEG. It
+ * is the only way to a frame of that format, whose stride is the JPEG's size. Only the header is
+ * read now, for the size and the range. A run decodes it, on CUDA in kernels, and may take one more
+ * frame from the pool for that. Both fail with CAMSIEVE_ERROR_DAMAGED if what they read is cut or
+ * damaged. Any thread may call this. */
 camsieve_status camsieve_frame_from_jpeg(camsieve_engine *engine, const uint8_t *data, size_t size,
                                          camsieve_frame **frame);
 
@@ -234,6 +212,32 @@ int camsieve_frame_height(const camsieve_frame *frame);
 /* A plane's first byte, and the bytes from one row to the next. NULL and 0 past the last plane. */
 uint8_t *camsieve_frame_plane(const camsieve_frame *frame, int plane);
 size_t camsieve_frame_stride(const camsieve_frame *frame, int plane);
+
+/* ---- Chains that name pictures ---- */
+
+/* Gives the picture that a chain calls `name`, as a frame of any format and size. The reference
+ * passes to the library, which may keep the frame for as long as the chain. On failure, write one
+ * line on the cause to `problem`, and return any other status than CAMSIEVE_OK. */
+typedef camsieve_status (*camsieve_picture_reader)(void *user, const char *name,
+                                                   camsieve_frame **frame, char *problem,
+                                                   size_t problem_size);
+
+/* What a chain needs from its caller. Start from CAMSIEVE_CHAIN_OPTIONS_INIT. */
+typedef struct camsieve_chain_options {
+    size_t size;                          /* sizeof(camsieve_chain_options) */
+    camsieve_picture_reader read_picture; /* without one, a chain can name no picture */
+    void *user;
+} camsieve_chain_options;
+
+#define CAMSIEVE_CHAIN_OPTIONS_INIT                                                                \
+    {                                                                                              \
+        sizeof(camsieve_chain_options), NULL, NULL                                                 \
+    }
+
+/* camsieve_chain_parse() with options, which may be NULL. They are used only during this call, on
+ * its thread. */
+camsieve_status camsieve_chain_parse_with(const char *text, const camsieve_chain_options *options,
+                                          camsieve_chain **chain, size_t *error_offset);
 
 /* ---- Filtering ---- */
 

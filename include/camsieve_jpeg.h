@@ -14,8 +14,6 @@
 extern "C" {
 #endif
 
-#define CAMSIEVE_MAX_JPEG_BYTES (1 << 28)
-
 /* False if decoding this JPEG frame ahead would be wasted: the GPU will decode it, or the engine's
  * last run did not look at its input. */
 bool camsieve_jpeg_needs_cpu(const camsieve_engine *engine, const camsieve_frame *frame);

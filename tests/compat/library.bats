@@ -43,13 +43,16 @@ build() {
     [[ $(ls "$PREFIX/include") == camsieve.h ]]
 }
 
-@test "a C99 program that calls every function works with either library" {
+@test "C99 programs that call every function work with either library" {
     for library in static shared; do
+        build "$library" cc -std=c99 "$RELEASED/stream_client.c"
+        ./client
+        mv client stream_client
         build "$library" cc -std=c99 "$RELEASED/client.c"
         run -0 ./client
         [[ $output == "$(pkg-config --modversion camsieve)" ]]
     done
-    nm -Du client | grep -o 'camsieve_.*_1\.0$' | sort >called
+    nm -Du client stream_client | grep -o 'camsieve_.*_1\.0$' | sort -u >called
     records symbols | sed -n '/_1\.0$/s/@@/@/p' | sort | diff - called
 }
 

@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
-# The example in docs/api.md does what the page says. docs.mk builds it.
+# The examples in docs/api.md do what the page says. docs.mk builds them.
 
 load ../e2e/common
+load ../e2e/outputs
 
 setup() {
     common_setup
     EXAMPLE=$TOOLS/../docs/example
+    TO_NV12=$TOOLS/../docs/to-nv12
     PROMISED=$(sed -n '/^.\{3\}text$/,/^.\{3\}$/p' "$BATS_TEST_DIRNAME/../../docs/api.md" | sed '1d;$d')
 }
 
@@ -22,4 +24,37 @@ setup() {
 @test "the API example reports a misspelt chain" {
     run -1 "$EXAMPLE-c" grey,sobl
     [[ $output == "example: "*sobl*sobel* ]]
+}
+
+# make_mjpeg FILE FRAMES: smooth colours in 4:3, which differ left from right and frame from frame.
+make_mjpeg() {
+    ffmpeg -v error -f lavfi -i "nullsrc=s=320x240,format=gbrp,geq=r=X*0.7:g=Y:b=200-40*N" \
+        -frames:v "$2" -pix_fmt yuvj422p -q:v 2 -f mjpeg "$1"
+}
+
+@test "the MJPEG example gives the NV12 that FFmpeg does, as C and as C++" {
+    make_mjpeg camera.mjpeg 2
+    ffmpeg -v error -i camera.mjpeg -f rawvideo -sws_flags accurate_rnd+full_chroma_int -vf \
+        format=gbrp,hflip,scale=960:720,pad=1280:720:160,scale=out_color_matrix=bt709:out_range=tv,format=nv12 \
+        expected.nv12
+    "$TO_NV12-c" mirror <camera.mjpeg >c.nv12
+    "$TOOLS/compare" c.nv12 expected.nv12 4 0.5
+    "$TO_NV12-c++" mirror <camera.mjpeg | cmp - c.nv12
+}
+
+@test "the page's command encodes every frame" {
+    make_mjpeg camera.mjpeg 3
+    ln -s "$TO_NV12-c" to-nv12
+    sed -n '/^\.\/to-nv12 /,/call\.mkv$/p' "$BATS_TEST_DIRNAME/../../docs/api.md" >command
+    bash -o pipefail command
+    [[ $(probe call.mkv stream=width,height,color_space) == 1280,720,bt709 ]]
+    holds_frames call.mkv 3
+}
+
+@test "the MJPEG example leaves out a damaged frame, and goes on" {
+    make_mjpeg one.jpg 1
+    "$TO_NV12-c" <one.jpg >one.nv12
+    { cat one.jpg && head -c -300 one.jpg && printf '\xff\xd9\0\0' && cat one.jpg; } >camera.mjpeg
+    "$TO_NV12-c" <camera.mjpeg 2>messages | cmp - <(cat one.nv12 one.nv12)
+    [[ -s one.nv12 && $(<messages) == 'to-nv12: a frame is left out: '?* ]]
 }

@@ -95,3 +95,43 @@ HAS_TYPE(camsieve_frame_stride, size_t (*)(const camsieve_frame *, int));
 
 HAS_TYPE(camsieve_run, camsieve_status (*)(camsieve_engine *, camsieve_chain *, camsieve_frame *,
                                            const camsieve_output *, int, camsieve_frame **));
+
+/* ---- Presets, pictures, JPEG frames, streams and targets ---- */
+
+HOLDS(CAMSIEVE_MAX_TARGETS >= 33 && CAMSIEVE_MAX_JPEG_BYTES >= 268435456);
+HOLDS(CAMSIEVE_ERROR_DAMAGED == 8 && CAMSIEVE_FORMAT_JPEG == 10);
+HOLDS(CAMSIEVE_FIT_BARS == 0 && CAMSIEVE_FIT_INSIDE == 1 && CAMSIEVE_FIT_COVER == 2 &&
+      CAMSIEVE_FIT_STRETCH == 3);
+
+FIELD(camsieve_preset, name, 0, const char *);
+FIELD(camsieve_preset, chain, 8, const char *);
+FIELD(camsieve_preset, help, 16, const char *);
+
+FIELD(camsieve_chain_options, size, 0, size_t);
+FIELD(camsieve_chain_options, read_picture, 8,
+      camsieve_status (*)(void *, const char *, camsieve_frame **, char *, size_t));
+FIELD(camsieve_chain_options, user, 16, void *);
+
+FIELD(camsieve_target, size, 0, size_t);
+FIELD(camsieve_target, stage, 8, int);
+FIELD(camsieve_target, format, 12, camsieve_format);
+FIELD(camsieve_target, matrix, 16, camsieve_matrix);
+FIELD(camsieve_target, range, 20, camsieve_range);
+FIELD(camsieve_target, width, 24, int);
+FIELD(camsieve_target, height, 28, int);
+FIELD(camsieve_target, fit, 32, camsieve_fit);
+FIELD(camsieve_target, even, 36, bool);
+FIELD(camsieve_target, black, 37, bool);
+
+HAS_TYPE(camsieve_preset_at, const camsieve_preset *(*)(int));
+HAS_TYPE(camsieve_chain_parse_with,
+         camsieve_status (*)(const char *, const camsieve_chain_options *, camsieve_chain **,
+                             size_t *));
+HAS_TYPE(camsieve_frame_from_jpeg,
+         camsieve_status (*)(camsieve_engine *, const uint8_t *, size_t, camsieve_frame **));
+HAS_TYPE(camsieve_stream_create, camsieve_status (*)(camsieve_engine *, camsieve_stream **));
+HAS_TYPE(camsieve_stream_destroy, void (*)(camsieve_stream *));
+HAS_TYPE(camsieve_stream_reset, void (*)(camsieve_stream *));
+HAS_TYPE(camsieve_stream_run,
+         camsieve_status (*)(camsieve_stream *, camsieve_chain *, camsieve_frame *, int64_t,
+                             const camsieve_target *, int, camsieve_frame **));
