@@ -3,9 +3,11 @@
  */
 #include "camsieve_jpeg.h"
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses this name. */
 __typeof__(camsieve_jpeg_needs_cpu) __wrap_camsieve_jpeg_needs_cpu;
 
 bool __wrap_camsieve_jpeg_needs_cpu(const camsieve_engine *engine, const camsieve_frame *frame)
 {
     return false;
 }
+/* NOLINTEND(bugprone-reserved-identifier) */

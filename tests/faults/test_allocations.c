@@ -2,11 +2,10 @@
 #include "session.h"
 
 #include "camsieve_jpeg.h"
+#include "gpu/support/jpegs.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include <jpeglib.h>
 
 __typeof__(strdup) faulty_strdup;
 void faulty_free(void *memory);
@@ -54,43 +53,23 @@ static void try_relocate(const void *unused)
     faulty_free(text);
 }
 
-enum { JPEG_GREY = 90 };
-
-static uint8_t jpeg_bytes[1024];
-
-/* One pixel. The bytes after its end are not looked at. */
-static void encode_jpeg(void)
-{
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    uint8_t *data = jpeg_bytes;
-    unsigned long size = sizeof jpeg_bytes;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &data, &size);
-    jpeg.image_width = jpeg.image_height = jpeg.input_components = 1;
-    jpeg.in_color_space = JCS_GRAYSCALE;
-    jpeg_set_defaults(&jpeg);
-    jpeg_start_compress(&jpeg, TRUE);
-    jpeg_write_scanlines(&jpeg, &(JSAMPROW){(uint8_t[]){JPEG_GREY}}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-}
-
 /* Each way to a JPEG's pixels: by a run, ahead of a run, and as a still. */
-static void try_jpeg(const void *unused)
+static void try_jpeg(const void *user)
 {
+    const test_jpeg *jpeg = user;
     camsieve_engine *engine = cpu_engine(DEFAULT_OPTIONS);
     camsieve_chain *chain = parse_chain("none");
     const camsieve_output output = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_AUTO};
     camsieve_frame *input, *results[3];
     trial_arm();
-    assert_true(attempt(camsieve_frame_from_jpeg(engine, jpeg_bytes, sizeof jpeg_bytes, &input)));
+    assert_true(attempt(camsieve_frame_from_jpeg(engine, jpeg->data, jpeg->size, &input)));
     assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[0])));
     assert_true(attempt(camsieve_jpeg_decode_ahead(engine, input)));
     assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[1])));
-    assert_true(attempt(camsieve_jpeg_salvage(engine, jpeg_bytes, sizeof jpeg_bytes, &results[2])));
+    assert_true(attempt(camsieve_jpeg_salvage(engine, jpeg->data, jpeg->size, &results[2])));
     for (int i = 0; i < LENGTH(results); i++) {
-        trial_require(*camsieve_frame_plane(results[i], 0) == JPEG_GREY, "the pixel is wrong");
+        trial_require(*camsieve_frame_plane(results[i], 0) == *camsieve_frame_plane(results[2], 0),
+                      "the pixel is wrong");
         camsieve_frame_release(results[i]);
     }
     camsieve_frame_release(input);
@@ -100,8 +79,11 @@ static void try_jpeg(const void *unused)
 
 static void decoding_a_jpeg(void **state)
 {
-    encode_jpeg();
-    assert_true(sweep(CALL_ALLOCATION, try_jpeg, NULL) > 0);
+    rng random = rng_named(__func__);
+    const test_jpeg jpeg =
+        make_jpeg(&random, &(jpeg_recipe){16, 16, 85, .sampling = SAMPLING_GREY});
+    assert_true(sweep(CALL_ALLOCATION, try_jpeg, &jpeg) > 0);
+    free(jpeg.data);
 }
 
 static void parsing(void **state)

@@ -1,13 +1,12 @@
 #include "source/camera/camera.h"
 
 #include "base/wait.h"
-#include "media/jpeg_pool.h"
 #include "source/camera/arrival.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/link.h"
 #include "source/camera/losses.h"
 #include "source/camera/next.h"
-#include "v4l2/ring.h"
+#include "v4l2/format.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>
@@ -309,12 +308,6 @@ bool camera_claims(const struct source_config *config)
     char path[PATH_MAX];
     return config->input ? node_named(config->input, path)
                          : config->waits_for_camera || node_find_first(path);
-}
-
-int camera_frames_held(int threads)
-{
-    /* And the frame being read: a copy, or a JPEG and its pixels. */
-    return MAX(RING_BUFFERS, jpeg_pool_frames_held(JPEG_LIVE, threads)) + 2;
 }
 
 static void camera_close(struct source *source)

@@ -1,5 +1,6 @@
 /* A camera read through V4L2 itself. */
 #include "media/jpeg_pool.h"
+#include "source/camera/camera.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/feed.h"
 #include "v4l2/ring.h"
@@ -24,6 +25,13 @@ struct direct_feed {
     bool has_sequence;
     uint32_t last_sequence;
 };
+
+/* No other feed holds as many. */
+int camera_frames_held(int threads)
+{
+    /* And the frame being read: a copy, or a JPEG and its pixels. */
+    return MAX(RING_BUFFERS, jpeg_pool_frames_held(JPEG_LIVE, threads)) + 2;
+}
 
 /* ---- Reading ---- */
 

@@ -153,7 +153,8 @@ static struct feed *feed_open(const struct feed_driver *driver, const char *meth
     if (!fake)
         abort();
     const struct mode mode = {V4L2_PIX_FMT_YUYV, 640, 480, camera->rate};
-    *fake = (struct fake_feed){{driver, mode, .method = method}, camera, .instance = camera->instance};
+    *fake =
+        (struct fake_feed){{driver, mode, .method = method}, camera, .instance = camera->instance};
     camera->is_open = true;
     feeds_open++;
     return &fake->feed;
