@@ -239,6 +239,30 @@ static void a_chain_must_fit_the_upright_picture(void **state)
     fixture_close(&with);
 }
 
+/* Scaled along the wrong axis first, it would pass through a picture beyond the limits. */
+static void the_longest_row_stretches_to_the_longest_column_and_back(void **state)
+{
+    enum { LEVEL = 77 };
+    fixture with = fixture_open("none", CAMSIEVE_FORMAT_GREY);
+    camsieve_frame_release(with.input);
+    with.input = noise(with.engine, CAMSIEVE_FORMAT_GREY, (frame_size){CAMSIEVE_MAX_SIDE, 1});
+    assert_ok(camsieve_frame_set_colour(with.input, CAMSIEVE_MATRIX_BT601, CAMSIEVE_RANGE_FULL));
+    memset(camsieve_frame_plane(with.input, 0), LEVEL, CAMSIEVE_MAX_SIDE);
+    for (int i = 0; i < 2; i++) {
+        camsieve_target target = sized(CAMSIEVE_FORMAT_GREY, camsieve_frame_height(with.input),
+                                       camsieve_frame_width(with.input));
+        target.fit = CAMSIEVE_FIT_STRETCH;
+        camsieve_frame *result;
+        assert_ok(run(&with, &target, 1, &result));
+        camsieve_frame_release(with.input);
+        with.input = result;
+    }
+    assert_int_equal(camsieve_frame_width(with.input), CAMSIEVE_MAX_SIDE);
+    for (int x = 0; x < CAMSIEVE_MAX_SIDE; x++)
+        assert_int_equal(camsieve_frame_plane(with.input, 0)[x], LEVEL);
+    fixture_close(&with);
+}
+
 /* ---- Refusals ---- */
 
 static void bad_targets_are_refused(void **state)
@@ -351,6 +375,7 @@ int main(void)
         cmocka_unit_test(a_frame_gives_the_same_result_at_any_time_and_after_a_reset),
         cmocka_unit_test(shapes_are_those_of_a_run),
         cmocka_unit_test(a_chain_must_fit_the_upright_picture),
+        cmocka_unit_test(the_longest_row_stretches_to_the_longest_column_and_back),
         cmocka_unit_test(bad_targets_are_refused),
         cmocka_unit_test(a_bad_count_leaves_the_results_untouched),
         cmocka_unit_test(a_run_that_empties_the_pool_gives_its_frames_back),

@@ -80,9 +80,11 @@ static void unfiltered_frames(void **state)
 {
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(100); i++) {
+    for (int i = 0; i < scaled(80); i++) {
         frame_size size = random_size(&random);
         target_job job = random_target_job(&random, "none", size, random_turn(&random));
+        if (i % 3 == 1)
+            use_random_jpeg(&random, &job);
         check_targets(suite, &job);
     }
 }
@@ -91,11 +93,13 @@ static void any_chain(void **state)
 {
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
-    for (int i = 0; i < scaled(150); i++) {
+    for (int i = 0; i < scaled(120); i++) {
         frame_size size = random_size(&random);
         chain_text chain = i % 3 ? random_chain(&random, rng_between(&random, 1, 4), size)
                                  : random_short_chain(&random, size);
         target_job job = random_target_job(&random, chain.text, size, random_turn(&random));
+        if (i % 4 == 1)
+            use_random_jpeg(&random, &job);
         check_targets(suite, &job);
     }
 }
@@ -153,7 +157,7 @@ static void change_one_thing(rng *random, target_job *job, int which)
 {
     picture_spec *picture = &job->base.picture;
     camsieve_target *target = &job->targets[rng_between(random, 0, job->count - 1)];
-    switch (which % 15) {
+    switch (which % 16) {
     case 0:
         target->stage = rng_between(random, 0, 2);
         break;
@@ -195,6 +199,11 @@ static void change_one_thing(rng *random, target_job *job, int which)
         break;
     case 13:
         picture->width = rng_between(random, 1, 30);
+        job->jpeg.width = job->jpeg.width ? picture->width : 0;
+        break;
+    case 14:
+        use_random_jpeg(random, job);
+        job->jpeg.width *= rng_one_in(random, 2);
         break;
     default:
         job->count = 3 - job->count;

@@ -1,10 +1,14 @@
 #include "check_targets.h"
 
+#include "camsieve_jpeg.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A picture, and the plainest engine's checked result for each target. */
 typedef struct target_trial {
+    test_jpeg jpeg; /* if the job has one; the picture then holds what libjpeg makes of it */
     test_picture picture;
     camsieve_frame *expected[CAMSIEVE_MAX_TARGETS];
 } target_trial;
@@ -158,12 +162,17 @@ static void spoil(const camsieve_frame *frame, const camsieve_frame *expected)
 /* ---- Running ---- */
 
 static void run_job(camsieve_engine *engine, camsieve_stream *stream, camsieve_chain *chain,
-                    const target_job *job, const test_picture *picture, placement where,
-                    camsieve_frame *results[])
+                    const target_job *job, const target_trial *trial, camsieve_frame *results[])
 {
     static int64_t time_ns;
-    camsieve_frame *input = picture_place(picture, engine, where);
+    camsieve_frame *input;
+    if (job->jpeg.width)
+        assert_ok(camsieve_frame_from_jpeg(engine, trial->jpeg.data, trial->jpeg.size, &input));
+    else
+        input = picture_place(&trial->picture, engine, job->base.placement);
     camsieve_frame_set_turn(input, job->turn);
+    if (job->jpeg.width && job->decodes_ahead)
+        assert_ok(camsieve_jpeg_decode_ahead(engine, input));
     if (camsieve_stream_run(stream, chain, input, ++time_ns, job->targets, job->count, results)) {
         print_target_job(job);
         fail_test("camsieve_stream_run: %s", camsieve_last_error());
@@ -182,14 +191,28 @@ static void keep_grey_within_limits(const test_picture *picture)
         levels[i] = levels[i] < 16 ? 16 : levels[i] > 235 ? 235 : levels[i];
 }
 
+static void draw_input(camsieve_engine *engine, const target_job *job, const picture_spec *spec,
+                       target_trial *trial)
+{
+    if (!job->jpeg.width) {
+        *trial = (target_trial){.picture = picture_draw(spec)};
+        keep_grey_within_limits(&trial->picture);
+        return;
+    }
+    trial->jpeg = make_jpeg(&(rng){spec->seed}, &job->jpeg);
+    camsieve_frame *pixels;
+    assert_ok(camsieve_jpeg_salvage(engine, trial->jpeg.data, trial->jpeg.size, &pixels));
+    trial->picture = picture_of_frame(pixels);
+    camsieve_frame_release(pixels);
+}
+
 static void prepare_trial(const test_suite *suite, camsieve_chain *chain, const target_job *job,
                           const picture_spec *spec, target_trial *trial)
 {
-    trial->picture = picture_draw(spec);
-    keep_grey_within_limits(&trial->picture);
+    draw_input(suite->plainest, job, spec, trial);
     camsieve_stream *stream;
     assert_ok(camsieve_stream_create(suite->plainest, &stream));
-    run_job(suite->plainest, stream, chain, job, &trial->picture, PLACE_POOL, trial->expected);
+    run_job(suite->plainest, stream, chain, job, trial, trial->expected);
     camsieve_stream_destroy(stream);
 
     test_picture upright = picture_turned(&trial->picture, job->turn);
@@ -213,7 +236,7 @@ static void check_variant(const test_suite *suite, int index, camsieve_stream *s
                                              job->base.block_height));
     for (int run = 0; run < 2; run++) {
         camsieve_frame *results[CAMSIEVE_MAX_TARGETS];
-        run_job(engine, stream, chain, job, &trials[run].picture, job->base.placement, results);
+        run_job(engine, stream, chain, job, &trials[run], results);
         for (int i = 0; i < job->count; i++) {
             if (!frames_are_equal(results[i], trials[run].expected[i])) {
                 print_target_job(job);
@@ -253,6 +276,7 @@ void check_video(const test_suite *suite, const test_video *video, const target_
     for (int i = 0; i < suite->count; i++)
         check_variant(suite, i, video->streams[i], video->chain, job, trials);
     for (int i = 0; i < 2; i++) {
+        free(trials[i].jpeg.data);
         picture_free(&trials[i].picture);
         release_frames(trials[i].expected, job->count);
     }

@@ -160,6 +160,19 @@ test_picture picture_draw(const picture_spec *spec)
     return drawn;
 }
 
+test_picture picture_of_frame(const camsieve_frame *frame)
+{
+    const ref_source from = frame_source(frame);
+    test_picture copy = allocate_picture(
+        &(picture_spec){camsieve_frame_format(frame), camsieve_frame_matrix(frame),
+                        camsieve_frame_range(frame), .width = from.width, .height = from.height});
+    for (int p = 0; p < REF_MAX_PLANES; p++)
+        for (int y = 0; y < ref_rows(from.format, p, from.height); y++)
+            memcpy(copy.planes[p] + y * copy.source.strides[p],
+                   from.planes[p] + y * from.strides[p], copy.source.strides[p]);
+    return copy;
+}
+
 test_picture picture_turned(const test_picture *picture, unsigned steps)
 {
     static const camsieve_format formats[] = {[REF_GREY] = CAMSIEVE_FORMAT_GREY,

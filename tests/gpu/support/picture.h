@@ -41,6 +41,9 @@ typedef struct test_picture {
 test_picture picture_draw(const picture_spec *spec);
 void picture_free(test_picture *picture);
 
+/* A copy of the frame, as it is stored. */
+test_picture picture_of_frame(const camsieve_frame *frame);
+
 /* The same pixels after the CAMSIEVE_TURN_ steps, as grey, BGR or YUV444. */
 test_picture picture_turned(const test_picture *picture, unsigned steps);
 

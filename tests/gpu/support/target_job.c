@@ -73,10 +73,23 @@ target_job random_target_job(rng *random, const char *chain, frame_size upright,
     return job;
 }
 
+void use_random_jpeg(rng *random, target_job *job)
+{
+    job->jpeg = random_jpeg_recipe(random, 1);
+    job->jpeg.width = job->base.picture.width;
+    job->jpeg.height = job->base.picture.height;
+    job->decodes_ahead = rng_one_in(random, 4);
+    job->base.picture.matrix = CAMSIEVE_MATRIX_BT601;
+    job->base.picture.range = CAMSIEVE_RANGE_FULL;
+}
+
 void print_target_job(const target_job *job)
 {
     static const char *const fits[] = {"bars", "inside", "cover", "stretch"};
     print_job(&job->base);
+    if (job->jpeg.width)
+        print_error("     but from a JPEG%s: %s\n", job->decodes_ahead ? ", decoded ahead" : "",
+                    jpeg_recipe_text(&job->jpeg));
     print_error("     turn %u\n", job->turn);
     for (int i = 0; i < job->count; i++) {
         const camsieve_target *target = &job->targets[i];

@@ -3,6 +3,7 @@
 #define TESTS_GPU_SUPPORT_TARGET_JOB_H
 
 #include "job.h"
+#include "jpegs.h"
 
 #define DEFAULT_TARGET ((camsieve_target)CAMSIEVE_TARGET_INIT)
 #define ALL_TURNS (CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR | CAMSIEVE_TURN_FLIP)
@@ -10,12 +11,17 @@
 typedef struct target_job {
     test_job base; /* its outputs are not used */
     unsigned turn;
+    jpeg_recipe jpeg; /* if it has a size, the input is such a JPEG, of the picture's seed */
+    bool decodes_ahead;
     camsieve_target targets[CAMSIEVE_MAX_TARGETS];
     int count;
 } target_job;
 
 /* Any picture of this upright size, in any kind of memory, and a few targets of any kind. */
 target_job random_target_job(rng *random, const char *chain, frame_size upright, unsigned turn);
+
+/* Makes the job's input a JPEG of any kind. Its size stays. */
+void use_random_jpeg(rng *random, target_job *job);
 
 /* Any target for that stage. Its size is often close to that of the job's input. */
 camsieve_target random_target(rng *random, const target_job *job, int stage);
