@@ -22,21 +22,28 @@ enum { SPARE_FRAMES = 32 };
 struct filtering {
     struct bench_case base;
     struct renderer renderer;
-    const struct sample *sample;
+    struct sample *sample;
     unsigned frames_run;
     struct rendered newest;
 };
 
+/* A JPEG that nobody decoded ahead shows its damage only here. It is left out, as in a run. */
 static bool filter_frame(struct bench_case *bench_case)
 {
     struct filtering *filtering = (struct filtering *)bench_case;
-    const struct sample *sample = filtering->sample;
-    unsigned index = filtering->frames_run++;
-    const struct render_request request = {
-        RENDER_NEW_FRAME, sample->kept[index % sample->kept_count], .time_ns = index};
+    struct sample *sample = filtering->sample;
     scene_release(&filtering->newest.scene);
-    return renderer_run(&filtering->renderer, &request, &filtering->newest) == RENDERING_DONE ||
-           bench_case_fail(bench_case, "%s", camsieve_last_error());
+    for (;;) {
+        unsigned index = filtering->frames_run++;
+        camsieve_frame **input = &sample->kept[index % sample->kept_count];
+        const struct render_request request = {RENDER_NEW_FRAME, *input, .time_ns = index};
+        enum rendering rendering = renderer_run(&filtering->renderer, &request, &filtering->newest);
+        if (rendering != RENDERING_DAMAGED || sample->kept_count == 1)
+            return rendering == RENDERING_DONE ||
+                   bench_case_fail(bench_case, "%s", camsieve_last_error());
+        camsieve_frame_release(*input);
+        *input = sample->kept[--sample->kept_count];
+    }
 }
 
 static bool is_tuning(const struct bench_case *bench_case)
@@ -138,6 +145,25 @@ static void note_sample(struct report *report, const struct sample *sample,
     note_step(report, STEP_DECODING, sample->decoding_ms, "");
 }
 
+/* Sources decode a JPEG's chroma only if the engine's last run read some. The sample is taken
+ * before any run, so a tiny JPEG goes first. If that fails, all is decoded, which only takes
+ * longer. */
+static void rehearse(camsieve_engine *engine, const struct workload_spec *spec)
+{
+    enum { SIDE = 16 };
+    camsieve_output outputs[MAX_WORKLOAD_OUTPUTS];
+    for (int i = 0; i < spec->output_count; i++)
+        outputs[i] = (camsieve_output){spec->outputs[i].stage, CAMSIEVE_FORMAT_AUTO};
+    struct coded_frame jpeg;
+    camsieve_frame *input = NULL, *results[MAX_WORKLOAD_OUTPUTS] = {0};
+    if (demo_jpegs_make(&jpeg, 1, SIDE, SIDE, CALL_FRAME_STYLE) &&
+        camsieve_frame_from_jpeg(engine, jpeg.bytes, jpeg.size, &input) == CAMSIEVE_OK)
+        camsieve_run(engine, spec->chain, input, outputs, spec->output_count, results);
+    frames_release(results, MAX_WORKLOAD_OUTPUTS);
+    camsieve_frame_release(input);
+    coded_frames_free(&jpeg, 1);
+}
+
 static bool time_steps(struct report *report, const struct options *options,
                        const struct pipeline_config *config, const char *display_problem)
 {
@@ -145,6 +171,7 @@ static bool time_steps(struct report *report, const struct options *options,
     source.engine = config->engine;
     source.threads = config->threads;
     source.loop = false;
+    rehearse(config->engine, &report->spec);
 
     struct sample sample = {0};
     struct filtering filtering = {.base = {.run_frame = filter_frame, .is_tuning = is_tuning},

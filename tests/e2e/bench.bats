@@ -120,6 +120,16 @@ make_clip() {
         .bottleneck == (.steps | max_by(.frame_ms).name)'
 }
 
+@test "on CUDA, a frame whose damage only filtering finds is left out" {
+    unset CUDA_VISIBLE_DEVICES
+    "$CAMSIEVE" --list-devices --json | jq -e '.gpus[0]' >/dev/null || skip 'there is no GPU'
+    make_clip %d.jpg
+    { head -c -300 2.jpg && printf '\xff\xd9'; } >cut && mv cut 2.jpg
+    ffmpeg -v error -i %d.jpg -c copy clip.avi
+    bench --bench -s 33x17 -b cuda --kernel fast --transfer zero-copy clip.avi
+    holds '.breakdown.steps[2] | .name == "filtering" and .frame_ms > 0 and .skipped == null'
+}
+
 @test "with a pipe the table is followed by the breakdown" {
     make_clip clip.y4m -pix_fmt yuv420p
     run -0 "$CAMSIEVE" "${SMALL[@]}" - < <(cat clip.y4m)
