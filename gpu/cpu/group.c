@@ -106,13 +106,28 @@ static bool works_on_channels(const struct pass *pass)
     return pass->kind == PASS_COLOUR || pass->kind == PASS_POINT || pass->kind == PASS_PACK;
 }
 
-/* The empty strip that a pass reads, which is not its group's first. */
-static struct strip strip_before(const struct plan *plan, const struct pass *pass)
+/* Between two passes that work on channels, colour need not be joined and split again. Any line
+ * passes between those two take the planes as they come. */
+static bool reads_planes(const struct group *group, int index)
 {
+    const struct pass *maker = &group->passes[index - 1];
+    const struct pass *user = &group->passes[index];
+    while (maker->kind == PASS_LINE && maker > group->passes)
+        maker--;
+    while (user->kind == PASS_LINE && user < group->passes + group->count - 1)
+        user++;
+    return works_on_channels(maker) && works_on_channels(user);
+}
+
+/* The empty strip that pass `index` reads, which is not the first. */
+static struct strip strip_before(const struct group *group, int index)
+{
+    const struct plan *plan = group->plan;
+    const struct pass *pass = &group->passes[index];
     struct strip strip = {.shape = plan->pictures[pass->in].shape,
                           .capacity = window_of(plan, pass, 0).rows - 1 + STRIP_ROWS};
     int channels = image_channels(&strip.shape);
-    int planes = works_on_channels(pass - 1) && works_on_channels(pass) ? channels : 1;
+    int planes = reads_planes(group, index) ? channels : 1;
     strip.row_bytes = channels * round_up((size_t)strip.shape.width, ROW_ALIGNMENT);
     for (int i = 0; i < planes; i++)
         strip.shape.strides[i] = strip.row_bytes;
@@ -150,7 +165,7 @@ size_t group_strip_bytes(const struct group *group)
 {
     size_t bytes = 0;
     for (int i = 1; i < group->count; i++) {
-        struct strip strip = strip_before(group->plan, &group->passes[i]);
+        struct strip strip = strip_before(group, i);
         bytes += strip_bytes(&strip);
     }
     return bytes;
@@ -212,7 +227,7 @@ void group_run(const struct group *group, const struct image images[], const ban
     for (int i = last; i >= 0; i--)
         walk.tasks[i] = plan_task(&group->passes[i], images, group->plan->constants);
     for (int i = last; i > 0; i--) {
-        walk.inputs[i] = strip_before(group->plan, &group->passes[i]);
+        walk.inputs[i] = strip_before(group, i);
         walk.inputs[i].memory = strips;
         strips += strip_bytes(&walk.inputs[i]);
     }

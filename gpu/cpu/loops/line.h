@@ -69,10 +69,9 @@ static void line_row(const struct task *task, const struct line_rows *rows, uint
     }
 }
 
-static void line_band(const struct task *task, const struct band *band)
+static void line_image(const struct task *task, const struct band *band, const struct image *in,
+                       const struct image *out)
 {
-    const struct image *in = &task->in;
-    const struct image *out = &task->out[0];
     const struct line *line = &task->with.line;
     ptrdiff_t channels = image_channels(in);
     int margin = line->reach * line->spacing + max_int(line->grow, 0);
@@ -86,6 +85,26 @@ static void line_band(const struct task *task, const struct band *band)
                        : image_row(in, clamp_int(y + offset, 0, in->height - 1));
         }
         line_row(task, &rows, image_row(out, y), out->width * (int)channels);
+    }
+}
+
+static struct image plane_as_grey(const struct image *image, int plane)
+{
+    return (struct image){CAMSIEVE_FORMAT_GREY, image->width, image->height,
+                          .planes = {image->planes[plane]}, .strides = {image->strides[plane]}};
+}
+
+/* The result has channel planes if the input has. */
+static void line_band(const struct task *task, const struct band *band)
+{
+    if (!has_channel_planes(&task->in)) {
+        line_image(task, band, &task->in, &task->out[0]);
+        return;
+    }
+    for (int plane = 0; plane < MAX_PLANES; plane++) {
+        struct image in = plane_as_grey(&task->in, plane);
+        struct image out = plane_as_grey(&task->out[0], plane);
+        line_image(task, band, &in, &out);
     }
 }
 

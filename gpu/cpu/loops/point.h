@@ -17,6 +17,16 @@ static void look_up_bytes(const uint8_t *table, const uint8_t *in, uint8_t *out,
         out[i] = table[in[i]];
 }
 
+/* A table may leave a channel as it is, as temperature's does green. */
+static void look_up_channel(const uint8_t *table, uint8_t *row, int width)
+{
+    uint8_t changes = 0;
+    for (int level = 0; level < LEVELS; level++)
+        changes |= table[level] ^ (uint8_t)level;
+    if (changes)
+        look_up_bytes(table, row, row, width);
+}
+
 /* The step is a copy, so that the compiler knows that no store changes it. */
 OP void colour_step(enum step_kind kind, struct point_step step, struct point_context at,
                     uint8_t *restrict b, uint8_t *restrict g, uint8_t *restrict r)
@@ -58,10 +68,10 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         colour_step(STEP_GREY, *step, at, b, g, r);
         break;
     case STEP_TABLE:
-        look_up_bytes(at.constants, b, b, at.width);
+        look_up_channel(at.constants, b, at.width);
         if (step->colour) {
-            look_up_bytes(at.constants + LEVELS, g, g, at.width);
-            look_up_bytes(at.constants + (TABLE_BYTES - LEVELS), r, r, at.width);
+            look_up_channel(at.constants + LEVELS, g, at.width);
+            look_up_channel(at.constants + (TABLE_BYTES - LEVELS), r, at.width);
         }
         break;
     case STEP_MATRIX:
