@@ -1,10 +1,9 @@
 /* Decoding a baseline JPEG in four kernels. The arithmetic is in ops/jpeg_*.h.
  *
  *   synchronise   a thread for each slice of bits finds the state in which that slice starts
- *   stitch        one block repairs the groups of slices that started wrongly, and adds up their
- * sums list          a thread for each slice notes where its blocks start, and their DC
- * coefficients transform     a thread for each 8x8 block reads its coefficients and makes its
- * pixels
+ *   stitch        one block repairs groups of slices that started wrongly, and adds up the groups
+ *   list          a thread for each slice notes where its blocks start, and their DC values
+ *   transform     a thread for each 8x8 block reads its coefficients and makes its pixels
  *
  * Blocks of threads meet only between kernels. None waits for another, so a card may run as few at
  * a time as it likes. Coefficients never reach global memory, and unwanted chroma is never read.
@@ -176,10 +175,13 @@ static __global__ void __launch_bounds__(JPEG_IDCT_THREADS)
     int count = jpeg_plane_blocks(&component);
     if (first >= count)
         return;
+    /* Indexing `out` would make each thread copy it to local memory. */
+    uint8_t *pixels = plane == 0 ? out.planes[0] : plane == 1 ? out.planes[1] : out.planes[2];
+    size_t stride = plane == 0 ? out.strides[0] : plane == 1 ? out.strides[1] : out.strides[2];
     share(&ac_table, &scan.tables->codes.tables[component.ac_table]);
-    report(index >= count || jpeg_decode_block(&scan, &ac_table, blocks, plane, index,
-                                               &coefficients[0][threadIdx.x], JPEG_IDCT_THREADS,
-                                               out.planes[plane], out.strides[plane]),
+    report(index >= count ||
+               jpeg_decode_block(&scan, &ac_table, blocks, plane, index,
+                                 &coefficients[0][threadIdx.x], JPEG_IDCT_THREADS, pixels, stride),
            verdict);
     if (plane == 0 && index == 0)
         verdict->has_run = 1;

@@ -89,7 +89,8 @@ camsieve_status engine_run_jpeg(camsieve_engine *engine, const struct plan *plan
             return status;
         if (cuda_has_decoded(engine->cuda)) {
             history->decoded_on_gpu++;
-            history->misses = history->runs_to_rest = 0;
+            history->misses = 0;
+            history->runs_to_rest = 0;
             return CAMSIEVE_OK;
         }
     }

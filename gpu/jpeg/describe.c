@@ -44,8 +44,8 @@ static void add_component(const struct jpeg_decompress_struct *jpeg, int index,
     for (int i = 0; i < component->MCU_blocks; i++) {
         const int shift = 2 * layout->mcu_blocks++;
         layout->block_components |= (unsigned)index << shift;
-        layout->block_dc_tables |= (unsigned)dc_table << shift;
-        layout->block_ac_tables |= (unsigned)ac_table << shift;
+        layout->block_tables |= (unsigned)(component->dc_tbl_no | component->ac_tbl_no << 1)
+                                << shift;
     }
     copy_codes(jpeg->dc_huff_tbl_ptrs[component->dc_tbl_no], &description->lists[dc_table]);
     copy_codes(jpeg->ac_huff_tbl_ptrs[component->ac_tbl_no], &description->lists[ac_table]);

@@ -74,8 +74,8 @@ static int build_tables(const struct jpeg_description *description, struct jpeg_
                                      &tables->codes.tables[i]);
     const struct jpeg_layout *layout = &description->layout;
     for (int i = 0; i < layout->mcu_blocks; i++)
-        flat_bits += zero_bits[jpeg_of_block(layout->block_dc_tables, i)] +
-                     zero_bits[jpeg_of_block(layout->block_ac_tables, i)];
+        flat_bits +=
+            zero_bits[jpeg_table_of(layout, i, false)] + zero_bits[jpeg_table_of(layout, i, true)];
     return max_int(flat_bits, 1);
 }
 

@@ -16,14 +16,28 @@ struct jpeg_reader {
 /* JPEG's bits come highest first, and every host of CUDA is little-endian. */
 OP uint32_t jpeg_swap_bytes(uint32_t word)
 {
+#ifdef __CUDA_ARCH__
+    return __byte_perm(word, 0, 0x0123);
+#else
     return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+#endif
+}
+
+/* Older cards cache a load near the thread only if it is marked read-only. */
+OP uint32_t jpeg_load_word(const uint32_t *word)
+{
+#ifdef __CUDA_ARCH__
+    return __ldg(word);
+#else
+    return *word;
+#endif
 }
 
 OP struct jpeg_reader jpeg_reader_at(const uint32_t *words, int position)
 {
     const uint32_t *at = words + (position >> 5);
-    struct jpeg_reader reader = {words, position, jpeg_swap_bytes(at[0]), jpeg_swap_bytes(at[1]),
-                                 at[2]};
+    struct jpeg_reader reader = {words, position, jpeg_swap_bytes(jpeg_load_word(at)),
+                                 jpeg_swap_bytes(jpeg_load_word(at + 1)), jpeg_load_word(at + 2)};
     return reader;
 }
 
@@ -42,7 +56,7 @@ OP void jpeg_skip_bits(struct jpeg_reader *reader, int count)
     if ((before ^ reader->position) & 32) {
         reader->high = reader->low;
         reader->low = jpeg_swap_bytes(reader->ahead);
-        reader->ahead = reader->words[(reader->position >> 5) + 2];
+        reader->ahead = jpeg_load_word(reader->words + (reader->position >> 5) + 2);
     }
 }
 

@@ -1,5 +1,4 @@
-/* A baseline JPEG's scan, as the host prepares it for the kernels. docs/cuda.md explains the
- * method.
+/* A baseline JPEG's scan, as the host prepares it for the kernels. See docs/cuda.md.
  *
  * The scan is a run of MCUs, each a few 8x8 blocks of every component. Restart markers divide it
  * into segments, which the decoder cuts into slices of equal length, one for each thread.
@@ -9,8 +8,7 @@
 
 #include "ops/image.h"
 
-/* The numbers to tune. They decide the speed, and which frames are left to libjpeg, but no pixel.
- */
+/* The numbers to tune. They decide the speed and which frames go to libjpeg, but no pixel. */
 enum {
     /* A slice is as long as this share of the frame's average MCU, within these limits. */
     JPEG_SLICE_PERCENT_OF_MCU = 150,
@@ -70,7 +68,8 @@ struct jpeg_layout {
     struct jpeg_component components[MAX_PLANES];
     int mcus_across, mcu_blocks, segment_blocks, blocks;
     /* Two bits for each block of an MCU, so that they stay in registers: */
-    unsigned block_components, block_dc_tables, block_ac_tables;
+    unsigned block_components;
+    unsigned block_tables; /* the number of its DC table, and above that of its AC table */
 };
 
 /* A Huffman table as a file gives it. */
@@ -104,9 +103,14 @@ struct jpeg_block {
     int first_bit, dc;
 };
 
-OP int jpeg_of_block(unsigned fields, int block)
+OP int jpeg_component_of(const struct jpeg_layout *layout, int block)
 {
-    return (int)(fields >> 2 * block & 3);
+    return (int)(layout->block_components >> 2 * block & 3);
+}
+
+OP int jpeg_table_of(const struct jpeg_layout *layout, int block, bool is_ac)
+{
+    return is_ac * JPEG_FIRST_AC_TABLE + (int)(layout->block_tables >> (2 * block + is_ac) & 1);
 }
 
 OP int jpeg_group_count(const struct jpeg_scan *scan)

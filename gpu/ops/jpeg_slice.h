@@ -107,13 +107,12 @@ OP bool jpeg_advance(const struct jpeg_layout *layout, const struct jpeg_codes *
                      struct jpeg_cursor *cursor)
 {
     bool is_dc = cursor->coefficient == 0;
-    int table =
-        jpeg_of_block(is_dc ? layout->block_dc_tables : layout->block_ac_tables, cursor->block);
+    int table = jpeg_table_of(layout, cursor->block, !is_dc);
     uint32_t bits = jpeg_peek_bits(&cursor->reader);
     int symbol = jpeg_find_symbol(&codes->tables[table], bits);
     jpeg_skip_bits(&cursor->reader, jpeg_symbol_bits(symbol));
     if (is_dc) {
-        int component = jpeg_of_block(layout->block_components, cursor->block);
+        int component = jpeg_component_of(layout, cursor->block);
         uint32_t difference = (uint32_t)jpeg_symbol_value(symbol, bits);
         cursor->sums.y += component == 0 ? difference : 0;
         cursor->sums.u += component == 1 ? difference : 0;
@@ -198,7 +197,7 @@ OP bool jpeg_list_blocks(const struct jpeg_scan *scan, const struct jpeg_codes *
         bool is_dc = cursor.coefficient == 0;
         is_clean = jpeg_advance(layout, codes, &cursor);
         if (is_clean && is_dc) {
-            int component = jpeg_of_block(layout->block_components, cursor.block);
+            int component = jpeg_component_of(layout, cursor.block);
             uint32_t dc = component == 0   ? cursor.sums.y
                           : component == 1 ? cursor.sums.u
                                            : cursor.sums.v;
