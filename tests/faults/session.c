@@ -1,8 +1,10 @@
 #include "session.h"
 
 #include "gpu/support/files.h"
+#include "gpu/support/jpegs.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WIDTH = 96, HEIGHT = 40, STRIDE = 3 * 2 * WIDTH };
@@ -27,7 +29,7 @@ struct setting {
 static const struct setting usual = {PLAIN, 1, .backend = CUDA};
 static const struct setting usual_on_cpu = {PLAIN, 1, .backend = CPU};
 
-/* The first three need no CUDA. */
+/* The first four need no CUDA. */
 static const struct change {
     const struct setting *from;
     struct setting to;
@@ -35,6 +37,8 @@ static const struct change {
     {&usual, {NULL, CAMSIEVE_FORMAT_YUYV, 1, .backend = CUDA}},
     {&usual, {PLAIN, 2, .backend = CUDA}},
     {&usual, {"box=9,gamma=2", CAMSIEVE_FORMAT_BGR, 1, IN_HEAP, .backend = CUDA}},
+    {&usual, {"gamma=2,mirror", CAMSIEVE_FORMAT_JPEG, 1, .backend = CUDA}},
+    {&usual, {"grey,sobel", CAMSIEVE_FORMAT_JPEG, 1, .backend = CUDA, .transfer = COPY}},
     {&usual, {PLAIN, 1, IN_POOL_WRAPPED, .backend = CUDA}},
     {&usual, {PLAIN, 1, .backend = CUDA, .transfer = COPY}},
     {&usual, {PLAIN, 1, .backend = CUDA, .kernel = CAMSIEVE_KERNEL_TEXTBOOK}},
@@ -42,7 +46,7 @@ static const struct change {
     {&usual_on_cpu, {PLAIN, 1, .backend = CUDA}},
 };
 
-enum { CPU_CHANGES = 3 };
+enum { CPU_CHANGES = 4 };
 
 /* A setting, and what is worked out once for all its trials. */
 struct prepared_setting {
@@ -121,6 +125,14 @@ static camsieve_frame *make_input(camsieve_engine *engine, const struct setting 
     camsieve_format format = setting->format;
     int scale = setting->scale;
     camsieve_frame *frame = *backing = NULL;
+    if (format == CAMSIEVE_FORMAT_JPEG) {
+        rng random = rng_named(__func__);
+        test_jpeg jpeg =
+            make_jpeg(&random, &(jpeg_recipe){WIDTH, HEIGHT, 85, .sampling = SAMPLING_422});
+        assert_true(attempt(camsieve_frame_from_jpeg(engine, jpeg.data, jpeg.size, &frame)));
+        free(jpeg.data);
+        return frame;
+    }
     if (setting->memory == IN_HEAP) {
         assert_true(attempt(wrap(format, scale, noise, STRIDE, &frame)));
         return frame;

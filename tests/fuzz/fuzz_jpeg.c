@@ -1,5 +1,4 @@
-/* The GPU decoder's steps: they keep within their buffers, and accept only what libjpeg reads
- * alike. */
+/* The GPU decoder's steps keep within their buffers, and accept only what libjpeg reads alike. */
 #include "fuzz.h"
 
 #include "jpeg/serial.h"

@@ -2,7 +2,7 @@
 
 SERIAL_JPEG := $(call objects,tests/jpeg/serial.c)
 
-$(SERIAL_JPEG): private PART_FLAGS = -Igpu
+$(BUILD)/tests/jpeg/%: private PART_FLAGS = $(TEST_FLAGS) -Igpu
 
 $(BUILD)/tests/jpeg/test_steps: %: %.c.o $(SERIAL_JPEG) \
 		$(call objects,$(addprefix tests/gpu/support/,harness.c jpegs.c)) $(BUILD)/libcamsieve.a
