@@ -109,7 +109,7 @@ bool demo_jpegs_make(struct coded_frame frames[], int count, int width, int heig
     memset(frames, 0, (size_t)count * sizeof *frames);
     size_t bytes = 3 * (size_t)width * (size_t)height;
     struct encoding encoding = {
-        .width = width, .height = height, .style = style, .bgr = malloc(bytes)};
+        .width = width, .height = height, .style = style, .bgr = calloc(bytes, 1)};
     int drawn_width = drawn_side(width, style.softness);
     int drawn_height = drawn_side(height, style.softness);
     size_t drawn_stride = 3 * (size_t)drawn_width;

@@ -45,8 +45,8 @@ make_mjpeg() {
 @test "the page's command encodes every frame" {
     make_mjpeg camera.mjpeg 3
     ln -s "$TO_NV12-c" to-nv12
-    sed -n '/^\.\/to-nv12 /,/call\.mkv$/p' "$BATS_TEST_DIRNAME/../../docs/api.md" >command
-    bash -o pipefail command
+    sed -n '/^\.\/to-nv12 /,/call\.mkv$/p' "$BATS_TEST_DIRNAME/../../docs/api.md" >encode.sh
+    bash -o pipefail encode.sh
     [[ $(probe call.mkv stream=width,height,color_space) == 1280,720,bt709 ]]
     holds_frames call.mkv 3
 }

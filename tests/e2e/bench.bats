@@ -124,7 +124,7 @@ make_clip() {
     unset CUDA_VISIBLE_DEVICES
     "$CAMSIEVE" --list-devices --json | jq -e '.gpus[0]' >/dev/null || skip 'there is no GPU'
     make_clip %d.jpg
-    { head -c -300 2.jpg && printf '\xff\xd9'; } >cut && mv cut 2.jpg
+    { head -c -300 2.jpg && printf '\xff\xd9'; } >cut.jpg && mv cut.jpg 2.jpg
     ffmpeg -v error -i %d.jpg -c copy clip.avi
     bench --bench -s 33x17 -b cuda --kernel fast --transfer zero-copy clip.avi
     holds '.breakdown.steps[2] | .name == "filtering" and .frame_ms > 0 and .skipped == null'
