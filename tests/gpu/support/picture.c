@@ -186,12 +186,10 @@ test_picture picture_turned(const test_picture *picture, unsigned steps)
     spec.width = upright.width;
     spec.height = upright.height;
     test_picture turned = allocate_picture(&spec);
-    for (size_t i = 0; i < ref_image_bytes(&upright); i++) {
-        if (spec.format == CAMSIEVE_FORMAT_YUV444)
-            turned.planes[i % 3][i / 3] = upright.pixels[i];
-        else
-            turned.planes[0][i] = upright.pixels[i];
-    }
+    size_t planes = camsieve_format_planes(spec.format);
+    for (size_t p = 0; p < REF_MAX_PLANES && turned.planes[p]; p++)
+        for (size_t i = 0; i < turned.source.strides[p] * spec.height; i++)
+            turned.planes[p][i] = upright.pixels[i * planes + p];
     ref_image_free(&stored);
     ref_image_free(&upright);
     return turned;
