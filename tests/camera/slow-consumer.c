@@ -29,13 +29,30 @@ static uint32_t frames_begun(void)
     return count;
 }
 
+/* The input may be a JPEG, so it takes a run to see it. */
+static uint8_t first_luma(camsieve_stream *stream, camsieve_chain *chain, camsieve_frame *input,
+                          int64_t time_ns)
+{
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.stage = 0;
+    target.format = CAMSIEVE_FORMAT_YUV422;
+    target.matrix = camsieve_frame_matrix(input);
+    target.range = camsieve_frame_range(input);
+    camsieve_frame *result;
+    if (camsieve_stream_run(stream, chain, input, time_ns, &target, 1, &result))
+        errx(1, "%s", camsieve_last_error());
+    const uint8_t luma = *camsieve_frame_plane(result, 0);
+    camsieve_frame_release(result);
+    return luma;
+}
+
 static camsieve_status run_slowly(camsieve_stream *stream, camsieve_chain *chain,
                                   camsieve_frame *input, int64_t time_ns,
                                   const camsieve_target targets[], int count,
                                   camsieve_frame *results[])
 {
     const uint32_t begun = frames_begun();
-    printf("%d\n", (uint8_t)(begun - 1 - *camsieve_frame_plane(input, 0)));
+    printf("%d\n", (uint8_t)(begun - 1 - first_luma(stream, chain, input, time_ns)));
     while (frames_begun() < begun + SLOWDOWN)
         wait_until_ns(-1, clock_now_ns() + 10 * NS_PER_MS);
     return camsieve_stream_run(stream, chain, input, time_ns, targets, count, results);
