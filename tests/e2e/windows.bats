@@ -257,3 +257,19 @@ fails_for_display() {
     : >libxcb-icccm.so.4
     LD_LIBRARY_PATH=$PWD${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} fails_for_display 'window toolkit'
 }
+
+# Stretching would repeat pixels, where the back end interpolates.
+@test "a finished picture is made again for a window whose edge was dragged" {
+    need_tools ffmpeg
+    start_display
+    make_card 480 270
+    start_app card.png -f grey --view single
+    id=$(window Greyscale)
+    for width in $(seq 400 16 640); do
+        xdotool windowsize "$id" "$width" $((width * 9 / 16))
+    done
+    "$CAMSIEVE" card.png -f grey,scale=640:360 -o large.png
+    ffmpeg -v error -i large.png -f rawvideo -pix_fmt gray expected.raw
+    wait_until shows Greyscale gray expected.raw
+    quit_app
+}
