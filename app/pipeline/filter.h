@@ -14,7 +14,7 @@ struct filter_thread {
      * There is none until one comes, and in a sleep. */
     struct timed_frame held;
     camsieve_frame *results[MAX_FED_SINKS];
-    camsieve_frame *full_size; /* the result, once a file has needed it so; else NULL */
+    camsieve_frame *full_size; /* the result at its own size; NULL until something needs that */
     uint64_t scene_number;
     bool panes_were_resized; /* since then */
     unsigned feed;           /* of the last frame that the stream was given */

@@ -74,6 +74,17 @@ static void release_results(struct filter_thread *filter)
     filter->full_size = NULL;
 }
 
+/* The result's pane if it happens to have the full size, which saves a file a second run. */
+static camsieve_frame *full_size_pane(const struct scene *scene)
+{
+    if (scene->pane_count == 0)
+        return NULL;
+    const struct pane *pane = &scene->panes[scene->pane_count - 1];
+    bool has_full_size = camsieve_frame_width(pane->frame) == pane->stage_size.width &&
+                         camsieve_frame_height(pane->frame) == pane->stage_size.height;
+    return has_full_size ? pane->frame : NULL;
+}
+
 /* If it is done, `timed` is the held frame, and the windows have its scene. Otherwise the held
  * frame and its results are as they were. The pool is sized never to run dry, but if it does,
  * frames come back. */
@@ -104,6 +115,7 @@ static enum rendering render(struct filter_thread *filter, struct timed_frame ti
     }
     release_results(filter);
     memcpy(filter->results, rendered.frames, sizeof filter->results);
+    filter->full_size = camsieve_frame_retain(full_size_pane(&rendered.scene));
     filter->stale_until_ns = 0;
     filter->panes_were_resized = false;
     filter->scene_number = rendered.scene.number = scene_number;

@@ -78,6 +78,14 @@ static void a_paused_picture_is_made_again_in_each_panes_new_size(void **state)
     assert_int_equal(video_facts_of("a.y4m").frame_count, 1);
 }
 
+static void start_with_small_panes(void)
+{
+    fixture_start(0);
+    resize_panes(2, 1);
+    fixture.frames_allowed = 1;
+    fixture_next_scene();
+}
+
 static int width_of_file(const char *pattern)
 {
     return video_facts_of(file_matching(pattern)).width;
@@ -86,10 +94,7 @@ static int width_of_file(const char *pattern)
 static void files_by_key_have_the_full_size_however_small_the_panes(void **state)
 {
     fixture_set_chain("invert");
-    fixture_start(0);
-    resize_panes(2, 1);
-    fixture.frames_allowed = 1;
-    fixture_next_scene();
+    start_with_small_panes();
     assert_pane(3, 8, 4, 32);
     fixture_order(ORDER_SNAPSHOT);
     fixture_order(ORDER_TOGGLE_RECORDING);
@@ -100,10 +105,19 @@ static void files_by_key_have_the_full_size_however_small_the_panes(void **state
     assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 255 - 1);
 }
 
-static void a_snapshot_that_cannot_be_made_is_refused(void **state)
+static void a_pane_of_full_size_serves_as_the_snapshot(void **state)
 {
     fixture_start(1);
     fixture_next_scene();
+    fixture_order(ORDER_SNAPSHOT);
+    assert_true(pipeline_finish(fixture.pipeline));
+    assert_int_equal(fixture.runs_begun, 1);
+    assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 1);
+}
+
+static void a_snapshot_that_cannot_be_made_is_refused(void **state)
+{
+    start_with_small_panes();
     fixture.failing_run = 2;
     struct answer answer = fixture_order(ORDER_SNAPSHOT);
     assert_true(answer.is_refused);
@@ -118,8 +132,7 @@ static void under_black_nothing_is_filtered_and_a_snapshot_is_black(void **state
     fixture_set_chain("invert");
     fixture.settings.view = VIEW_SINGLE;
     fixture.settings.black = true;
-    fixture_start(1);
-    fixture_next_scene();
+    start_with_small_panes();
     assert_int_equal(fixture.target_count, 2);
     assert_true(fixture.targets[0].black && fixture.targets[1].black);
     fixture_order(ORDER_SNAPSHOT);
@@ -205,6 +218,7 @@ int main(void)
         PIPELINE_TEST(the_pool_holds_a_frame_of_its_own_for_each_of_the_most_outputs),
         PIPELINE_TEST(a_paused_picture_is_made_again_in_each_panes_new_size),
         PIPELINE_TEST(files_by_key_have_the_full_size_however_small_the_panes),
+        PIPELINE_TEST(a_pane_of_full_size_serves_as_the_snapshot),
         PIPELINE_TEST(a_snapshot_that_cannot_be_made_is_refused),
         PIPELINE_TEST(under_black_nothing_is_filtered_and_a_snapshot_is_black),
         PIPELINE_TEST(a_chain_that_the_memory_cannot_hold_is_refused_under_black_too),
