@@ -75,6 +75,37 @@ static void each_call_has_its_own_reader_and_any_format_will_do(void **state)
     assert_refused(KEYED "room", strlen(KEYED), "cannot read pictures");
 }
 
+static camsieve_status lend_frame(void *user, const char *name, camsieve_frame **frame,
+                                  char *problem, size_t problem_size)
+{
+    *frame = camsieve_frame_retain(user);
+    snprintf(problem, problem_size, "%s", name);
+    return CAMSIEVE_OK;
+}
+
+/* A chain keeps a BGR picture without copying it, so a change to its pixels shows whether a run
+ * scales it again. */
+static void a_picture_is_scaled_once_for_a_chain_and_those_made_from_it(void **state)
+{
+    uint8_t pixels[2][6];
+    memset(pixels, 40, sizeof pixels);
+    camsieve_frame *picture;
+    assert_ok(camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 2, 2, (uint8_t *[]){pixels[0]},
+                                  (size_t[]){sizeof pixels[0]}, NULL, NULL, &picture));
+    const camsieve_chain_options options = {sizeof options, lend_frame, picture};
+    camsieve_chain *chain, *adjusted, *unprepared;
+    assert_ok(camsieve_chain_parse_with(KEYED "room", &options, &chain, NULL));
+    assert_ok(camsieve_chain_parse_with(KEYED "room", &options, &unprepared, NULL));
+    camsieve_frame_release(picture);
+    assert_ok(camsieve_chain_prepare(chain, 1, 1));
+    assert_ok(camsieve_chain_adjust(chain, -1, &adjusted));
+
+    memset(pixels, 90, sizeof pixels);
+    expect_behind(chain, (uint8_t[]){40, 40, 40});
+    expect_behind(adjusted, (uint8_t[]){40, 40, 40});
+    expect_behind(unprepared, (uint8_t[]){90, 90, 90});
+}
+
 static void a_reader_that_fails_is_quoted(void **state)
 {
     static const camsieve_status cases[][2] = {{CAMSIEVE_ERROR_MEMORY, CAMSIEVE_ERROR_MEMORY},
@@ -121,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_call_has_its_own_reader_and_any_format_will_do),
+        cmocka_unit_test(a_picture_is_scaled_once_for_a_chain_and_those_made_from_it),
         cmocka_unit_test(a_reader_that_fails_is_quoted),
         cmocka_unit_test(a_later_fault_gives_the_picture_back),
         cmocka_unit_test(options_may_be_larger_than_the_library_knows_but_not_smaller),
