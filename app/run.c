@@ -148,6 +148,8 @@ static enum status open_source(struct run_context *run)
     run->source.on_demand &= run_virtual_cameras(run->options) > 0;
     run->source.waits_for_camera = run_virtual_cameras(run->options) > 0 || run->options->desktop;
     run->source.stop_fd = run->stop.fd;
+    run->source.luma_only = !config->has_windows && !run_virtual_cameras(run->options) &&
+                            !camsieve_chain_needs_chroma(config->settings.chain);
     return source_open(&run->source, &config->source);
 }
 

@@ -137,6 +137,9 @@ camsieve_status camsieve_chain_shapes(camsieve_chain *chain,
  * would otherwise do: scaling the pictures that it names. It fails as that run would. */
 camsieve_status camsieve_chain_prepare(camsieve_chain *chain, int width, int height);
 
+/* False if the chain reads only the luma of YUV input, so that a decoder may skip chroma. */
+bool camsieve_chain_needs_chroma(const camsieve_chain *chain);
+
 /* A new chain in which the last stage that has a strength is `steps` stronger (or weaker).
  * CAMSIEVE_ERROR_CHAIN if no stage has one, or if it is at the end of its range already. */
 camsieve_status camsieve_chain_adjust(const camsieve_chain *chain, int steps,

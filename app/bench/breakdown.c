@@ -171,6 +171,7 @@ static bool time_steps(struct report *report, const struct options *options,
     source.engine = config->engine;
     source.threads = config->threads;
     source.loop = false;
+    source.luma_only = !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
     rehearse(config->engine, &report->spec);
 
     struct sample sample = {0};

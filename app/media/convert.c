@@ -28,7 +28,7 @@ static bool is_grey(const AVFrame *av_frame)
     return !is_rgb(av_frame) && av_pix_fmt_desc_get(av_frame->format)->nb_components < 3;
 }
 
-static camsieve_format format_for(const AVFrame *av_frame)
+static camsieve_format format_for(const AVFrame *av_frame, bool luma_only)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(av_frame->format);
     const camsieve_format twin = engine_twin(av_frame->format);
@@ -36,8 +36,11 @@ static camsieve_format format_for(const AVFrame *av_frame)
         return twin != CAMSIEVE_FORMAT_AUTO ? twin : CAMSIEVE_FORMAT_BGR;
     if (is_grey(av_frame))
         return CAMSIEVE_FORMAT_GREY;
-    if (twin != CAMSIEVE_FORMAT_AUTO)
+    /* The engine picks luma out of packed pixels faster than we could here. */
+    if (twin != CAMSIEVE_FORMAT_AUTO && !(luma_only && layout->comp[0].step == 1))
         return twin;
+    if (luma_only)
+        return CAMSIEVE_FORMAT_GREY;
     /* A hidden pixel must not share its chroma with one that shows. */
     if (!layout->log2_chroma_w || (alpha_is_in(av_frame->format) && !alpha_is_opaque(av_frame)))
         return CAMSIEVE_FORMAT_YUV444;
@@ -73,8 +76,9 @@ static camsieve_range range_of(const AVFrame *av_frame)
 enum fill convert_acquire(const struct converter *converter, const AVFrame *av_frame,
                           camsieve_frame **frame, struct fault *fault)
 {
-    const enum fill result = fill_acquire(converter->engine, format_for(av_frame), av_frame->width,
-                                          av_frame->height, frame, fault);
+    const enum fill result =
+        fill_acquire(converter->engine, format_for(av_frame, converter->luma_only), av_frame->width,
+                     av_frame->height, frame, fault);
     if (result == FILL_DONE)
         camsieve_frame_set_colour(*frame, matrix_of(av_frame), range_of(av_frame));
     return result;

@@ -12,6 +12,7 @@
 /* Zero `scaler`, and set the rest. For one thread at a time. */
 struct converter {
     camsieve_engine *engine;
+    bool luma_only; /* YUV becomes grey */
     enum background background;
     bool alpha_may_be_padding; /* it counts from the first picture in which it is not all zero */
     struct SwsContext *scaler;

@@ -22,7 +22,8 @@ struct source_config {
     const char *input;       /* as typed; NULL for the first camera, else the demo */
     bool demo;
     bool loop;
-    bool on_demand;        /* keep the camera closed while nothing wants its frames */
+    bool luma_only; /* a conversion will not look at chroma: a file may deliver YUV as grey */
+    bool on_demand; /* keep the camera closed while nothing wants its frames */
     bool waits_for_camera; /* if there is none yet, rather than fail or play the demo */
     const char *controls[MAX_CONTROLS]; /* NAME=VALUE, as typed */
     int control_count;

@@ -164,6 +164,11 @@ camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage)
     return asked->filter->role;
 }
 
+bool camsieve_chain_needs_chroma(const camsieve_chain *chain)
+{
+    return !chain->length || !chain->stages[0].filter->reads_luma;
+}
+
 static bool has_strength(const struct filter *filter)
 {
     for (int i = 0; i < MAX_ARGUMENTS; i++)

@@ -268,6 +268,7 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
     codec->threads = FFMIN(config->threads, MAX_THREADS);
     codec->converter =
         (struct converter){.engine = config->engine,
+                           .luma_only = config->luma_only,
                            .background = demux->is_still ? BACKGROUND_WHITE : BACKGROUND_BLACK,
                            .alpha_may_be_padding = alpha_may_be_padding(video)};
     codec->orientation = demux->orientation;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -94,6 +95,17 @@ bool byte_reader_read_rows(struct byte_reader *reader, uint8_t *data, size_t str
         if (!read_parts(reader, parts, count))
             return false;
     }
+    return true;
+}
+
+bool byte_reader_skip(struct byte_reader *reader, size_t bytes)
+{
+    if (bytes > 0 && reader->offset + (int64_t)bytes <= reader->size)
+        return byte_reader_seek(reader, reader->offset + (int64_t)bytes);
+    uint8_t unwanted[1 << 16];
+    for (; bytes > 0; bytes -= MIN(bytes, sizeof unwanted))
+        if (!byte_reader_read(reader, unwanted, MIN(bytes, sizeof unwanted)))
+            return false;
     return true;
 }
 

@@ -26,6 +26,7 @@ void byte_reader_close(struct byte_reader *reader);
 bool byte_reader_read(struct byte_reader *reader, void *data, size_t bytes);
 bool byte_reader_read_rows(struct byte_reader *reader, uint8_t *data, size_t stride,
                            size_t row_bytes, int rows);
+bool byte_reader_skip(struct byte_reader *reader, size_t bytes);
 
 /* Go to `offset` in a file. */
 bool byte_reader_seek(struct byte_reader *reader, int64_t offset);

@@ -150,12 +150,16 @@ static bool read_into_frame(struct y4m_reader *y4m, camsieve_frame *frame)
     const AVFrame *av_frame = y4m->av_frame;
     const size_t alpha_bytes =
         alpha_is_in(av_frame->format) ? (size_t)av_frame->width * av_frame->height : 0;
+    size_t unread_bytes = frame_bytes(av_frame) - alpha_bytes;
     for (int index = 0; camsieve_frame_plane(frame, index); index++) {
         const struct plane plane = fill_plane(frame, index);
         if (!byte_reader_read_rows(&y4m->reader, plane.data, plane.stride, plane.columns,
                                    plane.rows))
             return false;
+        unread_bytes -= (size_t)plane.columns * plane.rows;
     }
+    if (!byte_reader_skip(&y4m->reader, unread_bytes)) /* chroma that nobody looks at */
+        return false;
     if (!alpha_bytes)
         return true;
     if (!byte_reader_read(&y4m->reader, av_frame->data[3], alpha_bytes))
@@ -259,7 +263,7 @@ static enum status y4m_open(const struct source_config *config, struct source **
     }
     y4m->config = config;
     y4m->name = name;
-    y4m->converter = (struct converter){.engine = config->engine};
+    y4m->converter = (struct converter){.engine = config->engine, .luma_only = config->luma_only};
     byte_reader_open(&y4m->reader, config->input, config->stop_fd);
     if (!read_first_header(y4m)) {
         y4m_close(&y4m->source);

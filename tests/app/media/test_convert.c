@@ -78,9 +78,9 @@ static void randomise(AVFrame *picture)
                 picture->buf[i]->data[byte] &= (1 << (depth - 8)) - 1;
 }
 
-static camsieve_frame *convert(const AVFrame *picture)
+static camsieve_frame *convert(const AVFrame *picture, bool luma_only)
 {
-    struct converter converter = {.engine = engine};
+    struct converter converter = {.engine = engine, .luma_only = luma_only};
     struct fault fault;
     camsieve_frame *frame;
     assert_int_equal(convert_acquire(&converter, picture, &frame, &fault), FILL_DONE);
@@ -121,9 +121,9 @@ static int expected_sample(const AVFrame *picture, int index, int x, int y)
     return (int)lround(sample * alpha + black * (1 - alpha));
 }
 
-static void check_conversion(const AVFrame *picture)
+static void check_conversion(const AVFrame *picture, bool luma_only)
 {
-    camsieve_frame *frame = convert(picture);
+    camsieve_frame *frame = convert(picture, luma_only);
     for (int index = 0; index < component_count(frame); index++)
         for (int y = 0; y < picture->height; y++)
             for (int x = 0; x < picture->width; x++)
@@ -148,12 +148,12 @@ static void every_layout_keeps_its_samples(void **state)
     static const int sizes[][2] = {{1, 1}, {7, 5}, {64, 6}, {131, 3}};
     for (size_t name = 0; name < FF_ARRAY_ELEMS(names); name++) {
         for (size_t size = 0; size < FF_ARRAY_ELEMS(sizes); size++) {
-            for (int variant = 0; variant < 2; variant++) {
+            for (int variant = 0; variant < 4; variant++) {
                 AVFrame *picture =
                     blank_picture(av_get_pix_fmt(names[name]), sizes[size][0], sizes[size][1],
-                                  variant ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
+                                  variant & 1 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG);
                 randomise(picture);
-                check_conversion(picture);
+                check_conversion(picture, variant & 2);
                 av_frame_free(&picture);
             }
         }
@@ -183,7 +183,8 @@ static void check_each_hidden_pixel(enum AVPixelFormat format)
     for (int hidden = -1; hidden < WIDTH * HEIGHT; hidden++) {
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             set_alpha(picture, i % WIDTH, i / WIDTH, i == hidden ? 0 : opaque);
-        check_conversion(picture);
+        check_conversion(picture, false);
+        check_conversion(picture, true);
     }
     av_frame_free(&picture);
 }
@@ -214,7 +215,7 @@ static void every_deep_value_rounds_to_nearest(void **state)
         for (int y = 0; y < rows; y++)
             for (int x = 0; x < 256; x++)
                 ((uint16_t *)(picture->data[0] + y * picture->linesize[0]))[x] = y * 256 + x;
-        check_conversion(picture);
+        check_conversion(picture, false);
         av_frame_free(&picture);
     }
 }
@@ -230,7 +231,8 @@ static void untagged_pictures_get_their_usual_range(void **state)
     for (size_t i = 0; i < FF_ARRAY_ELEMS(cases); i++) {
         AVFrame *picture = blank_picture(cases[i].format, 2, 2, AVCOL_RANGE_UNSPECIFIED);
         randomise(picture);
-        camsieve_frame *frame = convert(picture);
+        camsieve_frame *frame = convert(picture, true);
+        assert_int_equal(camsieve_frame_format(frame), CAMSIEVE_FORMAT_GREY);
         assert_int_equal(camsieve_frame_range(frame), cases[i].range);
         camsieve_frame_release(frame);
         av_frame_free(&picture);

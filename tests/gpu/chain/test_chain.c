@@ -161,6 +161,21 @@ static void a_preset_counts_as_its_stages_towards_the_limit(void **state)
     assert_null(chain);
 }
 
+static void only_a_first_stage_on_grey_spares_chroma(void **state)
+{
+    static const struct {
+        const char *text;
+        bool needs_chroma;
+    } cases[] = {{"grey", false},    {"sobel,mirror", false}, {"threshold", false},
+                 {"laplace", true},  {"colormap", true},      {"none", true},
+                 {"box,grey", true}, {"mirror,sobel", true}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        camsieve_chain *chain = parse_chain(cases[i].text);
+        assert_int_equal(camsieve_chain_needs_chroma(chain), cases[i].needs_chroma);
+        camsieve_chain_release(chain);
+    }
+}
+
 static void adjusting_changes_the_last_strength(void **state)
 {
     static const struct {
@@ -272,6 +287,7 @@ int main(void)
         cmocka_unit_test(a_preset_stands_for_its_stages),
         cmocka_unit_test(every_preset_is_canonical_and_hides_no_filter),
         cmocka_unit_test(a_preset_counts_as_its_stages_towards_the_limit),
+        cmocka_unit_test(only_a_first_stage_on_grey_spares_chroma),
         cmocka_unit_test(adjusting_changes_the_last_strength),
         cmocka_unit_test(every_filter_is_described),
         cmocka_unit_test(a_file_name_may_start_from_the_home_folder),
