@@ -155,9 +155,10 @@ struct delivery filter_delivery_to_record(struct filter_thread *filter)
 
 /* A live source's damaged frame counts as dropped. A file's, and one that the run ends before, is
  * as if it had never come. */
-static void count_unfiltered(struct pipeline *pipeline, bool is_damaged)
+static void drop_unfiltered(struct pipeline *pipeline, camsieve_frame *frame, bool is_damaged)
 {
     struct summary *summary = &pipeline->measured.summary;
+    camsieve_frame_release(frame);
     pthread_mutex_lock(&pipeline->lock);
     if (is_damaged && pipeline->config->source->kind == SOURCE_LIVE)
         summary->dropped++;
@@ -169,6 +170,13 @@ static void count_unfiltered(struct pipeline *pipeline, bool is_damaged)
 
 bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
 {
+    /* A damaged file stops after one pass. Its reader may have begun the next before the last
+     * frames proved damaged here. */
+    if (timed.starts_over && filter->pipeline->config->source->is_damaged) {
+        drop_unfiltered(filter->pipeline, timed.frame, false);
+        return false;
+    }
+
     struct renderer *renderer = &filter->renderer;
     if (timed.feed != filter->feed)
         camsieve_stream_reset(renderer->stream);
@@ -181,8 +189,7 @@ bool filter_new_frame(struct filter_thread *filter, struct timed_frame timed)
         renderer->is_veiled = was_veiled;
         if (rendering == RENDERING_DAMAGED)
             source_report_damage(filter->pipeline->config->source, &timed, camsieve_last_error());
-        count_unfiltered(filter->pipeline, rendering == RENDERING_DAMAGED);
-        camsieve_frame_release(timed.frame);
+        drop_unfiltered(filter->pipeline, timed.frame, rendering == RENDERING_DAMAGED);
         return rendering == RENDERING_DAMAGED;
     }
     filter->held_came_hidden = renderer->settings.black;

@@ -65,9 +65,11 @@ ends_alike() {
     CAMSIEVE=$UNDECODED is_refused clip.avi 'near frame 1'
 }
 
-@test "damage ends a loop" {
-    damage 4
-    ends_alike 1 7 --loop clip.avi
+@test "damage ends a loop after one pass, also in the last frame" {
+    for nth in 4 8; do
+        damage "$nth"
+        ends_alike 1 7 --loop clip.avi
+    done
 }
 
 @test "windows that wait for the first frame get the first good one" {

@@ -29,6 +29,7 @@ struct file {
     struct decoded next; /* its frame, if it has one, is the next to deliver */
 
     int64_t packets, frames; /* in this pass through the file */
+    bool has_started_over;
     struct timeline timeline;
 
     pthread_mutex_t lock; /* guards the rest, since a run may find damage too */
@@ -95,7 +96,7 @@ static void report_damage(struct file *file, int64_t frame, const struct fault *
     file->source.is_damaged = true;
 }
 
-/* It cannot be a still, which is decoded before it is delivered. */
+/* The frame is a video's: a still is decoded before it is delivered. */
 static void file_report_damage(struct source *source, const struct timed_frame *timed,
                                const char *cause)
 {
@@ -133,8 +134,12 @@ static struct timed_frame stamp_frame(struct file *file, const struct decoded *d
     if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
         duration_ns = 0;
     const int64_t time_ns = timeline_place(&file->timeline, stamp_ns, duration_ns);
-    return (struct timed_frame){decoded->frame, time_ns, clock_now_ns(), duration_ns,
-                                .place = {file->frames, time_ns}};
+    return (struct timed_frame){decoded->frame,
+                                time_ns,
+                                clock_now_ns(),
+                                duration_ns,
+                                .place = {file->frames, time_ns},
+                                .starts_over = file->has_started_over && file->frames == 0};
 }
 
 static enum source_event cannot_fill(const struct file *file, enum fill fill)
@@ -172,6 +177,7 @@ static enum source_event finish_pass(struct file *file)
     if (!file->config->loop)
         return SOURCE_END;
     end_pass(file);
+    file->has_started_over = true;
     return start_pass(file) ? SOURCE_AGAIN : SOURCE_FAILED;
 }
 
