@@ -89,6 +89,7 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
 {
     const struct settings *wanted = &order->settings;
     const struct settings old = filter->renderer.settings;
+    const bool had_changed = filter->has_changed;
     camsieve_chain_retain(old.chain);
     if (order->ends_hiding)
         outputs_uncover(&filter->pipeline->outputs);
@@ -100,6 +101,7 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
         snprintf(answer->text, sizeof answer->text, "%s; keeping the last chain",
                  camsieve_last_error());
         renderer_configure(&filter->renderer, &old);
+        filter->has_changed = had_changed;
     } else if (wanted->chain != old.chain || wanted->black != old.black) {
         cancel_snapshots(filter);
     }
@@ -117,7 +119,7 @@ static void take_snapshot(struct filter_thread *filter)
         outputs_snapshot(&filter->pipeline->outputs, &current, frame);
 }
 
-/* The last filtering made nothing for a recording that did not exist, so it converts this frame. */
+/* The last rendering had no target for this recording, so its sink converts the first frame. */
 static void start_recording(struct filter_thread *filter)
 {
     camsieve_frame *frame = filter_full_size(filter);

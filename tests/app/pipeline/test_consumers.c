@@ -78,6 +78,23 @@ static void a_paused_picture_is_made_again_in_each_panes_new_size(void **state)
     assert_int_equal(video_facts_of("a.y4m").frame_count, 1);
 }
 
+static void a_resize_after_a_refused_chain_sends_streams_nothing(void **state)
+{
+    fixture.config.output_paths = (const char *[]){"a.y4m"};
+    fixture.config.output_count = 1;
+    fixture_start(1);
+    fixture_next_scene();
+    fixture.settings.paused = true;
+    fixture_apply();
+    fixture_next_scene();
+    fixture_set_chain("crop=99:9");
+    assert_true(fixture_order(ORDER_SETTINGS).is_refused);
+    resize_panes(20, 12);
+    fixture_next_scene();
+    assert_true(pipeline_finish(fixture.pipeline));
+    assert_int_equal(video_facts_of("a.y4m").frame_count, 1);
+}
+
 static void start_with_small_panes(void)
 {
     fixture_start(0);
@@ -217,6 +234,7 @@ int main(void)
         PIPELINE_TEST(a_file_alone_has_only_its_own_pixels_made),
         PIPELINE_TEST(the_pool_holds_a_frame_of_its_own_for_each_of_the_most_outputs),
         PIPELINE_TEST(a_paused_picture_is_made_again_in_each_panes_new_size),
+        PIPELINE_TEST(a_resize_after_a_refused_chain_sends_streams_nothing),
         PIPELINE_TEST(files_by_key_have_the_full_size_however_small_the_panes),
         PIPELINE_TEST(a_pane_of_full_size_serves_as_the_snapshot),
         PIPELINE_TEST(a_snapshot_that_cannot_be_made_is_refused),
