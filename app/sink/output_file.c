@@ -129,16 +129,14 @@ static void prepare_pipe(struct output_file *file)
     fcntl(file->fd, F_SETPIPE_SZ, PIPE_BYTES);
 }
 
-/* An old file is emptied only once it is known that no other run is writing it. */
 static bool take_over(struct output_file *file)
 {
     if (!claim_file(file->fd)) {
         file->is_new = false;
         return output_file_fail(file, "write there", CLAIM_REFUSAL);
     }
-    if (!file->is_new && ftruncate(file->fd, 0) != 0)
-        return fail_with_errno(file, "replace it");
-    file->is_ours_alone = true;
+    file->holds_old_bytes = !file->is_new;
+    file->is_ours_alone = file->is_new;
     return true;
 }
 
@@ -195,6 +193,18 @@ static bool is_still_ours(struct output_file *file)
     return false;
 }
 
+/* An old file is emptied only once there is something to put in its place. */
+static bool discard_old_bytes(struct output_file *file)
+{
+    if (!file->holds_old_bytes)
+        return true;
+    if (ftruncate(file->fd, 0) != 0)
+        return fail_with_errno(file, "replace it");
+    file->holds_old_bytes = false;
+    file->is_ours_alone = true;
+    return true;
+}
+
 /* Wait for a slow reader without limit; once the run is interrupted, for READER_PATIENCE_MS. */
 static bool wait_for_room(struct output_file *file)
 {
@@ -219,7 +229,8 @@ static bool recover(struct output_file *file)
 
 bool output_file_write_pieces(struct output_file *file, struct iovec pieces[], int count)
 {
-    if (file->has_failed || file->reader_has_left || !is_still_ours(file))
+    if (file->has_failed || file->reader_has_left || !discard_old_bytes(file) ||
+        !is_still_ours(file))
         return false;
     while (count > 0) {
         ssize_t written = writev(file->fd, pieces, count);

@@ -31,6 +31,7 @@ struct output_file {
     int interrupt_fd;
     int flags_to_restore; /* of a pipe that others share; -1 for none */
     bool is_open, is_new, is_seekable;
+    bool holds_old_bytes; /* it was there before, and nothing has been written yet */
     bool has_failed, reader_has_left;
 
     /* For telling what others do to the file. */
@@ -38,7 +39,8 @@ struct output_file {
     off_t bytes_written, last_size;
 };
 
-/* Waits for the reader of a named pipe. Refuses a file that another run is writing. */
+/* Waits for the reader of a named pipe. Refuses a file that another run is writing. An existing
+ * file keeps its contents until the first write. */
 bool output_file_open(struct output_file *file, const struct output_target *target);
 
 bool output_file_write(struct output_file *file, const void *bytes, size_t size);

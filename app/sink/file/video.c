@@ -244,7 +244,7 @@ static int64_t take_tick(struct video *video, int64_t time_ns)
 static bool write_view(struct video *video, AVFrame *view, int64_t time_ns)
 {
     struct sink *sink = &video->sink;
-    /* Only now, so that a refused frame or a lack of memory leaves an existing file alone. */
+    /* Only now, so that a frame which the encoder refuses creates no file. */
     if (!video->has_header && (!output_file_open(&sink->file, &sink->config->target) ||
                                !check(video, note_progress(video, write_header(video)))))
         return false;

@@ -151,6 +151,22 @@ static void a_failure_at_close_is_a_failure(void **state)
     assert_said("late: cannot write: Bad file descriptor");
 }
 
+static void an_old_file_is_kept_until_the_first_write(void **state)
+{
+    const struct output_target target = {"old", .overwrite = true, .stop = &stop};
+    assert_true(save(target, "precious"));
+    struct output_file unwritten = {0}, written = {0};
+    assert_true(output_file_open(&unwritten, &target));
+    assert_true(output_file_close(&unwritten));
+    assert_int_equal(size_of("old"), strlen("precious"));
+
+    assert_true(output_file_open(&written, &target));
+    assert_true(output_file_write(&written, "x", 1));
+    assert_true(output_file_write(&written, "y", 1));
+    assert_true(output_file_close(&written));
+    assert_int_equal(size_of("old"), 2);
+}
+
 static void a_file_that_appears_after_the_check_is_kept(void **state)
 {
     assert_true(save((struct output_target){.path = "file"}, "precious"));
@@ -190,6 +206,7 @@ int main(void)
         cmocka_unit_test(frames_with_equal_or_earlier_times_are_all_kept),
         cmocka_unit_test(without_its_encoder_video_is_mpeg4),
         cmocka_unit_test(a_failure_at_close_is_a_failure),
+        cmocka_unit_test(an_old_file_is_kept_until_the_first_write),
         cmocka_unit_test(a_file_that_appears_after_the_check_is_kept),
         cmocka_unit_test(a_taken_name_gets_a_number_even_with_overwrite),
     };

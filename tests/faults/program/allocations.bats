@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The whole program with each of its allocations failing in turn. `make test-faults` runs these.
-# shellcheck disable=SC2154 # sweep.bash sets exit_status and call for the judges
+# shellcheck disable=SC2154 # sweep.bash sets exit_status for the judges
 
 load ../../e2e/common
 load ../../e2e/display
@@ -52,12 +52,12 @@ is_old() {
 }
 
 # After a failure: the old file, or a whole new one. A stream may stop early, but not before it has
-# begun, unless beginning it is what failed.
+# begun.
 is_unharmed() {
     is_old "$1" || case $1 in
     *.png | *.jpg) ffprobe -v error "$1" ;;
     *.json) jq -e .frames_out "$1" >/dev/null ;;
-    *) [[ -s $1 || $call == avformat_write_header ]] ;;
+    *) [[ -s $1 ]] ;;
     esac
 }
 
