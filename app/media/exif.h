@@ -5,8 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The CAMSIEVE_TURN_ steps that a whole JPEG, PNG, WebP or TIFF file asks for. 0 for anything else.
- */
+/* The CAMSIEVE_TURN_ steps that a whole JPEG, PNG, WebP or TIFF file asks for; otherwise 0. */
 unsigned exif_orientation(const uint8_t *data, size_t size);
 
 #endif

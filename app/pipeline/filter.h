@@ -16,7 +16,7 @@ struct filter_thread {
     camsieve_frame *results[MAX_FED_SINKS];
     camsieve_frame *full_size; /* the result at its own size; NULL until something needs that */
     uint64_t scene_number;
-    bool panes_were_resized; /* since then */
+    bool panes_were_resized; /* since the last rendering */
     unsigned feed;           /* of the last frame that the stream was given */
 
     int snapshots_due;      /* asked for while there was no result */
@@ -24,12 +24,11 @@ struct filter_thread {
     int64_t stalled_ns;     /* added to a file's frame times, to come after those repeats */
     int64_t stale_until_ns; /* if the result is of older settings: the latest time to renew it */
     bool has_changed;       /* the chain or black, since the outputs last got a result */
-    bool
-        owes_streams; /* they are to get the change with the next frame, or without if none comes */
+    bool owes_streams; /* the change: they get it with the next frame, or alone if none comes */
     int64_t expects_frame_until_ns;
     bool take_was_lost; /* a recording by key failed midway, and no key has stopped it */
     bool held_came_hidden;
-    bool held_is_damaged; /* which black had hidden; the source has been told */
+    bool held_is_damaged; /* found only after black ended; the source has been told */
     bool has_seen_end;
     bool is_still; /* no frame will follow soon: a pause, the end, or a camera that is away */
 };

@@ -26,7 +26,7 @@ struct renderer {
     char problem[PROBLEM_SIZE]; /* why the chain could not run, so that it is black; else empty */
 };
 
-/* It decides what becomes of a failure. */
+/* Why a frame is rendered, which decides what becomes of a failure. */
 enum render_purpose {
     RENDER_NEW_FRAME,
     RENDER_AGAIN, /* the frame that was rendered last */
@@ -44,10 +44,10 @@ struct render_request {
 struct rendered {
     struct scene scene;                    /* zeroed in a run without windows */
     camsieve_frame *frames[MAX_FED_SINKS]; /* for each of the request's sinks */
-    char damage[PROBLEM_SIZE]; /* if all is black since the frame has proved damaged: how */
+    char damage[PROBLEM_SIZE]; /* why all is black, if the frame proved damaged; else empty */
 };
 
-/* After the second and the third, camsieve_last_error() says why. */
+/* After RENDERING_REFUSED and RENDERING_DAMAGED, camsieve_last_error() says why. */
 enum rendering {
     RENDERING_DONE,
     RENDERING_REFUSED,      /* a trial only: the chain does not fit the frame or the memory */

@@ -26,7 +26,7 @@ struct direct_feed {
     uint32_t last_sequence;
 };
 
-/* No other feed holds as many. */
+/* Defined here, since the direct feed holds more frames than any other. */
 int camera_frames_held(int threads)
 {
     /* And the frame being read: a copy, or a JPEG and its pixels. */
