@@ -4,46 +4,48 @@
 #include "frame/format.h"
 #include "frame/frame.h"
 
-static bool plan_uses(const struct plan *plan, const camsieve_frame *frame)
+/* Streams that share an engine take turns, so a picture may be needed again after a few runs
+ * without it. After this many, a new picture takes its memory instead of more. */
+enum { STALE_AFTER_RUNS = 8 };
+
+static struct gpu_asset *copy_of(struct gpu_assets *assets, const camsieve_frame *frame)
 {
-    for (int i = 0; frame && i < plan->picture_count; i++)
-        if (plan->pictures[i].fitted == frame)
-            return true;
-    return false;
+    for (int i = 0; frame && i < CAMSIEVE_MAX_STAGES; i++)
+        if (assets->places[i].serial == frame->serial)
+            return &assets->places[i];
+    return NULL;
 }
 
-/* The place that holds the frame, or else the first that this plan does not need. A stage names at
- * most one picture, so there is one. */
-static int place_for(const struct gpu_assets *assets, const struct plan *plan,
-                     const camsieve_frame *frame)
+/* The first that is empty or stale, or else the least recently used. */
+static struct gpu_asset *free_place(struct gpu_assets *assets)
 {
-    for (int i = 0; i < CAMSIEVE_MAX_STAGES; i++)
-        if (assets->frames[i] == frame)
-            return i;
-    int place = 0;
-    while (plan_uses(plan, assets->frames[place]))
-        place++;
-    return place;
+    struct gpu_asset *oldest = assets->places;
+    for (int i = 0; i < CAMSIEVE_MAX_STAGES; i++) {
+        struct gpu_asset *place = &assets->places[i];
+        if (!place->serial || assets->runs - place->last_run > STALE_AFTER_RUNS)
+            return place;
+        if (place->last_run < oldest->last_run)
+            oldest = place;
+    }
+    return oldest;
 }
 
-static camsieve_status upload(struct gpu_assets *assets, int place, struct allocator *allocator,
-                              camsieve_frame *frame, cudaStream_t stream)
+static camsieve_status upload(struct gpu_asset *place, struct allocator *allocator,
+                              const camsieve_frame *frame, cudaStream_t stream)
 {
-    camsieve_frame_release(assets->frames[place]);
-    assets->frames[place] = NULL;
+    place->serial = 0;
     const struct image *image = &frame->image;
-    struct scratch *copy = &assets->copies[place];
-    camsieve_status status = scratch_reserve(copy, allocator, image_bytes(image));
+    camsieve_status status = scratch_reserve(&place->copy, allocator, image_bytes(image));
     if (status != CAMSIEVE_OK)
         return status;
     struct image to = *image;
-    image_place(&to, copy->memory);
+    image_place(&to, place->copy.memory);
     status = device_check(cudaMemcpy2DAsync(to.planes[0], to.strides[0], image->planes[0],
                                             image->strides[0], 3 * (size_t)image->width,
                                             (size_t)image->height, cudaMemcpyDefault, stream),
                           "copying a filter's picture to the GPU");
     if (status == CAMSIEVE_OK)
-        assets->frames[place] = camsieve_frame_retain(frame);
+        place->serial = frame->serial;
     return status;
 }
 
@@ -51,17 +53,26 @@ camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *al
                                  const struct plan *plan, struct image images[],
                                  cudaStream_t stream)
 {
+    /* Those that are there come first, so that none of them loses its place to another. */
+    assets->runs++;
     for (int i = 0; i < plan->picture_count; i++) {
-        camsieve_frame *frame = plan->pictures[i].fitted;
+        struct gpu_asset *place = copy_of(assets, plan->pictures[i].fitted);
+        if (place)
+            place->last_run = assets->runs;
+    }
+    for (int i = 0; i < plan->picture_count; i++) {
+        const camsieve_frame *frame = plan->pictures[i].fitted;
         if (!frame)
             continue;
-        int place = place_for(assets, plan, frame);
-        camsieve_status status = assets->frames[place] == frame
-                                     ? CAMSIEVE_OK
-                                     : upload(assets, place, allocator, frame, stream);
-        if (status != CAMSIEVE_OK)
-            return status;
-        image_place(&images[i], assets->copies[place].memory);
+        struct gpu_asset *place = copy_of(assets, frame);
+        if (!place) {
+            place = free_place(assets);
+            place->last_run = assets->runs;
+            camsieve_status status = upload(place, allocator, frame, stream);
+            if (status != CAMSIEVE_OK)
+                return status;
+        }
+        image_place(&images[i], place->copy.memory);
     }
     return CAMSIEVE_OK;
 }
@@ -69,6 +80,5 @@ camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *al
 void gpu_assets_free(struct gpu_assets *assets, const struct allocator *allocator)
 {
     for (int i = 0; i < CAMSIEVE_MAX_STAGES; i++)
-        camsieve_frame_release(assets->frames[i]);
-    scratch_free(assets->copies, CAMSIEVE_MAX_STAGES, allocator);
+        scratch_free(&assets->places[i].copy, 1, allocator);
 }

@@ -1,5 +1,5 @@
 /* The GPU's copies of the pictures that chains name. Each crosses the bus once, and stays through
- * changes of plan for as long as no other needs its place.
+ * changes of plan for as long as runs keep using it.
  */
 #ifndef GPU_CUDA_ASSETS_H
 #define GPU_CUDA_ASSETS_H
@@ -7,13 +7,20 @@
 #include "cuda/kernels.h"
 #include "plan/scratch.h"
 
-struct gpu_assets {
-    /* Each is retained, so that no other frame can get its address. */
-    camsieve_frame *frames[CAMSIEVE_MAX_STAGES];
-    struct scratch copies[CAMSIEVE_MAX_STAGES];
+struct gpu_asset {
+    struct scratch copy;
+    uint64_t serial;   /* of the frame that it is a copy of, or 0 */
+    uint64_t last_run; /* that used it */
 };
 
-/* Point images[i] at the copy of each of the plan's assets, and queue those that are missing. */
+/* A stage names at most one picture, so any plan's pictures fit. */
+struct gpu_assets {
+    struct gpu_asset places[CAMSIEVE_MAX_STAGES];
+    uint64_t runs;
+};
+
+/* Once a run: point images[i] at the copy of each of the plan's assets, and queue those that are
+ * missing. */
 camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *allocator,
                                  const struct plan *plan, struct image images[],
                                  cudaStream_t stream);

@@ -10,7 +10,9 @@ void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(v
 {
     bool yuv = image->format != CAMSIEVE_FORMAT_GREY && image->format != CAMSIEVE_FORMAT_BGR &&
                image->format != CAMSIEVE_FORMAT_RGB;
+    static atomic_uint_fast64_t frames_made;
     atomic_init(&frame->references, 1);
+    frame->serial = atomic_fetch_add(&frames_made, 1) + 1;
     frame->image = *image;
     frame->matrix = CAMSIEVE_MATRIX_BT601;
     frame->range = yuv ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;

@@ -5,8 +5,7 @@
 
 #include <stdatomic.h>
 
-/* What a JPEG frame has besides its bytes. Those are its first plane, and the stride their count.
- */
+/* What a JPEG frame has besides its bytes, which are its first plane's only row. */
 struct frame_jpeg {
     camsieve_format format; /* that it decodes to */
     camsieve_frame *pixels; /* one reference if it was decoded ahead; else NULL */
@@ -16,6 +15,7 @@ struct frame_jpeg {
 
 struct camsieve_frame {
     atomic_int references;
+    uint64_t serial; /* unique in the process, which its address is not; never 0 */
     struct image image;
     camsieve_matrix matrix;
     camsieve_range range;

@@ -1,5 +1,5 @@
 /* Pictures that the caller hands to a chain. */
-#include "gpu/support/harness.h"
+#include "gpu/support/variants.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -106,6 +106,28 @@ static void a_picture_is_scaled_once_for_a_chain_and_those_made_from_it(void **s
     expect_behind(unprepared, (uint8_t[]){90, 90, 90});
 }
 
+/* The engine lives on, and with it the GPU's copy of the picture. */
+static void a_picture_goes_back_with_its_chain(void **state)
+{
+    camsieve_engine *engine = suite_open(state)->engines[0];
+    struct album album = {.format = CAMSIEVE_FORMAT_BGR};
+    camsieve_chain *chain;
+    camsieve_stream *stream;
+    camsieve_frame *input, *result;
+    assert_ok(parse_from(&album, KEYED "room", &chain, NULL));
+    assert_ok(camsieve_stream_create(engine, &stream));
+    uint8_t green[] = {0, 255, 0};
+    assert_ok(camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){green},
+                                  (size_t[]){sizeof green}, NULL, NULL, &input));
+    const camsieve_target target = CAMSIEVE_TARGET_INIT;
+    assert_ok(camsieve_stream_run(stream, chain, input, 0, &target, 1, &result));
+    camsieve_frame_release(result);
+    camsieve_frame_release(input);
+    camsieve_stream_destroy(stream);
+    camsieve_chain_release(chain);
+    assert_int_equal(album.frames_held, 0);
+}
+
 static void a_reader_that_fails_is_quoted(void **state)
 {
     static const camsieve_status cases[][2] = {{CAMSIEVE_ERROR_MEMORY, CAMSIEVE_ERROR_MEMORY},
@@ -153,6 +175,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_call_has_its_own_reader_and_any_format_will_do),
         cmocka_unit_test(a_picture_is_scaled_once_for_a_chain_and_those_made_from_it),
+        IN_SUITE(a_picture_goes_back_with_its_chain, portable),
+        IN_SUITE(a_picture_goes_back_with_its_chain, cuda),
         cmocka_unit_test(a_reader_that_fails_is_quoted),
         cmocka_unit_test(a_later_fault_gives_the_picture_back),
         cmocka_unit_test(options_may_be_larger_than_the_library_knows_but_not_smaller),

@@ -1,6 +1,10 @@
 /* Zero-copy means no copies: every function of the cudaMemcpy family is wrapped at link time
  * (see gpu.mk), and its calls are counted. */
-#include "gpu/support/job.h"
+#include "camsieve_jpeg.h"
+#include "gpu/support/target_job.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static int copies;
 
@@ -65,14 +69,22 @@ static int copies_in_run(camsieve_engine *engine, camsieve_chain *chain, const t
     return copies - before;
 }
 
-/* The copies for each frame. The first run may make one more, of the plan's tables. */
+static int most_pictures_named(const char *chain)
+{
+    int count = 0;
+    for (; (chain = strstr(chain, "chromakey")); chain++)
+        count++;
+    return count;
+}
+
+/* The copies for each frame. The first run also copies the plan's tables, and each picture. */
 static int copies_made_by(camsieve_engine *engine, const test_job *job)
 {
     camsieve_chain *chain = parse_chain(job->chain.text);
     int at_first = copies_in_run(engine, chain, job);
     int later = copies_in_run(engine, chain, job);
     camsieve_chain_release(chain);
-    assert_in_range(at_first, later, later + 1);
+    assert_in_range(at_first, later, later + 1 + most_pictures_named(job->chain.text));
     return later;
 }
 
@@ -113,11 +125,104 @@ static void copy_mode_copies_in_and_out(void **state)
     camsieve_engine_destroy(engine);
 }
 
+static void a_jpeg_reaches_any_target_without_a_copy(void **state)
+{
+    camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
+    rng random = rng_named(__func__);
+    const test_jpeg jpeg = make_jpeg(&random, &(jpeg_recipe){96, 64, 85, .sampling = SAMPLING_422});
+    camsieve_chain *chain = parse_chain("mirror");
+    camsieve_stream *stream;
+    camsieve_frame *input, *result;
+    assert_ok(camsieve_stream_create(engine, &stream));
+    assert_ok(camsieve_frame_from_jpeg(engine, jpeg.data, jpeg.size, &input));
+    for (camsieve_format format = FIRST_FORMAT; format <= LAST_FORMAT; format++) {
+        const camsieve_target target = target_in(format);
+        const int before = copies;
+        const size_t decoded = camsieve_jpeg_gpu_count(engine);
+        assert_ok(camsieve_stream_run(stream, chain, input, 0, &target, 1, &result));
+        assert_int_equal(copies, before);
+        assert_int_equal(camsieve_jpeg_gpu_count(engine), decoded + 1);
+        camsieve_frame_release(result);
+    }
+    camsieve_frame_release(input);
+    camsieve_stream_destroy(stream);
+    camsieve_chain_release(chain);
+    camsieve_engine_destroy(engine);
+    free(jpeg.data);
+}
+
+/* ---- Pictures that chains name ---- */
+
+/* Each is one pixel of its own grey, whose level is its name. */
+static camsieve_status read_level(void *engine, const char *name, camsieve_frame **frame,
+                                  char *problem, size_t problem_size)
+{
+    assert_ok(camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_GREY, 1, 1, frame));
+    *camsieve_frame_plane(*frame, 0) = (uint8_t)strtol(name + strlen("level"), NULL, 10);
+    return CAMSIEVE_OK;
+}
+
+static camsieve_chain *keyed_to_level(camsieve_engine *engine, int level)
+{
+    chain_options = (camsieve_chain_options){sizeof chain_options, read_level, engine};
+    chain_text text = {""};
+    append_text(&text, "chromakey=green:80:10:100:level%d", level);
+    camsieve_chain *chain = parse_chain(text.text);
+    chain_options = (camsieve_chain_options)CAMSIEVE_CHAIN_OPTIONS_INIT;
+    return chain;
+}
+
+static void expect_level(camsieve_engine *engine, camsieve_chain *chain, int level)
+{
+    camsieve_frame *input, *result;
+    assert_ok(camsieve_frame_acquire(engine, CAMSIEVE_FORMAT_BGR, 1, 1, &input));
+    memcpy(camsieve_frame_plane(input, 0), (uint8_t[]){0, 255, 0}, 3);
+    const camsieve_output last = {CAMSIEVE_STAGE_LAST, CAMSIEVE_FORMAT_BGR};
+    assert_ok(camsieve_run(engine, chain, input, &last, 1, &result));
+    assert_int_equal(*camsieve_frame_plane(result, 0), level);
+    camsieve_frame_release(result);
+    camsieve_frame_release(input);
+}
+
+static void pictures_that_take_turns_cross_the_bus_once(void **state)
+{
+    enum { CHAINS = 3, RUNS = 60 };
+    camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
+    camsieve_chain *chains[CHAINS];
+    for (int i = 0; i < CHAINS; i++)
+        chains[i] = keyed_to_level(engine, i);
+    const int before = copies;
+    for (int i = 0; i < RUNS; i++)
+        expect_level(engine, chains[i % CHAINS], i % CHAINS);
+    assert_int_equal(copies - before, CHAINS);
+    for (int i = 0; i < CHAINS; i++)
+        camsieve_chain_release(chains[i]);
+    camsieve_engine_destroy(engine);
+}
+
+static void new_pictures_take_the_memory_of_old_ones(void **state)
+{
+    camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
+    size_t allocations = 0;
+    for (int level = 0; level < 60; level++) {
+        if (level == 20)
+            allocations = camsieve_engine_allocations(engine);
+        camsieve_chain *chain = keyed_to_level(engine, level);
+        expect_level(engine, chain, level);
+        camsieve_chain_release(chain);
+    }
+    assert_int_equal(camsieve_engine_allocations(engine), allocations);
+    camsieve_engine_destroy(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zero_copy_copies_nothing),
         cmocka_unit_test(copy_mode_copies_in_and_out),
+        cmocka_unit_test(a_jpeg_reaches_any_target_without_a_copy),
+        cmocka_unit_test(pictures_that_take_turns_cross_the_bus_once),
+        cmocka_unit_test(new_pictures_take_the_memory_of_old_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
