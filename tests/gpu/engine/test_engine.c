@@ -7,7 +7,7 @@
 static void version_and_statuses_have_text(void **state)
 {
     assert_string_equal(camsieve_version(), CAMSIEVE_VERSION);
-    for (camsieve_status status = CAMSIEVE_OK; status <= CAMSIEVE_ERROR_CUDA; status++)
+    for (camsieve_status status = CAMSIEVE_OK; status <= CAMSIEVE_ERROR_DAMAGED; status++)
         assert_string_not_equal(camsieve_status_text(status), camsieve_status_text(status + 1));
     assert_non_null(camsieve_status_text(-1));
 }

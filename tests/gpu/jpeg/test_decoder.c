@@ -259,6 +259,53 @@ static void a_steady_stream_allocates_nothing(void **state)
     camsieve_engine_destroy(engine);
 }
 
+/* Only after the kernels have run does it turn out that libjpeg needs a frame too. */
+static void a_pool_that_runs_dry_after_the_kernels_gives_its_frames_back(void **state)
+{
+    camsieve_options options = DEFAULT_OPTIONS;
+    options.max_frames = 3;
+    camsieve_engine *engine = gpu_engine(options);
+    rng random = rng_named(__func__);
+    camsieve_frame *absurd = frame_of(engine, make_absurd(&random));
+    camsieve_frame *usual = frame_of(engine, make_jpeg(&random, &small));
+    const struct outcome outcome = run_frame(engine, NULL, absurd, CAMSIEVE_FORMAT_YUV422);
+    assert_int_equal(outcome.status, CAMSIEVE_ERROR_POOL_EMPTY);
+    assert_null(outcome.result);
+    run_whole(engine, usual);
+    camsieve_frame_release(usual);
+    run_whole(engine, absurd);
+    camsieve_frame_release(absurd);
+    camsieve_engine_destroy(engine);
+}
+
+/* The second JPEG is made while there is no CUDA, so it is not pinned. */
+static void jpegs_are_decoded_across_a_stop_and_a_restart(void **state)
+{
+    camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
+    rng random = rng_named(__func__);
+    const test_jpeg jpeg = make_jpeg(&random, &small);
+    camsieve_frame *frame;
+    assert_ok(camsieve_frame_from_jpeg(engine, jpeg.data, jpeg.size, &frame));
+    run_whole(engine, frame);
+    assert_false(camsieve_engine_stop_cuda(engine, "it sleeps"));
+    const struct outcome stopped = run_frame(engine, NULL, frame, CAMSIEVE_FORMAT_YUV422);
+    assert_ok(stopped.status);
+    camsieve_frame_release(frame);
+    assert_true(camsieve_engine_stop_cuda(engine, "it sleeps"));
+
+    frame = frame_of(engine, jpeg);
+    assert_ok(camsieve_engine_restart_cuda(engine));
+    assert_ok(camsieve_engine_set_backend(engine, CAMSIEVE_BACKEND_CUDA));
+    const struct outcome restarted = run_frame(engine, NULL, frame, CAMSIEVE_FORMAT_YUV422);
+    assert_ok(restarted.status);
+    assert_true(have_same_pixels(restarted.result, stopped.result));
+    assert_int_equal(camsieve_jpeg_gpu_count(engine), 2);
+    camsieve_frame_release(restarted.result);
+    camsieve_frame_release(stopped.result);
+    camsieve_frame_release(frame);
+    camsieve_engine_destroy(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +316,8 @@ int main(void)
         cmocka_unit_test(only_what_the_gpu_cannot_decode_needs_the_cpu),
         cmocka_unit_test(a_stream_that_keeps_missing_is_decoded_ahead_for_a_while),
         cmocka_unit_test(a_steady_stream_allocates_nothing),
+        cmocka_unit_test(a_pool_that_runs_dry_after_the_kernels_gives_its_frames_back),
+        cmocka_unit_test(jpegs_are_decoded_across_a_stop_and_a_restart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
