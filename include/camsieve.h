@@ -191,8 +191,8 @@ camsieve_status camsieve_frame_wrap(camsieve_format format, int width, int heigh
 /* A frame from the engine's pool with a copy of one JPEG, such as a frame of a camera's MJPEG. It
  * is the only way to a frame of that format, whose stride is the JPEG's size. Only the header is
  * read now, for the size and the range. A run decodes it, on CUDA in kernels, and may take one more
- * frame from the pool for that. Both fail with CAMSIEVE_ERROR_DAMAGED if what they read is cut or
- * damaged. Any thread may call this. */
+ * frame from the pool for that. A bad header fails this call with CAMSIEVE_ERROR_DAMAGED, and cut
+ * or damaged data fails the run with it. Any thread may call this. */
 camsieve_status camsieve_frame_from_jpeg(camsieve_engine *engine, const uint8_t *data, size_t size,
                                          camsieve_frame **frame);
 
