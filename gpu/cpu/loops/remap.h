@@ -44,6 +44,49 @@ static int remap_colour_rows(const struct task *task, int y, int bottom)
     return rows;
 }
 
+enum { TILE_SIDE = 8 };
+
+/* Transpose 8x8 bytes, held as little-endian words: swap the two off-diagonal quarters of the whole
+ * tile, then those of each quarter, and so on. */
+OP void transpose_tile(uint64_t words[TILE_SIDE])
+{
+    uint64_t mask = UINT32_MAX;
+    UNROLLED
+    for (int step = TILE_SIDE / 2; step; step /= 2, mask ^= mask << 8 * step) {
+        UNROLLED
+        for (int i = 0; i < TILE_SIDE; i++) {
+            if (i & step)
+                continue;
+            uint64_t difference = (words[i] >> 8 * step ^ words[i + step]) & mask;
+            words[i] ^= difference << 8 * step;
+            words[i + step] ^= difference;
+        }
+    }
+}
+
+/* A quarter turn of grey, for TILE_SIDE rows from y. A pixel at a time, each would cost a cache
+ * line of its own. */
+static void turn_grey_rows(const struct task *task, int y)
+{
+    const struct remap remap = task->with.remap;
+    int first = remap.down_dx > 0 ? y : y + TILE_SIDE - 1; /* the source's leftmost column */
+    const uint8_t *from = remap_source(&remap, &task->in, 0, first);
+    uint8_t *to = image_row(&task->out[0], first);
+    ptrdiff_t from_step = remap.right_dy * (ptrdiff_t)task->in.strides[0];
+    ptrdiff_t to_step = remap.down_dx * (ptrdiff_t)task->out[0].strides[0];
+    ptrdiff_t x = 0;
+    for (ptrdiff_t width = task->out[0].width; x + TILE_SIDE <= width; x += TILE_SIDE) {
+        uint64_t words[TILE_SIDE];
+        for (int i = 0; i < TILE_SIDE; i++)
+            memcpy(&words[i], from + (x + i) * from_step, sizeof *words);
+        transpose_tile(words);
+        for (int i = 0; i < TILE_SIDE; i++)
+            memcpy(to + i * to_step + x, &words[i], sizeof *words);
+    }
+    for (int i = 0; i < TILE_SIDE; i++)
+        remap_pixels(task, y + i, x, 1);
+}
+
 static void remap_band(const struct task *task, const struct band *band)
 {
     const struct remap *remap = &task->with.remap;
@@ -51,14 +94,18 @@ static void remap_band(const struct task *task, const struct band *band)
     int channels = image_channels(out);
     for (int y = band->top; y < band->bottom; y++) {
         const uint8_t *from = remap_source(remap, &task->in, 0, y);
-        if (remap->right_dx > 0)
+        if (remap->right_dx > 0) {
             memcpy(image_row(out, y), from, (size_t)out->width * (size_t)channels);
-        else if (channels == 3)
+        } else if (channels == 3) {
             y += remap_colour_rows(task, y, band->bottom) - 1;
-        else if (remap->right_dx < 0)
+        } else if (remap->right_dx < 0) {
             reverse_bytes(from, image_row(out, y), out->width);
-        else
+        } else if (y + TILE_SIDE <= band->bottom) {
+            turn_grey_rows(task, y);
+            y += TILE_SIDE - 1;
+        } else {
             remap_pixels(task, y, 0, 1);
+        }
     }
 }
 
