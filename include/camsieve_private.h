@@ -94,7 +94,8 @@ typedef struct camsieve_plane_shape {
 /* `plane` is below 3. All zeros past the format's last. */
 camsieve_plane_shape camsieve_format_plane_shape(camsieve_format format, int plane);
 
-/* The number of planes, and the meaningful bytes in a row and the rows of one of them. */
+/* The number of planes, and the meaningful bytes in a row and the rows of one of them. A JPEG
+ * has no planes of pixels, so only the first call takes that format. */
 int camsieve_format_planes(camsieve_format format);
 size_t camsieve_format_row_bytes(camsieve_format format, int plane, int width);
 int camsieve_format_rows(camsieve_format format, int plane, int height);

@@ -9,6 +9,8 @@
 
 static size_t plane_bytes(const camsieve_frame *frame, int plane)
 {
+    if (camsieve_frame_format(frame) == CAMSIEVE_FORMAT_JPEG) /* it may keep its decoded pixels */
+        return 3 * (size_t)camsieve_frame_width(frame) * (size_t)camsieve_frame_height(frame);
     int rows =
         camsieve_format_rows(camsieve_frame_format(frame), plane, camsieve_frame_height(frame));
     return camsieve_frame_stride(frame, plane) * (size_t)rows;
