@@ -106,8 +106,10 @@ camsieve_status camsieve_stream_run(camsieve_stream *stream, camsieve_chain *cha
         return status;
     if (time_ns < stream->time_ns)
         camsieve_stream_reset(stream);
-    stream->time_ns = time_ns;
-    return run_job(stream, &job, input, results);
+    status = run_job(stream, &job, input, results);
+    if (status == CAMSIEVE_OK) /* a damaged frame is as if it had never come */
+        stream->time_ns = time_ns;
+    return status;
 }
 
 camsieve_status camsieve_run(camsieve_engine *engine, camsieve_chain *chain, camsieve_frame *input,
