@@ -19,7 +19,7 @@ static bool has_format(const camsieve_frame *frame, const camsieve_target *targe
            camsieve_frame_range(frame) == target->range;
 }
 
-static camsieve_status start(struct converter *converter)
+static camsieve_status start(struct sink_converter *converter)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.backend = CAMSIEVE_BACKEND_CPU;
@@ -31,12 +31,12 @@ static camsieve_status start(struct converter *converter)
     if (status == CAMSIEVE_OK)
         status = camsieve_stream_create(converter->engine, &converter->stream);
     if (status != CAMSIEVE_OK)
-        converter_free(converter);
+        sink_converter_free(converter);
     return status;
 }
 
-camsieve_status converter_run(struct converter *converter, camsieve_frame *frame,
-                              camsieve_target target, camsieve_frame **result)
+camsieve_status sink_converter_run(struct sink_converter *converter, camsieve_frame *frame,
+                                   camsieve_target target, camsieve_frame **result)
 {
     if (has_size(frame, &target)) {
         if (has_format(frame, &target)) {
@@ -52,10 +52,10 @@ camsieve_status converter_run(struct converter *converter, camsieve_frame *frame
                                  : status;
 }
 
-void converter_free(struct converter *converter)
+void sink_converter_free(struct sink_converter *converter)
 {
     camsieve_stream_destroy(converter->stream);
     camsieve_chain_release(converter->none);
     camsieve_engine_destroy(converter->engine);
-    *converter = (struct converter){0};
+    *converter = (struct sink_converter){0};
 }

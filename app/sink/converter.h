@@ -7,7 +7,7 @@
 #include "camsieve.h"
 
 /* Starts as zeros, and takes no memory before the first frame that needs a change. */
-struct converter {
+struct sink_converter {
     camsieve_engine *engine;
     camsieve_stream *stream;
     camsieve_chain *none;
@@ -15,9 +15,9 @@ struct converter {
 
 /* The target states a format and a size. The result is another reference to the frame if that is
  * right already. Release it; it may outlive the converter. */
-camsieve_status converter_run(struct converter *converter, camsieve_frame *frame,
-                              camsieve_target target, camsieve_frame **result);
+camsieve_status sink_converter_run(struct sink_converter *converter, camsieve_frame *frame,
+                                   camsieve_target target, camsieve_frame **result);
 
-void converter_free(struct converter *converter);
+void sink_converter_free(struct sink_converter *converter);
 
 #endif

@@ -29,7 +29,7 @@ struct sink_worker {
     char path[PATH_MAX];
     int capacity;
     pthread_t thread;
-    struct converter converter; /* for that thread alone */
+    struct sink_converter converter; /* for that thread alone */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -112,7 +112,7 @@ static bool write_frame(struct sink_worker *worker, const struct queued_frame *e
 {
     const camsieve_target target = sink_worker_target(worker, camsieve_frame_shape(entry->frame));
     camsieve_frame *frame;
-    if (converter_run(&worker->converter, entry->frame, target, &frame) != CAMSIEVE_OK) {
+    if (sink_converter_run(&worker->converter, entry->frame, target, &frame) != CAMSIEVE_OK) {
         message_on_screen("%s: cannot convert a frame: %s", destination_name(worker->path),
                           camsieve_last_error());
         return false;
@@ -166,7 +166,7 @@ static void *work(void *argument)
     bool reached_end = write_frames(worker, &counts);
     bool ok = worker->driver->finish(worker->sink) && reached_end;
     ok = output_file_close(file) && (ok || file->reader_has_left);
-    converter_free(&worker->converter);
+    sink_converter_free(&worker->converter);
 
     pthread_mutex_lock(&worker->lock);
     while (worker->count)
