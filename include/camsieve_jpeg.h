@@ -23,10 +23,11 @@ bool camsieve_jpeg_needs_cpu(const camsieve_engine *engine, const camsieve_frame
  * if the engine's last run did without; a run that needs it after all decodes again. */
 camsieve_status camsieve_jpeg_decode_ahead(camsieve_engine *engine, camsieve_frame *frame);
 
-/* Decode a still picture, which no next frame makes up for, into a frame of pixels.
+/* Decode a still picture, which no next frame makes up for, into a frame of pixels. With
+ * `luma_only`, YUV becomes grey.
  * CAMSIEVE_ERROR_DAMAGED comes with a frame if the header is whole. What is missing is grey. */
 camsieve_status camsieve_jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size,
-                                      camsieve_frame **frame);
+                                      bool luma_only, camsieve_frame **frame);
 
 /* How many of the engine's runs have decoded their JPEG on the GPU, without libjpeg. */
 size_t camsieve_jpeg_gpu_count(const camsieve_engine *engine);

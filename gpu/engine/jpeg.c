@@ -20,9 +20,9 @@ camsieve_status camsieve_frame_from_jpeg(camsieve_engine *engine, const uint8_t 
 }
 
 camsieve_status camsieve_jpeg_salvage(camsieve_engine *engine, const uint8_t *data, size_t size,
-                                      camsieve_frame **frame)
+                                      bool luma_only, camsieve_frame **frame)
 {
-    return jpeg_frame_salvage(engine->pool, data, size, frame);
+    return jpeg_frame_salvage(engine->pool, data, size, luma_only, frame);
 }
 
 static bool suits_gpu(const camsieve_engine *engine, const camsieve_frame *frame)

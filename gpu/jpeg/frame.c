@@ -1,6 +1,7 @@
 #include "jpeg/frame.h"
 
 #include "base/error.h"
+#include "frame/colour.h"
 #include "frame/frame.h"
 #include "jpeg/libjpeg.h"
 
@@ -56,11 +57,13 @@ camsieve_status jpeg_frame_decode(struct pool *pool, const camsieve_frame *jpeg,
 }
 
 camsieve_status jpeg_frame_salvage(struct pool *pool, const uint8_t *data, size_t size,
-                                   camsieve_frame **pixels)
+                                   bool luma_only, camsieve_frame **pixels)
 {
     *pixels = NULL;
     camsieve_jpeg_header header;
     camsieve_status status = camsieve_jpeg_peek(data, size, &header);
+    if (luma_only && format_is_yuv(header.format))
+        header.format = CAMSIEVE_FORMAT_GREY;
     if (status == CAMSIEVE_OK)
         status = pool_acquire(pool, header.format, header.width, header.height, pixels);
     if (status != CAMSIEVE_OK)

@@ -15,6 +15,6 @@ camsieve_status jpeg_frame_decode(struct pool *pool, const camsieve_frame *jpeg,
 
 /* As camsieve_jpeg_salvage(). */
 camsieve_status jpeg_frame_salvage(struct pool *pool, const uint8_t *data, size_t size,
-                                   camsieve_frame **pixels);
+                                   bool luma_only, camsieve_frame **pixels);
 
 #endif

@@ -219,10 +219,11 @@ static camsieve_status decode(struct decoding *decoding, const uint8_t *data, si
         return describe_error(decoding);
     read_header(decoding, data, size);
     /* A caller can reach a frame's bytes, and another header would overrun the image. */
-    if (choose_output(jpeg, false) != image->format || (int)jpeg->image_width != image->width ||
+    const bool is_grey = image->format == CAMSIEVE_FORMAT_GREY;
+    if (choose_output(jpeg, is_grey) != image->format || (int)jpeg->image_width != image->width ||
         (int)jpeg->image_height != image->height)
         return FAIL(CAMSIEVE_ERROR_DAMAGED, "the JPEG has changed since its header was read");
-    choose_output(jpeg, luma_only);
+    choose_output(jpeg, luma_only || is_grey);
     read_pixels(jpeg, image);
     decoding->is_filled = true;
     return decoding->damage[0] ? FAIL(CAMSIEVE_ERROR_DAMAGED, "%s", decoding->damage) : CAMSIEVE_OK;

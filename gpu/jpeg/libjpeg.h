@@ -10,10 +10,11 @@
 enum libjpeg_mode {
     LIBJPEG_WHOLE,
     LIBJPEG_LUMA,    /* the chroma planes of YUV are left as they are */
-    LIBJPEG_SALVAGE, /* whole, and it goes on past damage */
+    LIBJPEG_SALVAGE, /* it goes on past damage */
 };
 
-/* `image` has the size and format that camsieve_jpeg_peek() gave, and the engine's own layout.
+/* `image` has the size and format that camsieve_jpeg_peek() gave, and the engine's own layout. For
+ * YUV it may be grey instead, which takes the luma.
  * *is_filled is true after CAMSIEVE_OK, and after CAMSIEVE_ERROR_DAMAGED if it was salvaged. */
 camsieve_status libjpeg_decode(const uint8_t *data, size_t size, enum libjpeg_mode mode,
                                const struct image *image, bool *is_filled);

@@ -66,7 +66,7 @@ static void try_jpeg(const void *user)
     assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[0])));
     assert_true(attempt(camsieve_jpeg_decode_ahead(engine, input)));
     assert_true(attempt(camsieve_run(engine, chain, input, &output, 1, &results[1])));
-    assert_true(attempt(camsieve_jpeg_salvage(engine, jpeg->data, jpeg->size, &results[2])));
+    assert_true(attempt(camsieve_jpeg_salvage(engine, jpeg->data, jpeg->size, false, &results[2])));
     for (int i = 0; i < LENGTH(results); i++) {
         trial_require(*camsieve_frame_plane(results[i], 0) == *camsieve_frame_plane(results[2], 0),
                       "the pixel is wrong");

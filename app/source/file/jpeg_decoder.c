@@ -12,7 +12,7 @@ enum { MAX_PIXELS_IN_FLIGHT = 1 << 28 };
 
 struct jpeg_decoder {
     struct decoder decoder;
-    camsieve_engine *engine;
+    const struct source_config *config;
     struct jpeg_pool *pool; /* NULL for a still */
     AVPacket *packet;       /* has data until the engine has a frame for it */
     unsigned turn;
@@ -42,9 +42,10 @@ static bool next_of_still(struct jpeg_decoder *jpeg, struct jpeg_result *result)
     if (!packet->data)
         return false;
     result->times = times_of(packet);
-    result->fill = fill_from_status(
-        camsieve_jpeg_salvage(jpeg->engine, packet->data, packet->size, &result->frame),
-        &result->fault);
+    result->fill =
+        fill_from_status(camsieve_jpeg_salvage(jpeg->config->engine, packet->data, packet->size,
+                                               jpeg->config->luma_only, &result->frame),
+                         &result->fault);
     if (result->fill != FILL_POOL_EMPTY)
         av_packet_unref(packet);
     return true;
@@ -98,7 +99,7 @@ struct decoder *jpeg_decoder_open(const struct source_config *config, const stru
     if (jpeg) {
         *jpeg = (struct jpeg_decoder){
             {send_packet, receive_result, close_decoder},
-            config->engine,
+            config,
             demux->is_still ? NULL : jpeg_pool_create(JPEG_VIDEO, threads, config->engine),
             av_packet_alloc(),
             .turn = demux->orientation};

@@ -101,7 +101,7 @@ static void check_samples(camsieve_frame *input, const struct file *file, camsie
 {
     camsieve_frame *result, *still;
     assert_ok(run(input, format, false, &result));
-    assert_ok(camsieve_jpeg_salvage(engine, file->data, file->size, &still));
+    assert_ok(camsieve_jpeg_salvage(engine, file->data, file->size, false, &still));
     assert_int_equal(camsieve_frame_format(result), format);
     for (int plane = 0; plane < camsieve_format_planes(format); plane++) {
         const size_t stride = camsieve_frame_stride(still, plane);

@@ -303,17 +303,34 @@ static void a_still_is_salvaged_if_its_header_is_whole(void **state)
 {
     const struct file file = encode((struct recipe){.space = JCS_GRAYSCALE});
     camsieve_frame *whole, *cut;
-    assert_int_equal(camsieve_jpeg_salvage(engine, file.data, 50, &cut), CAMSIEVE_ERROR_DAMAGED);
+    assert_int_equal(camsieve_jpeg_salvage(engine, file.data, 50, false, &cut),
+                     CAMSIEVE_ERROR_DAMAGED);
     assert_null(cut);
-    assert_ok(camsieve_jpeg_salvage(engine, file.data, file.size, &whole));
+    assert_ok(camsieve_jpeg_salvage(engine, file.data, file.size, false, &whole));
     check_samples(whole, &file, CAMSIEVE_FORMAT_GREY);
-    assert_int_equal(camsieve_jpeg_salvage(engine, file.data, file.size / 2, &cut),
+    assert_int_equal(camsieve_jpeg_salvage(engine, file.data, file.size / 2, false, &cut),
                      CAMSIEVE_ERROR_DAMAGED);
     const uint8_t *pixels = camsieve_frame_plane(cut, 0);
     assert_memory_equal(pixels, camsieve_frame_plane(whole, 0), WIDTH);
     assert_int_equal(pixels[(HEIGHT - 1) * camsieve_frame_stride(cut, 0)], 128);
     camsieve_frame_release(whole);
     camsieve_frame_release(cut);
+}
+
+static void a_still_may_be_read_as_its_luma_alone(void **state)
+{
+    const struct file file = encode(webcam);
+    camsieve_frame *whole, *luma;
+    assert_ok(camsieve_jpeg_salvage(engine, file.data, file.size, false, &whole));
+    assert_ok(camsieve_jpeg_salvage(engine, file.data, file.size, true, &luma));
+    assert_int_not_equal(camsieve_frame_format(whole), CAMSIEVE_FORMAT_GREY);
+    assert_int_equal(camsieve_frame_format(luma), CAMSIEVE_FORMAT_GREY);
+    for (int y = 0; y < HEIGHT; y++)
+        assert_memory_equal(camsieve_frame_plane(luma, 0) + y * camsieve_frame_stride(luma, 0),
+                            camsieve_frame_plane(whole, 0) + y * camsieve_frame_stride(whole, 0),
+                            WIDTH);
+    camsieve_frame_release(whole);
+    camsieve_frame_release(luma);
 }
 
 static void a_deep_picture_is_told_from_a_damaged_one(void **state)
@@ -340,6 +357,7 @@ int main(void)
         TEST(a_frame_holds_the_bytes_and_tells_what_the_header_says),
         TEST(a_header_that_was_overwritten_overruns_nothing),
         TEST(a_still_is_salvaged_if_its_header_is_whole),
+        TEST(a_still_may_be_read_as_its_luma_alone),
         TEST(a_deep_picture_is_told_from_a_damaged_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,7 +201,7 @@ static void draw_input(camsieve_engine *engine, const target_job *job, const pic
     }
     trial->jpeg = make_jpeg(&(rng){spec->seed}, &job->jpeg);
     camsieve_frame *pixels;
-    assert_ok(camsieve_jpeg_salvage(engine, trial->jpeg.data, trial->jpeg.size, &pixels));
+    assert_ok(camsieve_jpeg_salvage(engine, trial->jpeg.data, trial->jpeg.size, false, &pixels));
     trial->picture = picture_of_frame(pixels);
     camsieve_frame_release(pixels);
 }
