@@ -180,10 +180,10 @@ static void a_device_takes_results_as_they_are_until_it_has_started(void **state
 
 static camsieve_frame *convert(camsieve_frame *frame, camsieve_target target)
 {
-    struct converter converter = {0};
+    struct sink_converter converter = {0};
     camsieve_frame *result;
-    assert_int_equal(converter_run(&converter, frame, target, &result), CAMSIEVE_OK);
-    converter_free(&converter);
+    assert_int_equal(sink_converter_run(&converter, frame, target, &result), CAMSIEVE_OK);
+    sink_converter_free(&converter);
     camsieve_frame_release(frame);
     return result;
 }

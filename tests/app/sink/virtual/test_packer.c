@@ -15,13 +15,13 @@ static camsieve_engine *engine;
 /* As the worker does. It takes over the reference. */
 static void fit_and_pack(struct packer *packer, camsieve_frame *frame)
 {
-    struct converter converter = {0};
+    struct sink_converter converter = {0};
     camsieve_frame *fitted;
-    assert_int_equal(converter_run(&converter, frame, packer->target, &fitted), CAMSIEVE_OK);
+    assert_int_equal(sink_converter_run(&converter, frame, packer->target, &fitted), CAMSIEVE_OK);
     assert_true(packer_pack(packer, fitted));
     camsieve_frame_release(fitted);
     camsieve_frame_release(frame);
-    converter_free(&converter);
+    sink_converter_free(&converter);
 }
 
 static struct packer pack(struct v4l2_pix_format format, int width, int height)
