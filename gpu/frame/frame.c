@@ -1,6 +1,7 @@
 #include "frame/frame.h"
 
 #include "base/error.h"
+#include "frame/colour.h"
 #include "frame/format.h"
 
 #include <stdlib.h>
@@ -8,14 +9,12 @@
 void frame_init(camsieve_frame *frame, const struct image *image, void (*done)(void *user),
                 void *user)
 {
-    bool yuv = image->format != CAMSIEVE_FORMAT_GREY && image->format != CAMSIEVE_FORMAT_BGR &&
-               image->format != CAMSIEVE_FORMAT_RGB;
     static atomic_uint_fast64_t frames_made;
     atomic_init(&frame->references, 1);
     frame->serial = atomic_fetch_add(&frames_made, 1) + 1;
     frame->image = *image;
     frame->matrix = CAMSIEVE_MATRIX_BT601;
-    frame->range = yuv ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;
+    frame->range = format_is_yuv(image->format) ? CAMSIEVE_RANGE_LIMITED : CAMSIEVE_RANGE_FULL;
     frame->turn = 0;
     frame->mapped = false;
     frame->jpeg = (struct frame_jpeg){0};
