@@ -84,7 +84,7 @@ static void spread_yuv(struct planner *planner)
     const struct layout whole = {stored->width, stored->height,
                                  .place = {0, 0, stored->width, stored->height}};
     add_pack(planner, as_they_are, as_they_are, &whole);
-    planner_turn(planner);
+    planner_turn(planner, planner->plan->job.turn);
 }
 
 static bool are_alike(struct colours a, struct colours b)

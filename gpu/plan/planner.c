@@ -63,9 +63,8 @@ void planner_remap(struct planner *planner, struct remap remap, int width, int h
     planner_add(planner, PASS_REMAP, (union pass_parameters){.remap = remap}, shape);
 }
 
-void planner_turn(struct planner *planner)
+void planner_turn(struct planner *planner, unsigned turn)
 {
-    unsigned turn = planner->plan->job.turn;
     if (!turn)
         return;
     struct image stored = current_shape(planner);
@@ -121,7 +120,7 @@ static struct image convert(struct planner *planner, void (*conversion)(struct p
     bool is_input = planner->current == INPUT_PICTURE;
     conversion(planner);
     if (is_input)
-        planner_turn(planner);
+        planner_turn(planner, planner->plan->job.turn);
     return current_shape(planner);
 }
 

@@ -31,8 +31,8 @@ void planner_add(struct planner *planner, enum pass_kind kind, union pass_parame
 
 void planner_remap(struct planner *planner, struct remap remap, int width, int height);
 
-/* Turn the current picture as the input has to be turned. */
-void planner_turn(struct planner *planner);
+/* Turn the current picture, which is grey or BGR, by these CAMSIEVE_TURN_ steps. */
+void planner_turn(struct planner *planner, unsigned turn);
 
 /* A BGR picture that holds the asset in the current picture's size. It does not become current. */
 int planner_asset(struct planner *planner, struct asset *asset);

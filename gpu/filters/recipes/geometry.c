@@ -5,30 +5,24 @@
 void recipe_mirror(struct planner *planner, const struct stage *stage)
 {
     (void)stage;
-    struct image in = planner_pixels(planner);
-    planner_remap(planner, (struct remap){.x = in.width - 1, .right_dx = -1, .down_dy = 1},
-                  in.width, in.height);
+    planner_turn(planner, CAMSIEVE_TURN_MIRROR);
 }
 
 void recipe_flip(struct planner *planner, const struct stage *stage)
 {
     (void)stage;
-    struct image in = planner_pixels(planner);
-    planner_remap(planner, (struct remap){.y = in.height - 1, .right_dx = 1, .down_dy = -1},
-                  in.width, in.height);
+    planner_turn(planner, CAMSIEVE_TURN_FLIP);
 }
 
 void recipe_rotate(struct planner *planner, const struct stage *stage)
 {
-    struct image in = planner_pixels(planner);
-    const struct remap turns[] = {
-        {.y = in.height - 1, .right_dy = -1, .down_dx = 1},
-        {.x = in.width - 1, .y = in.height - 1, .right_dx = -1, .down_dy = -1},
-        {.x = in.width - 1, .right_dy = 1, .down_dx = -1},
+    /* By 90, 180 and 270 degrees, clockwise. */
+    static const unsigned turns[] = {
+        CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR,
+        CAMSIEVE_TURN_MIRROR | CAMSIEVE_TURN_FLIP,
+        CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_FLIP,
     };
-    struct remap turn = turns[stage->values[0]];
-    planner_remap(planner, turn, turn.right_dx ? in.width : in.height,
-                  turn.right_dx ? in.height : in.width);
+    planner_turn(planner, turns[stage->values[0]]);
 }
 
 void recipe_crop(struct planner *planner, const struct stage *stage)
