@@ -1,11 +1,11 @@
 #include "base/spool.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "base/wait.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,17 +70,6 @@ static void *write_all(void *unused)
     return NULL;
 }
 
-/* With SIGTTOU blocked, a write from the background cannot stop the process either. */
-static int start_without_signals(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(&spool.thread, NULL, write_all, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
 int spool_start(int fd)
 {
     int error = 0;
@@ -89,7 +78,8 @@ int spool_start(int fd)
         spool.fd = fd;
         spool.is_stopping = false;
         wait_condition_init(&spool.changed);
-        error = start_without_signals();
+        /* With SIGTTOU blocked, a write from the background cannot stop the process either. */
+        error = thread_start_without_signals(&spool.thread, write_all, NULL);
         spool.is_running = !error;
     }
     pthread_mutex_unlock(&lock);

@@ -7,7 +7,7 @@ bats-programs: $(BUILD)/tests/compat/gpus
 $(BUILD)/tests/compat/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
 
 $(BUILD)/tests/compat/gpus: $(call objects,tests/compat/gpus.c app/bench/gpus.c \
-		$(addprefix app/base/,json.c message.c spool.c wait.c))
+		$(addprefix app/base/,json.c message.c spool.c thread.c wait.c))
 	$(call link,$(CC),$(call pkg_config,--libs jansson libavutil) -pthread)
 
 .PHONY: compat-root

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/status.h"
+#include "base/thread.h"
 #include "base/wait.h"
 
 #include <poll.h>
@@ -38,13 +39,8 @@ static void *open_display(void *unused)
 static Display *connect_in_time(void)
 {
     /* If the thread has to be left behind, it must not take the program's signals. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    int error = pthread_create(&thread, NULL, open_display, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
+    if (thread_start_without_signals(&thread, open_display, NULL) != 0)
         return XOpenDisplay(NULL);
 
     struct timespec deadline;
