@@ -8,6 +8,7 @@
 #include "cli/launcher.h"
 #include "options/config.h"
 #include "options/options.h"
+#include "options/run_kind.h"
 #include "run.h"
 
 #include <errno.h>
@@ -91,8 +92,7 @@ static enum status understand(struct options *options, struct config *config,
     }
     options->source.camera_controls = config_camera_controls;
     options->source.camera_controls_user = config;
-    bool is_list = options->list_devices || options->list_filters || options->list_presets;
-    if (!is_list && message_stop_waiting() != 0) {
+    if (!run_is_list(options) && message_stop_waiting() != 0) {
         message("cannot start: " THREAD_SHORTAGE);
         return STATUS_FAILED;
     }

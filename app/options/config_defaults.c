@@ -17,11 +17,6 @@ static bool asks_no_windows(const struct options *options)
     return !run_names_windows(options);
 }
 
-static bool is_list(const struct options *options)
-{
-    return options->list_devices || options->list_filters || options->list_presets;
-}
-
 /* --list-presets does, since it checks the whole file. */
 static bool reads_chain(const struct options *options)
 {
@@ -31,7 +26,7 @@ static bool reads_chain(const struct options *options)
 /* A file opened from the desktop is to be watched, and with an output it would get no window. */
 static bool takes_outputs(const struct options *options)
 {
-    return !is_list(options) && (!options->desktop || run_may_be_live(options));
+    return !run_is_list(options) && (!options->desktop || run_may_be_live(options));
 }
 
 static bool feeds_virtual_camera(const struct options *options)
@@ -52,7 +47,7 @@ static const struct {
     bool (*holds)(const struct options *options);
 } conditions[] = {
     {"demo", run_lacks_input},           {"input", run_lacks_input}, {"headless", asks_no_windows},
-    {"output", takes_outputs},           {"json", is_list},          {"filter", reads_chain},
+    {"output", takes_outputs},           {"json", run_is_list},      {"filter", reads_chain},
     {"size", run_may_be_live},           {"fps", run_may_be_live},   {"capture", run_may_be_live},
     {"on-demand", feeds_virtual_camera}, {"loop", writes_no_file},
 };

@@ -5,6 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool run_is_list(const struct options *options)
+{
+    return options->list_devices || options->list_filters || options->list_presets;
+}
+
 bool run_lacks_input(const struct options *options)
 {
     return !options->source.input && !options->source.demo;

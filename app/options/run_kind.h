@@ -4,6 +4,9 @@
 
 #include "options/options.h"
 
+/* Whether any --list option is set. */
+bool run_is_list(const struct options *options);
+
 /* Neither INPUT nor --demo: the first camera, if there is one. */
 bool run_lacks_input(const struct options *options);
 
