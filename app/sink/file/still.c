@@ -1,14 +1,11 @@
 /* PNG and JPEG: keep the newest frame, and at the end encode it in memory and write it. */
 #include "base/message.h"
+#include "media/jpeg_encoder.h"
 #include "sink/file/file_sinks.h"
 #include "sink/file/frame_view.h"
 
-#include <stdio.h> /* before jpeglib.h, which needs it */
-
-#include <jpeglib.h>
 #include <libavcodec/avcodec.h>
 #include <libavutil/opt.h>
-#include <setjmp.h>
 #include <stdlib.h>
 
 enum { PNG_EFFORT = 3, JPEG_QUALITY = 95 };
@@ -74,68 +71,20 @@ static bool save_png(struct sink *sink, camsieve_frame *frame)
     return ok;
 }
 
-/* ---- JPEG, through libjpeg, which unlike libavcodec writes grey as one channel ---- */
-
-struct jpeg_encoding {
-    struct jpeg_compress_struct encoder;
-    struct jpeg_error_mgr errors;
-    jmp_buf escape;
-    FILE *memory;
-    AVRational pixel_ratio;
-};
-
-static void escape_from_jpeg(j_common_ptr encoder)
-{
-    longjmp(((struct jpeg_encoding *)encoder)->escape, 1);
-}
-
-static bool encode_jpeg(struct jpeg_encoding *encoding, const camsieve_frame *frame)
-{
-    struct jpeg_compress_struct *encoder = &encoding->encoder;
-    encoder->err = jpeg_std_error(&encoding->errors);
-    encoding->errors.error_exit = escape_from_jpeg;
-    if (setjmp(encoding->escape))
-        return false;
-
-    jpeg_create_compress(encoder);
-    jpeg_stdio_dest(encoder, encoding->memory);
-    encoder->image_width = (JDIMENSION)camsieve_frame_width(frame);
-    encoder->image_height = (JDIMENSION)camsieve_frame_height(frame);
-    const bool is_grey = camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY;
-    encoder->input_components = is_grey ? 1 : 3;
-    encoder->in_color_space = is_grey ? JCS_GRAYSCALE : JCS_EXT_BGR;
-    jpeg_set_defaults(encoder);
-    AVRational ratio; /* without a unit, FFmpeg takes the two densities for the pixel's shape */
-    av_reduce(&ratio.num, &ratio.den, encoding->pixel_ratio.num, encoding->pixel_ratio.den,
-              UINT16_MAX);
-    encoder->X_density = (UINT16)ratio.num;
-    encoder->Y_density = (UINT16)ratio.den;
-    jpeg_set_quality(encoder, JPEG_QUALITY, TRUE);
-    /* Full chroma: filters make lines one pixel wide. */
-    encoder->comp_info[0].h_samp_factor = encoder->comp_info[0].v_samp_factor = 1;
-    jpeg_start_compress(encoder, TRUE);
-    while (encoder->next_scanline < encoder->image_height) {
-        JSAMPROW row = camsieve_frame_plane(frame, 0) +
-                       encoder->next_scanline * camsieve_frame_stride(frame, 0);
-        jpeg_write_scanlines(encoder, &row, 1);
-    }
-    jpeg_finish_compress(encoder);
-    return true;
-}
+/* ---- JPEG ---- */
 
 static bool save_jpeg(struct sink *sink, camsieve_frame *frame)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    struct jpeg_encoding encoding = {.memory = open_memstream(&bytes, &size),
-                                     .pixel_ratio = sink_pixel_ratio(sink)};
-    bool is_encoded = encoding.memory && encode_jpeg(&encoding, frame);
-    jpeg_destroy_compress(&encoding.encoder);
-    if (encoding.memory && (fclose(encoding.memory) != 0 || !bytes))
-        is_encoded = false;
-
-    bool ok = is_encoded ? output_file_save(&sink->file, &sink->config->target, bytes, size)
-                         : refuse(sink, "out of memory");
+    const struct bitmap pixels = {camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
+                                  camsieve_frame_width(frame), camsieve_frame_height(frame),
+                                  camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
+    /* Full chroma: filters make lines one pixel wide. */
+    const struct jpeg_settings settings = {JPEG_QUALITY, .shares_chroma = false,
+                                           .pixel_ratio = sink_pixel_ratio(sink)};
+    size_t size;
+    uint8_t *bytes = encode_jpeg(&pixels, settings, &size);
+    bool ok = bytes ? output_file_save(&sink->file, &sink->config->target, bytes, size)
+                    : refuse(sink, "out of memory");
     free(bytes);
     return ok;
 }
