@@ -71,27 +71,10 @@ static camsieve_frame *frame_of(const struct file *file)
     return frame;
 }
 
-/* The unfiltered picture, in the range of a JPEG. */
-static camsieve_status run(camsieve_frame *input, camsieve_format format, bool black,
-                           camsieve_frame **result)
-{
-    camsieve_target target = CAMSIEVE_TARGET_INIT;
-    target.format = format;
-    target.range = CAMSIEVE_RANGE_FULL;
-    target.black = black;
-    camsieve_chain *chain = parse_chain("none");
-    camsieve_stream *stream;
-    assert_ok(camsieve_stream_create(engine, &stream));
-    const camsieve_status status = camsieve_stream_run(stream, chain, input, 0, &target, 1, result);
-    camsieve_stream_destroy(stream);
-    camsieve_chain_release(chain);
-    return status;
-}
-
 static void run_once(const struct file *file, camsieve_format format)
 {
     camsieve_frame *input = frame_of(file), *result;
-    assert_ok(run(input, format, false, &result));
+    assert_ok(run_unfiltered(engine, input, format, false, &result));
     camsieve_frame_release(result);
     camsieve_frame_release(input);
 }
@@ -100,7 +83,7 @@ static void run_once(const struct file *file, camsieve_format format)
 static void check_samples(camsieve_frame *input, const struct file *file, camsieve_format format)
 {
     camsieve_frame *result, *still;
-    assert_ok(run(input, format, false, &result));
+    assert_ok(run_unfiltered(engine, input, format, false, &result));
     assert_ok(camsieve_jpeg_salvage(engine, file->data, file->size, false, &still));
     assert_int_equal(camsieve_frame_format(result), format);
     for (int plane = 0; plane < camsieve_format_planes(format); plane++) {
@@ -134,7 +117,8 @@ static void an_empty_pool_is_no_fault(void **state)
     assert_int_equal(camsieve_frame_from_jpeg(engine, file.data, file.size, &result),
                      CAMSIEVE_ERROR_POOL_EMPTY);
     assert_int_equal(camsieve_jpeg_decode_ahead(engine, input), CAMSIEVE_ERROR_POOL_EMPTY);
-    assert_int_equal(run(input, CAMSIEVE_FORMAT_BGR, false, &result), CAMSIEVE_ERROR_POOL_EMPTY);
+    assert_int_equal(run_unfiltered(engine, input, CAMSIEVE_FORMAT_BGR, false, &result),
+                     CAMSIEVE_ERROR_POOL_EMPTY);
     for (int i = 0; i < count; i++)
         camsieve_frame_release(held[i]);
     check_samples(input, &file, CAMSIEVE_FORMAT_YUV422);
@@ -154,7 +138,7 @@ static void a_stream_of_varying_sizes_soon_allocates_nothing(void **state)
         camsieve_frame_release(inputs[i % 2]);
         assert_ok(camsieve_frame_from_jpeg(
             engine, file.data, rng_between(&random, (int)file.size, MAX_BYTES), &inputs[i % 2]));
-        assert_ok(run(inputs[i % 2], CAMSIEVE_FORMAT_GREY, false, &result));
+        assert_ok(run_unfiltered(engine, inputs[i % 2], CAMSIEVE_FORMAT_GREY, false, &result));
         camsieve_frame_release(result);
     }
     assert_int_equal(camsieve_engine_allocations(engine), settled);
@@ -178,7 +162,7 @@ static void decoding_ahead_does_as_much_as_the_last_run_needed(void **state)
         assert_ok(camsieve_jpeg_decode_ahead(engine, input));
         spoil_bytes(input);
         check_samples(input, &file, CAMSIEVE_FORMAT_GREY);
-        assert_int_equal(run(input, CAMSIEVE_FORMAT_BGR, false, &result),
+        assert_int_equal(run_unfiltered(engine, input, CAMSIEVE_FORMAT_BGR, false, &result),
                          needed_chroma ? CAMSIEVE_OK : CAMSIEVE_ERROR_DAMAGED);
         camsieve_frame_release(result);
         camsieve_frame_release(input);
@@ -200,7 +184,7 @@ static void nothing_is_decoded_for_black(void **state)
     const struct file file = encode(__func__);
     camsieve_frame *input = frame_of(&file), *result;
     spoil_bytes(input);
-    assert_ok(run(input, CAMSIEVE_FORMAT_BGR, true, &result));
+    assert_ok(run_unfiltered(engine, input, CAMSIEVE_FORMAT_BGR, true, &result));
     assert_false(camsieve_jpeg_needs_cpu(engine, input));
     camsieve_frame_release(result);
     camsieve_frame_release(input);

@@ -1,6 +1,6 @@
 /* JPEGs as cameras send them, good and bad. libjpeg's plain interface is the reference. */
 #include "camsieve_jpeg.h"
-#include "gpu/support/harness.h"
+#include "gpu/support/jpegs.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,27 +87,12 @@ static camsieve_frame *frame_of(const struct file *file)
     return frame;
 }
 
-/* The unfiltered picture, in the range of a JPEG. */
-static camsieve_status run(camsieve_frame *input, camsieve_format format, camsieve_frame **result)
-{
-    camsieve_target target = CAMSIEVE_TARGET_INIT;
-    target.format = format;
-    target.range = CAMSIEVE_RANGE_FULL;
-    camsieve_chain *chain = parse_chain("none");
-    camsieve_stream *stream;
-    assert_ok(camsieve_stream_create(engine, &stream));
-    const camsieve_status status = camsieve_stream_run(stream, chain, input, 0, &target, 1, result);
-    camsieve_stream_destroy(stream);
-    camsieve_chain_release(chain);
-    return status;
-}
-
 /* The frame must give the samples that libjpeg finds in `original`. */
 static void check_samples(camsieve_frame *input, const struct file *original,
                           camsieve_format format)
 {
     camsieve_frame *frame;
-    assert_ok(run(input, format, &frame));
+    assert_ok(run_unfiltered(engine, input, format, false, &frame));
     assert_int_equal(camsieve_frame_format(frame), format);
     assert_int_equal(camsieve_frame_range(frame), CAMSIEVE_RANGE_FULL);
 
@@ -149,7 +134,8 @@ static void check_damaged(const struct file *file, size_t size, const char *caus
     camsieve_status status = camsieve_frame_from_jpeg(engine, file->data, size, &input);
     assert_int_equal(status == CAMSIEVE_OK, input != NULL);
     if (input) {
-        status = run(input, size % 2 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR, &result);
+        status = run_unfiltered(
+            engine, input, size % 2 ? CAMSIEVE_FORMAT_GREY : CAMSIEVE_FORMAT_BGR, false, &result);
         assert_null(result);
         assert_int_equal(camsieve_jpeg_decode_ahead(engine, input), status);
     }
@@ -211,7 +197,7 @@ static void inks_become_colour(void **state)
     for (J_COLOR_SPACE space = JCS_CMYK; space <= JCS_YCCK; space++) {
         const struct file file = encode((struct recipe){.space = space});
         camsieve_frame *input = frame_of(&file), *frame;
-        assert_ok(run(input, CAMSIEVE_FORMAT_AUTO, &frame));
+        assert_ok(run_unfiltered(engine, input, CAMSIEVE_FORMAT_AUTO, false, &frame));
         camsieve_frame_release(input);
         assert_int_equal(camsieve_frame_format(frame), CAMSIEVE_FORMAT_BGR);
         const uint8_t *bgr = camsieve_frame_plane(frame, 0);
@@ -294,7 +280,8 @@ static void a_header_that_was_overwritten_overruns_nothing(void **state)
     struct file file = encode(webcam);
     camsieve_frame *input = frame_of(&file), *result;
     camsieve_frame_plane(input, 0)[find_marker(&file, 0xc0) + 7 - file.data] = 16; /* the width */
-    assert_int_equal(run(input, CAMSIEVE_FORMAT_BGR, &result), CAMSIEVE_ERROR_DAMAGED);
+    assert_int_equal(run_unfiltered(engine, input, CAMSIEVE_FORMAT_BGR, false, &result),
+                     CAMSIEVE_ERROR_DAMAGED);
     assert_contains(camsieve_last_error(), "has changed");
     camsieve_frame_release(input);
 }

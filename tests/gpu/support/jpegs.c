@@ -221,3 +221,19 @@ test_jpeg mutate_jpeg(rng *random, const test_jpeg *whole)
     }
     return jpeg;
 }
+
+camsieve_status run_unfiltered(camsieve_engine *engine, camsieve_frame *input,
+                               camsieve_format format, bool black, camsieve_frame **result)
+{
+    camsieve_target target = CAMSIEVE_TARGET_INIT;
+    target.format = format;
+    target.range = CAMSIEVE_RANGE_FULL;
+    target.black = black;
+    camsieve_chain *chain = parse_chain("none");
+    camsieve_stream *stream;
+    assert_ok(camsieve_stream_create(engine, &stream));
+    const camsieve_status status = camsieve_stream_run(stream, chain, input, 0, &target, 1, result);
+    camsieve_stream_destroy(stream);
+    camsieve_chain_release(chain);
+    return status;
+}

@@ -64,6 +64,10 @@ test_jpeg make_jpeg(rng *random, const jpeg_recipe *recipe);
 /* A copy with a few changes, anywhere. It may well still be a whole JPEG. */
 test_jpeg mutate_jpeg(rng *random, const test_jpeg *whole);
 
+/* The picture through no filter, in the range of a JPEG, on a stream of its own. */
+camsieve_status run_unfiltered(camsieve_engine *engine, camsieve_frame *input,
+                               camsieve_format format, bool black, camsieve_frame **result);
+
 /* For a failure's message. The text lasts until the next call. */
 const char *jpeg_recipe_text(const jpeg_recipe *recipe);
 
