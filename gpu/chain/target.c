@@ -12,12 +12,6 @@ struct layout {
     struct rectangle shown, place;
 };
 
-/* side * numerator / denominator to the nearest pixel, and at least one. */
-static int scaled_side(int side, int numerator, int denominator)
-{
-    return max_int((side * numerator + denominator / 2) / denominator, 1);
-}
-
 static struct layout lay_out(camsieve_shape picture, const camsieve_target *target)
 {
     int width = target->width ? target->width : picture.width;

@@ -87,6 +87,9 @@ struct spans {
 void add_means_across(struct planner *planner, struct spans spans);
 void add_means_down(struct planner *planner, struct spans spans);
 
+/* side * numerator / denominator to the nearest pixel, and at least one. */
+int scaled_side(int side, int numerator, int denominator);
+
 /* Resize as the filter `scale` does. */
 void add_scale(struct planner *planner, int width, int height);
 

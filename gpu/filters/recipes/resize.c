@@ -89,6 +89,11 @@ static void add_resize(struct planner *planner, struct resize_axis across, struc
     add_means_down(planner, resized_spans(&down));
 }
 
+int scaled_side(int side, int numerator, int denominator)
+{
+    return max_int((side * numerator + denominator / 2) / denominator, 1);
+}
+
 void add_scale(struct planner *planner, int width, int height)
 {
     struct image in = planner_pixels(planner);
@@ -103,7 +108,7 @@ void recipe_scale(struct planner *planner, const struct stage *stage)
     int width = stage->values[0];
     int height = stage->values[1];
     if (height == VALUE_AUTO)
-        height = max_int((in.height * width + in.width / 2) / in.width, 1);
+        height = scaled_side(in.height, width, in.width);
     planner->status = camsieve_check_size(width, height);
     if (planner->status == CAMSIEVE_OK)
         add_scale(planner, width, height);
