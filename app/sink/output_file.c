@@ -12,12 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define READER_POLL_NS (50 * NS_PER_MS)
 
 enum {
     WRITE_FLAGS = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK,
+    MAX_HEADER_BYTES = 2048, /* of any video that is written here */
     MAX_NAME_NUMBER = 1000,
     READER_PATIENCE_MS = 2000,
     PIPE_BYTES = 1 << 20, /* the most that Linux grants by default */
@@ -118,7 +120,9 @@ static int open_path(struct output_file *file, const struct output_target *targe
         file->has_failed = true;
         return -1;
     }
-    return open(target->path, WRITE_FLAGS | O_CREAT, 0666);
+    fd = open(target->path, WRITE_FLAGS | O_CREAT, 0666);
+    file->is_new = fd >= 0 && !existing.st_mode;
+    return fd;
 }
 
 /* A write must not block where a signal cannot end the wait. A larger pipe means fewer waits. */
@@ -163,6 +167,8 @@ bool output_file_open(struct output_file *file, const struct output_target *targ
         return true;
 
     file->had_name = node.st_nlink > 0;
+    file->device = node.st_dev;
+    file->inode = node.st_ino;
     if (destination_stream(target->path) >= 0) {
         claim_file(file->fd); /* whoever redirected the stream may mean to share the file */
         return true;
@@ -193,11 +199,17 @@ static bool is_still_ours(struct output_file *file)
     return false;
 }
 
-/* An old file is emptied only once there is something to put in its place. */
+/* An old file is emptied only once there is something to put in its place. Emptying it makes room
+ * for a header on a full disk, but not under a limit on the size of files. */
 static bool discard_old_bytes(struct output_file *file)
 {
     if (!file->holds_old_bytes)
         return true;
+    struct rlimit size;
+    if (getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur < MAX_HEADER_BYTES) {
+        errno = EFBIG;
+        return fail_with_errno(file, "write");
+    }
     if (ftruncate(file->fd, 0) != 0)
         return fail_with_errno(file, "replace it");
     file->holds_old_bytes = false;
@@ -269,6 +281,15 @@ bool output_file_close(struct output_file *file)
     return !file->has_failed;
 }
 
+void output_file_remove_if_new(const struct output_file *file)
+{
+    char path[PATH_MAX];
+    struct stat node; /* the name may be someone else's by now */
+    if (file->is_new && !file->reader_has_left && realpath(file->name, path) &&
+        stat(path, &node) == 0 && node.st_dev == file->device && node.st_ino == file->inode)
+        unlink(path);
+}
+
 /* ---- Whole files ---- */
 
 /* The old file gives way only to a complete new one. `path` is absolute, and no link. */
@@ -310,7 +331,6 @@ bool output_file_save(struct output_file *file, const struct output_target *targ
         output_file_write(file, bytes, size);
     if (output_file_close(file))
         return true;
-    if (file->is_new && !file->reader_has_left) /* else the name is someone else's by now */
-        unlink(file->name);
+    output_file_remove_if_new(file);
     return false;
 }

@@ -13,6 +13,7 @@
 
 #include <limits.h>
 #include <stddef.h>
+#include <sys/types.h>
 #include <sys/uio.h>
 
 struct output_target {
@@ -36,6 +37,8 @@ struct output_file {
 
     /* For telling what others do to the file. */
     bool had_name, is_ours_alone;
+    dev_t device;
+    ino_t inode;
     off_t bytes_written, last_size;
 };
 
@@ -53,6 +56,10 @@ bool output_file_fail(struct output_file *file, const char *action, const char *
 
 /* False if anything has failed. Accepts a file that is not open. */
 bool output_file_close(struct output_file *file);
+
+/* For a file that has received nothing of use. Only one that output_file_open() created is removed,
+ * and never a link to it. Accepts a file that is closed, or was never opened. */
+void output_file_remove_if_new(const struct output_file *file);
 
 /* Open, write and close. If that fails, a new file is removed and an old one is as it was. */
 bool output_file_save(struct output_file *file, const struct output_target *target,

@@ -204,6 +204,21 @@ with_room() {
     plays_cleanly cut.mp4
 }
 
+@test "a video whose header cannot be written leaves no new file, and an old one as it was" {
+    for kind in mp4 mkv y4m; do
+        echo precious >old.$kind
+        ln -s missing.$kind link.$kind
+        for room in 1 30; do # with none, ThreadSanitizer cannot start
+            for file in new.$kind old.$kind link.$kind; do
+                run -1 with_room "$room" in.y4m -y -o "$file"
+                [[ $output == "camsieve: $file: cannot write: File too large"* ]]
+            done
+            [[ ! -e new.$kind && $(<old.$kind) == precious ]]
+            [[ -L link.$kind && ! -e missing.$kind ]]
+        done
+    done
+}
+
 @test "a picture or --stats replaces a file only once it is complete" {
     make_clip in.y4m 1
     mkdir kept

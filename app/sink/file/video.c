@@ -206,7 +206,7 @@ static int note_progress(struct video *video, int error)
 static void remove_torn_fragment(struct video *video)
 {
     const struct output_file *file = &video->sink.file;
-    if (file->has_failed && !file->reader_has_left && file->is_seekable &&
+    if (file->has_failed && !file->reader_has_left && file->is_seekable && !file->holds_old_bytes &&
         strcmp(video->muxer->oformat->name, "mp4") == 0 &&
         ftruncate(file->fd, video->whole_bytes) != 0)
         message("%s: cannot remove its incomplete end: %s; camsieve can still convert the file",
@@ -289,6 +289,8 @@ static bool video_finish(struct sink *sink)
         ok = check(video, av_write_trailer(video->muxer)) && ok;
         remove_torn_fragment(video);
     }
+    if (!video->whole_bytes)
+        output_file_remove_if_new(&sink->file);
     if (video->muxer && video->muxer->pb) {
         av_freep(&video->muxer->pb->buffer);
         avio_context_free(&video->muxer->pb);
