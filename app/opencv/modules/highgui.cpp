@@ -25,6 +25,9 @@ static const char *window_open(const char *name)
     // With a free ratio it paints no near-white bars: the caller draws black ones.
     const int flags = cv::WINDOW_NORMAL | cv::WINDOW_GUI_NORMAL | cv::WINDOW_FREERATIO;
     return attempt([&] {
+        // Showing a picture converts its colours. OpenCV would wake a thread on every core for
+        // that, and they spin for longer than the work takes.
+        cv::setNumThreads(0);
         cv::namedWindow(name, flags);
         // GTK resizes a window to its first image, so that must come before the window is placed.
         cv::imshow(name, cv::Mat(180, 320, CV_8UC1, cv::Scalar(0)));
