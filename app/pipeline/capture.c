@@ -150,8 +150,10 @@ static enum source_event capture_one(struct capture_thread *capture)
             wait_until_due(capture, &timed);
         post(capture, timed);
         capture->frames_read++;
-        if (config->waits_for_windows && !capture->has_shown_first)
+        if (config->waits_for_windows && !capture->has_shown_first) {
             capture->has_shown_first = wait_until_shown(capture->pipeline);
+            capture->origin_ns = clock_now_ns() - timed.time_ns; /* or a file would catch up */
+        }
     } else if (event == SOURCE_DROPPED) {
         count_drop(capture->pipeline);
     } else if (event == SOURCE_AGAIN && !capture->is_live) {

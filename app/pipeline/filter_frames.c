@@ -52,8 +52,11 @@ static void publish(struct filter_thread *filter, struct scene *scene, bool is_n
     camsieve_shape input = camsieve_frame_shape(filter->held.frame);
     int64_t end_ns = clock_now_ns();
     pthread_mutex_lock(&pipeline->lock);
-    if (is_new)
+    if (is_new) {
         measure(filter, start_ns, end_ns);
+        summary->frames_not_shown += pipeline->has_unseen_frame;
+        pipeline->has_unseen_frame = pipeline->config->has_windows;
+    }
     summary->backend = camsieve_engine_backend(pipeline->config->engine);
     summary->width = filter->renderer.result.width;
     summary->height = filter->renderer.result.height;

@@ -274,6 +274,7 @@ bool pipeline_take_scene(struct pipeline *pipeline, struct scene *scene)
     if (has_scene) {
         *scene = pipeline->scene;
         pipeline->scene = (struct scene){0};
+        pipeline->has_unseen_frame = false;
         eventfd_read(pipeline->scene_fd, &(eventfd_t){0});
     }
     pthread_mutex_unlock(&pipeline->lock);

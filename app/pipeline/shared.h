@@ -47,6 +47,7 @@ struct pipeline {
     pthread_cond_t has_room; /* wakes the capture thread */
     struct timed_frame slot; /* the frame between the two; NULL if there is none */
     struct scene scene;      /* the newest, until the display takes it */
+    bool has_unseen_frame;   /* the display has taken no scene of the newest frame */
     struct pane_sizes pane_sizes;
     struct orders orders;
     struct problems problems;

@@ -27,7 +27,7 @@ static json_t *streams_json(const struct outputs *outputs)
 static json_t *stats_json(const struct pipeline *pipeline, const struct summary *summary)
 {
     /* clang-format off */
-    return json_pack("{s:s, s:s?, s:o, s:i, s:i, s:i, s:i, s:I, s:I, s:I, s:I, s:f, s:f, s:o, s:o, s:o}",
+    return json_pack("{s:s, s:s?, s:o, s:i, s:i, s:i, s:i, s:I, s:I, s:I, s:I, s:I, s:f, s:f, s:o, s:o, s:o}",
         "backend", summary->backend == CAMSIEVE_BACKEND_CUDA ? "cuda" : "cpu",
         "capture", summary->capture_method,
         "chain", json_from_text(camsieve_chain_text(pipeline->last_chain)),
@@ -39,6 +39,7 @@ static json_t *stats_json(const struct pipeline *pipeline, const struct summary 
         "frames_out", (json_int_t)summary->frames_out,
         "dropped", (json_int_t)summary->dropped,
         "frames_shown", (json_int_t)summary->frames_shown,
+        "frames_not_shown", (json_int_t)summary->frames_not_shown,
         "seconds", summary->seconds,
         "fps", summary->fps,
         "latency_ms", percentiles_json(summary->latency_ms),

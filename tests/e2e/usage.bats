@@ -157,6 +157,7 @@ setup() {
     sieve in.y4m -f 'Gray, box=5' -n 9 -o $'\xff"\\.y4m' --stats - >s.json
     jq -e '.backend == "cpu" and .chain == "grey,box=5" and .width == 64 and .height == 48
         and .frames_in == 9 and .frames_out == 9 and .dropped == 0 and .fps > 0
+        and .frames_not_shown == 0
         and .latency_ms.p50 > 0 and .latency_ms.p99 >= .latency_ms.p50
         and .streams == [{path: "?\"\\.y4m", frames: 9, dropped: 0}]' s.json
 }

@@ -1,5 +1,6 @@
-/* The counts of frames in, out and dropped. */
+/* The counts of frames in, out, dropped and shown. */
 #include "app/support/pipeline_fixture.h"
+#include "base/wait.h"
 #include "pipeline/shared.h"
 
 static void the_newest_live_frame_wins_and_the_rest_are_counted(void **state)
@@ -66,6 +67,38 @@ static void a_frame_that_waits_at_the_end_is_neither_in_nor_dropped(void **state
     assert_int_equal(pipeline_summary(fixture.pipeline).frames_in, 1);
 }
 
+static void frames_that_the_windows_miss_are_counted_whatever_keys_do(void **state)
+{
+    fixture_start(1);
+    fixture_next_scene();
+    fixture_set_chain("invert");
+    fixture_apply(); /* a scene that nobody takes, but of a frame that was shown */
+    for (int frames = 2; frames <= 4; frames++) {
+        fixture.frames_allowed = frames;
+        AWAIT(pipeline_summary(fixture.pipeline).frames_out == (uint64_t)frames);
+    }
+    fixture_set_chain("grey");
+    fixture_apply();
+    fixture_next_scene();
+    assert_true(pipeline_finish(fixture.pipeline));
+    assert_int_equal(pipeline_summary(fixture.pipeline).frames_not_shown, 2);
+}
+
+static void a_file_does_not_hurry_after_waiting_for_the_windows(void **state)
+{
+    enum { FRAMES = 5 };
+    fixture.source.kind = SOURCE_TIMED;
+    fixture.config.waits_for_windows = true;
+    fixture_start(FRAMES);
+    fixture_next_scene();
+    wait_until_ns(-1, clock_now_ns() + FRAMES * PERIOD_NS);
+    const int64_t shown_ns = clock_now_ns();
+    pipeline_count_shown(fixture.pipeline);
+    AWAIT(pipeline_summary(fixture.pipeline).frames_out == FRAMES);
+    assert_true(clock_now_ns() - shown_ns >= (FRAMES - 1) * PERIOD_NS);
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -73,6 +106,8 @@ int main(void)
         PIPELINE_TEST(frames_that_the_source_drops_have_arrived_too),
         PIPELINE_TEST(a_frame_that_goes_stale_in_a_pause_is_neither_in_nor_dropped),
         PIPELINE_TEST(a_frame_that_waits_at_the_end_is_neither_in_nor_dropped),
+        PIPELINE_TEST(frames_that_the_windows_miss_are_counted_whatever_keys_do),
+        PIPELINE_TEST(a_file_does_not_hurry_after_waiting_for_the_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,7 +146,7 @@ static void check_4k60(struct suite *suite, struct setup setup)
         {"frames a second", run.seconds > 0 ? run.frames_out / run.seconds : 0, VALUE_AT_LEAST,
          59.5},
         {"frames not filtered", run.frames_in - run.frames_out, VALUE_AT_MOST, 0},
-        {"frames not shown", run.frames_in - run.frames_shown, VALUE_AT_MOST, 0},
+        {"frames not shown", run.frames_not_shown, VALUE_AT_MOST, 0},
         {"p99 latency, ms", run.latency_p99_ms, VALUE_AT_MOST, 3},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)

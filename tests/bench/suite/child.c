@@ -64,7 +64,7 @@ static void read_stats(struct outcome *outcome)
     json_t *stats = json_load_file(STATS_FILE, 0, NULL);
     outcome->frames_in = number_in(stats, "frames_in");
     outcome->frames_out = number_in(stats, "frames_out");
-    outcome->frames_shown = number_in(stats, "frames_shown");
+    outcome->frames_not_shown = number_in(stats, "frames_not_shown");
     outcome->seconds = number_in(stats, "seconds");
     outcome->latency_p99_ms = number_in(json_object_get(stats, "latency_ms"), "p99");
     json_decref(stats);

@@ -16,7 +16,7 @@ struct outcome {
     double steady_cpu_pct; /* of one core; only from child_watch() */
     int chain_changes;     /* the `chain:` lines among its messages */
     /* From STATS_FILE, if it wrote one. */
-    double frames_in, frames_out, frames_shown, seconds, latency_p99_ms;
+    double frames_in, frames_out, frames_not_shown, seconds, latency_p99_ms;
 };
 
 /* Run a program, from PATH or, if its name begins "./", from the kit. Its output goes to a file.

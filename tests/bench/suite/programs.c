@@ -108,7 +108,7 @@ static void check_1080p60(struct suite *suite, int screen_note)
         double value, at_most;
     } rows[] = {
         {"frames not filtered", run.frames_in - run.frames_out, 0},
-        {"frames not shown", run.frames_in - run.frames_shown, 0},
+        {"frames not shown", run.frames_not_shown, 0},
         {"p99 latency, ms", run.latency_p99_ms, 2},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)

@@ -36,7 +36,7 @@ write_config() {
 essence() {
     case $1 in
     *.mkv) ffprobe -v error -show_data_hash md5 -show_entries packet=pts,data_hash "$1" ;;
-    *.json) grep -vE '"(seconds|fps|p50|p99|frames_shown|frames_in|dropped)"' "$1" ;;
+    *.json) grep -vE '"(seconds|fps|p50|p99|frames_(not_)?shown|frames_in|dropped)"' "$1" ;;
     *) cksum <"$1" ;;
     esac
 }
