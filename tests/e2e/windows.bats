@@ -25,7 +25,14 @@ are_tiled() {
     ((right[0] <= left[1] && right[2] <= left[3] && bottom[0] <= top[2] && bottom[1] <= top[3]))
 }
 
-# A 4:3 card on a 16:9 screen: all four stages, with a black bar on either side.
+# A 4:3 card on a 16:9 screen: all four stages, with a black bar on either side. One of these alone
+# can hold too early, since the toolkit stretches the old picture until the next is painted.
+has_card_between_bars() {
+    has_pixels Source 000000 -eq $((120 * 440)) 0 0 120 440 &&
+        has_pixels Source 000000 -eq $((120 * 400)) 840 40 120 400 &&
+        has_pixels Source 0000ff -eq $((360 * 200)) 120 0 360 200
+}
+
 check_full_screen() {
     make_card 320 240 0000ff
     start_app card.png
@@ -35,9 +42,7 @@ check_full_screen() {
     xdotool key f
     wait_until has_windows 1
     wait_until has_geometry 'Source . Greyscale . Blurred . Sobel' '0 0 960 540'
-    wait_until has_pixels Source 0000ff -eq $((360 * 200)) 120 0 360 200
-    has_pixels Source 000000 -eq $((120 * 440)) 0 0 120 440
-    has_pixels Source 000000 -eq $((120 * 400)) 840 40 120 400
+    wait_until has_card_between_bars
     xdotool key f
     wait_until are_tiled 960 540 "$1"
     wait_until has_geometry Source "$before"
@@ -110,11 +115,11 @@ check_full_screen() {
     xdotool key v
     wait_until has_geometry 'Source . Greyscale -*' '0 135 960 270'
     wait_until has_pixels Source c08000 -eq $((480 * 150)) 0 50 480 150
-    has_pixels Source 858585 -eq $((480 * 150)) 480 50 480 150
+    wait_until has_pixels Source 858585 -eq $((480 * 150)) 480 50 480 150
     xdotool key v
     wait_until has_geometry 'Source . Greyscale . Result . Result' '0 0 960 540'
     wait_until has_pixels Source 858585 -eq $((960 * 200)) 0 270 960 200
-    has_pixels Source c08000 -eq $((480 * 200)) 0 0 480 200
+    wait_until has_pixels Source c08000 -eq $((480 * 200)) 0 0 480 200
     has_said 'no font' || has_pixels Source ffffff -gt 50 480 220 150 50
     xdotool key v
     wait_until has_windows 4
@@ -139,7 +144,7 @@ check_full_screen() {
     start_app card.png -f none --view single --fullscreen
     wait_until has_geometry Source '0 0 960 540'
     wait_until has_pixels Source 0000ff -eq $((540 * 400)) 210 0 540 400
-    has_pixels Source 000000 -eq $((210 * 400)) 0 0 210 400
+    wait_until has_pixels Source 000000 -eq $((210 * 400)) 0 0 210 400
     quit_app
 }
 
