@@ -9,6 +9,7 @@ enum { RESAMPLE_SHIFT = 22, RESAMPLE_ONE = 1 << RESAMPLE_SHIFT };
 
 struct resample {
     bool vertical;
+    bool halves;   /* the runs say that result i is the mean of pixels 2 i and 2 i + 1 */
     int first_row; /* when horizontal: the source row that becomes the result's first */
     int taps;      /* the length of every run */
     size_t runs; /* in the constants, int32_t: for each result its run's start, then its weights */

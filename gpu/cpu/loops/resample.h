@@ -3,6 +3,7 @@
 #define GPU_CPU_LOOPS_RESAMPLE_H
 
 #include "cpu/loops/channels.h"
+#include "cpu/loops/halve.h"
 
 OP void blend_rows(const int32_t *run, int taps, const struct image *in, uint8_t *restrict out,
                    int samples)
@@ -46,7 +47,7 @@ static void resample_down_columns(const struct task *task, const struct band *ba
 
     int done = 0;
 #ifdef HAS_VECTOR_RESAMPLE
-    if (resample->taps <= MAX_VECTOR_TAPS)
+    if (resample->taps <= MAX_COLUMN_TAPS)
         done = resample_column_vectors(run, resample->taps, &task->in, out, samples);
 #endif
     struct image rest = task->in;
@@ -57,6 +58,45 @@ static void resample_down_columns(const struct task *task, const struct band *ba
         sum_rows(run, resample->taps, &rest, band_row(band, 0), out + done, samples - done);
 }
 
+#ifdef HAS_VECTOR_RESAMPLE
+static struct channels channels_from(uint8_t *first, ptrdiff_t stride)
+{
+    return (struct channels){first, first + stride, first + 2 * stride};
+}
+
+static void resample_along_rows(const struct task *task, const struct band *band, int top,
+                                int count)
+{
+    const struct resample *resample = &task->with.resample;
+    const struct image *out = &task->out[0];
+    int channels = image_channels(out);
+    struct channel_rows rows = {band_row(band, 0), band_row(band, ROWS_AT_ONCE),
+                                (ptrdiff_t)band->row_bytes / 3, count * channels};
+    ptrdiff_t step = channels * rows.stride;
+    for (int i = 0; i < count; i++) {
+        const uint8_t *row = image_row(&task->in, resample->first_row + top + i);
+        if (channels == 3)
+            split_row(row, channels_from(rows.in + i * step, rows.stride), task->in.width);
+        else
+            copy_channel(rows.in + i * step, row, task->in.width);
+    }
+    resample_row_vectors(resample_run(resample, task->constants, 0), resample->taps, rows,
+                         out->width);
+    for (int i = 0; i < count; i++) {
+        uint8_t *row = image_row(out, top + i);
+        if (channels == 3)
+            join_row(channels_from(rows.out + i * step, rows.stride), row, out->width);
+        else
+            copy_channel(row, rows.out + i * step, out->width);
+    }
+}
+
+static void resample_along(const struct task *task, const struct band *band)
+{
+    for (int y = band->top; y < band->bottom; y += ROWS_AT_ONCE)
+        resample_along_rows(task, band, y, min_int(ROWS_AT_ONCE, band->bottom - y));
+}
+#else
 /* Runs start anywhere, so a row does not vectorise; but a pixel's channels do, as four lanes of
  * which the last is spare. The sums are stored three lanes apart, and rounded a whole row at a
  * time. */
@@ -119,58 +159,22 @@ static void resample_along_row(const struct task *task, const struct band *band,
     round_sums(sums, out, 3 * width);
 }
 
-#ifdef HAS_VECTOR_RESAMPLE
-/* Half of the row buffers take the source, and half the result. Each holds three channels. */
-enum { ROWS_AT_ONCE = BAND_ROWS / 2 };
-
-static struct channels channels_from(uint8_t *first, ptrdiff_t stride)
+static void resample_along(const struct task *task, const struct band *band)
 {
-    return (struct channels){first, first + stride, first + 2 * stride};
-}
-
-static void resample_along_rows(const struct task *task, const struct band *band, int top,
-                                int count)
-{
-    const struct resample *resample = &task->with.resample;
-    const struct image *out = &task->out[0];
-    int channels = image_channels(out);
-    struct channel_rows rows = {band_row(band, 0), band_row(band, ROWS_AT_ONCE),
-                                (ptrdiff_t)band->row_bytes / 3, count * channels};
-    ptrdiff_t step = channels * rows.stride;
-    for (int i = 0; i < count; i++) {
-        const uint8_t *row = image_row(&task->in, resample->first_row + top + i);
-        if (channels == 3)
-            split_row(row, channels_from(rows.in + i * step, rows.stride), task->in.width);
-        else
-            copy_channel(rows.in + i * step, row, task->in.width);
-    }
-    resample_row_vectors(resample_run(resample, task->constants, 0), resample->taps, rows,
-                         out->width);
-    for (int i = 0; i < count; i++) {
-        uint8_t *row = image_row(out, top + i);
-        if (channels == 3)
-            join_row(channels_from(rows.out + i * step, rows.stride), row, out->width);
-        else
-            copy_channel(row, rows.out + i * step, out->width);
-    }
+    for (int y = band->top; y < band->bottom; y++)
+        resample_along_row(task, band, y);
 }
 #endif
 
 static void resample_band(const struct task *task, const struct band *band)
 {
-#ifdef HAS_VECTOR_RESAMPLE
-    if (!task->with.resample.vertical && task->with.resample.taps <= MAX_VECTOR_TAPS) {
-        for (int y = band->top; y < band->bottom; y += ROWS_AT_ONCE)
-            resample_along_rows(task, band, y, min_int(ROWS_AT_ONCE, band->bottom - y));
-        return;
-    }
-#endif
-    for (int y = band->top; y < band->bottom; y++) {
-        if (task->with.resample.vertical)
+    if (task->with.resample.halves)
+        halve_band(task, band);
+    else if (task->with.resample.vertical)
+        for (int y = band->top; y < band->bottom; y++)
             resample_down_columns(task, band, y);
-        else
-            resample_along_row(task, band, y);
-    }
+    else
+        resample_along(task, band);
 }
 
 #endif

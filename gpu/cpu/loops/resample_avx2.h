@@ -1,4 +1,4 @@
-/* resample_pixel() in AVX2, for short runs.
+/* resample_pixel() in AVX2.
  *
  * A multiply-add of 16-bit lanes does two taps at once. Weights have more bits than that, so their
  * low byte and the rest get a sum each, and the two are put together when rounding.
@@ -9,10 +9,6 @@
 #include "cpu/loops/vector_avx2.h"
 
 #define HAS_VECTOR_RESAMPLE
-
-/* Neighbouring runs leave no gap, so with so few taps four of them start within 13 samples, which
- * one byte shuffle can reach. */
-enum { MAX_VECTOR_TAPS = 4 };
 
 /* Eight sums, or eight pairs of weights. */
 struct low_high {
@@ -46,21 +42,29 @@ OP __m256i finish_sums(struct low_high sums)
 
 /* ---- Down columns: all lanes have the same weights ---- */
 
+/* Each tap is a stream of reads. More at once are better read a row at a time. */
+enum { MAX_COLUMN_TAPS = 16 };
+
 OP int column_vectors(int pairs, const int32_t *run, int taps, const struct image *in,
                       uint8_t *restrict out, int samples)
 {
-    const uint8_t *rows[MAX_VECTOR_TAPS];
-    struct low_high weights[MAX_VECTOR_TAPS / 2];
+    const uint8_t *rows[MAX_COLUMN_TAPS];
+    struct low_high weights[MAX_COLUMN_TAPS / 2];
     for (int k = 0; k < 2 * pairs; k++)
         rows[k] = image_row(in, run[0] + min_int(k, taps - 1));
     for (int k = 0; k < 2 * pairs; k += 2)
         weights[k / 2] = pair_weights(_mm256_set1_epi32(run[1 + k]),
                                       _mm256_set1_epi32(k + 1 < taps ? run[2 + k] : 0));
     const __m256i zero = _mm256_setzero_si256();
+    const size_t next_run = (size_t)taps * in->strides[0];
     int i = 0;
     for (; i + VECTOR_BYTES <= samples; i += VECTOR_BYTES) {
         struct low_high sums[4] = {start_sums(), start_sums(), start_sums(), start_sums()};
         for (int k = 0; k < 2 * pairs; k += 2) {
+            if (pairs > 1) { /* two taps mostly enlarge, and read the same rows again */
+                __builtin_prefetch(rows[k] + i + next_run);
+                __builtin_prefetch(rows[k + 1] + i + next_run);
+            }
             __m256i a = load_vector(rows[k] + i);
             __m256i b = load_vector(rows[k + 1] + i);
             __m256i left = _mm256_unpacklo_epi8(a, b);
@@ -80,11 +84,21 @@ OP int column_vectors(int pairs, const int32_t *run, int taps, const struct imag
 static int resample_column_vectors(const int32_t *run, int taps, const struct image *in,
                                    uint8_t *restrict out, int samples)
 {
-    return taps <= 2 ? column_vectors(1, run, taps, in, out, samples)
-                     : column_vectors(2, run, taps, in, out, samples);
+    if (taps <= 2)
+        return column_vectors(1, run, taps, in, out, samples);
+    if (taps <= 4)
+        return column_vectors(2, run, taps, in, out, samples);
+    return column_vectors(divide_up(taps, 2), run, taps, in, out, samples);
 }
 
 /* ---- Along rows: each lane has its own run ---- */
+
+/* Neighbouring runs leave no gap, so with so few taps four of them start within 13 samples, which
+ * one byte shuffle can reach. */
+enum { MAX_SHORT_TAPS = 4 };
+
+/* Half of the row buffers take the source, and half the result. Each holds three channels. */
+enum { ROWS_AT_ONCE = BAND_ROWS / 2 };
 
 /* Rows of one channel each, `stride` bytes apart, with room for a vector after each. */
 struct channel_rows {
@@ -99,11 +113,18 @@ OP __m256i entries_of(const int32_t *const runs[8], int k)
                              runs[6][k], runs[7][k]);
 }
 
+OP void store_levels(uint8_t *to, __m256i levels)
+{
+    __m128i shorts =
+        _mm_packus_epi32(_mm256_castsi256_si128(levels), _mm256_extracti128_si256(levels, 1));
+    _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(shorts, shorts));
+}
+
 /* Eight results in every row. Collecting their runs costs more than a row does, which is why this
  * takes many rows at once. */
-OP void row_vector(int pairs, const int32_t *const runs[8], int taps, struct channel_rows rows)
+OP void short_runs(int pairs, const int32_t *const runs[8], int taps, struct channel_rows rows)
 {
-    struct low_high weights[MAX_VECTOR_TAPS / 2];
+    struct low_high weights[MAX_SHORT_TAPS / 2];
     for (int k = 0; k < 2 * pairs; k += 2)
         weights[k / 2] =
             pair_weights(entries_of(runs, 1 + k),
@@ -124,10 +145,72 @@ OP void row_vector(int pairs, const int32_t *const runs[8], int taps, struct cha
             __m256i later = _mm256_add_epi8(order, _mm256_set1_epi8((char)k));
             add_two_taps(&sums, _mm256_shuffle_epi8(bytes, later), weights[k / 2]);
         }
-        __m256i levels = finish_sums(sums);
-        __m128i shorts =
-            _mm_packus_epi32(_mm256_castsi256_si128(levels), _mm256_extracti128_si256(levels, 1));
-        _mm_storel_epi64((__m128i *)(rows.out + at), _mm_packus_epi16(shorts, shorts));
+        store_levels(rows.out + at, finish_sums(sums));
+    }
+}
+
+/* Eight weights of two runs, from tap k, with a run in each half. Those past the end are 0. */
+OP struct low_high eight_weights(const int32_t *left, const int32_t *right, int k, int taps)
+{
+    __m256i wanted =
+        _mm256_cmpgt_epi32(_mm256_set1_epi32(taps - k), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    __m256i a = _mm256_maskload_epi32(left + 1 + k, wanted);
+    __m256i b = _mm256_maskload_epi32(right + 1 + k, wanted);
+    __m256i first = _mm256_permute2x128_si256(a, b, 0x20);
+    __m256i second = _mm256_permute2x128_si256(a, b, 0x31);
+    const __m256i byte = _mm256_set1_epi32(0xff);
+    return (struct low_high){
+        _mm256_packus_epi32(_mm256_and_si256(first, byte), _mm256_and_si256(second, byte)),
+        _mm256_packus_epi32(_mm256_srli_epi32(first, 8), _mm256_srli_epi32(second, 8))};
+}
+
+/* Each half has four partial sums of its run. */
+OP __m256i eight_taps(const uint8_t *left, const uint8_t *right, struct low_high weights)
+{
+    __m256i bytes = _mm256_loadu2_m128i((const __m128i *)right, (const __m128i *)left);
+    __m256i samples = _mm256_unpacklo_epi8(bytes, _mm256_setzero_si256());
+    return _mm256_add_epi32(_mm256_madd_epi16(samples, weights.low),
+                            _mm256_slli_epi32(_mm256_madd_epi16(samples, weights.high), 8));
+}
+
+/* As short_runs(), but a run takes half a vector, eight taps at a time. */
+static void long_runs(const int32_t *const runs[8], int taps, struct channel_rows rows)
+{
+    __m256i sums[3 * ROWS_AT_ONCE];
+    for (int k = 0; k < taps; k += 8) {
+        struct low_high weights[4];
+        ptrdiff_t starts[8];
+        for (int i = 0; i < 4; i++)
+            weights[i] = eight_weights(runs[i], runs[4 + i], k, taps);
+        for (int i = 0; i < 8; i++)
+            starts[i] = runs[i][0] + k;
+        for (int y = 0; y < rows.count; y++) {
+            const uint8_t *row = rows.in + y * rows.stride;
+            __m256i parts[4];
+            for (int i = 0; i < 4; i++)
+                parts[i] = eight_taps(row + starts[i], row + starts[4 + i], weights[i]);
+            __m256i sum = _mm256_hadd_epi32(_mm256_hadd_epi32(parts[0], parts[1]),
+                                            _mm256_hadd_epi32(parts[2], parts[3]));
+            sums[y] = _mm256_add_epi32(sum, k ? sums[y] : _mm256_set1_epi32(RESAMPLE_ONE / 2));
+            if (k + 8 >= taps)
+                store_levels(rows.out + y * rows.stride,
+                             _mm256_srli_epi32(sums[y], RESAMPLE_SHIFT));
+        }
+    }
+}
+
+/* `pairs` is 0 for long runs. */
+OP void row_vectors(int pairs, const int32_t *first_run, int taps, struct channel_rows rows,
+                    int width)
+{
+    for (int x = 0; x < width; x += 8, rows.out += 8) {
+        const int32_t *runs[8];
+        for (int i = 0; i < 8; i++)
+            runs[i] = first_run + (ptrdiff_t)min_int(x + i, width - 1) * (1 + taps);
+        if (pairs)
+            short_runs(pairs, runs, taps, rows);
+        else
+            long_runs(runs, taps, rows);
     }
 }
 
@@ -135,15 +218,12 @@ OP void row_vector(int pairs, const int32_t *const runs[8], int taps, struct cha
 static void resample_row_vectors(const int32_t *first_run, int taps, struct channel_rows rows,
                                  int width)
 {
-    for (int x = 0; x < width; x += 8, rows.out += 8) {
-        const int32_t *runs[8];
-        for (int i = 0; i < 8; i++)
-            runs[i] = first_run + (ptrdiff_t)min_int(x + i, width - 1) * (1 + taps);
-        if (taps <= 2)
-            row_vector(1, runs, taps, rows);
-        else
-            row_vector(2, runs, taps, rows);
-    }
+    if (taps <= 2)
+        row_vectors(1, first_run, taps, rows, width);
+    else if (taps <= MAX_SHORT_TAPS)
+        row_vectors(2, first_run, taps, rows, width);
+    else
+        row_vectors(0, first_run, taps, rows, width);
 }
 
 #endif

@@ -45,6 +45,7 @@ static void add_axis(struct planner *planner, struct spans spans, bool vertical,
     for (int i = 0; i < spans.count; i++)
         resample.taps = max_int(resample.taps, pixels_touched(spans.at(spans.setting, i, size)));
 
+    resample.halves = resample.taps == 2;
     size_t entries = (size_t)spans.count * (size_t)(1 + resample.taps);
     int32_t *run = planner_constants(planner, entries * sizeof *run, &resample.runs);
     for (int i = 0; run && i < spans.count; i++, run += 1 + resample.taps) {
@@ -52,6 +53,7 @@ static void add_axis(struct planner *planner, struct spans spans, bool vertical,
         run[0] = min_int((int)span.from, size - resample.taps);
         for (int k = 0; k < resample.taps; k++)
             run[1 + k] = share_before(span, run[0] + k + 1) - share_before(span, run[0] + k);
+        resample.halves &= run[0] == 2 * i && run[1] == RESAMPLE_ONE / 2;
     }
     shape.width = vertical ? shape.width : spans.count;
     shape.height = vertical ? spans.count : rows;

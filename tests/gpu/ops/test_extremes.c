@@ -38,7 +38,7 @@ static void smooth_at_every_radius(void **state)
     }
 }
 
-/* Vector code takes runs of up to four taps, and reaches them only if they start close together. */
+/* Vector code reaches runs of up to four taps only if they start close together. */
 static void scaling_by_ratios_up_to_five(void **state)
 {
     test_suite *suite = suite_open(state);
@@ -47,6 +47,34 @@ static void scaling_by_ratios_up_to_five(void **state)
         int eighths = 1 + (i + 31) % 41;
         test_job job = plain_job(&random, "scale=40:8", (frame_size){5 * eighths, eighths}, i % 3,
                                  i % 2 ? PATTERN_WHITE : PATTERN_EXTREMES);
+        check_job(suite, &job);
+    }
+}
+
+/* Vector code takes long runs eight taps at a time along rows, and in pairs down columns. */
+static void scaling_by_ratios_up_to_twenty(void **state)
+{
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < scaled(2 * 33); i++) {
+        int halves = 8 + i / 2;
+        test_job job = plain_job(&random, "scale=19:10", (frame_size){19 * halves / 2, 5 * halves},
+                                 i % 2, i % 3 ? PATTERN_EXTREMES : PATTERN_WHITE);
+        check_job(suite, &job);
+    }
+}
+
+/* Halving has loops of its own, which runs of two taps must not take unless they all halve. */
+static void halving_and_nearly_so(void **state)
+{
+    static const char *const chains[] = {"scale=67:12", "scale=67:31", "scale=100:12",
+                                         "scale=68:13", "pixelate=2",  "mosaic=12"};
+    test_suite *suite = suite_open(state);
+    rng random = rng_named(__func__);
+    for (int i = 0; i < 4 * LENGTH(chains); i++) {
+        int odd = i / 2 % 2;
+        test_job job = plain_job(&random, chains[i / 4], (frame_size){134 - odd, 24 - odd}, i % 2,
+                                 PATTERN_EXTREMES);
         check_job(suite, &job);
     }
 }
@@ -128,6 +156,8 @@ int main(void)
         IN_EVERY_SUITE(gauss_on_lines_steps_and_combs),
         IN_EVERY_SUITE(smooth_at_every_radius),
         IN_EVERY_SUITE(scaling_by_ratios_up_to_five),
+        IN_EVERY_SUITE(scaling_by_ratios_up_to_twenty),
+        IN_EVERY_SUITE(halving_and_nearly_so),
         IN_EVERY_SUITE(geometry_at_the_limits),
         IN_EVERY_SUITE(chromakey_with_anything_behind),
         IN_SUITE(chromakey_with_a_huge_picture_behind, portable),
