@@ -17,11 +17,16 @@ enum { ZERO_ROW, SPARE_ROW, FIRST_GREY_ROW, FIRST_BLURRED_ROW = FIRST_GREY_ROW +
 OP void grey_row_from(camsieve_format format, bool limited, const uint8_t *in,
                       uint8_t *restrict out, int width)
 {
+    ptrdiff_t done = 0;
+#ifdef HAS_VECTOR_GREY
+    if (format == CAMSIEVE_FORMAT_BGR || format == CAMSIEVE_FORMAT_RGB)
+        done = grey_vectors(format, in, out, width);
+#endif
     if (limited)
-        for (ptrdiff_t x = 0; x < width; x++)
+        for (ptrdiff_t x = done; x < width; x++)
             out[x] = unpack_grey(format, true, in, x);
     else
-        for (ptrdiff_t x = 0; x < width; x++)
+        for (ptrdiff_t x = done; x < width; x++)
             out[x] = unpack_grey(format, false, in, x);
 }
 
