@@ -39,8 +39,10 @@ void launch_box(const struct task *task, void *scratch, cudaStream_t stream);
 
 /* ---- pixels.cu: the other passes, with a thread for each pixel ---- */
 
-/* The output must have the engine's own layout, and may lie in mapped memory. */
-void launch_pixels(enum pass_kind kind, const struct task *task, cudaStream_t stream);
+/* `pack` is NULL, or a PASS_PACK of the output that adds no bars, for the same kernel to do.
+ * Outputs must have the engine's own layout, and may lie in mapped memory. */
+void launch_pixels(enum pass_kind kind, const struct task *task, const struct task *pack,
+                   cudaStream_t stream);
 
 /* ---- pack.cu ---- */
 

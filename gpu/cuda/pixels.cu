@@ -1,9 +1,8 @@
 /* The passes that need no teamwork between threads: each thread makes one pixel of the result.
  * Their byte-wide reads are cheap in the GPU's own memory, where the fast path keeps their input.
- * A block gathers its results and writes whole lines, so those may go straight across the bus.
  */
-#include "cuda/kernels.h"
 #include "cuda/load.cuh"
+#include "cuda/tile.cuh"
 
 static __device__ void colour_pixel(const task &work, int x, int y, uint8_t *out)
 {
@@ -102,27 +101,40 @@ static __device__ void line_pixel(const task &work, int x, int y, uint8_t *out)
         out[c] = line_finish(KIND, sums[c], centre[c], window.reach);
 }
 
-constexpr int BLOCK_WIDTH = ROW_ALIGNMENT, BLOCK_HEIGHT = 2;
+/* A pack only waits for the bus, and a filter only computes. In one kernel each hides the other. */
+static __device__ __forceinline__ void pack_results(const tile_packing &packing, tile_plane results,
+                                                    int channels)
+{
+    pack with = packing.with;
+    with.x = blockIdx.x * TILE_WIDTH;
+    with.y = blockIdx.y * TILE_HEIGHT;
+    with.width = min(TILE_WIDTH, with.width - with.x);
+    with.height = min(TILE_HEIGHT, with.height - with.y);
+    component in[COMPONENTS];
+#pragma unroll
+    for (int c = 0; c < COMPONENTS; c++)
+        in[c] = {reinterpret_cast<uint8_t *>(results) + min(c, channels - 1), sizeof results[0],
+                 channels, 0, 0};
+    pack_tile(packing, with, in);
+}
 
 template <void (*MAKE_PIXEL)(const task &, int, int, uint8_t *)>
-static __global__ void pixel_kernel(task work)
+static __global__ void pixel_kernel(task work, tile_packing packing)
 {
-    __shared__ uint4 results[BLOCK_HEIGHT][3 * BLOCK_WIDTH / CHUNK_BYTES];
+    __shared__ tile_plane results;
     const image &out = work.out[0];
     const int channels = image_channels(&out);
-    const int left = blockIdx.x * BLOCK_WIDTH;
-    const int x = left + threadIdx.x;
-    const int y = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
+    const int x = blockIdx.x * TILE_WIDTH + threadIdx.x;
+    const int y = blockIdx.y * TILE_HEIGHT + threadIdx.y;
 
     // Threads beyond the picture repeat its edge, which fills the row's padding.
-    uint4 *row = results[threadIdx.y];
     MAKE_PIXEL(work, min(x, out.width - 1), min(y, out.height - 1),
-               reinterpret_cast<uint8_t *>(row) + threadIdx.x * channels);
+               reinterpret_cast<uint8_t *>(results[threadIdx.y]) + threadIdx.x * channels);
     __syncthreads();
-
-    const int offset = left * channels + threadIdx.x * CHUNK_BYTES;
-    if (y < out.height && offset < min((left + BLOCK_WIDTH) * channels, (int)out.strides[0]))
-        *reinterpret_cast<uint4 *>(image_row(&out, y) + offset) = row[threadIdx.x];
+    write_tile(results, out.planes[0], out.strides[0], out.height, TILE_WIDTH * channels,
+               TILE_HEIGHT, 0);
+    if (packing.components)
+        pack_results(packing, results, channels);
 }
 
 /* Down a column every byte is resampled alike, whichever channel it is. So this thread makes a
@@ -172,7 +184,7 @@ constexpr int MAX_VARIANTS = 4;
 /* The kernels for an input of CHANNELS channels, indexed by pass_kind and then by stencil_kind or
  * line_kind. */
 template <int CHANNELS>
-static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
+static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task, tile_packing) = {
     {}, // edges.cu
     {pixel_kernel<colour_pixel>},
     {}, // box.cu
@@ -188,17 +200,18 @@ static void (*const kernels[PASS_KIND_COUNT][MAX_VARIANTS])(task) = {
      pixel_kernel<line_pixel<CHANNELS, LINE_MAXIMUM>>},
 };
 
-void launch_pixels(pass_kind kind, const task *work, cudaStream_t stream)
+void launch_pixels(pass_kind kind, const task *work, const task *pack, cudaStream_t stream)
 {
-    if (kind == PASS_RESAMPLE && work->with.resample.vertical && launch_resample_down(work, stream))
+    if (kind == PASS_RESAMPLE && work->with.resample.vertical && !pack &&
+        launch_resample_down(work, stream))
         return;
     int variant = kind == PASS_STENCIL ? (int)work->with.stencil.kind
                   : kind == PASS_LINE  ? (int)work->with.line.kind
                                        : 0;
     auto kernel = (image_channels(&work->in) == 1 ? kernels<1> : kernels<3>)[kind][variant];
-    const dim3 block(BLOCK_WIDTH, BLOCK_HEIGHT);
+    const dim3 block(TILE_WIDTH, TILE_HEIGHT);
     dim3 grid(divide_up(work->out[0].width, block.x), divide_up(work->out[0].height, block.y));
-    kernel<<<grid, block, 0, stream>>>(*work);
+    kernel<<<grid, block, 0, stream>>>(*work, pack ? plan_packing(pack) : tile_packing{});
 }
 
 cudaError_t load_pixels_kernels(void)

@@ -204,7 +204,25 @@ static void queue_edges(const struct gpu_run *run, const struct pass *pass, cons
     end_trial(cuda, timed);
 }
 
-static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *pass)
+/* Whether the kernel of `pass` can do the next pass too: pack its result, across the bus. */
+static bool can_also_pack(const struct gpu_run *run, const struct pass *pass)
+{
+    const struct plan *plan = run->plan;
+    const struct pass *next = pass + 1;
+    bool is_by_pixel =
+        pass->kind != PASS_EDGES && pass->kind != PASS_BOX && pass->kind != PASS_PACK;
+    if (!is_by_pixel || plan->job.textbook || next == plan->passes + plan->pass_count)
+        return false;
+    if (next->kind != PASS_PACK || next->in != pass->out[0] || !is_in_place(run, next->out[0]))
+        return false;
+    const struct pack *pack = &next->with.pack;
+    const struct image *out = &run->images[next->out[0]];
+    return pack->x == 0 && pack->y == 0 && (size_t)out->width <= round_up(pack->width, 2) &&
+           (size_t)out->height <= round_up(pack->height, 2);
+}
+
+static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *pass,
+                                  bool also_packs)
 {
     struct cuda_backend *cuda = run->cuda;
     struct task task = plan_task(pass, run->images, cuda->constants.memory);
@@ -221,8 +239,11 @@ static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *
         launch_box(&task, cuda->box_sums.memory, cuda->stream);
     } else if (pass->kind == PASS_PACK) {
         launch_pack(&task, cuda->stream);
+    } else if (also_packs) {
+        struct task pack = plan_task(pass + 1, run->images, cuda->constants.memory);
+        launch_pixels(pass->kind, &task, &pack, cuda->stream);
     } else {
-        launch_pixels(pass->kind, &task, cuda->stream);
+        launch_pixels(pass->kind, &task, NULL, cuda->stream);
     }
 
     cudaError_t error = cudaSuccess;
@@ -250,8 +271,12 @@ static camsieve_status queue_plan(struct gpu_run *run)
         if (is_jpeg(run->frames[INPUT_PICTURE]) && !run->cuda->decoder.is_queued)
             return status;
     }
-    for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count; i++)
-        status = queue_pass(run, &run->plan->passes[i]);
+    for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count;) {
+        const struct pass *pass = &run->plan->passes[i];
+        bool also_packs = can_also_pack(run, pass);
+        status = queue_pass(run, pass, also_packs);
+        i += 1 + also_packs;
+    }
     return status;
 }
 
