@@ -29,11 +29,19 @@ struct vignette {
     int amount;           /* how much the corners lose, in 1/VIGNETTE_ONE */
 };
 
+/* A channel's table may do no more than multiply, as temperature's do. A processor multiplies a
+ * vector much faster than it looks one up. */
+struct gain {
+    bool equals_table;
+    int16_t change; /* the factor less one, in 1/32768 */
+};
+
 struct point_step {
     enum step_kind kind;
     bool colour; /* whether the result has three channels */
     size_t constants;
     union {
+        struct gain gains[3];
         int16_t matrix[3][3]; /* [to][from] in the order B, G, R; in 1/MATRIX_ONE */
         struct vignette vignette;
         int cube_size;
@@ -56,6 +64,11 @@ struct point_context {
 OP struct bgr look_up(const uint8_t *tables, struct bgr pixel)
 {
     return make_bgr(tables[pixel.b], tables[LEVELS + pixel.g], tables[2 * LEVELS + pixel.r]);
+}
+
+OP uint8_t apply_gain(uint8_t level, int16_t change)
+{
+    return clamp_byte(level + ((level * change + (1 << 14)) >> 15));
 }
 
 OP uint8_t mix_channels(const int16_t shares[3], struct bgr pixel)

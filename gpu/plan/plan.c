@@ -2,6 +2,7 @@
 
 #include "frame/format.h"
 #include "plan/fuse.h"
+#include "plan/gains.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ struct plan *plan_create(const struct job *job)
 void plan_finish(struct plan *plan)
 {
     fuse_passes(plan);
+    find_gains(plan);
     share_scratch(plan);
 }
 

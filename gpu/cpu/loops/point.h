@@ -17,14 +17,16 @@ static void look_up_bytes(const uint8_t *table, const uint8_t *in, uint8_t *out,
         out[i] = table[in[i]];
 }
 
-/* A table may leave a channel as it is, as temperature's does green. */
-static void look_up_channel(const uint8_t *table, uint8_t *row, int width)
+static void look_up_channel(const uint8_t *table, struct gain gain, uint8_t *row, int width)
 {
-    uint8_t changes = 0;
-    for (int level = 0; level < LEVELS; level++)
-        changes |= table[level] ^ (uint8_t)level;
-    if (changes)
-        look_up_bytes(table, row, row, width);
+    if (gain.equals_table && !gain.change)
+        return;
+    ptrdiff_t done = 0;
+#ifdef HAS_VECTOR_TABLE
+    if (gain.equals_table)
+        done = gain_vectors(gain.change, row, width);
+#endif
+    look_up_bytes(table, row + done, row + done, width - done);
 }
 
 /* The step is a copy, so that the compiler knows that no store changes it. */
@@ -68,10 +70,11 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         colour_step(STEP_GREY, *step, at, b, g, r);
         break;
     case STEP_TABLE:
-        look_up_channel(at.constants, b, at.width);
+        look_up_channel(at.constants, step->with.gains[0], b, at.width);
         if (step->colour) {
-            look_up_channel(at.constants + LEVELS, g, at.width);
-            look_up_channel(at.constants + (TABLE_BYTES - LEVELS), r, at.width);
+            look_up_channel(at.constants + LEVELS, step->with.gains[1], g, at.width);
+            look_up_channel(at.constants + (TABLE_BYTES - LEVELS), step->with.gains[2], r,
+                            at.width);
         }
         break;
     case STEP_MATRIX:

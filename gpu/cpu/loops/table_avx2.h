@@ -60,4 +60,18 @@ static ptrdiff_t look_up_vectors(const uint8_t *table, const uint8_t *in, uint8_
     return i;
 }
 
+/* apply_gain() in place. */
+static ptrdiff_t gain_vectors(int16_t change, uint8_t *row, ptrdiff_t count)
+{
+    const __m256i changes = _mm256_set1_epi16(change);
+    ptrdiff_t i = 0;
+    for (; i + VECTOR_BYTES <= count; i += VECTOR_BYTES) {
+        struct even_odd levels = even_odd_of(load_vector(row + i));
+        struct even_odd more = {_mm256_mulhrs_epi16(levels.even, changes),
+                                _mm256_mulhrs_epi16(levels.odd, changes)};
+        store_even_odd(row + i, add_both(levels, more));
+    }
+    return i;
+}
+
 #endif
