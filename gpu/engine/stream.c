@@ -107,7 +107,7 @@ camsieve_status camsieve_stream_run(camsieve_stream *stream, camsieve_chain *cha
     if (time_ns < stream->time_ns)
         camsieve_stream_reset(stream);
     status = run_job(stream, &job, input, results);
-    if (status == CAMSIEVE_OK) /* a damaged frame is as if it had never come */
+    if (status == CAMSIEVE_OK) /* a damaged frame does not move the clock on */
         stream->time_ns = time_ns;
     return status;
 }
