@@ -1,16 +1,16 @@
 /* The pool of JPEG threads: a file loses nothing and keeps its order, and a camera counts every
  * picture that gives way to a newer one.
  */
+#include "media/jpeg_encoder.h"
 #include "media/jpeg_pool.h"
 
 #include <poll.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
-#include <jpeglib.h>
 
 enum { SIDE = 256, PICTURES = 120, BROKEN_PICTURE = 7, POOL_FRAMES = 14 };
 
@@ -20,29 +20,17 @@ static camsieve_chain *chain;
 
 /* Picture N is grey of value N. */
 static struct file {
-    uint8_t data[4096];
-    unsigned long size;
+    uint8_t *data;
+    size_t size;
 } files[PICTURES];
 
 static void encode(struct file *file, int value)
 {
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    uint8_t *data = file->data, row[SIDE];
-    file->size = sizeof file->data;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &data, &file->size);
-    jpeg.image_width = jpeg.image_height = SIDE;
-    jpeg.in_color_space = JCS_GRAYSCALE;
-    jpeg.input_components = 1;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, 100, TRUE);
-    jpeg_start_compress(&jpeg, TRUE);
+    uint8_t row[SIDE];
     memset(row, value, sizeof row);
-    while (jpeg.next_scanline < SIDE)
-        jpeg_write_scanlines(&jpeg, &(JSAMPROW){row}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
+    const struct bitmap flat = {row, .stride = 0, SIDE, SIDE, 1};
+    file->data =
+        encode_jpeg(&flat, (struct jpeg_settings){100, .pixel_ratio = {1, 1}}, &file->size);
 }
 
 static int set_up(void **state)
@@ -60,6 +48,8 @@ static int set_up(void **state)
 
 static int tear_down(void **state)
 {
+    for (int i = 0; i < PICTURES; i++)
+        free(files[i].data);
     camsieve_chain_release(chain);
     camsieve_stream_destroy(stream);
     camsieve_engine_destroy(engine);

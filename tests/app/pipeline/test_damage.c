@@ -1,10 +1,9 @@
 /* JPEG frames that prove damaged only when the filter thread decodes them. */
 #include "app/support/pipeline_fixture.h"
+#include "media/jpeg_encoder.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-#include <jpeglib.h>
+#include <string.h>
 
 enum { SIDE = 64, LEVEL_STEP = 10, BYTES_CUT = 12 };
 
@@ -15,25 +14,11 @@ static const char *script;
 static camsieve_frame *scripted_jpeg(int number)
 {
     const char kind = script[number - 1];
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *bytes = NULL, row[SIDE];
-    unsigned long size = 0;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &bytes, &size);
-    jpeg.image_width = kind == 's' ? SIDE / 2 : SIDE;
-    jpeg.image_height = SIDE;
-    jpeg.input_components = 1;
-    jpeg.in_color_space = JCS_GRAYSCALE;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, 100, TRUE);
-    jpeg_start_compress(&jpeg, TRUE);
-    for (int x = 0; x < SIDE; x++)
-        row[x] = (unsigned char)(number * LEVEL_STEP);
-    for (int y = 0; y < SIDE; y++)
-        jpeg_write_scanlines(&jpeg, (JSAMPROW[]){row}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
+    uint8_t row[SIDE];
+    memset(row, number * LEVEL_STEP, sizeof row);
+    const struct bitmap flat = {row, .stride = 0, kind == 's' ? SIDE / 2 : SIDE, SIDE, 1};
+    size_t size;
+    uint8_t *bytes = encode_jpeg(&flat, (struct jpeg_settings){100, .pixel_ratio = {1, 1}}, &size);
 
     camsieve_frame *frame = NULL;
     camsieve_frame_from_jpeg(fixture.config.engine, bytes, size - (kind == '.' ? 0 : BYTES_CUT),
