@@ -192,7 +192,8 @@ camsieve_status camsieve_frame_wrap(camsieve_format format, int width, int heigh
  * is the only way to a frame of that format, whose stride is the JPEG's size. Only the header is
  * read now, for the size and the range. A run decodes it, on CUDA in kernels, and may take one more
  * frame from the pool for that. A bad header fails this call with CAMSIEVE_ERROR_DAMAGED, and cut
- * or damaged data fails the run with it. Any thread may call this. */
+ * or damaged data fails the run with it. A size beyond the limits, which damage can also cause,
+ * gives CAMSIEVE_ERROR_LIMIT. Any thread may call this. */
 camsieve_status camsieve_frame_from_jpeg(camsieve_engine *engine, const uint8_t *data, size_t size,
                                          camsieve_frame **frame);
 

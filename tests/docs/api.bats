@@ -51,10 +51,41 @@ make_mjpeg() {
     holds_frames call.mkv 3
 }
 
-@test "the MJPEG example leaves out a damaged frame, and goes on" {
-    make_mjpeg one.jpg 1
+# converts_between_whole_frames FILE COUNT: with FILE's bytes between two copies of one.jpg, the
+# example gives one.jpg's result COUNT times.
+converts_between_whole_frames() {
+    local i
     "$TO_NV12-c" <one.jpg >one.nv12
-    { cat one.jpg && head -c -300 one.jpg && printf '\xff\xd9\0\0' && cat one.jpg; } >camera.mjpeg
-    "$TO_NV12-c" <camera.mjpeg 2>messages | cmp - <(cat one.nv12 one.nv12)
-    [[ -s one.nv12 && $(<messages) == 'to-nv12: a frame is left out: '?* ]]
+    [[ -s one.nv12 ]]
+    cat one.jpg "$1" one.jpg | "$TO_NV12-c" >result.nv12 2>messages
+    for ((i = 0; i < $2; i++)); do cat one.nv12; done | cmp - result.nv12
+}
+
+@test "the MJPEG example leaves out a damaged frame, says so, and goes on" {
+    make_mjpeg one.jpg 1
+    head -c -300 one.jpg >cut.bad
+    { cat cut.bad && printf '\xff\xd9\0\0'; } >cut-and-ended.bad
+    LC_ALL=C sed 's/\(\xff\xc0\x00\x11\x08\)\x00/\1\x80/' one.jpg >too-tall.bad
+    { cat cut.bad && head -c 17M /dev/zero | tr '\0' '\377'; } >endless.bad
+    for file in *.bad; do
+        converts_between_whole_frames "$file" 2
+        [[ $(<messages) == 'to-nv12: a frame is left out: '?* && $(wc -l <messages) == 1 ]]
+    done
+}
+
+@test "the MJPEG example keeps frames that lack an end marker" {
+    make_mjpeg one.jpg 1
+    { head -c -2 one.jpg && head -c -2 one.jpg; } >unended
+    converts_between_whole_frames unended 4
+    [[ ! -s messages ]]
+}
+
+@test "the MJPEG example does not take a thumbnail for a frame" {
+    make_mjpeg one.jpg 1
+    ffmpeg -v error -f lavfi -i color=red:s=16x16 -frames:v 1 thumbnail.jpg
+    { printf '\xff\xd8\xff\xe1\x10\x02' && cat thumbnail.jpg; } >with-thumbnail
+    truncate -s $((4 + 0x1002)) with-thumbnail
+    tail -c +3 one.jpg >>with-thumbnail
+    converts_between_whole_frames with-thumbnail 3
+    [[ ! -s messages ]]
 }
