@@ -15,21 +15,16 @@ static struct jpeg_verdict *verdict_of(const struct gpu_decoder *decoder)
     return (struct jpeg_verdict *)decoder->staging.memory;
 }
 
-/* A stream's JPEGs vary in size, and allocating stalls the GPU. So leave room to grow. */
-static camsieve_status reserve(struct scratch *scratch, struct allocator *allocator, size_t bytes)
-{
-    return bytes <= scratch->bytes ? CAMSIEVE_OK : scratch_reserve(scratch, allocator, 2 * bytes);
-}
-
 static camsieve_status reserve_work(struct cuda_backend *cuda, const struct jpeg_scan *scan,
                                     struct jpeg_work *work)
 {
     struct gpu_decoder *decoder = &cuda->decoder;
     size_t groups = (size_t)jpeg_group_count(scan);
-    camsieve_status status =
-        reserve(&decoder->records, &cuda->device, scan->slice_count * sizeof *work->records);
+    camsieve_status status = scratch_reserve_ample(&decoder->records, &cuda->device,
+                                                   scan->slice_count * sizeof *work->records);
     if (status == CAMSIEVE_OK)
-        status = reserve(&decoder->sums, &cuda->device, 2 * groups * sizeof *work->group_sums);
+        status = scratch_reserve_ample(&decoder->sums, &cuda->device,
+                                       2 * groups * sizeof *work->group_sums);
     if (status == CAMSIEVE_OK)
         status = scratch_reserve(&decoder->blocks, &cuda->device,
                                  scan->layout.blocks * sizeof *work->blocks);
@@ -46,7 +41,7 @@ static camsieve_status reserve_work(struct cuda_backend *cuda, const struct jpeg
 static camsieve_status send_packet(struct cuda_backend *cuda, camsieve_transfer transfer,
                                    const uint8_t *packet, size_t bytes)
 {
-    camsieve_status status = reserve(&cuda->decoder.packet, &cuda->device, bytes);
+    camsieve_status status = scratch_reserve_ample(&cuda->decoder.packet, &cuda->device, bytes);
     if (status != CAMSIEVE_OK)
         return status;
     uint8_t *to = cuda->decoder.packet.memory;
@@ -65,8 +60,8 @@ camsieve_status decoder_queue(struct cuda_backend *cuda, camsieve_transfer trans
     struct gpu_decoder *decoder = &cuda->decoder;
     const struct jpeg_description *description = &jpeg->jpeg.description;
     size_t size = jpeg->image.strides[0];
-    camsieve_status status = reserve(&decoder->staging, &cuda->mapped,
-                                     PACKET_OFFSET + jpeg_packet_room(description, size));
+    camsieve_status status = scratch_reserve_ample(
+        &decoder->staging, &cuda->mapped, PACKET_OFFSET + jpeg_packet_room(description, size));
     if (status != CAMSIEVE_OK)
         return status;
 

@@ -17,6 +17,12 @@ camsieve_status scratch_reserve(struct scratch *scratch, struct allocator *alloc
     return CAMSIEVE_OK;
 }
 
+camsieve_status scratch_reserve_ample(struct scratch *scratch, struct allocator *allocator,
+                                      size_t bytes)
+{
+    return bytes <= scratch->bytes ? CAMSIEVE_OK : scratch_reserve(scratch, allocator, 2 * bytes);
+}
+
 void scratch_free(struct scratch scratch[], int count, const struct allocator *allocator)
 {
     for (int i = 0; i < count; i++) {

@@ -19,6 +19,9 @@ struct allocator {
 
 /* Grow the scratch to at least `bytes`. Its contents are lost if it grows. */
 camsieve_status scratch_reserve(struct scratch *scratch, struct allocator *allocator, size_t bytes);
+/* The same, with room to grow: a stream's JPEGs vary in size, and allocating stalls the GPU. */
+camsieve_status scratch_reserve_ample(struct scratch *scratch, struct allocator *allocator,
+                                      size_t bytes);
 void scratch_free(struct scratch scratch[], int count, const struct allocator *allocator);
 
 /* Lay out, in `scratch`, each picture that the plan uses and that has no memory in `images` yet. */

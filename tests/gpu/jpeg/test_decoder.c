@@ -2,11 +2,51 @@
 #include "camsieve_jpeg.h"
 #include "gpu/support/jpegs.h"
 #include "gpu/support/variants.h"
+#include "plan/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PIXELS = 1 << 21 }; /* a mutated header may ask for any size */
+
+/* ---- Tight buffers ----
+ * CUDA's working memory has room to spare, where compute-sanitizer would not see an overrun. So
+ * here each buffer has exactly the size that was asked for. */
+
+static bool keeps_spare_room;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+__typeof__(scratch_reserve) __real_scratch_reserve, __wrap_scratch_reserve,
+    __real_scratch_reserve_ample, __wrap_scratch_reserve_ample;
+
+static camsieve_status reserve_exactly(struct scratch *scratch, struct allocator *allocator,
+                                       size_t bytes)
+{
+    if (scratch->bytes != bytes) {
+        scratch_free(scratch, 1, allocator);
+        *scratch = (struct scratch){allocator->allocate(bytes), bytes};
+        assert_non_null(scratch->memory);
+    }
+    return CAMSIEVE_OK;
+}
+
+camsieve_status __wrap_scratch_reserve(struct scratch *scratch, struct allocator *allocator,
+                                       size_t bytes)
+{
+    const bool is_for_cpu = allocator->release == free;
+    return (keeps_spare_room || is_for_cpu ? __real_scratch_reserve
+                                           : reserve_exactly)(scratch, allocator, bytes);
+}
+
+camsieve_status __wrap_scratch_reserve_ample(struct scratch *scratch, struct allocator *allocator,
+                                             size_t bytes)
+{
+    return (keeps_spare_room ? __real_scratch_reserve_ample : reserve_exactly)(scratch, allocator,
+                                                                               bytes);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* ---- Both back ends ---- */
 
 struct outcome {
     camsieve_status status;
@@ -246,6 +286,7 @@ static void a_steady_stream_allocates_nothing(void **state)
     camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
     rng random = rng_named(__func__);
     size_t allocations = 0;
+    keeps_spare_room = true;
     for (int i = 0; i < 12; i++) {
         const jpeg_recipe recipe = {320, 240, 70 + i, .sampling = SAMPLING_422};
         camsieve_frame *frame = frame_of(engine, make_jpeg(&random, &recipe));
@@ -254,6 +295,7 @@ static void a_steady_stream_allocates_nothing(void **state)
         if (i == 0)
             allocations = camsieve_engine_allocations(engine);
     }
+    keeps_spare_room = false;
     assert_int_equal(camsieve_engine_allocations(engine), allocations);
     assert_int_equal(camsieve_jpeg_gpu_count(engine), 12);
     camsieve_engine_destroy(engine);
