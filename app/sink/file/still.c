@@ -75,9 +75,7 @@ static bool save_png(struct sink *sink, camsieve_frame *frame)
 
 static bool save_jpeg(struct sink *sink, camsieve_frame *frame)
 {
-    const struct bitmap pixels = {camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
-                                  camsieve_frame_width(frame), camsieve_frame_height(frame),
-                                  camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
+    const struct bitmap pixels = bitmap_of(frame);
     /* Full chroma: filters make lines one pixel wide. */
     const struct jpeg_settings settings = {JPEG_QUALITY, .shares_chroma = false,
                                            .pixel_ratio = sink_pixel_ratio(sink)};

@@ -47,13 +47,6 @@ void painter_title(const struct scene *scene, struct pane_range panes, char *tit
     }
 }
 
-static struct bitmap bitmap_of(const camsieve_frame *frame)
-{
-    return (struct bitmap){camsieve_frame_plane(frame, 0), camsieve_frame_stride(frame, 0),
-                           camsieve_frame_width(frame), camsieve_frame_height(frame),
-                           camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3};
-}
-
 /* Grey is a third of the work, so the canvas is grey unless something on it is not. */
 static int channels_needed(const struct scene *scene, struct pane_range panes,
                            const struct overlay *overlay)
