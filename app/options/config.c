@@ -1,5 +1,6 @@
 #include "options/config.h"
 
+#include "base/node.h"
 #include "base/suggest.h"
 #include "options/values.h"
 
@@ -166,8 +167,7 @@ struct camera_names {
 static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same_node(&first, &second);
 }
 
 static enum match match_of(const struct config_entry *entry, const struct camera_names *camera)

@@ -1,6 +1,7 @@
 #include "sink/destination.h"
 
 #include "base/message.h"
+#include "base/node.h"
 #include "sink/claim.h"
 #include "v4l2/loopback.h"
 
@@ -36,11 +37,6 @@ const char *destination_name(const char *path)
 bool destination_keeps_nothing(const struct stat *file)
 {
     return S_ISFIFO(file->st_mode) || S_ISCHR(file->st_mode) || S_ISSOCK(file->st_mode);
-}
-
-static bool is_same_node(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static bool refuse_input(const char *name)

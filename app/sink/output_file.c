@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/node.h"
 #include "base/wait.h"
 #include "sink/claim.h"
 #include "sink/destination.h"
@@ -167,8 +168,7 @@ bool output_file_open(struct output_file *file, const struct output_target *targ
         return true;
 
     file->had_name = node.st_nlink > 0;
-    file->device = node.st_dev;
-    file->inode = node.st_ino;
+    file->node = node;
     if (destination_stream(target->path) >= 0) {
         claim_file(file->fd); /* whoever redirected the stream may mean to share the file */
         return true;
@@ -286,7 +286,7 @@ void output_file_remove_if_new(const struct output_file *file)
     char path[PATH_MAX];
     struct stat node; /* the name may be someone else's by now */
     if (file->is_new && !file->reader_has_left && realpath(file->name, path) &&
-        stat(path, &node) == 0 && node.st_dev == file->device && node.st_ino == file->inode)
+        stat(path, &node) == 0 && is_same_node(&node, &file->node))
         unlink(path);
 }
 

@@ -13,7 +13,7 @@
 
 #include <limits.h>
 #include <stddef.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 
 struct output_target {
@@ -37,8 +37,7 @@ struct output_file {
 
     /* For telling what others do to the file. */
     bool had_name, is_ours_alone;
-    dev_t device;
-    ino_t inode;
+    struct stat node; /* as it was opened */
     off_t bytes_written, last_size;
 };
 
