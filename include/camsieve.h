@@ -214,7 +214,7 @@ int camsieve_frame_height(const camsieve_frame *frame);
 uint8_t *camsieve_frame_plane(const camsieve_frame *frame, int plane);
 size_t camsieve_frame_stride(const camsieve_frame *frame, int plane);
 
-/* ---- Chains that name pictures ---- */
+/* ---- Chains that need files ---- */
 
 /* Gives the picture that a chain calls `name`, as a frame of any format and size. The reference
  * passes to the library, which may keep the frame for as long as the chain. On failure, write one
@@ -223,16 +223,42 @@ typedef camsieve_status (*camsieve_picture_reader)(void *user, const char *name,
                                                    camsieve_frame **frame, char *problem,
                                                    size_t problem_size);
 
+/* The same for a picture with its transparency. *frame gets the colours as they are stored, not
+ * multiplied by the opacity. *opacity gets a grey frame of the same size, in which 255 hides what
+ * lies beneath, or stays NULL if the picture is opaque. */
+typedef camsieve_status (*camsieve_overlay_reader)(void *user, const char *name,
+                                                   camsieve_frame **frame, camsieve_frame **opacity,
+                                                   char *problem, size_t problem_size);
+
+/* A moving picture, which the caller decodes. */
+typedef struct camsieve_clip {
+    /* Gives the frame to show behind the input's frame of `time_ns`, as a picture reader does. The
+     * same time may be asked for again. A frame of any format and size will do, but only BGR of
+     * width by height is used without a conversion. Runs call it, one at a time. */
+    camsieve_status (*frame_at)(void *user, int64_t time_ns, int width, int height,
+                                camsieve_frame **frame, char *problem, size_t problem_size);
+    void (*close)(void *user); /* when no chain has the clip any more, on any thread; may be NULL */
+    void *user;
+} camsieve_clip;
+
+/* If `name` is a moving picture, fills in *clip. For anything else it succeeds and leaves *clip
+ * zeroed, and the picture reader is asked. It fails as a picture reader does. */
+typedef camsieve_status (*camsieve_clip_opener)(void *user, const char *name, camsieve_clip *clip,
+                                                char *problem, size_t problem_size);
+
 /* What a chain needs from its caller. Start from CAMSIEVE_CHAIN_OPTIONS_INIT. */
 typedef struct camsieve_chain_options {
     size_t size;                          /* sizeof(camsieve_chain_options) */
     camsieve_picture_reader read_picture; /* without one, a chain can name no picture */
-    void *user;
+    void *user;                           /* for all three functions */
+    camsieve_overlay_reader read_overlay; /* without one, read_picture gives overlays, opaque */
+    camsieve_clip_opener open_clip;       /* without one, backdrops are still */
+    const char *model_dir; /* the folder of the person model's files; NULL for the usual places */
 } camsieve_chain_options;
 
 #define CAMSIEVE_CHAIN_OPTIONS_INIT                                                                \
     {                                                                                              \
-        sizeof(camsieve_chain_options), NULL, NULL                                                 \
+        sizeof(camsieve_chain_options), NULL, NULL, NULL, NULL, NULL                               \
     }
 
 /* camsieve_chain_parse() with options, which may be NULL. They are used only during this call, on
