@@ -67,7 +67,7 @@ ENGINE_FLAGS += $(call system_headers,$(call pkg_config,--cflags libjpeg))
 # Bytecode would carry internal names into the installed static library.
 ENGINE_FLAGS += $(if $(filter -flto%,$(CFLAGS)),-fno-lto)
 JPEG_LIBS := $(or $(call pkg_config,--libs libjpeg),-ljpeg)
-ENGINE_LIBS := $(CUDA_LIBS) $(JPEG_LIBS) -pthread -lm
+ENGINE_LIBS := $(CUDA_LIBS) $(JPEG_LIBS) -pthread -lm -ldl
 # The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
 ROW_LOOP_FLAGS := -O3 -fno-math-errno
 
