@@ -11,6 +11,8 @@ if_recent = $(if $(filter-out 7.% 8.% 9.% 10.% 11.%,$(call nvcc_version,$(1))),$
 # With _GNU_SOURCE, which g++ defines, glibc 2.41 and later declare functions such as cospi and
 # rsqrt otherwise than CUDA's headers do. C++'s <mutex> needs it, so only the engine goes without.
 KERNEL_FLAGS := -Xcompiler -U_GNU_SOURCE,-D_DEFAULT_SOURCE
+# A fused multiply-add rounds once, and the CPU back end twice.
+KERNEL_FLAGS += -fmad=false
 
 # nvcc reads these itself. $(shell) does not pass on those of make's command line.
 NVCC_VARIABLES := NVCC_CCBIN NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS

@@ -25,6 +25,9 @@
 
 #include "cpu/loops/all.h"
 
+#define NET_LANES 8
+#include "cpu/loops/net.h"
+
 #ifdef __clang__
 #pragma clang attribute pop
 #else
@@ -36,9 +39,19 @@ const band_loop *avx2_loops(void)
     return __builtin_cpu_supports("avx2") ? all_loops : NULL;
 }
 
+const struct net_loops *avx2_net_loops(void)
+{
+    return __builtin_cpu_supports("avx2") ? &all_net_loops : NULL;
+}
+
 #else
 
 const band_loop *avx2_loops(void)
+{
+    return NULL;
+}
+
+const struct net_loops *avx2_net_loops(void)
 {
     return NULL;
 }
