@@ -7,7 +7,8 @@
 # make lint       check format and style; FILES='FILE...' picks some
 # make install    build, and copy to PREFIX (/usr/local); make uninstall removes it again
 # make deb        install missing packages, build, and make a Debian package in the build folder
-# make deps       only install the packages for building and testing
+# make deps       only install the packages for building and testing, and fetch the model
+# make model      only fetch the person model; make run, test and deb do so too
 # make clean      remove the build folder
 #
 # CUDA=0 builds for the CPU alone. docs/development.md lists the other variables.
@@ -172,13 +173,15 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 # Standard output belongs to the program: ARGS may send video there.
 run:
 	@$(PACKAGES) install build
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) all >&2
 	@$(BUILD)/camsieve $(ARGS)
 
 deps:
 	@$(PACKAGES) install build test
+	@$(TRY_MODEL)
 
 clean:
 	rm -rf $(BUILD)
 
-include .make/install.mk tests/tests.mk .make/lint.mk
+include .make/model.mk .make/install.mk tests/tests.mk .make/lint.mk

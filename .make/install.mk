@@ -44,12 +44,12 @@ $(BUILD)/libcamsieve.so.$(VERSION): $(PUBLIC)/engine.o $(PUBLIC)/symbols.map
 PREFIX ?= /usr/local
 LIBDIR ?= lib
 
-INSTALL_FACTS = $(foreach name,BUILD MODULE_NAMES VERSION SONAME SYSTEM_LIBS NVCC_VERSION PREFIX LIBDIR \
-	DESTDIR,$(name)=$(call quote,$($(name))))
+INSTALL_FACTS = $(foreach name,BUILD MODEL_DIR MODULE_NAMES VERSION SONAME SYSTEM_LIBS NVCC_VERSION \
+	PREFIX LIBDIR DESTDIR,$(name)=$(call quote,$($(name))))
 INSTALLER = $(INSTALL_FACTS) .make/install
 
 # sudo drops the environment, and people drop the variables: neither may change what was built.
-install: $(filter all,$(MAKECMDGOALS))
+install: $(filter all model deps,$(MAKECMDGOALS))
 	@env $(shell cat $(BUILD)/settings/environment 2>/dev/null) $(GIVEN_VARIABLES) \
 		$(MAKE) $(JOBS) install-files
 
@@ -61,5 +61,6 @@ uninstall:
 
 deb:
 	@$(PACKAGES) install build deb
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) all
 	@$(INSTALL_FACTS) .make/deb

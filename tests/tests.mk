@@ -54,6 +54,7 @@ test-programs: $(CHOSEN_PROGRAMS) $(if $(CHOSEN_SCRIPTS),bats-programs)
 
 test:
 	@$(PACKAGES) install build test
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) test-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/run \
 		$(call slow_first,$(CHOSEN_SCRIPTS) $(CHOSEN_PROGRAMS))

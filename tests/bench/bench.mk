@@ -100,7 +100,9 @@ bench-programs: $(BUILD)/settings/app $(addprefix $(KIT)/,$(KIT_FILES))
 
 bench-kit:
 	@$(PACKAGES) install build bench
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) bench-programs >&2
+	@$(call copy_model,$(KIT))
 
 bench-peers: bench-kit
 	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process call-cpu gpu \

@@ -27,6 +27,7 @@ camera-programs: bats-programs $(CAMERA_PROGRAMS) $(BUILD)/tests/camera/clips/qu
 
 test-cameras:
 	@$(PACKAGES) install build test camera
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) camera-programs
 	@CAMSIEVE=$(abspath $(BUILD))/camsieve ONLY=$(call quote,$(value ONLY)) \
 		FULL=$(FULL) LOOPBACK='$(LOOPBACK)' LIMIT_S=$(CAMERA_LIMIT_S) \

@@ -5,11 +5,24 @@ bats_require_minimum_version 1.5.0
 
 CAMSIEVE=${CAMSIEVE:-$BATS_TEST_DIRNAME/../../build/camsieve}
 TOOLS=${TOOLS:-$(dirname "$CAMSIEVE")/tests/tools}
+MODEL_DIR=$(dirname "$CAMSIEVE")/share/camsieve/models
 
 common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
     unset DISPLAY WAYLAND_DISPLAY
-    export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
+    export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config XDG_DATA_HOME=$BATS_TEST_TMPDIR/data
+}
+
+has_model() {
+    [[ -d $MODEL_DIR ]]
+}
+
+# Skips the test without the person model. In CI that is a failure.
+need_model() {
+    has_model && return
+    [[ ${CI:-} ]] || skip "there is no person model; run make model"
+    echo "CI needs the person model, and $MODEL_DIR is missing" >&2
+    return 1
 }
 
 # After common_setup: an empty home, and a folder for config.ini.

@@ -6,7 +6,7 @@ GALLERY := CAMSIEVE=$(abspath $(BUILD))/camsieve tests/gallery/gallery
 
 .PHONY: gallery gallery-costs gallery-page
 
-gallery: gallery-page
+gallery: gallery-page model
 	@$(GALLERY) pictures docs/images/gallery
 
 gallery-costs:

@@ -9,8 +9,10 @@ $(BUILD)/tests/gpu/frame/test_pinning.% $(BUILD)/tests/gpu/jpeg/test_decoder.%: 
 
 .PHONY: gpu-kit
 gpu-kit: $(ENGINE_TESTS) tests/gpu/run-on-gpu
+	@$(TRY_MODEL)
 	rm -rf $(BUILD)/$@
 	mkdir -p $(BUILD)/$@
 	cp $^ $(BUILD)/$@
+	$(call copy_model,$(BUILD)/$@)
 	strip --strip-debug $(BUILD)/$@/test_*
 	cp -L $$(ldd $< | awk '/libcmocka|libjpeg/ { print $$3 }') $(BUILD)/$@

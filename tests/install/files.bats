@@ -17,7 +17,7 @@ setup() {
 
 @test "the files and their modes do not depend on the umask" {
     find "$INSTALLED" ! -type d -printf '%P %m%l\n' | LC_ALL=C sort |
-        grep -v '^share/doc/camsieve/docs/.* 644$' >found
+        grep -Ev '^share/(doc/camsieve/docs|camsieve/models)/.* 644$' >found
     diff - found <<END
 bin/camsieve 755
 include/camsieve.h 644

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # tests/run must count truly, and let no kind of failure through.
+# shellcheck disable=SC2030,SC2031 # run_tests reads VARIABLES, which each test starts afresh
 
 load ../e2e/common
 
@@ -36,7 +37,7 @@ await() {
 # The inner bats must not take itself for a part of this one.
 run_tests() {
     env -i PATH="${PATH#"$BATS_LIBEXEC":}" TEST_LIMIT_S="${LIMIT_S:-60}" TEST_JOBS="${JOBS:-1}" \
-        "$RUN" "$@" 3>&-
+        "${VARIABLES[@]}" "$RUN" "$@" 3>&-
 }
 
 @test "it counts passes and skips, and shows the reasons" {
@@ -143,4 +144,24 @@ END
         [[ $output == *$'hides.bats\n'"  FAILED a sanitizer's report"*"$report"* ]]
         [[ ${lines[-1]} == "3 passed, 1 failed, 0 skipped" ]]
     done
+}
+
+@test "tests find the build's person model, and not the user's own" {
+    VARIABLES=(CAMSIEVE=/build/camsieve XDG_DATA_HOME=/mine)
+    # shellcheck disable=SC2016 # the inner test expands them
+    bats_file 'echo "$XDG_DATA_HOME" >home; echo "$XDG_DATA_DIRS" >dirs' shows.bats
+    run -0 run_tests shows.bats
+    [[ $(<dirs) == /build/share:/usr/local/share:/usr/share && $(<home) == /* && $(<home) != /mine ]]
+}
+
+@test "without the person model a test that needs it is skipped, but fails in CI" {
+    bats_file "load '$BATS_TEST_DIRNAME/../e2e/common'; need_model" needs.bats
+    VARIABLES=("CAMSIEVE=$PWD/camsieve")
+    run -0 run_tests needs.bats
+    [[ ${lines[-1]} == "0 passed, 0 failed, 1 skipped" ]]
+    VARIABLES+=(CI=true)
+    run -1 run_tests needs.bats
+    mkdir -p share/camsieve/models
+    run -0 run_tests needs.bats
+    [[ ${lines[-1]} == "1 passed, 0 failed, 0 skipped" ]]
 }

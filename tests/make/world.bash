@@ -1,5 +1,5 @@
 # A pretend Debian machine for trying the Makefile: a tiny project with the real build rules, and a
-# PATH of mocks and basic utilities alone, so that the real apt-get and sudo are out of reach.
+# PATH of mocks and basic utilities alone, so that the real apt-get, pip and sudo are out of reach.
 
 bats_require_minimum_version 1.5.0
 
@@ -19,8 +19,8 @@ setup() {
         $(awk '$1 == "test" && $3 == "program" { print $4 }' .make/packages); do
         ln -s "$WORLD/mock" "$WORLD/bin/$name"
     done
-    for name in awk bash cat chmod cksum cmp env find grep head install ln make mkdir mktemp mv \
-        nproc realpath rm sed sort touch tr uname; do
+    for name in awk bash cat chmod cksum cmp cp dirname env find grep head install ln make mkdir \
+        mktemp mv nproc realpath rm rmdir sed sha256sum sleep sort touch tr uname; do
         ln -s "$(type -P "$name")" "$WORLD/bin"
     done
     echo 0 >"$WORLD/uid"

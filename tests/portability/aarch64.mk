@@ -32,6 +32,7 @@ $(ARM_PACKAGES)/include/cmocka.h:
 
 test-aarch64:
 	@$(PACKAGES) install build test arm
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) all $(BUILD)/$(DIGESTS) $(ARM_PACKAGES)/include/cmocka.h
 	@$(MAKE) $(JOBS) $(ARM_TOOLS) CUDA=0 BUILD=$(ARM_BUILD) CPPFLAGS='$(ARM_HEADERS)' \
 		LDFLAGS='$(addsuffix $(ARM_PACKAGES)/lib/aarch64-linux-gnu,-L -Wl$(COMMA)-rpath=)' \

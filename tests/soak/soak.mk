@@ -27,6 +27,7 @@ $(SOAK)/sabotage.so: $(SOAK)/sabotage.c.o
 
 soak:
 	@$(PACKAGES) install build test
+	@$(TRY_MODEL)
 	@$(MAKE) $(JOBS) all $(SOAK)/soak
 	@rm -rf $(BUILD)/soak
 	@tests/soak/with-xvfb $(SOAK)/soak $(BUILD)/camsieve $(BUILD)/soak \

@@ -34,3 +34,11 @@ setup() {
     tree/usr/bin/camsieve --capture opencv demo.png --headless -o again.png
     [[ -s again.png && -s tree/usr/share/doc/camsieve/docs/usage.md ]]
 }
+
+@test "it carries the person model, and its copyright file names the licence" {
+    need_model
+    dpkg-deb --extract "$PACKAGE" tree
+    "$PROJECT/.make/model" check tree/usr/share/camsieve/models
+    grep -q MediaPipe tree/usr/share/doc/camsieve/copyright
+    grep -q common-licenses/Apache-2.0 tree/usr/share/doc/camsieve/copyright
+}
