@@ -1,10 +1,13 @@
 #include "command/chain_reader.h"
 
+#include "source/file/clip.h"
 #include "source/file/picture_reader.h"
 
 camsieve_status chain_read(const char *text, camsieve_chain **chain)
 {
     camsieve_chain_options options = CAMSIEVE_CHAIN_OPTIONS_INIT;
     options.read_picture = picture_read;
+    options.read_overlay = overlay_read;
+    options.open_clip = clip_open;
     return camsieve_chain_parse_with(text, &options, chain, NULL);
 }

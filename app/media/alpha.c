@@ -163,3 +163,37 @@ void alpha_flatten_level(uint8_t level, enum background background, camsieve_fra
             row[x] = row[x] == level ? behind : row[x];
     }
 }
+
+/* ---- Taking apart ---- */
+
+void alpha_extract(const AVFrame *av_frame, camsieve_frame *opacity)
+{
+    const struct plane plane = fill_plane(opacity, 0);
+    for (int y = 0; y < plane.rows; y++)
+        read_alpha(av_frame, row_of(av_frame, y), plane.columns, plane.data + y * plane.stride);
+}
+
+void alpha_extract_level(uint8_t level, const camsieve_frame *frame, camsieve_frame *opacity)
+{
+    const struct plane from = fill_plane(frame, 0), to = fill_plane(opacity, 0);
+    for (int y = 0; y < to.rows; y++)
+        for (int x = 0; x < to.columns; x++)
+            to.data[y * to.stride + x] = from.data[y * from.stride + x] == level ? 0 : OPAQUE;
+}
+
+void alpha_unpremultiply(const camsieve_frame *opacity, camsieve_frame *frame)
+{
+    if (camsieve_frame_plane(frame, 1) || camsieve_frame_range(frame) != CAMSIEVE_RANGE_FULL)
+        return;
+    const struct plane alpha = fill_plane(opacity, 0), plane = fill_plane(frame, 0);
+    for (int y = 0; y < plane.rows; y++) {
+        uint8_t *sample = plane.data + y * plane.stride;
+        for (int x = 0; x < plane.columns; x++) {
+            const unsigned weight = alpha.data[y * alpha.stride + x];
+            for (int byte = 0; byte < plane.sample_bytes; byte++, sample++)
+                *sample = weight
+                              ? (uint8_t)FFMIN((*sample * OPAQUE + weight / 2) / weight, UINT8_MAX)
+                              : 0;
+        }
+    }
+}

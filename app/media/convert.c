@@ -209,17 +209,35 @@ static enum fill convert_colours(struct converter *converter, const AVFrame *av_
     return FILL_DONE;
 }
 
+static bool has_real_alpha(struct converter *converter, const AVFrame *av_frame)
+{
+    if (!alpha_is_in(av_frame->format))
+        return false;
+    converter->alpha_may_be_padding =
+        converter->alpha_may_be_padding && alpha_is_all_zero(av_frame);
+    return !converter->alpha_may_be_padding;
+}
+
 enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
                          camsieve_frame *frame, struct fault *fault)
 {
     const enum fill result = convert_colours(converter, av_frame, frame, fault);
-    if (result != FILL_DONE || !alpha_is_in(av_frame->format))
-        return result;
-    converter->alpha_may_be_padding =
-        converter->alpha_may_be_padding && alpha_is_all_zero(av_frame);
-    if (!converter->alpha_may_be_padding)
+    if (result == FILL_DONE && has_real_alpha(converter, av_frame))
         alpha_flatten(av_frame, converter->background, frame);
-    return FILL_DONE;
+    return result;
+}
+
+enum fill convert_layers(struct converter *converter, const AVFrame *av_frame,
+                         camsieve_frame *frame, camsieve_frame **opacity, struct fault *fault)
+{
+    enum fill result = convert_colours(converter, av_frame, frame, fault);
+    if (result != FILL_DONE || !has_real_alpha(converter, av_frame) || alpha_is_opaque(av_frame))
+        return result;
+    result = fill_acquire(converter->engine, CAMSIEVE_FORMAT_GREY, av_frame->width,
+                          av_frame->height, opacity, fault);
+    if (result == FILL_DONE)
+        alpha_extract(av_frame, *opacity);
+    return result;
 }
 
 void converter_release(struct converter *converter)

@@ -33,4 +33,9 @@ bool convert_is_copy(const AVFrame *av_frame, const camsieve_frame *frame);
 enum fill convert_pixels(struct converter *converter, const AVFrame *av_frame,
                          camsieve_frame *frame, struct fault *fault);
 
+/* The same, but the colours stay as they are stored. Unless the picture is opaque, *opacity gets a
+ * grey frame from the pool with its alpha. */
+enum fill convert_layers(struct converter *converter, const AVFrame *av_frame,
+                         camsieve_frame *frame, camsieve_frame **opacity, struct fault *fault);
+
 #endif

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { ORIENTATION_TAG = 0x112, EXTRA_SAMPLES_TAG = 0x152 };
+
 /* Every access goes through skip(), number() and has(), which never leave the data. */
 struct bytes {
     const uint8_t *data;
@@ -60,9 +62,9 @@ static struct bytes find_in_webp(struct bytes file)
 }
 
 /* EXIF is a TIFF file within the file. Returns the tag's value, or 0. */
-static uint64_t read_tag(struct bytes tiff)
+static uint64_t read_tag(struct bytes tiff, unsigned tag)
 {
-    enum { ORIENTATION_TAG = 0x112, ENTRY_BYTES = 12 };
+    enum { ENTRY_BYTES = 12 };
     if (has(tiff, 0, "Exif"))
         tiff = skip(tiff, 6);
     tiff.big_endian = has(tiff, 0, "MM");
@@ -71,7 +73,7 @@ static uint64_t read_tag(struct bytes tiff)
     const struct bytes directory = skip(tiff, number(tiff, 4, 4));
     for (uint64_t i = 0; i < number(directory, 0, 2); i++) {
         const struct bytes entry = skip(directory, 2 + i * ENTRY_BYTES);
-        if (number(entry, 0, 2) == ORIENTATION_TAG)
+        if (number(entry, 0, 2) == tag)
             return number(entry, 8, 2);
     }
     return 0;
@@ -92,6 +94,13 @@ unsigned exif_orientation(const uint8_t *data, size_t size)
     const uint64_t value = read_tag(has(file, 0, "\xff\xd8") ? find_in_jpeg(file)
                                     : has(file, 1, "PNG")    ? find_in_png(file)
                                     : has(file, 8, "WEBP")   ? find_in_webp(file)
-                                                             : file);
+                                                             : file,
+                                    ORIENTATION_TAG);
     return value < sizeof steps / sizeof *steps ? steps[value] : 0;
+}
+
+bool exif_has_associated_alpha(const uint8_t *data, size_t size)
+{
+    enum { ASSOCIATED_ALPHA = 1 };
+    return read_tag((struct bytes){data, size, false}, EXTRA_SAMPLES_TAG) == ASSOCIATED_ALPHA;
 }

@@ -156,6 +156,35 @@ static bool is_damaged(struct codec *codec)
     return codec->suspects && --codec->suspects == 0;
 }
 
+static enum fill fill_flattened(struct codec *codec, struct decoded *decoded)
+{
+    const enum fill result =
+        convert_pixels(&codec->converter, codec->av_frame, decoded->frame, &decoded->fault);
+    if (result == FILL_DONE && codec->demux->has_key_level)
+        alpha_flatten_level(codec->demux->key_level, codec->converter.background, decoded->frame);
+    return result;
+}
+
+static enum fill fill_with_opacity(struct codec *codec, struct decoded *decoded)
+{
+    const AVFrame *av_frame = codec->av_frame;
+    enum fill result = convert_layers(&codec->converter, av_frame, decoded->frame,
+                                      &decoded->opacity, &decoded->fault);
+    if (result == FILL_DONE && !decoded->opacity && codec->demux->has_key_level &&
+        camsieve_frame_format(decoded->frame) == CAMSIEVE_FORMAT_GREY) {
+        result = fill_acquire(codec->converter.engine, CAMSIEVE_FORMAT_GREY, av_frame->width,
+                              av_frame->height, &decoded->opacity, &decoded->fault);
+        if (result == FILL_DONE)
+            alpha_extract_level(codec->demux->key_level, decoded->frame, decoded->opacity);
+    }
+    if (!decoded->opacity)
+        return result;
+    if (codec->demux->is_premultiplied)
+        alpha_unpremultiply(decoded->opacity, decoded->frame);
+    camsieve_frame_set_turn(decoded->opacity, codec->orientation);
+    return result;
+}
+
 static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
 {
     const AVFrame *av_frame = codec->av_frame;
@@ -172,9 +201,7 @@ static enum fill deliver_frame(struct codec *codec, struct decoded *decoded)
     enum fill result =
         convert_acquire(&codec->converter, av_frame, &decoded->frame, &decoded->fault);
     if (result == FILL_DONE)
-        result = convert_pixels(&codec->converter, av_frame, decoded->frame, &decoded->fault);
-    if (result == FILL_DONE && codec->demux->has_key_level)
-        alpha_flatten_level(codec->demux->key_level, codec->converter.background, decoded->frame);
+        result = (codec->decoder.keeps_alpha ? fill_with_opacity : fill_flattened)(codec, decoded);
     if (result != FILL_DONE) {
         camsieve_frame_release(decoded->frame);
         decoded->frame = NULL;
@@ -263,7 +290,8 @@ struct decoder *codec_open(const struct source_config *config, const struct demu
         fault_no_memory(fault);
         return NULL;
     }
-    codec->decoder = (struct decoder){codec_send, codec_receive, codec_close};
+    codec->decoder =
+        (struct decoder){.send = codec_send, .receive = codec_receive, .close = codec_close};
     codec->demux = demux;
     codec->threads = FFMIN(config->threads, MAX_THREADS);
     codec->converter =

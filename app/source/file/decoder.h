@@ -14,10 +14,11 @@ enum decode_event {
 
 struct decoded {
     enum fill fill;
-    struct fault fault;    /* for FILL_BROKEN and FILL_FAILED */
-    camsieve_frame *frame; /* for FILL_DONE, and for FILL_BROKEN if the damage was concealed */
-    int64_t timestamp;     /* in the stream's time base, or AV_NOPTS_VALUE */
-    int64_t duration;      /* in the same unit, or 0 */
+    struct fault fault;      /* for FILL_BROKEN and FILL_FAILED */
+    camsieve_frame *frame;   /* for FILL_DONE, and for FILL_BROKEN if the damage was concealed */
+    camsieve_frame *opacity; /* see `keeps_alpha` */
+    int64_t timestamp;       /* in the stream's time base, or AV_NOPTS_VALUE */
+    int64_t duration;        /* in the same unit, or 0 */
 };
 
 struct decoder {
@@ -26,6 +27,9 @@ struct decoder {
     /* Blocks while a picture is being decoded. `decoded` comes zeroed. */
     enum decode_event (*receive)(struct decoder *decoder, struct decoded *decoded);
     void (*close)(struct decoder *decoder);
+    /* Set this to get straight colours and, with a frame that has transparency, its opacity.
+     * Otherwise the frame is laid over a background. */
+    bool keeps_alpha;
 };
 
 /* Each returns NULL with a fault. */

@@ -215,9 +215,18 @@ static bool find_key_level(const struct demux *demux, uint8_t *level)
            png_key_find(demux->ahead[0]->data, demux->ahead[0]->size, level);
 }
 
-bool demux_open(struct demux *demux, const char *path, struct fault *fault)
+static bool is_premultiplied(const struct demux *demux)
 {
-    *demux = (struct demux){.ahead = {av_packet_alloc(), av_packet_alloc()}};
+    const enum AVCodecID id = demux->stream->codecpar->codec_id;
+    if (id == AV_CODEC_ID_TIFF && demux->ahead_count)
+        return exif_has_associated_alpha(demux->ahead[0]->data, demux->ahead[0]->size);
+    return id == AV_CODEC_ID_EXR || id == AV_CODEC_ID_SVG; /* librsvg draws with cairo */
+}
+
+static bool start(struct demux *demux, const char *path, struct fault *fault)
+{
+    demux->ahead[0] = av_packet_alloc();
+    demux->ahead[1] = av_packet_alloc();
     if (!demux->ahead[0] || !demux->ahead[1]) {
         fault_no_memory(fault);
         return false;
@@ -242,8 +251,57 @@ bool demux_open(struct demux *demux, const char *path, struct fault *fault)
     demux->orientation = orientation_of(demux);
     demux->tags = tags_of(demux);
     demux->has_key_level = find_key_level(demux, &demux->key_level);
+    demux->is_premultiplied = is_premultiplied(demux);
     demux->times_may_jump = demux->format->iformat->flags & AVFMT_TS_DISCONT;
     return true;
+}
+
+bool demux_open(struct demux *demux, const char *path, struct fault *fault)
+{
+    *demux = (struct demux){0};
+    return start(demux, path, fault);
+}
+
+bool demux_is_surely_still(const struct demux *demux)
+{
+    return demux->is_still && demux->end_status != AVERROR(ENOMEM);
+}
+
+bool demux_glance_finds_still(const char *path)
+{
+    struct demux demux = {.is_glance = true};
+    struct fault fault;
+    const bool finds_still = start(&demux, path, &fault) && demux_is_surely_still(&demux);
+    demux_close(&demux);
+    return finds_still;
+}
+
+/* ---- Moving ---- */
+
+/* Not every format can seek, even to its start, so the file is probed again. */
+bool demux_rewind(struct demux *demux, struct fault *fault)
+{
+    AVIOContext *file = demux->file;
+    demux->file = NULL;
+    demux_close(demux);
+    demux->file = file;
+    return start(demux, "", fault);
+}
+
+bool demux_can_seek(const struct demux *demux)
+{
+    /* An animation's frames are drawn over each other, whatever their packets' flags say. */
+    const AVInputFormat *kind = demux->format->iformat;
+    return demux->file->seekable && !(kind->flags & (AVFMT_NOTIMESTAMPS | AVFMT_TS_DISCONT)) &&
+           !strstr(kind->name, "_pipe") && !av_match_name(kind->name, "gif,apng");
+}
+
+bool demux_seek(struct demux *demux, int64_t timestamp)
+{
+    av_packet_unref(demux->ahead[0]);
+    av_packet_unref(demux->ahead[1]);
+    demux->ahead_count = demux->end_status = 0;
+    return av_seek_frame(demux->format, demux->stream->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 void demux_close(struct demux *demux)

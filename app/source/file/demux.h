@@ -17,8 +17,9 @@ struct demux {
     bool has_sound;
     bool has_key_level; /* see png_key.h */
     uint8_t key_level;
-    bool is_plain_jpeg;  /* its frames are ones that the engine decodes */
-    bool times_may_jump; /* as in a broadcast, where a jump is not a pause */
+    bool is_premultiplied; /* if it has alpha, its colours are multiplied by that */
+    bool is_plain_jpeg;    /* its frames are ones that the engine decodes */
+    bool times_may_jump;   /* as in a broadcast, where a jump is not a pause */
 
     /* The rest is private. */
     AVIOContext *file;
@@ -27,6 +28,7 @@ struct demux {
     AVPacket *ahead[2]; /* two at open, to tell a picture from a film */
     int ahead_count;
     int end_status; /* what ended the reading; 0 until then */
+    bool is_glance; /* its streams are not probed, since that decodes them */
     bool checked_end, checked_packet;
     bool is_jpeg_stream; /* frames without a container */
     int open_status;     /* of the first attempt to open it; negative if a second was needed */
@@ -41,6 +43,25 @@ enum demux_event {
 
 /* On failure the fault has the cause and what to try. Close it either way. */
 bool demux_open(struct demux *demux, const char *path, struct fault *fault);
+
+/* Before the first read: whether `is_still` is so, and not because memory lacked for more frames.
+ */
+bool demux_is_surely_still(const struct demux *demux);
+
+/* The same for a file that is not open, without decoding it. After false, demux_open() may yet
+ * find a still. */
+bool demux_glance_finds_still(const char *path);
+
+/* Start over, as after demux_open(). The file stays open, so it may have been deleted or replaced
+ * under its name. `stream` changes: close the decoder first. */
+bool demux_rewind(struct demux *demux, struct fault *fault);
+
+/* Whether the file has timestamps that demux_seek() can go by. */
+bool demux_can_seek(const struct demux *demux);
+
+/* Before the first read: go to the last key frame at or before a timestamp of the stream. After
+ * false the place is unknown. */
+bool demux_seek(struct demux *demux, int64_t timestamp);
 
 enum demux_event demux_read(struct demux *demux, AVPacket *packet, struct fault *fault);
 

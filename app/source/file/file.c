@@ -14,7 +14,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_BROADCAST_GAP_S = 10,
     MAX_DAMAGE_REPORTS = 5,
     FRAMES_BETWEEN_REPORTS = 30, /* one fault shows in the frames that depend on it too */
 };
@@ -127,18 +126,12 @@ static void feed_decoder(struct file *file)
 
 static struct timed_frame stamp_frame(struct file *file, const struct decoded *decoded)
 {
-    const AVRational unit = file->demux.stream->time_base, ns = {1, NS_PER_S};
-    const int64_t stamp_ns =
-        av_rescale_q_rnd(decoded->timestamp, unit, ns, AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
-    int64_t duration_ns = av_rescale_q(FFMAX(decoded->duration, 0), unit, ns);
-    if (duration_ns < NS_PER_MS || duration_ns > file->timeline.max_gap_ns)
-        duration_ns = 0;
-    const int64_t time_ns = timeline_place(&file->timeline, stamp_ns, duration_ns);
+    const struct frame_times times = timeline_place(&file->timeline, &file->demux, decoded);
     return (struct timed_frame){decoded->frame,
-                                time_ns,
+                                times.time_ns,
                                 clock_now_ns(),
-                                duration_ns,
-                                .place = {file->frames, time_ns},
+                                times.duration_ns,
+                                .place = {file->frames, times.time_ns},
                                 .starts_over = file->has_started_over && file->frames == 0};
 }
 
@@ -245,9 +238,7 @@ static enum status file_open(const struct source_config *config, struct source *
     file->source.rate = file->demux.rate;
     file->source.duration_ns = config->loop ? 0 : file->demux.duration_ns;
     file->source.tags = file->demux.tags;
-    file->timeline.period_ns = rate_time_ns(file->source.rate, 1);
-    file->timeline.max_gap_ns =
-        (file->demux.times_may_jump ? MAX_BROADCAST_GAP_S : MAX_FRAME_SECONDS) * NS_PER_S;
+    file->timeline = timeline_start(&file->demux);
     say_what_is_left_out(file);
     *opened = &file->source;
     return STATUS_OK;

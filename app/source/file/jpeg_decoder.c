@@ -98,7 +98,7 @@ struct decoder *jpeg_decoder_open(const struct source_config *config, const stru
     struct jpeg_decoder *jpeg = malloc(sizeof *jpeg);
     if (jpeg) {
         *jpeg = (struct jpeg_decoder){
-            {send_packet, receive_result, close_decoder},
+            {.send = send_packet, .receive = receive_result, .close = close_decoder},
             config,
             demux->is_still ? NULL : jpeg_pool_create(JPEG_VIDEO, threads, config->engine),
             av_packet_alloc(),

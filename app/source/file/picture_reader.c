@@ -1,14 +1,12 @@
 #include "source/file/picture_reader.h"
 
+#include "source/file/asset.h"
 #include "source/file/decoder.h"
 
-#include <stdio.h>
-#include <sys/stat.h>
-
-static enum fill refuse_damage(struct fault *fault)
+static void release_decoded(struct decoded *decoded)
 {
-    const struct fault cause = *fault;
-    return fault_set(fault, "it is damaged: %.200s; try another copy", cause.text);
+    camsieve_frame_release(decoded->frame);
+    camsieve_frame_release(decoded->opacity);
 }
 
 /* Read to the end, since a cut shows only there. `decoded` may get a frame even so. */
@@ -19,15 +17,15 @@ static enum fill decode(struct demux *demux, struct decoder *decoder, AVPacket *
     do {
         event = demux_read(demux, packet, fault);
         if (event == DEMUX_DAMAGE || event == DEMUX_FAILED)
-            return event == DEMUX_DAMAGE ? refuse_damage(fault) : FILL_FAILED;
+            return event == DEMUX_DAMAGE ? asset_refuse_damage(fault) : FILL_FAILED;
         decoder->send(decoder, event == DEMUX_PACKET ? packet : NULL);
         for (struct decoded next = {0}; decoder->receive(decoder, &next) == DECODE_RESULT;
              next = (struct decoded){0}) {
-            camsieve_frame_release(decoded->frame);
+            release_decoded(decoded);
             *decoded = next;
             if (next.fill != FILL_DONE) {
                 *fault = next.fault;
-                return next.fill == FILL_BROKEN ? refuse_damage(fault) : FILL_FAILED;
+                return next.fill == FILL_BROKEN ? asset_refuse_damage(fault) : FILL_FAILED;
             }
         }
     } while (event != DEMUX_END);
@@ -36,18 +34,20 @@ static enum fill decode(struct demux *demux, struct decoder *decoder, AVPacket *
                : fault_set(fault, "it has nothing that can be decoded; try another copy");
 }
 
-static bool read_still(const struct source_config *config, struct demux *demux,
+static bool read_still(const struct source_config *config, struct demux *demux, bool keeps_alpha,
                        struct decoded *decoded, struct fault *fault)
 {
     if (!demux_open(demux, config->input, fault))
         return false;
     if (!demux->is_still) {
-        fault_set(fault, "it is a video; name a still picture, such as a PNG or a JPEG");
+        fault_set(fault,
+                  "it is a video or an animation; name a still picture, such as a PNG or a JPEG");
         return false;
     }
     struct decoder *decoder = decoder_open(config, demux, fault);
     if (!decoder)
         return false;
+    decoder->keeps_alpha = keeps_alpha;
     AVPacket *packet = av_packet_alloc();
     const enum fill fill =
         packet ? decode(demux, decoder, packet, decoded, fault) : fault_no_memory(fault);
@@ -56,36 +56,39 @@ static bool read_still(const struct source_config *config, struct demux *demux,
     return fill == FILL_DONE;
 }
 
+/* Without `opacity`, transparency lies over white. */
+static camsieve_status read_file(const char *path, camsieve_frame **frame, camsieve_frame **opacity,
+                                 char *problem, size_t size)
+{
+    struct source_config config = {.input = path, .threads = 1, .stop_fd = -1};
+    struct demux demux = {0};
+    struct decoded decoded = {0};
+    struct fault fault;
+    const bool is_read = asset_check_path(path, &fault) &&
+                         asset_create_engine(&config.engine, &fault) &&
+                         read_still(&config, &demux, opacity != NULL, &decoded, &fault);
+    demux_close(&demux);
+    camsieve_engine_destroy(config.engine);
+    if (!is_read) {
+        release_decoded(&decoded);
+        return asset_fail(&fault, problem, size);
+    }
+    *frame = decoded.frame;
+    if (opacity)
+        *opacity = decoded.opacity;
+    return CAMSIEVE_OK;
+}
+
 camsieve_status picture_read(void *user, const char *path, camsieve_frame **frame, char *problem,
                              size_t size)
 {
     (void)user;
-    struct stat file;
-    if (stat(path, &file) == 0 && !S_ISREG(file.st_mode)) { /* a pipe would block the caller */
-        snprintf(problem, size, "it is a folder, a pipe or a device; name a picture file");
-        return CAMSIEVE_ERROR_CHAIN;
-    }
-    struct source_config config = {.input = path, .threads = 1, .stop_fd = -1};
-    camsieve_options options = CAMSIEVE_OPTIONS_INIT;
-    options.cpu_only = true;
-    options.threads = 1;
-    const camsieve_status status = camsieve_engine_create(&options, &config.engine);
-    if (status != CAMSIEVE_OK) {
-        snprintf(problem, size, "%s", camsieve_last_error());
-        return status;
-    }
+    return read_file(path, frame, NULL, problem, size);
+}
 
-    struct demux demux;
-    struct decoded decoded = {0};
-    struct fault fault;
-    const bool is_read = read_still(&config, &demux, &decoded, &fault);
-    demux_close(&demux);
-    camsieve_engine_destroy(config.engine);
-    if (is_read) {
-        *frame = decoded.frame;
-        return CAMSIEVE_OK;
-    }
-    camsieve_frame_release(decoded.frame);
-    snprintf(problem, size, "%s", fault.text);
-    return fault.lacks_memory ? CAMSIEVE_ERROR_MEMORY : CAMSIEVE_ERROR_CHAIN;
+camsieve_status overlay_read(void *user, const char *path, camsieve_frame **frame,
+                             camsieve_frame **opacity, char *problem, size_t size)
+{
+    (void)user;
+    return read_file(path, frame, opacity, problem, size);
 }

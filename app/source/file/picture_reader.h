@@ -8,4 +8,8 @@
 camsieve_status picture_read(void *user, const char *path, camsieve_frame **frame, char *problem,
                              size_t size);
 
+/* A camsieve_overlay_reader, likewise. Both frames carry the same turn. */
+camsieve_status overlay_read(void *user, const char *path, camsieve_frame **frame,
+                             camsieve_frame **opacity, char *problem, size_t size);
+
 #endif

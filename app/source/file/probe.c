@@ -24,11 +24,24 @@ static bool has_at(const struct head *head, int offset, const char *text)
            memcmp(head->bytes + offset, text, strlen(text)) == 0;
 }
 
+/* An FFmpeg status. */
+static int reach_start(struct demux *demux, const char *path)
+{
+    if (demux->file) {
+        /* The file may have changed, so neither old bytes nor an old error may remain. */
+        avio_flush(demux->file);
+        demux->file->error = 0;
+        return (int)avio_seek(demux->file, 0, SEEK_SET);
+    }
+    char *url = av_asprintf("file:%s", path); /* else "http:x" would name a protocol */
+    const int status = url ? avio_open(&demux->file, url, AVIO_FLAG_READ) : AVERROR(ENOMEM);
+    av_free(url);
+    return status;
+}
+
 static bool open_file(struct demux *demux, const char *path, struct head *head, struct fault *fault)
 {
-    char *url = av_asprintf("file:%s", path); /* else "http:x" would name a protocol */
-    int status = url ? avio_open(&demux->file, url, AVIO_FLAG_READ) : AVERROR(ENOMEM);
-    av_free(url);
+    int status = reach_start(demux, path);
     if (status >= 0)
         status = head->size = avio_read(demux->file, head->bytes, sizeof head->bytes);
     if (status >= 0 && avio_seek(demux->file, 0, SEEK_SET) == 0)
@@ -169,7 +182,7 @@ static bool find_video(struct demux *demux, const struct head *head, struct faul
     if (!size_allowed(demux, fault))
         return false;
     demux->logged.first.text[0] = '\0'; /* it opened, so that was about a tag or the like */
-    if (!probe_streams(demux)) {
+    if (!demux->is_glance && !probe_streams(demux)) {
         probe_blame_memory(fault);
         return false;
     }

@@ -4,8 +4,8 @@
 
 #include "source/file/demux.h"
 
-/* Open the file and choose its stream, for demux_open(). On failure the fault has the cause and
- * what to try. */
+/* Open the file, unless it is open already, and choose its stream. On failure the fault has the
+ * cause and what to try. */
 bool probe_file(struct demux *demux, const char *path, struct fault *fault);
 
 /* Describe a demuxer's AVERROR(ENOMEM), which is also its answer to an impossible size. */

@@ -5,10 +5,8 @@
 #ifndef APP_SOURCE_FILE_TIMELINE_H
 #define APP_SOURCE_FILE_TIMELINE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "source/file/decoder.h"
 
-/* Set the first two members. The rest starts as zeros. */
 struct timeline {
     int64_t period_ns;  /* nominal */
     int64_t max_gap_ns; /* a longer one is a jump */
@@ -20,7 +18,19 @@ struct timeline {
     int64_t repeats; /* of that stamp */
 };
 
-/* The next frame's time. Its stamp may be AV_NOPTS_VALUE, and its duration 0. */
-int64_t timeline_place(struct timeline *timeline, int64_t stamp_ns, int64_t duration_ns);
+struct timeline timeline_start(const struct demux *demux);
+
+/* For a timeline that has just started, in a file that has been sought to a key frame before
+ * `time_ns`: keep the times that frames have on the timeline `whole`, which began at the start. */
+void timeline_resume(struct timeline *timeline, const struct timeline *whole, int64_t time_ns);
+
+struct frame_times {
+    int64_t time_ns;
+    int64_t duration_ns; /* 0 unless the file states one that can be believed */
+};
+
+/* Those of the next frame. */
+struct frame_times timeline_place(struct timeline *timeline, const struct demux *demux,
+                                  const struct decoded *decoded);
 
 #endif
