@@ -6,6 +6,7 @@
 #include "cli/device_list.h"
 #include "cli/help.h"
 #include "cli/launcher.h"
+#include "command/chain_reader.h"
 #include "options/config.h"
 #include "options/options.h"
 #include "options/run_kind.h"
@@ -65,6 +66,17 @@ static int act(const struct options *options)
     return run_camsieve(options);
 }
 
+/* Before any chain is read: -f may come first, and --bench takes no other default. */
+static enum status choose_model_dir(struct config *config, int argc, char *argv[])
+{
+    const char *folder;
+    enum status status = options_peek(argc, argv, "model-dir", &folder)
+                             ? STATUS_OK
+                             : config_model_dir(config, &folder);
+    chain_reader_set_model_dir(folder);
+    return status;
+}
+
 /* The file's presets come before the command line, which may name one, and its defaults after. */
 static enum status understand(struct options *options, struct config *config,
                               const char *config_path, int argc, char *argv[])
@@ -82,7 +94,9 @@ static enum status understand(struct options *options, struct config *config,
         message("%s", held.text);
         return status;
     }
-    status = options_parse(options, argc, argv);
+    status = choose_model_dir(config, argc, argv);
+    if (status == STATUS_OK)
+        status = options_parse(options, argc, argv);
     if (status != STATUS_OK || options->help || options->version || options->bench)
         return status;
     if (options->desktop && !options_were_given(options, "save-dir")) {

@@ -37,6 +37,7 @@ _camsieve_chain() {
         cur=${stage##*[=:]}
         [[ ${stage,,} == lut=* ]] && _filedir cube
         [[ ${stage,,} == chromakey=*:*:*:*:* ]] && _filedir
+        [[ ${stage,,} =~ ^(backdrop|overlay)=[^:]*$ ]] && _filedir
         return
     fi
     local earlier=${typed%"${typed##*,}"}

@@ -3,9 +3,17 @@
 #include "source/file/clip.h"
 #include "source/file/picture_reader.h"
 
+static const char *model_dir;
+
+void chain_reader_set_model_dir(const char *folder)
+{
+    model_dir = folder;
+}
+
 camsieve_status chain_read(const char *text, camsieve_chain **chain)
 {
     camsieve_chain_options options = CAMSIEVE_CHAIN_OPTIONS_INIT;
+    options.model_dir = model_dir;
     options.read_picture = picture_read;
     options.read_overlay = overlay_read;
     options.open_clip = clip_open;

@@ -4,6 +4,10 @@
 
 #include "camsieve.h"
 
+/* The person model's folder for every chain from now on, or NULL for the usual places. It stays the
+ * caller's. Call it before any thread starts. */
+void chain_reader_set_model_dir(const char *folder);
+
 /* As camsieve_chain_parse(). It reads files, which may take seconds. Any thread may call it. */
 camsieve_status chain_read(const char *text, camsieve_chain **chain);
 

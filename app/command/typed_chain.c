@@ -73,6 +73,25 @@ char *typed_chain_from_filters(const char *filters)
     return typed;
 }
 
+char *typed_chain_without(const char *filters, const char *const names[])
+{
+    char *rest = malloc(strlen(filters) + sizeof "none"), *end = rest;
+    if (!rest)
+        return NULL;
+    for (struct typed_stage stage; next_stage(&filters, &stage);) {
+        const char *const *name = names;
+        while (*name && strcmp(*name, stage.name) != 0)
+            name++;
+        if (*name)
+            continue;
+        if (end > rest)
+            *end++ = ',';
+        end = mempcpy(end, stage.text, stage.length);
+    }
+    stpcpy(end, end > rest ? "" : "none");
+    return rest;
+}
+
 /* ---- Expanding ---- */
 
 static enum status lack_memory(void)

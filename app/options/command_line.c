@@ -125,6 +125,23 @@ bool options_mention(int argc, char *argv[], const char *name)
     return false;
 }
 
+bool options_peek(int argc, char *argv[], const char *name, const char **value)
+{
+    struct getopt_tables tables;
+    start_getopt(&tables, "-:");
+    bool is_given = false;
+    *value = NULL;
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        const struct option_info *row = option_at(row_for_code(code));
+        if (!row || strcmp(name, row->name) != 0)
+            continue;
+        is_given = true;
+        if (!(code & NEGATED) && *optarg)
+            *value = optarg;
+    }
+    return is_given;
+}
+
 enum status options_parse(struct options *options, int argc, char *argv[])
 {
     struct getopt_tables tables;

@@ -31,6 +31,10 @@ struct config {
 enum status config_load(struct config *config, const char *path);
 void config_free(struct config *config);
 
+/* The default of --model-dir, or NULL. Chains need it before the other defaults are applied. A
+ * failure comes after a message. */
+enum status config_model_dir(struct config *config, const char **folder);
+
 /* Fill in what the command line has left open. Every default is checked, even one that is not
  * used, but a chain's files are read only if it is. A failure comes after a message. */
 enum status config_apply_defaults(struct config *config, struct options *options);
@@ -54,9 +58,10 @@ enum status config_expand_presets(struct config *config);
 enum status config_expand_chain(struct config *config, struct config_entry *entry,
                                 const camsieve_preset *definition);
 
-/* Then read its files, as load_chain() does. */
+/* Then read its files, as load_chain() and check_chain_files() do. */
 enum status config_load_chain(const struct config *config, const struct config_entry *entry,
                               camsieve_chain **chain);
+enum status config_check_chain_files(const struct config *config, const struct config_entry *entry);
 
 bool config_is_default(const struct config_entry *entry);
 

@@ -25,6 +25,13 @@ enum status config_load_chain(const struct config *config, const struct config_e
     return config_relay(config, entry, &held, load_chain(entry->key, entry->value, chain));
 }
 
+enum status config_check_chain_files(const struct config *config, const struct config_entry *entry)
+{
+    struct held_message held;
+    message_hold(&held);
+    return config_relay(config, entry, &held, check_chain_files(entry->key, entry->value));
+}
+
 enum status config_add_preset(struct config *config, struct config_entry *entry)
 {
     if (strpbrk(entry->key, ",\\"))
@@ -86,10 +93,7 @@ enum status config_expand_presets(struct config *config)
 enum status config_check_preset_files(const struct config *config)
 {
     enum status status = STATUS_OK;
-    for (int i = 0; status == STATUS_OK && i < config->preset_count; i++) {
-        camsieve_chain *chain = NULL;
-        status = config_load_chain(config, config->definitions[i].entry, &chain);
-        camsieve_chain_release(chain);
-    }
+    for (int i = 0; status == STATUS_OK && i < config->preset_count; i++)
+        status = config_check_chain_files(config, config->definitions[i].entry);
     return status;
 }

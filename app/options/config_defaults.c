@@ -122,6 +122,22 @@ static enum status apply(const struct config *config, const struct config_entry 
     return config_relay(config, entry, &held, options_apply(options, entry->key, entry->value));
 }
 
+enum status config_model_dir(struct config *config, const char **folder)
+{
+    *folder = NULL;
+    for (int i = 0; i < config->file.count; i++) {
+        struct config_entry *entry = &config->file.entries[i];
+        if (!config_is_default(entry) || strcmp(entry->key, "model-dir") != 0 || !*entry->value)
+            continue;
+        enum status status = config_replace_value(
+            config, entry, config_resolve_name(config->file.path, entry->value));
+        if (status != STATUS_OK)
+            return status;
+        *folder = entry->value;
+    }
+    return STATUS_OK;
+}
+
 /* ---- All of them ---- */
 
 static bool is_wanted(const struct config_entry *entry, const struct options *options)
@@ -137,6 +153,8 @@ static enum status take_chain(struct config *config, struct config_entry *entry,
     enum status status = config_expand_chain(config, entry, NULL);
     if (status != STATUS_OK || !is_wanted(entry, options))
         return status;
+    if (options->list_presets)
+        return config_check_chain_files(config, entry);
     return config_load_chain(config, entry, &options->settings.chain);
 }
 

@@ -43,6 +43,13 @@ static bool set_save_dir(struct options *options, const char *name, const char *
     return true;
 }
 
+/* For an option that is taken with options_peek(), before those that depend on it. */
+static bool was_peeked(struct options *options, const char *name, const char *text)
+{
+    (void)options, (void)name, (void)text;
+    return true;
+}
+
 static bool set_stats(struct options *options, const char *name, const char *text)
 {
     (void)name;
@@ -184,6 +191,7 @@ static const struct option_row rows[] = {
     {{"fullscreen", 0, NULL, "show the view on the whole screen"}, FLAG(fullscreen)},
     {{"headless", 0, NULL, "open no windows"}, FLAG(headless)},
     {{"save-dir", 0, "DIR", "where the keys p and r write (default: here)"}, .set = set_save_dir},
+    {{"model-dir", 0, "DIR", "the folder of the person model's files"}, .set = was_peeked},
     {{"desktop", 0, NULL, "show a failure in a window, and save to Pictures"}, FLAG(desktop)},
     {{"backend", 'b', "auto|cuda|cpu", "auto takes CUDA where it works"}, .choose = choose_backend},
     {{"transfer", 0, "zero-copy|copy", "how CUDA reaches frames (default: zero-copy)"},

@@ -43,6 +43,9 @@ bool options_were_given(const struct options *options, const char *name);
 /* Whether the command line has --NAME, for what must be known before it is parsed. Silent. */
 bool options_mention(int argc, char *argv[], const char *name);
 
+/* Likewise for an option with a value, and for --no-NAME too. *value is the last one, or NULL. */
+bool options_peek(int argc, char *argv[], const char *name, const char **value);
+
 void options_free(struct options *options);
 
 /* What getopt_long and --help need to know of an option. */

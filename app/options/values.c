@@ -149,3 +149,27 @@ enum status load_chain(const char *option, const char *filters, camsieve_chain *
     *chain = loaded;
     return STATUS_OK;
 }
+
+static bool lacks_model(void)
+{
+    camsieve_chain *chain = NULL;
+    camsieve_status status = chain_read("matte", &chain);
+    camsieve_chain_release(chain);
+    return status == CAMSIEVE_ERROR_CHAIN;
+}
+
+enum status check_chain_files(const char *option, const char *filters)
+{
+    static const char *const need_model[] = {"portrait", "backdrop", "matte", "follow", NULL};
+    char *others = typed_chain_without(filters, need_model);
+    if (!others) {
+        message("out of memory");
+        return STATUS_FAILED;
+    }
+    bool passes_over = strcmp(others, filters) != 0 && lacks_model();
+    camsieve_chain *chain = NULL;
+    enum status status = load_chain(option, passes_over ? others : filters, &chain);
+    camsieve_chain_release(chain);
+    free(others);
+    return status;
+}

@@ -33,4 +33,8 @@ enum status expand_chain(const char *option, const char *text, struct chain_orig
 /* Read the files of such expanded text. On success its chain replaces *chain, which may be NULL. */
 enum status load_chain(const char *option, const char *filters, camsieve_chain **chain);
 
+/* Read them only to see that they are sound. The person model is not among them: without it, the
+ * stages that need it are passed over. */
+enum status check_chain_files(const char *option, const char *filters);
+
 #endif

@@ -55,6 +55,9 @@ completes() {
         '--save-dir my' '--save-dir|my pictures/' \
         '-f grey,lut=ol' '-f|grey,lut=old film.cube' \
         '-f lut=~/ol' '-f|lut='"$PWD"'/old film.cube' \
+        '--model-dir my' '--model-dir|my pictures/' \
+        '-f backdrop=my\ c' '-f|backdrop=my clip.mkv' \
+        '-f grey,overlay=my\ c' '-f|grey,overlay=my clip.mkv' \
         '-o virt' '-o|virtual' \
         '-- --o' '--|--odd'
 }
