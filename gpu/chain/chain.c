@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "filters/asset.h"
 #include "filters/registry/registry.h"
+#include "net/model.h"
 #include "ops/image.h"
 
 #include <stdlib.h>
@@ -70,6 +71,12 @@ static char *stages_text(const struct stage stages[], int count)
     return text;
 }
 
+void stage_release(const struct stage *stage)
+{
+    asset_release(stage->asset);
+    model_release(stage->model);
+}
+
 camsieve_status chain_create(const struct stage stages[], int length, camsieve_chain **chain)
 {
     camsieve_chain *made = calloc(1, sizeof *made);
@@ -82,6 +89,7 @@ camsieve_status chain_create(const struct stage stages[], int length, camsieve_c
     for (int i = 0; i < length; i++) {
         made->stages[i] = stages[i];
         asset_retain(stages[i].asset);
+        model_retain(stages[i].model);
         made->stages[i].text = stages_text(&stages[i], 1);
         complete = complete && made->stages[i].text;
     }
@@ -117,7 +125,7 @@ void camsieve_chain_release(camsieve_chain *chain)
     if (!chain || atomic_fetch_sub(&chain->references, 1) != 1)
         return;
     for (int i = 0; i < chain->length; i++) {
-        asset_release(chain->stages[i].asset);
+        stage_release(&chain->stages[i]);
         free(chain->stages[i].text);
     }
     free(chain->text);
@@ -164,9 +172,17 @@ camsieve_role camsieve_chain_stage_role(const camsieve_chain *chain, int stage)
     return asked->filter->role;
 }
 
+const struct model *chain_model(const camsieve_chain *chain)
+{
+    for (int i = 0; i < chain->length; i++)
+        if (chain->stages[i].model)
+            return chain->stages[i].model;
+    return NULL;
+}
+
 bool camsieve_chain_needs_chroma(const camsieve_chain *chain)
 {
-    return !chain->length || !chain->stages[0].filter->reads_luma;
+    return !chain->length || !chain->stages[0].filter->reads_luma || chain_model(chain);
 }
 
 static bool has_strength(const struct filter *filter)

@@ -20,8 +20,14 @@ struct camsieve_chain {
 };
 
 /* A new chain with copies of these stages. It ignores their `text` and makes its own, and it takes
- * a reference to each asset. */
+ * a reference to each asset and model. */
 camsieve_status chain_create(const struct stage stages[], int length, camsieve_chain **chain);
+
+/* Those references, of one stage. */
+void stage_release(const struct stage *stage);
+
+/* NULL unless a stage needs a mask of the people. */
+const struct model *chain_model(const camsieve_chain *chain);
 
 /* The value that an argument takes when it is left out, given those before it.
  * False if it may not be left out. */

@@ -4,17 +4,65 @@
 #include "chain/chain.h"
 #include "chain/target.h"
 #include "filters/asset.h"
+#include "filters/recipes/recipes.h"
+
+/* FNV-1a. */
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = (hash ^ (uint8_t)*text) * 0x100000001b3;
+    return hash;
+}
+
+/* A stage's histories last while the chain changes around it, and while strengths do. They end
+ * with a change of the filters before it that would make them wrong. */
+static uint64_t history_key(const camsieve_chain *chain, int index)
+{
+    const struct filter *own = chain->stages[index].filter;
+    uint64_t key = 0xcbf29ce484222325;
+    for (int i = 0; i <= index; i++) {
+        const struct filter *filter = chain->stages[i].filter;
+        if (filter == own || filter->moves_pixels || own->remembers_pixels)
+            key = hash_text(key, filter->info.name);
+    }
+    return key;
+}
+
+static void add_stage(struct planner *planner, const struct stage *stage)
+{
+    const struct filter *filter = stage->filter;
+    if (!filter->reads_luma)
+        planner_pixels(planner);
+    filter->recipe(planner, stage);
+    bool leaves_mask_behind =
+        planner->people.mask != NO_PICTURE && filter->moves_pixels && !filter->needs_mask;
+    if (planner->status != CAMSIEVE_OK || !leaves_mask_behind)
+        return;
+    int picture = planner->current;
+    planner->current = planner->people.mask;
+    filter->recipe(planner, stage);
+    planner->people.small_mask = planner->people.mask = planner->current;
+    planner->current = picture;
+}
 
 /* after_stage[i] becomes the picture that stage i makes. */
 static camsieve_status add_stages(struct planner *planner, int after_stage[MAX_OUTPUTS])
 {
     const camsieve_chain *chain = planner->plan->job.chain;
-    after_stage[0] = planner->current = INPUT_PICTURE;
+    const struct model *model = chain_model(chain);
+    planner->people = (struct people){NO_PICTURE, NO_PICTURE, NO_PICTURE, NO_PICTURE};
+    planner->current = INPUT_PICTURE;
+    if (model)
+        find_people(planner, model, turn_that_stands_up(chain->stages, chain->length));
+    /* Only a first stage that reads luma must start from the input as it came. */
+    bool reuses_colour = model && !chain->stages[0].filter->reads_luma &&
+                         planner->plan->job.format != CAMSIEVE_FORMAT_GREY;
+    after_stage[0] = INPUT_PICTURE;
+    planner->current = reuses_colour ? planner->people.source : INPUT_PICTURE;
     for (int i = 0; i < chain->length; i++) {
         const struct stage *stage = &chain->stages[i];
-        if (!stage->filter->reads_luma)
-            planner_pixels(planner);
-        stage->filter->recipe(planner, stage);
+        planner->history_key = history_key(chain, i);
+        add_stage(planner, stage);
         if (planner->status != CAMSIEVE_OK)
             return FAIL(planner->status, "%s: %s", stage->text, camsieve_last_error());
         after_stage[i + 1] = planner->current;
@@ -46,9 +94,9 @@ static camsieve_status fit_assets(struct plan *plan)
     camsieve_status status = CAMSIEVE_OK;
     for (int i = 0; status == CAMSIEVE_OK && i < plan->picture_count; i++) {
         struct picture *picture = &plan->pictures[i];
-        if (picture->asset && picture_is_used(picture))
-            status = asset_cover(picture->asset, picture->shape.width, picture->shape.height,
-                                 &picture->fitted);
+        if (picture->asset && picture->asset->picture && picture_is_used(picture))
+            status = asset_fit(picture->asset, picture->shape.width, picture->shape.height,
+                               &picture->fitted);
     }
     return status;
 }

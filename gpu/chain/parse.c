@@ -5,6 +5,8 @@
 #include "chain/presets.h"
 #include "filters/asset.h"
 #include "filters/registry/registry.h"
+#include "net/locate.h"
+#include "net/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,8 +67,10 @@ static camsieve_status take_file(const struct scanner *scanner, const struct arg
     free(path);
     if (status != CAMSIEVE_OK || scanner->skips_files)
         return status;
-    return argument->kind == ARGUMENT_CUBE ? asset_read_cube(*asset)
-                                           : asset_read_picture(*asset, &scanner->options);
+    if (argument->kind == ARGUMENT_CUBE)
+        return asset_read_cube(*asset);
+    return argument->kind == ARGUMENT_OVERLAY ? asset_read_overlay(*asset, &scanner->options)
+                                              : asset_read_backdrop(*asset, &scanner->options);
 }
 
 static camsieve_status parse_arguments(struct scanner *scanner, struct stage *stage)
@@ -144,11 +148,30 @@ static camsieve_status refuse_name(const char *name)
     return FAIL(CAMSIEVE_ERROR_CHAIN, "unknown filter '%.80s'; did you mean '%s'?", name, nearest);
 }
 
-/* The stages so far. Each holds a reference to its asset. */
+/* The stages so far. Each holds a reference to its asset and its model. */
 struct stage_list {
     struct stage stages[CAMSIEVE_MAX_STAGES];
     int length;
 };
+
+/* The stages of one chain share the model. */
+static camsieve_status take_model(const struct scanner *scanner, const struct stage_list *list,
+                                  struct stage *stage)
+{
+    for (int i = 0; i < list->length && !stage->model; i++)
+        stage->model = list->stages[i].model;
+    model_retain(stage->model);
+    if (stage->model)
+        return CAMSIEVE_OK;
+    char usual[PATH_MAX];
+    const char *folder = scanner->options.model_dir;
+    camsieve_status status = folder ? CAMSIEVE_OK : model_locate(usual);
+    if (status == CAMSIEVE_OK)
+        status = model_load(folder ? folder : usual, &stage->model);
+    if (status != CAMSIEVE_OK)
+        return FAIL(status, "%s: %s", stage->filter->info.name, camsieve_last_error());
+    return CAMSIEVE_OK;
+}
 
 /* The last word is the filter's name. */
 static camsieve_status add_filter(struct scanner *scanner, struct stage_list *list)
@@ -160,7 +183,10 @@ static camsieve_status add_filter(struct scanner *scanner, struct stage_list *li
         return FAIL_TOO_LONG();
     struct stage *stage = &list->stages[list->length++];
     *stage = (struct stage){.filter = filter};
-    return parse_arguments(scanner, stage);
+    camsieve_status status = parse_arguments(scanner, stage);
+    if (status == CAMSIEVE_OK && filter->needs_mask && !scanner->skips_files)
+        status = take_model(scanner, list, stage);
+    return status;
 }
 
 /* The preset's text has a scanner of its own, so a fault is reported at the preset's name. */
@@ -212,7 +238,7 @@ static camsieve_status parse(struct scanner *scanner, camsieve_chain **chain)
     if (status == CAMSIEVE_OK)
         status = chain_create(list.stages, list.length, chain);
     for (int i = 0; i < list.length; i++)
-        asset_release(list.stages[i].asset);
+        stage_release(&list.stages[i]);
     free(scanner->word);
     return status;
 }

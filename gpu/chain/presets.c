@@ -14,6 +14,8 @@ static const camsieve_preset presets[] = {
     {"glow", "neon=5", "Neon outlines"},
     {"thermal", "grey,gauss=1.5,colormap=thermal", "As a thermal camera would look"},
     {"privacy", "mosaic=12", "Present, but not recognisable"},
+    {"call", "denoise=50,autolight=50,portrait=50",
+     "For calls: clean, well lit, and the room blurred"},
 };
 
 enum { PRESET_COUNT = sizeof presets / sizeof *presets };

@@ -133,7 +133,7 @@ void add_target(struct planner *planner, const camsieve_target *target)
         planner_colour(planner);
         from = picture_colours(planner_picture(planner));
     }
-    bool is_ready = fills_result && are_alike(from, to) &&
+    bool is_ready = fills_result && are_alike(from, to) && !planner_picture(planner)->history &&
                     planner_picture(planner)->shape.format == to.format &&
                     !(planner->current == INPUT_PICTURE && planner->plan->job.copies_input);
     if (!is_ready)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cpu/group.h"
 #include "cpu/loops.h"
+#include "cpu/net.h"
 #include "cpu/workers.h"
 #include "frame/format.h"
 #include "frame/frame.h"
@@ -24,6 +25,7 @@ struct cpu_backend {
     struct allocator allocator;
     struct scratch pictures[MAX_PICTURES];
     struct scratch rows; /* each thread's row buffers and strips */
+    struct scratch net;
 };
 
 static void *allocate_pages(size_t bytes)
@@ -54,12 +56,14 @@ void cpu_destroy(struct cpu_backend *cpu)
     workers_stop(cpu->workers);
     scratch_free(cpu->pictures, MAX_PICTURES, &cpu->allocator);
     scratch_free(&cpu->rows, 1, &cpu->allocator);
+    scratch_free(&cpu->net, 1, &cpu->allocator);
     free(cpu);
 }
 
 struct banded_group {
     const struct group *group;
     const struct image *images;
+    const struct bindings *bindings;
     const band_loop *loops;
     int height, band_count;
     uint8_t *memory;
@@ -75,7 +79,8 @@ static void run_band(void *user, int index, int thread)
         .rows = work->memory + (size_t)thread * work->thread_bytes,
         .row_bytes = work->row_bytes,
     };
-    group_run(work->group, work->images, work->loops, band, band_row(&band, BAND_ROWS));
+    group_run(work->group, work->images, work->bindings, work->loops, band,
+              band_row(&band, BAND_ROWS));
 }
 
 /* A box sums a whole window before each band's first row, so it gets one band a thread. */
@@ -86,9 +91,9 @@ static int most_bands(const struct cpu_backend *cpu, const struct pass *pass)
 }
 
 static camsieve_status run_group(struct cpu_backend *cpu, const struct group *group,
-                                 const struct image images[])
+                                 const struct image images[], const struct bindings *bindings)
 {
-    struct banded_group work = {.group = group, .images = images, .loops = cpu->loops};
+    struct banded_group work = {group, images, bindings, .loops = cpu->loops};
     int pixels = 0;
     int width = group->passes->in == NO_PICTURE ? 0 : images[group->passes->in].width;
     for (const struct pass *pass = group->passes; pass < group->passes + group->count; pass++) {
@@ -111,12 +116,22 @@ static camsieve_status run_group(struct cpu_backend *cpu, const struct group *gr
     return CAMSIEVE_OK;
 }
 
+static camsieve_status run_net(struct cpu_backend *cpu, const struct pass *pass,
+                               const struct image images[])
+{
+    return cpu_net_run(pass->with.model, &images[pass->in], &images[pass->out[0]], cpu->isa,
+                       cpu->workers, &cpu->net, &cpu->allocator);
+}
+
 static bool is_read_from(const struct plan *plan, const struct pass *pass, int picture)
 {
-    for (; pass < plan->passes + plan->pass_count; pass++)
-        if (pass->in == picture || pass->mask == picture)
-            return true;
-    return false;
+    bool is_read = false;
+    for (; !is_read && pass < plan->passes + plan->pass_count; pass++) {
+        is_read = pass->in == picture;
+        for (int i = 0; i < MAX_AUX; i++)
+            is_read |= pass->aux[i] == picture;
+    }
+    return is_read;
 }
 
 /* Give each of the group's results that is no frame the first memory whose picture is no longer
@@ -144,23 +159,30 @@ static camsieve_status place_results(struct cpu_backend *cpu, const struct group
 }
 
 camsieve_status cpu_run(struct cpu_backend *cpu, const struct plan *plan,
-                        camsieve_frame *const frames[])
+                        const struct bindings *bindings)
 {
+    camsieve_frame *const *frames = bindings->frames;
     struct image images[MAX_PICTURES];
     int holders[MAX_PICTURES];
     for (int i = 0; i < MAX_PICTURES; i++)
         holders[i] = NO_PICTURE;
     for (int i = 0; i < plan->picture_count; i++)
-        images[i] = frames[i] ? frames[i]->image : plan->pictures[i].shape;
+        images[i] = frames[i] ? frames[i]->image : plan_image(plan, bindings, i);
     camsieve_status status = CAMSIEVE_OK;
     for (int first = 0; status == CAMSIEVE_OK && first < plan->pass_count;) {
         struct group group = group_from(plan, first, most_bands(cpu, &plan->passes[first]));
         status = place_results(cpu, &group, holders, images);
         if (status == CAMSIEVE_OK)
-            status = run_group(cpu, &group, images);
+            status = group.passes->kind == PASS_NET ? run_net(cpu, group.passes, images)
+                                                    : run_group(cpu, &group, images, bindings);
         first += group.count;
     }
     return status;
+}
+
+struct allocator *cpu_allocator(struct cpu_backend *cpu)
+{
+    return &cpu->allocator;
 }
 
 camsieve_status cpu_set_isa(struct cpu_backend *cpu, camsieve_isa isa)

@@ -4,7 +4,7 @@
 #define GPU_CPU_BACKEND_H
 
 #include "camsieve_private.h"
-#include "plan/plan.h"
+#include "plan/scratch.h"
 
 struct cpu_backend;
 
@@ -12,10 +12,11 @@ struct cpu_backend;
 camsieve_status cpu_create(int threads, struct cpu_backend **cpu);
 void cpu_destroy(struct cpu_backend *cpu); /* accepts NULL */
 
-/* frames[i] holds picture i if that is the input, an asset or a result, and is otherwise
- * NULL. */
 camsieve_status cpu_run(struct cpu_backend *cpu, const struct plan *plan,
-                        camsieve_frame *const frames[]);
+                        const struct bindings *bindings);
+
+/* For memory that outlives a run. */
+struct allocator *cpu_allocator(struct cpu_backend *cpu);
 
 camsieve_status cpu_set_isa(struct cpu_backend *cpu, camsieve_isa isa);
 camsieve_isa cpu_isa(const struct cpu_backend *cpu);

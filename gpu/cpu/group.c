@@ -33,6 +33,8 @@ static struct window window_of(const struct plan *plan, const struct pass *pass,
     case PASS_RESAMPLE:
         if (!with->resample.vertical)
             return (struct window){with->resample.first_row + y, 1};
+        if (with->resample.moves)
+            return none;
         return (struct window){resample_run(&with->resample, plan->constants, y)[0],
                                with->resample.taps};
     case PASS_STENCIL: {
@@ -63,7 +65,8 @@ static bool can_follow(const struct plan *plan, const struct pass *pass, const s
     if (between->watched || between->readers > 1)
         return false;
     int rows = window_of(plan, next, 0).rows;
-    return window_of(plan, pass, 0).rows && rows &&
+    bool makes_strips = pass->kind == PASS_RESAMPLE || window_of(plan, pass, 0).rows;
+    return makes_strips && rows &&
            rows * between->shape.width * image_channels(&between->shape) <= MAX_WINDOW_BYTES;
 }
 
@@ -219,13 +222,14 @@ static void make_rows(struct walk *walk, int index, int top, int bottom)
     }
 }
 
-void group_run(const struct group *group, const struct image images[], const band_loop loops[],
-               struct band band, uint8_t *strips)
+void group_run(const struct group *group, const struct image images[],
+               const struct bindings *bindings, const band_loop loops[], struct band band,
+               uint8_t *strips)
 {
     struct walk walk = {.group = group, .loops = loops, .band = band};
     int last = group->count - 1;
     for (int i = last; i >= 0; i--)
-        walk.tasks[i] = plan_task(&group->passes[i], images, group->plan->constants);
+        walk.tasks[i] = plan_task(&group->passes[i], images, bindings, group->plan->constants);
     for (int i = last; i > 0; i--) {
         walk.inputs[i] = strip_before(group, i);
         walk.inputs[i].memory = strips;

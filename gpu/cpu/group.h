@@ -25,7 +25,8 @@ size_t group_strip_bytes(const struct group *group);
 
 /* Make a band of the last pass's result. `images` holds every picture that the group reads or
  * writes, but for those between its passes; `loops` is by enum pass_kind. */
-void group_run(const struct group *group, const struct image images[], const band_loop loops[],
-               struct band band, uint8_t *strips);
+void group_run(const struct group *group, const struct image images[],
+               const struct bindings *bindings, const band_loop loops[], struct band band,
+               uint8_t *strips);
 
 #endif

@@ -26,9 +26,9 @@ void cuda_end_context(int gpu)
 }
 
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
-                         const struct plan *plan, camsieve_frame *const frames[])
+                         const struct plan *plan, const struct bindings *bindings)
 {
-    (void)cuda, (void)settings, (void)plan, (void)frames;
+    (void)cuda, (void)settings, (void)plan, (void)bindings;
     return refuse();
 }
 
@@ -43,6 +43,18 @@ bool cuda_has_decoded(const struct cuda_backend *cuda)
 {
     (void)cuda;
     return false;
+}
+
+struct allocator *cuda_allocator(struct cuda_backend *cuda)
+{
+    (void)cuda;
+    return NULL;
+}
+
+camsieve_status cuda_copy(struct cuda_backend *cuda, void *to, const void *from, size_t bytes)
+{
+    (void)cuda, (void)to, (void)from, (void)bytes;
+    return refuse();
 }
 
 bool cuda_is_tuning(const struct cuda_backend *cuda)

@@ -10,7 +10,7 @@ enum { STALE_AFTER_RUNS = 8 };
 
 static struct gpu_asset *copy_of(struct gpu_assets *assets, const camsieve_frame *frame)
 {
-    for (int i = 0; frame && i < CAMSIEVE_MAX_STAGES; i++)
+    for (int i = 0; frame && i < MAX_ASSETS; i++)
         if (assets->places[i].serial == frame->serial)
             return &assets->places[i];
     return NULL;
@@ -20,7 +20,7 @@ static struct gpu_asset *copy_of(struct gpu_assets *assets, const camsieve_frame
 static struct gpu_asset *free_place(struct gpu_assets *assets)
 {
     struct gpu_asset *oldest = assets->places;
-    for (int i = 0; i < CAMSIEVE_MAX_STAGES; i++) {
+    for (int i = 0; i < MAX_ASSETS; i++) {
         struct gpu_asset *place = &assets->places[i];
         if (!place->serial || assets->runs - place->last_run > STALE_AFTER_RUNS)
             return place;
@@ -50,18 +50,18 @@ static camsieve_status upload(struct gpu_asset *place, struct allocator *allocat
 }
 
 camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *allocator,
-                                 const struct plan *plan, struct image images[],
-                                 cudaStream_t stream)
+                                 const struct plan *plan, camsieve_frame *const frames[],
+                                 struct image images[], cudaStream_t stream)
 {
     /* Those that are there come first, so that none of them loses its place to another. */
     assets->runs++;
     for (int i = 0; i < plan->picture_count; i++) {
-        struct gpu_asset *place = copy_of(assets, plan->pictures[i].fitted);
+        struct gpu_asset *place = copy_of(assets, plan->pictures[i].asset ? frames[i] : NULL);
         if (place)
             place->last_run = assets->runs;
     }
     for (int i = 0; i < plan->picture_count; i++) {
-        const camsieve_frame *frame = plan->pictures[i].fitted;
+        const camsieve_frame *frame = plan->pictures[i].asset ? frames[i] : NULL;
         if (!frame)
             continue;
         struct gpu_asset *place = copy_of(assets, frame);
@@ -79,6 +79,6 @@ camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *al
 
 void gpu_assets_free(struct gpu_assets *assets, const struct allocator *allocator)
 {
-    for (int i = 0; i < CAMSIEVE_MAX_STAGES; i++)
+    for (int i = 0; i < MAX_ASSETS; i++)
         scratch_free(&assets->places[i].copy, 1, allocator);
 }

@@ -13,17 +13,17 @@ struct gpu_asset {
     uint64_t last_run; /* that used it */
 };
 
-/* A stage names at most one picture, so any plan's pictures fit. */
+/* Any plan's pictures fit. */
 struct gpu_assets {
-    struct gpu_asset places[CAMSIEVE_MAX_STAGES];
+    struct gpu_asset places[MAX_ASSETS];
     uint64_t runs;
 };
 
 /* Once a run: point images[i] at the copy of each of the plan's assets, and queue those that are
  * missing. */
 camsieve_status gpu_assets_place(struct gpu_assets *assets, struct allocator *allocator,
-                                 const struct plan *plan, struct image images[],
-                                 cudaStream_t stream);
+                                 const struct plan *plan, camsieve_frame *const frames[],
+                                 struct image images[], cudaStream_t stream);
 
 void gpu_assets_free(struct gpu_assets *assets, const struct allocator *allocator);
 

@@ -68,6 +68,7 @@ void cuda_destroy(struct cuda_backend *cuda)
     scratch_free(cuda->mapped_pictures, MAX_PICTURES, &cuda->mapped);
     gpu_assets_free(&cuda->assets, &cuda->device);
     decoder_free(cuda);
+    gpu_net_free(&cuda->net, &cuda->device);
     scratch_free(&cuda->box_sums, 1, &cuda->device);
     scratch_free(&cuda->constants, 1, &cuda->device);
     cudaEvent_t events[] = {cuda->finished, cuda->trial_start, cuda->trial_end};
@@ -77,6 +78,19 @@ void cuda_destroy(struct cuda_backend *cuda)
     if (cuda->stream)
         cudaStreamDestroy(cuda->stream);
     free(cuda);
+}
+
+struct allocator *cuda_allocator(struct cuda_backend *cuda)
+{
+    device_select(cuda->gpu); /* if it fails, so does the run that follows */
+    return &cuda->device;
+}
+
+camsieve_status cuda_copy(struct cuda_backend *cuda, void *to, const void *from, size_t bytes)
+{
+    cudaError_t error = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda->stream);
+    return device_check(error ? error : cudaStreamSynchronize(cuda->stream),
+                        "moving what the filters remember");
 }
 
 bool cuda_is_tuning(const struct cuda_backend *cuda)

@@ -3,7 +3,7 @@
 #define GPU_CUDA_BACKEND_H
 
 #include "camsieve_private.h"
-#include "plan/plan.h"
+#include "plan/scratch.h"
 
 struct cuda_backend;
 
@@ -21,11 +21,10 @@ void cuda_destroy(struct cuda_backend *cuda); /* accepts NULL */
 /* End the process's context on that GPU, and with it all that was allocated there or pinned. */
 void cuda_end_context(int gpu);
 
-/* Run the plan and wait for it. frames[i] holds picture i if that is the input, an asset or a
- * result, and is otherwise NULL. The input may be a JPEG with a description, except for the
+/* Run the plan and wait for it. The input may be a JPEG with a description, except for the
  * bus-limit kernel. Then the results count only if cuda_has_decoded(). */
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
-                         const struct plan *plan, camsieve_frame *const frames[]);
+                         const struct plan *plan, const struct bindings *bindings);
 
 /* Only decode such a JPEG, into the GPU's memory, and wait. */
 camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_settings *settings,
@@ -33,6 +32,12 @@ camsieve_status cuda_decode(struct cuda_backend *cuda, const struct cuda_setting
 
 /* Whether the last of those two calls decoded a JPEG, and is sure that libjpeg would agree. */
 bool cuda_has_decoded(const struct cuda_backend *cuda);
+
+/* For zeroed GPU memory that outlives a run. Use it at once, on the calling thread. */
+struct allocator *cuda_allocator(struct cuda_backend *cuda);
+
+/* Between any two kinds of memory. It waits. */
+camsieve_status cuda_copy(struct cuda_backend *cuda, void *to, const void *from, size_t bytes);
 
 bool cuda_is_tuning(const struct cuda_backend *cuda);
 size_t cuda_allocations(const struct cuda_backend *cuda);

@@ -49,6 +49,12 @@ void launch_pixels(enum pass_kind kind, const struct task *task, const struct ta
 /* The output must have the engine's own layout, and may lie in mapped memory. */
 void launch_pack(const struct task *task, cudaStream_t stream);
 
+/* ---- formula.cu ---- */
+
+/* An element writes a few bytes at most, so the outputs had better not lie across the bus. */
+void launch_formula(const struct task *task, cudaStream_t stream);
+void launch_field_blur(const struct task *task, cudaStream_t stream);
+
 /* ---- textbook.cu: PASS_BOX, or a single step of PASS_EDGES ---- */
 
 void launch_textbook(enum pass_kind kind, const struct task *task, int block_width,
@@ -102,6 +108,7 @@ cudaError_t load_edges_kernels(void);
 cudaError_t load_box_kernels(void);
 cudaError_t load_pixels_kernels(void);
 cudaError_t load_pack_kernels(void);
+cudaError_t load_formula_kernels(void);
 cudaError_t load_textbook_kernels(void);
 cudaError_t load_move_kernels(void);
 cudaError_t load_jpeg_kernels(void);

@@ -30,14 +30,13 @@ static __device__ void point_pixel(const task &work, int x, int y, uint8_t *out)
 {
     const uint8_t *row = image_row(&work.in, y);
     bgr pixel = CHANNELS == 3 ? load_bgr(row, x) : make_bgr(row[x], row[x], row[x]);
-    point_context at = {nullptr, image_row(&work.mask, y), work.in.width, work.in.height, y};
     // Unrolled, the steps are read in place among the kernel's parameters and not copied first.
 #pragma unroll
     for (int i = 0; i < MAX_POINT_STEPS; i++) {
         if (i == work.with.point.count)
             break;
         const point_step &step = work.with.point.steps[i];
-        at.constants = work.constants + step.constants;
+        const point_context at = point_context_for(&step, work.constants, &work.in, work.aux, y);
         pixel = point_apply(step.kind, &step, at, x, pixel);
     }
     if (image_channels(&work.out[0]) == 3)

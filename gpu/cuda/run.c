@@ -16,9 +16,10 @@ struct gpu_run {
     struct cuda_backend *cuda;
     const struct cuda_settings *settings;
     const struct plan *plan;
-    camsieve_frame *const *frames;
-    struct image *mapped; /* a frame as kernels see it; no planes if they cannot */
-    struct image *images; /* what the passes work on: the mapped frame, or scratch */
+    const struct bindings *bindings;
+    camsieve_frame *const *frames; /* those of the bindings */
+    struct image *mapped;          /* a frame as kernels see it; no planes if they cannot */
+    struct image *images;          /* what the passes work on: the mapped frame, or scratch */
 };
 
 /* ---- Where pictures lie ---- */
@@ -72,8 +73,8 @@ static bool is_in_place(const struct gpu_run *run, int picture)
 }
 
 /* Let a pass work directly on a mapped frame where its accesses are wide enough for the bus. Only
- * edges.cu reads that way; every kernel but the box writes that way. A picture that another pass
- * also reads stays in GPU memory, or its bytes would cross the bus twice. */
+ * edges.cu reads that way; every kernel that makes results, but the box, writes that way. A picture
+ * that another pass also reads stays in GPU memory, or its bytes would cross the bus twice. */
 static void place_for_pass(struct gpu_run *run, const struct pass *pass)
 {
     const struct picture *pictures = run->plan->pictures;
@@ -91,13 +92,13 @@ static camsieve_status place_pictures(struct gpu_run *run)
     struct cuda_backend *cuda = run->cuda;
     bool zero_copy = run->settings->transfer == CAMSIEVE_TRANSFER_ZERO_COPY;
     for (int i = 0; i < plan->picture_count; i++) {
-        run->images[i] = plan->pictures[i].shape;
+        run->images[i] = plan_image(plan, run->bindings, i);
         bool is_mapped =
             zero_copy && run->frames[i] && !is_jpeg(run->frames[i]) && !plan->pictures[i].asset;
         run->mapped[i] = is_mapped ? mapped_view(run->frames[i]) : (struct image){0};
     }
-    camsieve_status status =
-        gpu_assets_place(&cuda->assets, &cuda->device, plan, run->images, cuda->stream);
+    camsieve_status status = gpu_assets_place(&cuda->assets, &cuda->device, plan, run->frames,
+                                              run->images, cuda->stream);
     if (status != CAMSIEVE_OK)
         return status;
 
@@ -204,14 +205,18 @@ static void queue_edges(const struct gpu_run *run, const struct pass *pass, cons
     end_trial(cuda, timed);
 }
 
+static bool is_by_pixel(enum pass_kind kind)
+{
+    return kind == PASS_COLOUR || kind == PASS_REMAP || kind == PASS_RESAMPLE ||
+           kind == PASS_POINT || kind == PASS_STENCIL || kind == PASS_LINE;
+}
+
 /* Whether the kernel of `pass` can do the next pass too: pack its result, across the bus. */
 static bool can_also_pack(const struct gpu_run *run, const struct pass *pass)
 {
     const struct plan *plan = run->plan;
     const struct pass *next = pass + 1;
-    bool is_by_pixel =
-        pass->kind != PASS_EDGES && pass->kind != PASS_BOX && pass->kind != PASS_PACK;
-    if (!is_by_pixel || plan->job.textbook || next == plan->passes + plan->pass_count)
+    if (!is_by_pixel(pass->kind) || plan->job.textbook || next == plan->passes + plan->pass_count)
         return false;
     if (next->kind != PASS_PACK || next->in != pass->out[0] || !is_in_place(run, next->out[0]))
         return false;
@@ -221,30 +226,48 @@ static bool can_also_pack(const struct gpu_run *run, const struct pass *pass)
            (size_t)out->height <= round_up(pack->height, 2);
 }
 
+static struct task task_of(const struct gpu_run *run, const struct pass *pass)
+{
+    return plan_task(pass, run->images, run->bindings, run->cuda->constants.memory);
+}
+
+static camsieve_status queue_box(struct cuda_backend *cuda, const struct task *task)
+{
+    camsieve_status status =
+        scratch_reserve(&cuda->box_sums, &cuda->device, box_scratch_bytes(&task->in));
+    if (status == CAMSIEVE_OK)
+        launch_box(task, cuda->box_sums.memory, cuda->stream);
+    return status;
+}
+
+/* `pack` is NULL, or the next pass if the same kernel does it. */
 static camsieve_status queue_pass(const struct gpu_run *run, const struct pass *pass,
-                                  bool also_packs)
+                                  const struct pass *pack)
 {
     struct cuda_backend *cuda = run->cuda;
-    struct task task = plan_task(pass, run->images, cuda->constants.memory);
-    if (run->plan->job.textbook && (pass->kind == PASS_EDGES || pass->kind == PASS_BOX)) {
+    struct task task = task_of(run, pass);
+    struct task packing = pack ? task_of(run, pack) : task;
+    camsieve_status status = CAMSIEVE_OK;
+    if (run->plan->job.textbook && (pass->kind == PASS_EDGES || pass->kind == PASS_BOX))
         launch_textbook(pass->kind, &task, run->settings->block_width, run->settings->block_height,
                         cuda->stream);
-    } else if (pass->kind == PASS_EDGES) {
+    else if (pass->kind == PASS_EDGES)
         queue_edges(run, pass, &task);
-    } else if (pass->kind == PASS_BOX) {
-        camsieve_status status =
-            scratch_reserve(&cuda->box_sums, &cuda->device, box_scratch_bytes(&task.in));
-        if (status != CAMSIEVE_OK)
-            return status;
-        launch_box(&task, cuda->box_sums.memory, cuda->stream);
-    } else if (pass->kind == PASS_PACK) {
+    else if (pass->kind == PASS_BOX)
+        status = queue_box(cuda, &task);
+    else if (pass->kind == PASS_PACK)
         launch_pack(&task, cuda->stream);
-    } else if (also_packs) {
-        struct task pack = plan_task(pass + 1, run->images, cuda->constants.memory);
-        launch_pixels(pass->kind, &task, &pack, cuda->stream);
-    } else {
-        launch_pixels(pass->kind, &task, NULL, cuda->stream);
-    }
+    else if (pass->kind == PASS_FORMULA)
+        launch_formula(&task, cuda->stream);
+    else if (pass->kind == PASS_FIELD_BLUR)
+        launch_field_blur(&task, cuda->stream);
+    else if (pass->kind == PASS_NET)
+        status = gpu_net_queue(&cuda->net, &cuda->device, pass->with.model, &task.in, &task.out[0],
+                               cuda->stream);
+    else
+        launch_pixels(pass->kind, &task, pack ? &packing : NULL, cuda->stream);
+    if (status != CAMSIEVE_OK)
+        return status;
 
     cudaError_t error = cudaSuccess;
     for (int i = 0; !error && i < MAX_PASS_OUTPUTS; i++)
@@ -273,9 +296,9 @@ static camsieve_status queue_plan(struct gpu_run *run)
     }
     for (int i = 0; status == CAMSIEVE_OK && i < run->plan->pass_count;) {
         const struct pass *pass = &run->plan->passes[i];
-        bool also_packs = can_also_pack(run, pass);
-        status = queue_pass(run, pass, also_packs);
-        i += 1 + also_packs;
+        const struct pass *pack = can_also_pack(run, pass) ? pass + 1 : NULL;
+        status = queue_pass(run, pass, pack);
+        i += pack ? 2 : 1;
     }
     return status;
 }
@@ -339,7 +362,7 @@ static camsieve_status end_run(struct cuda_backend *cuda, const struct cuda_sett
 }
 
 camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *settings,
-                         const struct plan *plan, camsieve_frame *const frames[])
+                         const struct plan *plan, const struct bindings *bindings)
 {
     if (!plan->pass_count) {
         cuda->trial = NULL;
@@ -348,7 +371,8 @@ camsieve_status cuda_run(struct cuda_backend *cuda, const struct cuda_settings *
     camsieve_status status = begin_run(cuda);
     if (status != CAMSIEVE_OK)
         return status;
-    struct gpu_run run = {cuda, settings, plan, frames, cuda->mapped_views, cuda->images};
+    struct gpu_run run = {
+        cuda, settings, plan, bindings, bindings->frames, cuda->mapped_views, cuda->images};
     bool is_bus_limit = settings->kernel == CAMSIEVE_KERNEL_BUS_LIMIT;
     return end_run(cuda, settings, is_bus_limit ? queue_bus_limit(&run) : queue_plan(&run));
 }

@@ -5,6 +5,7 @@
 #include "cuda/assets.h"
 #include "cuda/backend.h"
 #include "cuda/decoder.h"
+#include "cuda/net.h"
 #include "cuda/tuner.h"
 #include "plan/scratch.h"
 
@@ -23,6 +24,7 @@ struct cuda_backend {
     struct scratch device_pictures[MAX_PICTURES], mapped_pictures[MAX_PICTURES];
     struct gpu_assets assets;
     struct gpu_decoder decoder;
+    struct gpu_net net;
     struct scratch box_sums;
     struct scratch constants;
     uint64_t constants_serial; /* of the plan that they belong to */

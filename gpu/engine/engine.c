@@ -143,6 +143,7 @@ bool camsieve_engine_stop_cuda(camsieve_engine *engine, const char *why)
 {
     snprintf(engine->cuda_problem, sizeof engine->cuda_problem, "%s", why);
     engine->backend = CAMSIEVE_BACKEND_CPU;
+    histories_leave_gpu(engine);
     cuda_destroy(engine->cuda);
     engine->cuda = NULL;
     pool_set_pageable(engine->pool, true);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "cpu/backend.h"
 #include "cuda/backend.h"
+#include "engine/history.h"
 #include "engine/jpeg.h"
 #include "frame/pool.h"
 #include "plan/plan.h"
@@ -27,15 +28,16 @@ struct camsieve_engine {
     struct cuda_settings cuda_settings;
     camsieve_stream lone_frames; /* for camsieve_run() */
     int passes;                  /* of the last run */
-    struct jpeg_history jpegs;
+    struct jpeg_tally jpegs;
+    struct history *histories; /* a list, for all streams */
 };
 
 /* Run a plan on the engine's back end. */
 camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan,
-                         camsieve_frame *frames[]);
+                         const struct bindings *bindings);
 
 /* Run a job that has its chain and its checked targets. The rest is filled in from the input. */
 camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame *input,
-                        camsieve_frame *results[]);
+                        int64_t time_ns, camsieve_frame *results[]);
 
 #endif

@@ -70,27 +70,28 @@ static camsieve_status take_pixels(camsieve_engine *engine, enum input_need need
 
 /* The GPU never calls a frame damaged. What it is not sure of, libjpeg judges. */
 camsieve_status engine_run_jpeg(camsieve_engine *engine, const struct plan *plan,
-                                camsieve_frame *frames[])
+                                struct bindings *bindings)
 {
-    struct jpeg_history *history = &engine->jpegs;
+    camsieve_frame **frames = bindings->frames;
+    struct jpeg_tally *tally = &engine->jpegs;
     const camsieve_frame *jpeg = frames[INPUT_PICTURE];
     const enum input_need need = need_of(plan);
-    history->last_need = need;
+    tally->last_need = need;
     if (need == NEEDS_NOTHING)
-        return run_plan(engine, plan, frames);
-    if (history->runs_to_rest > 0)
-        history->runs_to_rest--;
+        return run_plan(engine, plan, bindings);
+    if (tally->runs_to_rest > 0)
+        tally->runs_to_rest--;
 
     const bool tries_gpu = suits_gpu(engine, jpeg) && !has_pixels(jpeg, need) &&
                            engine->cuda_settings.kernel != CAMSIEVE_KERNEL_BUS_LIMIT;
     if (tries_gpu) {
-        const camsieve_status status = run_plan(engine, plan, frames);
+        const camsieve_status status = run_plan(engine, plan, bindings);
         if (status != CAMSIEVE_OK)
             return status;
         if (cuda_has_decoded(engine->cuda)) {
-            history->decoded_on_gpu++;
-            history->misses = 0;
-            history->runs_to_rest = 0;
+            tally->decoded_on_gpu++;
+            tally->misses = 0;
+            tally->runs_to_rest = 0;
             return CAMSIEVE_OK;
         }
     }
@@ -98,10 +99,10 @@ camsieve_status engine_run_jpeg(camsieve_engine *engine, const struct plan *plan
     if (status != CAMSIEVE_OK)
         return status;
     if (tries_gpu) {
-        history->misses = min_int(history->misses + 1, MISSES_BEFORE_REST);
-        history->runs_to_rest = history->misses == MISSES_BEFORE_REST ? REST_RUNS : 0;
+        tally->misses = min_int(tally->misses + 1, MISSES_BEFORE_REST);
+        tally->runs_to_rest = tally->misses == MISSES_BEFORE_REST ? REST_RUNS : 0;
     }
-    return run_plan(engine, plan, frames);
+    return run_plan(engine, plan, bindings);
 }
 
 size_t camsieve_jpeg_gpu_count(const camsieve_engine *engine)

@@ -1,6 +1,7 @@
 /* One run: plan the job unless the last plan fits, find frames for the results, call a back end. */
 #include "chain/compile.h"
 #include "engine/engine.h"
+#include "filters/asset.h"
 #include "frame/frame.h"
 
 static void describe_input(const camsieve_engine *engine, const camsieve_frame *input,
@@ -35,34 +36,38 @@ static camsieve_status update_plan(camsieve_stream *stream, const struct job *jo
 }
 
 /* frames[i] becomes the frame of picture i, for each result and asset. */
-static camsieve_status find_frames(struct pool *pool, const struct plan *plan,
+static camsieve_status find_frames(struct pool *pool, const struct plan *plan, int64_t time_ns,
                                    camsieve_frame *frames[])
 {
     for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++) {
         const struct picture *picture = &plan->pictures[i];
         const struct image *shape = &picture->shape;
         frames[i] = camsieve_frame_retain(picture->fitted);
-        if (!picture->watched)
-            continue;
-        camsieve_status status =
-            pool_acquire(pool, shape->format, shape->width, shape->height, &frames[i]);
+        camsieve_status status = CAMSIEVE_OK;
+        if (picture->watched)
+            status = pool_acquire(pool, shape->format, shape->width, shape->height, &frames[i]);
+        else if (picture->asset && picture->readers && !picture->fitted)
+            status =
+                asset_clip_frame(picture->asset, time_ns, shape->width, shape->height, &frames[i]);
         if (status != CAMSIEVE_OK)
             return status;
-        camsieve_frame_set_colour(frames[i], picture->matrix, picture->range);
+        if (picture->watched)
+            camsieve_frame_set_colour(frames[i], picture->matrix, picture->range);
     }
     return CAMSIEVE_OK;
 }
 
-camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan, camsieve_frame *frames[])
+camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan,
+                         const struct bindings *bindings)
 {
     engine->passes = plan->pass_count;
     if (engine->backend == CAMSIEVE_BACKEND_CUDA)
-        return cuda_run(engine->cuda, &engine->cuda_settings, plan, frames);
-    return cpu_run(engine->cpu, plan, frames);
+        return cuda_run(engine->cuda, &engine->cuda_settings, plan, bindings);
+    return cpu_run(engine->cpu, plan, bindings);
 }
 
 camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame *input,
-                        camsieve_frame *results[])
+                        int64_t time_ns, camsieve_frame *results[])
 {
     camsieve_engine *engine = stream->engine;
     describe_input(engine, input, job);
@@ -71,11 +76,17 @@ camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame
         return status;
 
     const struct plan *plan = stream->plan;
-    camsieve_frame *frames[MAX_PICTURES] = {[INPUT_PICTURE] = camsieve_frame_retain(input)};
-    status = find_frames(engine->pool, plan, frames);
+    struct bindings bindings = {.frames[INPUT_PICTURE] = camsieve_frame_retain(input)};
+    camsieve_frame **frames = bindings.frames;
+    status = find_frames(engine->pool, plan, time_ns, frames);
     if (status == CAMSIEVE_OK)
-        status = input->image.format == CAMSIEVE_FORMAT_JPEG ? engine_run_jpeg(engine, plan, frames)
-                                                             : run_plan(engine, plan, frames);
+        status = histories_bind(stream, time_ns, &bindings);
+    if (status == CAMSIEVE_OK)
+        status = input->image.format == CAMSIEVE_FORMAT_JPEG
+                     ? engine_run_jpeg(engine, plan, &bindings)
+                     : run_plan(engine, plan, &bindings);
+    if (status == CAMSIEVE_OK)
+        histories_advance(stream, time_ns);
     for (int i = 0; status == CAMSIEVE_OK && i < job->target_count; i++)
         results[i] = camsieve_frame_retain(frames[plan->results[i]]);
     for (int i = 0; i < plan->picture_count; i++)

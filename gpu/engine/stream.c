@@ -24,6 +24,7 @@ camsieve_status camsieve_stream_create(camsieve_engine *engine, camsieve_stream 
 
 void camsieve_stream_reset(camsieve_stream *stream)
 {
+    histories_forget(stream);
     plan_destroy(stream->plan);
     camsieve_chain_release(stream->planned_chain);
     *stream = (camsieve_stream){.engine = stream->engine, .time_ns = INT64_MIN};
@@ -106,7 +107,7 @@ camsieve_status camsieve_stream_run(camsieve_stream *stream, camsieve_chain *cha
         return status;
     if (time_ns < stream->time_ns)
         camsieve_stream_reset(stream);
-    status = run_job(stream, &job, input, results);
+    status = run_job(stream, &job, input, time_ns, results);
     if (status == CAMSIEVE_OK) /* a damaged frame does not move the clock on */
         stream->time_ns = time_ns;
     return status;
@@ -128,5 +129,6 @@ camsieve_status camsieve_run(camsieve_engine *engine, camsieve_chain *chain, cam
         if (status != CAMSIEVE_OK)
             return status;
     }
-    return run_job(&engine->lone_frames, &job, input, results);
+    /* At one and the same time, no frame is the past of another. */
+    return run_job(&engine->lone_frames, &job, input, 0, results);
 }

@@ -92,7 +92,7 @@ bool argument_parse(const struct argument *argument, const char *text, int *valu
     case ARGUMENT_COLOUR:
         return parse_colour(text, value);
     default:
-        if (argument->kind == ARGUMENT_CUBE || !parse_colour(text, value))
+        if (argument->kind != ARGUMENT_COLOUR_OR_PICTURE || !parse_colour(text, value))
             *value = VALUE_FILE;
         return *text != '\0';
     }

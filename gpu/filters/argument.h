@@ -14,6 +14,7 @@ enum argument_kind {
     ARGUMENT_COLOUR,            /* 0xRRGGBB */
     ARGUMENT_COLOUR_OR_PICTURE, /* 0xRRGGBB, or VALUE_FILE */
     ARGUMENT_CUBE,              /* VALUE_FILE */
+    ARGUMENT_OVERLAY,           /* VALUE_FILE */
 };
 
 enum {

@@ -3,15 +3,19 @@
 #include "base/error.h"
 #include "camsieve_private.h"
 #include "frame/frame.h"
+#include "ops/point.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* To BGR that covers this size, or with 0 by 0 in its own. Pictures are prepared on an engine of
+#define UNEXPLAINED "it cannot be read"
+
+/* To BGR of this size, or with 0 by 0 in its own. Pictures are prepared on an engine of
  * their own, so that any thread may do it. */
-static camsieve_status convert(camsieve_frame *in, int width, int height, camsieve_frame **out)
+static camsieve_status convert(camsieve_frame *in, int width, int height, camsieve_fit fit,
+                               camsieve_frame **out)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.cpu_only = true;
@@ -20,7 +24,7 @@ static camsieve_status convert(camsieve_frame *in, int width, int height, camsie
     target.format = CAMSIEVE_FORMAT_BGR;
     target.width = width;
     target.height = height;
-    target.fit = CAMSIEVE_FIT_COVER;
+    target.fit = fit;
     camsieve_engine *engine = NULL;
     camsieve_stream *stream = NULL;
     camsieve_chain *chain = NULL;
@@ -37,26 +41,115 @@ static camsieve_status convert(camsieve_frame *in, int width, int height, camsie
     return status;
 }
 
-camsieve_status asset_read_picture(struct asset *asset, const camsieve_chain_options *options)
+/* Takes over the reader's frame. */
+static camsieve_status take_picture(struct asset *asset, camsieve_frame *frame,
+                                    char problem[ERROR_TEXT_SIZE])
 {
-    char problem[ERROR_TEXT_SIZE] = "this program cannot read pictures";
-    camsieve_frame *frame = NULL;
-    camsieve_status status = CAMSIEVE_ERROR_CHAIN;
-    if (options->read_picture) {
-        strcpy(problem, "it cannot be read");
-        status = options->read_picture(options->user, asset->path, &frame, problem, sizeof problem);
-    }
-    if (status == CAMSIEVE_OK) {
-        status = convert(frame, 0, 0, &asset->picture);
-        snprintf(problem, sizeof problem, "%s", camsieve_last_error());
-        camsieve_frame_release(frame);
-    }
+    camsieve_status status = convert(frame, 0, 0, asset->fit, &asset->picture);
+    snprintf(problem, ERROR_TEXT_SIZE, "%s", camsieve_last_error());
+    camsieve_frame_release(frame);
+    return status;
+}
+
+static camsieve_status read_picture(const struct asset *asset,
+                                    const camsieve_chain_options *options, camsieve_frame **frame,
+                                    char problem[ERROR_TEXT_SIZE])
+{
+    if (options->read_picture)
+        return options->read_picture(options->user, asset->path, frame, problem, ERROR_TEXT_SIZE);
+    snprintf(problem, ERROR_TEXT_SIZE, "this program cannot read pictures");
+    return CAMSIEVE_ERROR_CHAIN;
+}
+
+/* Whatever a reader's status, all but a lack of memory is the chain's fault. */
+static camsieve_status explain(const struct asset *asset, camsieve_status status,
+                               const char *verdict, const char *problem)
+{
+    if (status == CAMSIEVE_OK)
+        return status;
     if (status == CAMSIEVE_ERROR_MEMORY)
         return FAIL(status, "%s: %s", asset->path, problem);
-    if (status != CAMSIEVE_OK)
-        return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' is neither a colour nor a picture: %s", asset->path,
-                    problem);
+    return FAIL(CAMSIEVE_ERROR_CHAIN, "'%s' %s: %s", asset->path, verdict, problem);
+}
+
+camsieve_status asset_read_backdrop(struct asset *asset, const camsieve_chain_options *options)
+{
+    char problem[ERROR_TEXT_SIZE] = UNEXPLAINED;
+    camsieve_clip clip = {0};
+    camsieve_frame *frame = NULL;
+    camsieve_status status = CAMSIEVE_OK;
+    asset->fit = CAMSIEVE_FIT_COVER;
+    if (options->open_clip)
+        status = options->open_clip(options->user, asset->path, &clip, problem, sizeof problem);
+    if (status == CAMSIEVE_OK && clip.frame_at) {
+        asset->clip = clip;
+        return CAMSIEVE_OK;
+    }
+    if (status == CAMSIEVE_OK)
+        status = read_picture(asset, options, &frame, problem);
+    if (status == CAMSIEVE_OK)
+        status = take_picture(asset, frame, problem);
+    return explain(asset, status, "is neither a colour nor a picture", problem);
+}
+
+static camsieve_status make_opaque(camsieve_frame **frame)
+{
+    static uint8_t opaque = UINT8_MAX;
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_GREY, 1, 1, (uint8_t *[]){&opaque}, (size_t[]){1},
+                               NULL, NULL, frame);
+}
+
+/* The picture may be the reader's own frame, so the product goes into a new one. */
+static camsieve_status premultiply(struct asset *asset, char problem[ERROR_TEXT_SIZE])
+{
+    const struct image *colours = &asset->picture->image;
+    const struct image *opacity = &asset->opacity->picture->image;
+    if (colours->width != opacity->width || colours->height != opacity->height) {
+        snprintf(problem, ERROR_TEXT_SIZE, "its opacity has another size than its colours");
+        return CAMSIEVE_ERROR_CHAIN;
+    }
+    const size_t stride = 3 * (size_t)colours->width;
+    uint8_t *pixels = malloc(stride * (size_t)colours->height);
+    camsieve_frame *product = NULL;
+    if (!pixels || camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, colours->width, colours->height,
+                                       &pixels, &stride, free, pixels, &product) != CAMSIEVE_OK) {
+        free(pixels);
+        snprintf(problem, ERROR_TEXT_SIZE, "out of memory");
+        return CAMSIEVE_ERROR_MEMORY;
+    }
+    for (int y = 0; y < colours->height; y++)
+        for (size_t i = 0; i < stride; i++)
+            image_row(&product->image, y)[i] =
+                multiply_bytes(image_row(colours, y)[i], image_row(opacity, y)[i]);
+    camsieve_frame_release(asset->picture);
+    asset->picture = product;
     return CAMSIEVE_OK;
+}
+
+camsieve_status asset_read_overlay(struct asset *asset, const camsieve_chain_options *options)
+{
+    camsieve_status status = asset_create(asset->path, &asset->opacity);
+    if (status != CAMSIEVE_OK)
+        return status;
+    asset->fit = asset->opacity->fit = CAMSIEVE_FIT_STRETCH;
+    char problem[ERROR_TEXT_SIZE] = UNEXPLAINED;
+    camsieve_frame *frame = NULL;
+    camsieve_frame *opacity = NULL;
+    status = options->read_overlay ? options->read_overlay(options->user, asset->path, &frame,
+                                                           &opacity, problem, sizeof problem)
+                                   : read_picture(asset, options, &frame, problem);
+    if (status == CAMSIEVE_OK) {
+        bool is_opaque = !opacity;
+        status = take_picture(asset, frame, problem);
+        if (status == CAMSIEVE_OK && is_opaque && (status = make_opaque(&opacity)) != CAMSIEVE_OK)
+            return status;
+        if (status == CAMSIEVE_OK)
+            status = take_picture(asset->opacity, camsieve_frame_retain(opacity), problem);
+        camsieve_frame_release(opacity);
+        if (status == CAMSIEVE_OK && !is_opaque)
+            status = premultiply(asset, problem);
+    }
+    return explain(asset, status, "is no picture to lay on top", problem);
 }
 
 static int16_t grid_value(double value)
@@ -106,13 +199,16 @@ void asset_release(struct asset *asset)
         return;
     cube_file_free(&asset->cube);
     free(asset->grid);
+    if (asset->clip.close)
+        asset->clip.close(asset->clip.user);
+    asset_release(asset->opacity);
     camsieve_frame_release(asset->picture);
     camsieve_frame_release(asset->fitted);
     pthread_mutex_destroy(&asset->lock);
     free(asset);
 }
 
-camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve_frame **fitted)
+camsieve_status asset_fit(struct asset *asset, int width, int height, camsieve_frame **fitted)
 {
     pthread_mutex_lock(&asset->lock);
     camsieve_frame *last = asset->fitted;
@@ -122,7 +218,7 @@ camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve
     if (fits)
         return CAMSIEVE_OK;
 
-    camsieve_status status = convert(asset->picture, width, height, fitted);
+    camsieve_status status = convert(asset->picture, width, height, asset->fit, fitted);
     if (status != CAMSIEVE_OK)
         return status;
     pthread_mutex_lock(&asset->lock);
@@ -131,4 +227,26 @@ camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve
     pthread_mutex_unlock(&asset->lock);
     camsieve_frame_release(last);
     return CAMSIEVE_OK;
+}
+
+camsieve_status asset_clip_frame(struct asset *asset, int64_t time_ns, int width, int height,
+                                 camsieve_frame **fitted)
+{
+    char problem[ERROR_TEXT_SIZE] = UNEXPLAINED;
+    camsieve_frame *frame = NULL;
+    pthread_mutex_lock(&asset->lock);
+    camsieve_status status = asset->clip.frame_at(asset->clip.user, time_ns, width, height, &frame,
+                                                  problem, sizeof problem);
+    pthread_mutex_unlock(&asset->lock);
+    if (status != CAMSIEVE_OK)
+        return explain(asset, status, "cannot be played", problem);
+    const struct image *image = &frame->image;
+    if (image->format == CAMSIEVE_FORMAT_BGR && image->width == width && image->height == height &&
+        !frame->turn) {
+        *fitted = frame;
+        return CAMSIEVE_OK;
+    }
+    status = convert(frame, width, height, asset->fit, fitted);
+    camsieve_frame_release(frame);
+    return explain(asset, status, "cannot be played", camsieve_last_error());
 }

@@ -14,9 +14,12 @@ struct asset {
     atomic_int references;
     struct cube_file cube;   /* either this, */
     struct cube_point *grid; /* with its 3D table as passes read it, */
+    camsieve_clip clip;      /* or this, */
     camsieve_frame *picture; /* or this, in BGR */
+    struct asset *opacity;   /* of an overlay, whose picture has been multiplied by it */
+    camsieve_fit fit;        /* how the picture comes to another size */
     pthread_mutex_t lock;
-    camsieve_frame *fitted; /* the last result of asset_cover(), under the lock */
+    camsieve_frame *fitted; /* the last result of asset_fit(), under the lock */
     char path[];
 };
 
@@ -25,14 +28,19 @@ camsieve_status asset_create(const char *path, struct asset **asset);
 
 /* Call one of these before sharing the asset. On failure the error text names the path. */
 camsieve_status asset_read_cube(struct asset *asset);
-camsieve_status asset_read_picture(struct asset *asset, const camsieve_chain_options *options);
+camsieve_status asset_read_backdrop(struct asset *asset, const camsieve_chain_options *options);
+camsieve_status asset_read_overlay(struct asset *asset, const camsieve_chain_options *options);
 
 /* Both accept NULL. */
 void asset_retain(struct asset *asset);
 void asset_release(struct asset *asset);
 
-/* The middle of the picture, scaled to cover width by height, as BGR.
+/* The picture in this size, as BGR: a backdrop covers it, and an overlay is stretched.
  * It is slow only when the size differs from the last call's. The caller releases it. */
-camsieve_status asset_cover(struct asset *asset, int width, int height, camsieve_frame **fitted);
+camsieve_status asset_fit(struct asset *asset, int width, int height, camsieve_frame **fitted);
+
+/* Likewise the clip's frame for this time. */
+camsieve_status asset_clip_frame(struct asset *asset, int64_t time_ns, int width, int height,
+                                 camsieve_frame **fitted);
 
 #endif

@@ -4,6 +4,8 @@
 #define GPU_OPS_PASS_H
 
 #include "ops/box.h"
+#include "ops/field.h"
+#include "ops/formula.h"
 #include "ops/line.h"
 #include "ops/pack.h"
 #include "ops/point.h"
@@ -23,16 +25,25 @@ enum pass_kind {
     PASS_STENCIL,
     PASS_LINE,
     PASS_PACK, /* any format but RGB to any format; or black, from no input */
+    PASS_FORMULA,
+    PASS_FIELD_BLUR,
+    PASS_NET, /* a BGR thumbnail to how surely each pixel shows a person */
     PASS_KIND_COUNT,
 };
 
-/* The outputs of PASS_EDGES, each of them optional. Other passes have only the first. */
+/* The outputs of PASS_EDGES, each of them optional. Other passes have only the first, but for
+ * FORMULA_MOTION. */
 enum { EDGES_GREY, EDGES_BLURRED, EDGES_SOBEL, MAX_PASS_OUTPUTS };
 
 struct edges {
     bool limited; /* luma runs from 16 to 235 */
     bool box, sobel;
 };
+
+/* How many further inputs a pass may have. */
+enum { MAX_AUX = 3 };
+
+struct model;
 
 union pass_parameters {
     struct edges edges;
@@ -44,13 +55,17 @@ union pass_parameters {
     struct stencil stencil;
     struct line line;
     struct pack pack;
+    struct formula formula;
+    struct field_blur field_blur;
+    const struct model *model;
 };
 
 /* A pass with the memory that it works on. An output that nobody wants has no planes. */
 struct task {
     struct image in, out[MAX_PASS_OUTPUTS];
-    struct image mask;        /* a second input of the same size, for some point steps */
-    const uint8_t *constants; /* the plan's tables; parameters hold offsets into them */
+    struct image aux[MAX_AUX]; /* further inputs, as the point step or the formula says */
+    float elapsed_s;           /* since the frame whose history it reads, or NO_PAST */
+    const uint8_t *constants;  /* the plan's tables; parameters hold offsets into them */
     union pass_parameters with;
 };
 

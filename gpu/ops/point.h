@@ -4,6 +4,7 @@
 #ifndef GPU_OPS_POINT_H
 #define GPU_OPS_POINT_H
 
+#include "ops/blend.h"
 #include "ops/cube.h"
 #include "ops/key.h"
 #include "ops/unpack.h"
@@ -13,14 +14,21 @@ enum step_kind {
     STEP_TABLE, /* constants: a table of LEVELS bytes each for B, G and R */
     STEP_MATRIX,
     STEP_VIGNETTE,
-    STEP_CUBE,        /* constants: a struct cube_axes, then the grid */
-    STEP_KEY,         /* onto a colour */
-    STEP_KEY_PICTURE, /* onto the mask, which is BGR */
-    STEP_MULTIPLY,    /* by the mask, which is grey */
-    STEP_DIVIDE,      /* likewise */
+    STEP_CUBE,             /* constants: a struct cube_axes, then the grid */
+    STEP_KEY,              /* onto a colour */
+    STEP_KEY_PICTURE,      /* onto aux 0, which is BGR */
+    STEP_MULTIPLY,         /* by aux 0, which is grey */
+    STEP_DIVIDE,           /* likewise */
+    STEP_BACKDROP,         /* the people of the mask in aux 0, onto a colour */
+    STEP_BACKDROP_PICTURE, /* likewise, onto aux 1 */
+    STEP_PEOPLE_IN_FRONT,  /* likewise, but the people come from aux 1 */
+    STEP_OVERLAY,          /* aux 0 has its colours, and aux 1 its opacity, both as BGR */
+    STEP_LIFT,             /* aux 0 is one float, the gain */
 };
 
 enum { LEVELS = 256, TABLE_BYTES = 3 * LEVELS, MATRIX_ONE = 8192, MAX_POINT_STEPS = 6 };
+
+enum { MAX_POINT_AUX = 2 };
 
 enum { VIGNETTE_EDGE = 1024, VIGNETTE_ONE = 4096 };
 
@@ -46,6 +54,8 @@ struct point_step {
         struct vignette vignette;
         int cube_size;
         struct key key;
+        struct bgr behind;
+        struct overlay overlay;
     } with;
 };
 
@@ -56,10 +66,22 @@ struct point {
 
 /* A pixel's place, and what else a step may look at. */
 struct point_context {
-    const uint8_t *constants; /* the step's own */
-    const uint8_t *mask;      /* row y of the pass's mask */
+    const uint8_t *constants;          /* the step's own */
+    const uint8_t *aux[MAX_POINT_AUX]; /* their rows for row y */
     int width, height, y;
 };
+
+OP struct point_context point_context_for(const struct point_step *step, const uint8_t *constants,
+                                          const struct image *in, const struct image aux[], int y)
+{
+    struct point_context at = {
+        constants ? constants + step->constants : NULL, {NULL, NULL}, in->width, in->height, y};
+    int row = step->kind == STEP_OVERLAY ? y - step->with.overlay.y : y;
+    for (int i = 0; i < MAX_POINT_AUX; i++)
+        if (aux[i].planes[0])
+            at.aux[i] = image_row(&aux[i], clamp_int(row, 0, aux[i].height - 1));
+    return at;
+}
 
 OP struct bgr look_up(const uint8_t *tables, struct bgr pixel)
 {
@@ -110,6 +132,20 @@ OP uint8_t divide_bytes(uint8_t value, uint8_t mask)
     return clamp_byte((int)((float)(255 * (value + lift)) / (float)(mask + lift)));
 }
 
+/* Pixel x of the overlay's row, over p. */
+OP struct bgr overlay_pixel(struct point_context at, int x, struct bgr p)
+{
+    struct bgr front = load_bgr(at.aux[0], x);
+    struct bgr opacity = load_bgr(at.aux[1], x);
+    return make_bgr(overlay_byte(front.b, p.b, opacity.b), overlay_byte(front.g, p.g, opacity.g),
+                    overlay_byte(front.r, p.r, opacity.r));
+}
+
+OP bool is_within(int at, int start, int length)
+{
+    return at >= start && at < start + length;
+}
+
 /* Callers pass a constant `kind` where they can, so that the compiler removes the switch. */
 OP struct bgr point_apply(enum step_kind kind, const struct point_step *step,
                           struct point_context at, int x, struct bgr p)
@@ -132,13 +168,27 @@ OP struct bgr point_apply(enum step_kind kind, const struct point_step *step,
     case STEP_KEY:
         return key_out(&step->with.key, p, step->with.key.behind);
     case STEP_KEY_PICTURE:
-        return key_out(&step->with.key, p, load_bgr(at.mask, x));
+        return key_out(&step->with.key, p, load_bgr(at.aux[0], x));
     case STEP_MULTIPLY:
-        return make_bgr(multiply_bytes(p.b, at.mask[x]), multiply_bytes(p.g, at.mask[x]),
-                        multiply_bytes(p.r, at.mask[x]));
+        return make_bgr(multiply_bytes(p.b, at.aux[0][x]), multiply_bytes(p.g, at.aux[0][x]),
+                        multiply_bytes(p.r, at.aux[0][x]));
     case STEP_DIVIDE:
-        return make_bgr(divide_bytes(p.b, at.mask[x]), divide_bytes(p.g, at.mask[x]),
-                        divide_bytes(p.r, at.mask[x]));
+        return make_bgr(divide_bytes(p.b, at.aux[0][x]), divide_bytes(p.g, at.aux[0][x]),
+                        divide_bytes(p.r, at.aux[0][x]));
+    case STEP_BACKDROP:
+        return people_over(p, step->with.behind, at.aux[0][x]);
+    case STEP_BACKDROP_PICTURE:
+        return people_over(p, load_bgr(at.aux[1], x), at.aux[0][x]);
+    case STEP_PEOPLE_IN_FRONT:
+        return people_over(load_bgr(at.aux[1], x), p, at.aux[0][x]);
+    case STEP_OVERLAY: {
+        struct overlay place = step->with.overlay;
+        bool is_covered =
+            is_within(x, place.x, place.width) && is_within(at.y, place.y, place.height);
+        return is_covered ? overlay_pixel(at, x - place.x, p) : p;
+    }
+    case STEP_LIFT:
+        return lift(p, *(const float *)at.aux[0]);
     }
     return p;
 }

@@ -13,6 +13,7 @@ struct resample {
     int first_row; /* when horizontal: the source row that becomes the result's first */
     int taps;      /* the length of every run */
     size_t runs; /* in the constants, int32_t: for each result its run's start, then its weights */
+    bool moves;  /* the runs change from frame to frame, and lie in aux 0 instead */
 };
 
 OP const int32_t *resample_run(const struct resample *resample, const uint8_t *constants, int at)

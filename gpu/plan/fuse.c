@@ -25,10 +25,12 @@ static void count_readers_and_drop_unused(struct plan *plan)
             remove_pass(plan, i);
             continue;
         }
+        if (pass->out[0] != NO_PICTURE && plan->pictures[pass->out[0]].history)
+            plan->pictures[pass->out[0]].readers++; /* the next frame */
         if (pass->in != NO_PICTURE)
             plan->pictures[pass->in].readers++;
-        if (pass->mask != NO_PICTURE)
-            plan->pictures[pass->mask].readers++;
+        for (int k = 0; k < MAX_AUX && pass->aux[k] != NO_PICTURE; k++)
+            plan->pictures[pass->aux[k]].readers++;
     }
 }
 
@@ -37,8 +39,9 @@ static void replace_picture(struct plan *plan, int old, int replacement)
     for (int i = 0; i < plan->pass_count; i++) {
         if (plan->passes[i].in == old)
             plan->passes[i].in = replacement;
-        if (plan->passes[i].mask == old)
-            plan->passes[i].mask = replacement;
+        for (int k = 0; k < MAX_AUX; k++)
+            if (plan->passes[i].aux[k] == old)
+                plan->passes[i].aux[k] = replacement;
     }
     for (int i = 0; i < plan->job.target_count; i++)
         if (plan->results[i] == old)
@@ -133,14 +136,15 @@ static bool fuse_points(struct plan *plan, struct pass *first, const struct pass
         return false;
     struct picture *between = &plan->pictures[next->in];
     if (between->watched || between->readers > 1 || point.count + more.count > MAX_POINT_STEPS ||
-        (first->mask != NO_PICTURE && next->mask != NO_PICTURE))
+        (first->aux[0] != NO_PICTURE && next->aux[0] != NO_PICTURE))
         return false;
     for (int i = 0; i < more.count; i++)
         append_step(plan, &point, &more.steps[i]);
     between->readers = 0;
     first->kind = PASS_POINT;
     first->with.point = point;
-    first->mask = max_int(first->mask, next->mask);
+    if (next->aux[0] != NO_PICTURE)
+        memcpy(first->aux, next->aux, sizeof first->aux);
     first->out[0] = next->out[0];
     return true;
 }

@@ -7,6 +7,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+static bool is_in_scratch(const struct plan *plan, int picture)
+{
+    return picture != NO_PICTURE && !plan->pictures[picture].asset &&
+           !plan->pictures[picture].history;
+}
+
 /* Give each picture the lowest scratch number that is free while it is needed. */
 static void share_scratch(struct plan *plan)
 {
@@ -16,17 +22,18 @@ static void share_scratch(struct plan *plan)
         const struct pass *pass = &plan->passes[i];
         int number = 0;
         for (int k = 0; k < MAX_PASS_OUTPUTS; k++) {
-            if (pass->out[k] == NO_PICTURE)
+            if (!is_in_scratch(plan, pass->out[k]))
                 continue;
             while (reads_left[number])
                 number++;
             reads_left[number] = plan->pictures[pass->out[k]].readers;
             plan->pictures[pass->out[k]].scratch = number++;
         }
-        if (pass->in != NO_PICTURE)
+        if (is_in_scratch(plan, pass->in))
             reads_left[plan->pictures[pass->in].scratch]--;
-        if (pass->mask != NO_PICTURE && !plan->pictures[pass->mask].asset)
-            reads_left[plan->pictures[pass->mask].scratch]--;
+        for (int k = 0; k < MAX_AUX; k++)
+            if (is_in_scratch(plan, pass->aux[k]))
+                reads_left[plan->pictures[pass->aux[k]].scratch]--;
     }
 }
 
@@ -92,14 +99,26 @@ int plan_input_planes(const struct plan *plan)
     return needs_all ? camsieve_format_planes(plan->job.format) : input->readers > 0;
 }
 
+struct image plan_image(const struct plan *plan, const struct bindings *bindings, int picture)
+{
+    struct image image = plan->pictures[picture].shape;
+    if (bindings->histories[picture].memory)
+        image_place(&image, bindings->histories[picture].memory);
+    return image;
+}
+
 struct task plan_task(const struct pass *pass, const struct image images[],
-                      const uint8_t *constants)
+                      const struct bindings *bindings, const uint8_t *constants)
 {
     struct task task = {.constants = constants, .with = pass->with};
     if (pass->in != NO_PICTURE)
         task.in = images[pass->in];
-    if (pass->mask != NO_PICTURE)
-        task.mask = images[pass->mask];
+    for (int i = 0; i < MAX_AUX && pass->aux[i] != NO_PICTURE; i++) {
+        task.aux[i] = images[pass->aux[i]];
+        task.elapsed_s = max_float(task.elapsed_s, bindings->histories[pass->aux[i]].age_s);
+    }
+    if (pass->kind == PASS_RESAMPLE && pass->with.resample.moves)
+        task.constants = task.aux[0].planes[0];
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
         if (pass->out[i] != NO_PICTURE)
             task.out[i] = images[pass->out[i]];

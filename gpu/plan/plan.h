@@ -11,8 +11,12 @@ enum {
     MAX_OUTPUTS = CAMSIEVE_MAX_TARGETS,
     MAX_PASSES_PER_STAGE = 16,
     MAX_PASSES_PER_TARGET = 7,
-    MAX_PASSES = CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE + MAX_OUTPUTS * MAX_PASSES_PER_TARGET,
-    MAX_PICTURES = 1 + MAX_PASSES + CAMSIEVE_MAX_STAGES, /* the input, results and assets */
+    MAX_MASK_PASSES = 48,
+    MAX_PASSES = MAX_MASK_PASSES + CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE +
+                 MAX_OUTPUTS * MAX_PASSES_PER_TARGET,
+    MAX_ASSETS = 2 * CAMSIEVE_MAX_STAGES,    /* an overlay has two */
+    MAX_HISTORIES = CAMSIEVE_MAX_STAGES + 2, /* and so has the mask */
+    MAX_PICTURES = 1 + MAX_PASSES + MAX_ASSETS + 2 * MAX_HISTORIES,
     INPUT_PICTURE = 0,
     NO_PICTURE = -1,
 };
@@ -32,7 +36,8 @@ struct job {
 
 struct asset;
 
-/* The input, an asset, or the result of a pass. With memory, during a run, it is a struct image. */
+/* The input, an asset, the past of a history, or the result of a pass. With memory, during a run,
+ * it is a struct image. */
 struct picture {
     struct image shape; /* format and size, without memory */
     camsieve_matrix matrix;
@@ -40,13 +45,18 @@ struct picture {
     bool watched;           /* it is one of the job's results */
     int readers;            /* how many passes read it */
     int scratch;            /* pictures with the same number are never needed at the same time */
-    struct asset *asset;    /* a file's picture, which is only ever a pass's mask; else NULL */
-    camsieve_frame *fitted; /* that picture in this size, if a pass reads it. The plan owns it */
+    struct asset *asset;    /* a file's picture, which is only ever a pass's aux; else NULL */
+    camsieve_frame *fitted; /* that picture in this size, if it is still and a pass reads it. The
+                               plan owns it */
+    /* A history is a result that the stream keeps for the next frame, which reads it as its past.
+     * The two pictures have the same key, which stays from plan to plan. Any other has 0. */
+    uint64_t history;
+    bool is_past;
 };
 
 struct pass {
     enum pass_kind kind;
-    int in, mask, out[MAX_PASS_OUTPUTS]; /* any may be NO_PICTURE */
+    int in, aux[MAX_AUX], out[MAX_PASS_OUTPUTS]; /* any may be NO_PICTURE */
     union pass_parameters with;
 };
 
@@ -59,6 +69,15 @@ struct plan {
     uint8_t *constants;
     size_t constant_bytes;
     uint64_t serial; /* unique in the process, to tell a new plan from the last */
+};
+
+/* The memory that one run brings to a plan, by picture. What has none here gets scratch. */
+struct bindings {
+    camsieve_frame *frames[MAX_PICTURES]; /* for the input, the assets and the results */
+    struct {
+        uint8_t *memory; /* the back end's own kind, for the engine's own layout */
+        float age_s;     /* of a past, or NO_PAST: then its bytes mean nothing */
+    } histories[MAX_PICTURES];
 };
 
 /* A plan with the input picture and no passes, for planner.h to add to. NULL if out of memory. */
@@ -87,8 +106,11 @@ static inline bool picture_is_used(const struct picture *picture)
 /* How many of the input's planes are needed: one if only luma is, and none for black alone. */
 int plan_input_planes(const struct plan *plan);
 
+/* The picture's shape, with memory if it is a history. */
+struct image plan_image(const struct plan *plan, const struct bindings *bindings, int picture);
+
 /* A pass with its memory, given where each picture and the constants lie. */
 struct task plan_task(const struct pass *pass, const struct image images[],
-                      const uint8_t *constants);
+                      const struct bindings *bindings, const uint8_t *constants);
 
 #endif

@@ -43,7 +43,8 @@ static void add_pass(struct planner *planner, struct pass pass, int output, stru
         return;
     }
     pass.in = planner->current;
-    pass.mask = NO_PICTURE;
+    for (int i = 0; i < MAX_AUX; i++)
+        pass.aux[i] = NO_PICTURE;
     planner->current = add_picture(plan, shape);
     for (int i = 0; i < MAX_PASS_OUTPUTS; i++)
         pass.out[i] = i == output ? planner->current : NO_PICTURE;
@@ -54,6 +55,38 @@ void planner_add(struct planner *planner, enum pass_kind kind, union pass_parame
                  struct image shape)
 {
     add_pass(planner, (struct pass){.kind = kind, .with = with}, 0, shape);
+}
+
+static struct pass *last_pass(const struct planner *planner)
+{
+    return &planner->plan->passes[planner->plan->pass_count - 1];
+}
+
+void planner_aux(struct planner *planner, int picture)
+{
+    int *aux = last_pass(planner)->aux;
+    int free = 0;
+    while (free < MAX_AUX - 1 && aux[free] != NO_PICTURE)
+        free++;
+    aux[free] = picture;
+}
+
+int planner_second_output(struct planner *planner, struct image shape)
+{
+    return last_pass(planner)->out[1] = add_picture(planner->plan, shape);
+}
+
+int planner_past(struct planner *planner, struct image shape)
+{
+    int past = add_picture(planner->plan, shape);
+    planner->plan->pictures[past].history = ++planner->history_key;
+    planner->plan->pictures[past].is_past = true;
+    return past;
+}
+
+void planner_remember(struct planner *planner, int past)
+{
+    planner_picture(planner)->history = planner->plan->pictures[past].history;
 }
 
 void planner_remap(struct planner *planner, struct remap remap, int width, int height)
@@ -79,9 +112,10 @@ void planner_turn(struct planner *planner, unsigned turn)
     planner_remap(planner, remap, upright.width, upright.height);
 }
 
-int planner_asset(struct planner *planner, struct asset *asset)
+int planner_asset(struct planner *planner, struct asset *asset, int width, int height)
 {
-    int picture = add_picture(planner->plan, planner_colour(planner));
+    int picture = add_picture(planner->plan,
+                              (struct image){CAMSIEVE_FORMAT_BGR, width, height, .planes = {0}});
     planner->plan->pictures[picture].asset = asset;
     return picture;
 }
@@ -140,12 +174,12 @@ struct image planner_pixels(struct planner *planner)
     return grey ? planner_grey(planner) : planner_colour(planner);
 }
 
-void planner_point(struct planner *planner, struct point_step step, int mask)
+void planner_point(struct planner *planner, struct point_step step, int aux)
 {
     struct image shape = step.colour ? planner_colour(planner) : planner_pixels(planner);
     step.colour = shape.format == CAMSIEVE_FORMAT_BGR;
     planner_add(planner, PASS_POINT, (union pass_parameters){.point = {1, {step}}}, shape);
-    planner->plan->passes[planner->plan->pass_count - 1].mask = mask;
+    planner_aux(planner, aux);
 }
 
 void *planner_constants(struct planner *planner, size_t bytes, size_t *offset)

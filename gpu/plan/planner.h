@@ -7,10 +7,20 @@
 #include "camsieve_private.h"
 #include "plan/plan.h"
 
+/* Where the people are. All is NO_PICTURE in a chain that does not ask. */
+struct people {
+    int mask;       /* soft, as ops/blend.h says, and in the current picture's size */
+    int small_mask; /* the same in any size, which is quicker to scale from */
+    int source;     /* the picture that it was found on, */
+    int draft;      /* and that picture in a smaller size */
+};
+
 struct planner {
     struct plan *plan;
     int current;            /* the picture so far; a recipe may go back to an earlier one */
     camsieve_status status; /* the first failure, which ends planning after this recipe */
+    uint64_t history_key;   /* stands for the stage; its histories' keys count on from here */
+    struct people people;
 };
 
 struct picture *planner_picture(const struct planner *planner); /* the current one */
@@ -29,17 +39,29 @@ struct image planner_pixels(struct planner *planner);
 void planner_add(struct planner *planner, enum pass_kind kind, union pass_parameters with,
                  struct image shape);
 
+/* Give the last pass its next aux. */
+void planner_aux(struct planner *planner, int picture);
+
+/* Give the last pass a second result. It is kept or dropped by whether that one is used. */
+int planner_second_output(struct planner *planner, struct image shape);
+
+/* A new history: the picture that holds its past, for passes to read as an aux. Once a pass has
+ * made the present, in the same shape, planner_remember() has the stream keep that current picture.
+ */
+int planner_past(struct planner *planner, struct image shape);
+void planner_remember(struct planner *planner, int past);
+
 void planner_remap(struct planner *planner, struct remap remap, int width, int height);
 
 /* Turn the current picture, which is grey or BGR, by these CAMSIEVE_TURN_ steps. */
 void planner_turn(struct planner *planner, unsigned turn);
 
-/* A BGR picture that holds the asset in the current picture's size. It does not become current. */
-int planner_asset(struct planner *planner, struct asset *asset);
+/* A BGR picture that holds the asset in this size. It does not become current. */
+int planner_asset(struct planner *planner, struct asset *asset, int width, int height);
 
 /* A point step on the current picture, which first becomes BGR if the step's `colour` is set.
- * `mask` is a picture of the same size or NO_PICTURE. */
-void planner_point(struct planner *planner, struct point_step step, int mask);
+ * `aux` may be NO_PICTURE. */
+void planner_point(struct planner *planner, struct point_step step, int aux);
 
 /* Zeroed room among the plan's constants, valid until the next call. NULL, with the planner's
  * status set, if out of memory. */

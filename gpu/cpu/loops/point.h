@@ -60,6 +60,18 @@ OP void matrix_step(const struct point_step *step, struct point_context at, uint
     colour_step(STEP_MATRIX, *step, at, b + done, g + done, r + done);
 }
 
+OP void overlay_step(struct overlay place, struct point_context at, uint8_t *restrict b,
+                     uint8_t *restrict g, uint8_t *restrict r)
+{
+    if (!is_within(at.y, place.y, place.height))
+        return;
+    b += place.x, g += place.x, r += place.x;
+    for (int x = 0; x < place.width; x++) {
+        struct bgr pixel = overlay_pixel(at, x, make_bgr(b[x], g[x], r[x]));
+        b[x] = pixel.b, g[x] = pixel.g, r[x] = pixel.r;
+    }
+}
+
 /* A grey row is in `b` alone. */
 static __attribute__((noinline)) void run_point_step(const struct point_step *step,
                                                      struct point_context at, uint8_t *restrict b,
@@ -98,6 +110,22 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
     case STEP_DIVIDE:
         any_step(STEP_DIVIDE, *step, at, b, g, r);
         break;
+    case STEP_BACKDROP:
+        colour_step(STEP_BACKDROP, *step, at, b, g, r);
+        break;
+    case STEP_BACKDROP_PICTURE:
+        colour_step(STEP_BACKDROP_PICTURE, *step, at, b, g, r);
+        break;
+    case STEP_PEOPLE_IN_FRONT:
+        colour_step(STEP_PEOPLE_IN_FRONT, *step, at, b, g, r);
+        break;
+    case STEP_OVERLAY:
+        overlay_step(step->with.overlay, at, b, g, r);
+        break;
+    case STEP_LIFT:
+        if (*(const float *)at.aux[0] != 1) /* as it is whenever the light is good */
+            any_step(STEP_LIFT, *step, at, b, g, r);
+        break;
     }
 }
 
@@ -112,14 +140,13 @@ static void point_row(const struct task *task, const struct band *band, int y)
     const struct point *point = &task->with.point;
     const struct image *in = &task->in;
     const struct image *out = &task->out[0];
-    struct point_context at = {.width = in->width, .height = in->height, .y = y};
-    at.mask = task->mask.planes[0] ? image_row(&task->mask, y) : NULL;
+    const int width = in->width;
     bool colour = image_channels(in) == 3;
     if (colour && !has_channel_planes(in) && !has_channel_planes(out) && point->count == 1 &&
         point->steps[0].kind == STEP_TABLE &&
         treats_channels_alike(task->constants + point->steps[0].constants)) {
         look_up_bytes(task->constants + point->steps[0].constants, image_row(in, y),
-                      image_row(out, y), 3 * (ptrdiff_t)at.width);
+                      image_row(out, y), 3 * (ptrdiff_t)width);
         return;
     }
 
@@ -128,15 +155,15 @@ static void point_row(const struct task *task, const struct band *band, int y)
     if (ends_grey)
         row.b = image_row(out, y);
     if (colour)
-        copy_channels(row, read_channels(in, y, row), at.width);
+        copy_channels(row, read_channels(in, y, row), width);
     else
-        copy_channel(row.b, image_row(in, y), at.width);
+        copy_channel(row.b, image_row(in, y), width);
     const struct channels grey = {row.b, row.b, row.b};
     for (const struct point_step *step = point->steps; step < point->steps + point->count; step++) {
         if (!colour && (step->colour || step->kind == STEP_GREY))
-            copy_channels(row, grey, at.width);
-        at.constants = task->constants ? task->constants + step->constants : NULL;
-        run_point_step(step, at, row.b, row.g, row.r);
+            copy_channels(row, grey, width);
+        run_point_step(step, point_context_for(step, task->constants, in, task->aux, y), row.b,
+                       row.g, row.r);
         colour = step->colour;
     }
     if (!ends_grey)

@@ -2,27 +2,36 @@
 #include "base/error.h"
 #include "filters/recipes/recipes.h"
 
-void recipe_mirror(struct planner *planner, const struct stage *stage)
-{
-    (void)stage;
-    planner_turn(planner, CAMSIEVE_TURN_MIRROR);
-}
-
-void recipe_flip(struct planner *planner, const struct stage *stage)
-{
-    (void)stage;
-    planner_turn(planner, CAMSIEVE_TURN_FLIP);
-}
-
-void recipe_rotate(struct planner *planner, const struct stage *stage)
+/* 0 for any other filter than mirror, flip and rotate. */
+static unsigned turn_of(const struct stage *stage)
 {
     /* By 90, 180 and 270 degrees, clockwise. */
-    static const unsigned turns[] = {
+    static const unsigned rotations[] = {
         CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR,
         CAMSIEVE_TURN_MIRROR | CAMSIEVE_TURN_FLIP,
         CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_FLIP,
     };
-    planner_turn(planner, turns[stage->values[0]]);
+    return stage->filter->turn == CAMSIEVE_TURN_TRANSPOSE ? rotations[stage->values[0]]
+                                                          : stage->filter->turn;
+}
+
+void recipe_turn(struct planner *planner, const struct stage *stage)
+{
+    planner_turn(planner, turn_of(stage));
+}
+
+/* Take the result's downward direction back through the stages, to see where it came from. */
+unsigned turn_that_stands_up(const struct stage stages[], int count)
+{
+    int x = 0, y = 1;
+    for (int i = count - 1; i >= 0; i--) {
+        unsigned turn = turn_of(&stages[i]);
+        int across = turn & CAMSIEVE_TURN_MIRROR ? -x : x;
+        int down = turn & CAMSIEVE_TURN_FLIP ? -y : y;
+        x = turn & CAMSIEVE_TURN_TRANSPOSE ? down : across;
+        y = turn & CAMSIEVE_TURN_TRANSPOSE ? across : down;
+    }
+    return (x ? CAMSIEVE_TURN_TRANSPOSE : 0) | (x + y < 0 ? CAMSIEVE_TURN_FLIP : 0);
 }
 
 void recipe_crop(struct planner *planner, const struct stage *stage)

@@ -19,11 +19,6 @@ static struct chroma chroma_of(double blue, double green, double red)
     return (struct chroma){(blue - luma) / CB_SPAN, (red - luma) / CR_SPAN};
 }
 
-static struct bgr colour_value(int rgb)
-{
-    return make_bgr((uint8_t)rgb, (uint8_t)(rgb >> 8), (uint8_t)(rgb >> 16));
-}
-
 static int16_t share(double value)
 {
     return (int16_t)lround(value * MATRIX_ONE);
@@ -73,5 +68,8 @@ void recipe_chromakey(struct planner *planner, const struct stage *stage)
     struct point_step step = {.kind = stage->asset ? STEP_KEY_PICTURE : STEP_KEY,
                               .colour = true,
                               .with.key = key_settings(stage->values, key_chroma(stage))};
-    planner_point(planner, step, stage->asset ? planner_asset(planner, stage->asset) : NO_PICTURE);
+    struct image in = planner_colour(planner);
+    planner_point(planner, step,
+                  stage->asset ? planner_asset(planner, stage->asset, in.width, in.height)
+                               : NO_PICTURE);
 }

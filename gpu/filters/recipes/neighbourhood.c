@@ -25,7 +25,7 @@ static void add_lines(struct planner *planner, struct line line)
     }
 }
 
-static double bell(int distance, double sigma)
+double bell(int distance, double sigma)
 {
     return exp(-distance * distance / (2 * sigma * sigma));
 }
@@ -89,10 +89,14 @@ void recipe_erode(struct planner *planner, const struct stage *stage)
               (struct line){.kind = LINE_MINIMUM, .reach = stage->values[0] / 2, .spacing = 1});
 }
 
+void add_dilation(struct planner *planner, int reach)
+{
+    add_lines(planner, (struct line){.kind = LINE_MAXIMUM, .reach = reach, .spacing = 1});
+}
+
 void recipe_dilate(struct planner *planner, const struct stage *stage)
 {
-    add_lines(planner,
-              (struct line){.kind = LINE_MAXIMUM, .reach = stage->values[0] / 2, .spacing = 1});
+    add_dilation(planner, stage->values[0] / 2);
 }
 
 void add_stencil(struct planner *planner, struct stencil stencil)

@@ -10,7 +10,10 @@
 typedef void recipe(struct planner *planner, const struct stage *stage);
 
 /* geometry.c */
-recipe recipe_mirror, recipe_flip, recipe_rotate, recipe_crop;
+recipe recipe_turn, recipe_crop;
+
+/* The CAMSIEVE_TURN_ steps that put the same edge of a frame at the bottom as these stages do. */
+unsigned turn_that_stands_up(const struct stage stages[], int count);
 
 /* resize.c */
 recipe recipe_scale, recipe_zoom, recipe_pixelate;
@@ -40,6 +43,21 @@ recipe recipe_cartoon, recipe_sketch, recipe_neon;
 recipe recipe_chromakey;
 camsieve_status check_chromakey(const struct stage *stage);
 
+/* mask.c. Sets the planner's `people` from the input. `turn` is another way up that they may be. */
+void find_people(struct planner *planner, const struct model *model, unsigned turn);
+
+/* The mask in this size, which is left as the current picture. */
+int add_scaled_mask(struct planner *planner, int width, int height);
+
+/* background.c */
+recipe recipe_portrait, recipe_backdrop, recipe_matte, recipe_overlay;
+
+/* follow.c */
+recipe recipe_follow;
+
+/* low_light.c */
+recipe recipe_denoise, recipe_autolight;
+
 /* ---- Parts that recipes share ---- */
 
 /* The shares of B, G and R in luma. */
@@ -57,6 +75,11 @@ static inline double decimal_value(const struct stage *stage, int index)
     return stage->values[index] / (double)DECIMAL_ONE;
 }
 
+static inline struct bgr colour_value(int rgb)
+{
+    return make_bgr((uint8_t)rgb, (uint8_t)(rgb >> 8), (uint8_t)(rgb >> 16));
+}
+
 /* A table step that takes each level to curve(level, setting), rounded and clamped. */
 void add_curve(struct planner *planner, double (*curve)(double level, double setting),
                double setting);
@@ -66,10 +89,25 @@ void add_colour_curves(struct planner *planner,
                        double (*curve)(int channel, double level, const void *setting),
                        const void *setting);
 
+double bell(int distance, double sigma); /* a Gaussian, 1 at its centre */
 double gamma_curve(double level, double gamma);
 void add_saturation(struct planner *planner, double factor);
 
 void add_stencil(struct planner *planner, struct stencil stencil);
+void add_dilation(struct planner *planner, int reach);
+
+/* formulas.c. The shape of a picture that holds `across` by `down` things of so many bytes. */
+struct image table_shape(int across, int down, size_t bytes);
+
+/* A formula on the current picture, with up to MAX_AUX more, as in AUX(a, b). Returns its result.
+ */
+int add_formula(struct planner *planner, struct formula formula, struct image shape,
+                const int aux[]);
+#define AUX(...) ((const int[]){__VA_ARGS__, NO_PICTURE})
+#define NO_AUX AUX(NO_PICTURE)
+
+/* A Gaussian on each of the current field's planes. Sigma is at most MAX_FIELD_REACH / 2.5. */
+void add_field_blur(struct planner *planner, int planes, double sigma);
 
 /* A stretch of a row or of a column, in which a pixel covers one unit. */
 struct span {

@@ -1,0 +1,36 @@
+/* Adding the passes of ops/formula.h and ops/field.h. */
+#include "filters/recipes/recipes.h"
+
+#include <math.h>
+
+struct image table_shape(int across, int down, size_t bytes)
+{
+    return (struct image){
+        .format = CAMSIEVE_FORMAT_GREY, .width = across * (int)bytes, .height = down};
+}
+
+int add_formula(struct planner *planner, struct formula formula, struct image shape,
+                const int aux[])
+{
+    planner_add(planner, PASS_FORMULA, (union pass_parameters){.formula = formula}, shape);
+    for (; *aux != NO_PICTURE; aux++)
+        planner_aux(planner, *aux);
+    return planner->current;
+}
+
+void add_field_blur(struct planner *planner, int planes, double sigma)
+{
+    const struct image shape = planner_picture(planner)->shape;
+    struct field_blur blur = {.width = shape.width / planes / (int)sizeof(float),
+                              .planes = planes,
+                              .reach = (int)lround(2.5 * sigma)};
+    double total = 0;
+    for (int distance = -blur.reach; distance <= blur.reach; distance++)
+        total += bell(distance, sigma);
+    for (int distance = 0; distance <= blur.reach; distance++)
+        blur.weights[distance] = (float)(bell(distance, sigma) / total);
+    for (int i = 0; i < 2; i++) {
+        blur.vertical = i;
+        planner_add(planner, PASS_FIELD_BLUR, (union pass_parameters){.field_blur = blur}, shape);
+    }
+}

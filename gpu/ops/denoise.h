@@ -1,0 +1,149 @@
+/* denoise: a mean over time, wherever a block has changed by no more than noise would change it.
+ *
+ * The noise is measured on every frame. So a clean picture is left alone, and in a noisy one a
+ * ghost can only be fainter than the noise that hides it. In each formula that reads the frame,
+ * the first aux is the last result.
+ */
+#ifndef GPU_OPS_DENOISE_H
+#define GPU_OPS_DENOISE_H
+
+#include "ops/pass.h"
+
+enum { NOISE_PROBES_ACROSS = 16, NOISE_PROBES_DOWN = 9, NOISE_BLOCK_SIDE = 8 };
+
+/* Noise and change are mean absolute differences, in 1/NOISE_ONE of a level. */
+enum { NOISE_ONE = 16, NO_NOISE_READING = INT16_MAX };
+
+OP int16_t *short_row(const struct image *image, int y)
+{
+    return (int16_t *)image_row(image, y);
+}
+
+/* The middle channel of the nearest pixel. */
+OP int green_at(const struct image *image, int x, int y)
+{
+    int channels = image_channels(image);
+    return image_row(
+        image,
+        min_int(y, image->height - 1))[min_int(x, image->width - 1) * channels + channels / 2];
+}
+
+/* An element is a probe of 4 by 4 places. Noise shows both from frame to frame and from pixel to
+ * pixel, whereas movement shows only in the first way and fine detail only in the second. */
+OP void noise_probe_at(const struct task *task, int x, int y)
+{
+    enum { SIDE = 4, APART = 2 }; /* a JPEG's noise is alike in neighbouring pixels */
+    const struct image *in = &task->in;
+    int in_time = 0, in_space = 0, levels = 0;
+    UNROLLED
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int column = (2 * x + 1) * in->width / (2 * NOISE_PROBES_ACROSS) + i % SIDE * APART;
+        int row = (2 * y + 1) * in->height / (2 * NOISE_PROBES_DOWN) + i / SIDE * APART;
+        int level = green_at(in, column, row);
+        levels += level;
+        in_time += abs_int(level - green_at(&task->aux[0], column, row));
+        in_space +=
+            abs_int(level - green_at(in, column + APART, row) - green_at(in, column, row + APART) +
+                    green_at(in, column + APART, row + APART));
+    }
+    bool is_clipped = levels <= SIDE * SIDE || levels >= 253 * SIDE * SIDE;
+    short_row(&task->out[0], y)[x] =
+        (int16_t)(is_clipped ? NO_NOISE_READING
+                             : min_int(in_time, in_space) * NOISE_ONE / (SIDE * SIDE));
+}
+
+OP int probes_below(const struct image *probes, int limit)
+{
+    int count = 0;
+    for (int y = 0; y < NOISE_PROBES_DOWN; y++)
+        for (int x = 0; x < NOISE_PROBES_ACROSS; x++)
+            count += short_row(probes, y)[x] < limit;
+    return count;
+}
+
+/* One element: the median of the probes, by bisection. Below 16 levels is all that it can tell. */
+OP void noise_level_at(const struct task *task, int x, int y)
+{
+    int readings = probes_below(&task->in, NO_NOISE_READING);
+    int noise = 0;
+    for (int step = 8 * NOISE_ONE; step > 0; step /= 2)
+        if (2 * probes_below(&task->in, noise + step) < readings)
+            noise += step;
+    short_row(&task->out[0], y)[x] = (int16_t)max_int(noise, NOISE_ONE / 2);
+}
+
+/* An element is a column of bytes, as high as a block. Its change goes into two planes: summed
+ * without the signs, and with them. */
+OP void column_change_at(const struct task *task, int x, int y)
+{
+    small_int unsigned_sum = 0, signed_sum = 0;
+    UNROLLED
+    for (int i = 0; i < NOISE_BLOCK_SIDE; i++) {
+        int row = min_int(y * NOISE_BLOCK_SIDE + i, task->in.height - 1);
+        uint8_t now = image_row(&task->in, row)[x];
+        uint8_t past = image_row(&task->aux[0], row)[x];
+        unsigned_sum =
+            (small_int)(unsigned_sum + (uint8_t)(max_byte(now, past) - min_byte(now, past)));
+        signed_sum = (small_int)(signed_sum + now - past);
+    }
+    int16_t *out = short_row(&task->out[0], y) + x;
+    out[0] = (int16_t)unsigned_sum;
+    out[task->with.formula.across] = (int16_t)signed_sum;
+}
+
+/* An element is a block. Noise cancels in the sum with signs, so that shows a faint, even change
+ * which the other sum would miss. aux: the last result, for its size. */
+OP void block_change_at(const struct task *task, int x, int y)
+{
+    const int channels = image_channels(&task->aux[0]);
+    const int row_bytes = task->aux[0].width * channels;
+    const int16_t *sums = short_row(&task->in, y);
+    int first = x * NOISE_BLOCK_SIDE * channels;
+    int end = min_int(first + NOISE_BLOCK_SIDE * channels, row_bytes);
+    int unsigned_sum = 0, signed_sum = 0;
+    for (int i = first; i < end; i++)
+        unsigned_sum += sums[i], signed_sum += sums[row_bytes + i];
+    short_row(&task->out[0], y)[x] = (int16_t)((unsigned_sum + abs_int(signed_sum)) *
+                                               (NOISE_ONE / NOISE_BLOCK_SIDE) / (end - first));
+}
+
+/* An element is a block. Its result is how much of the past to keep, in 1/256, repeated for each
+ * byte of the block's width. aux: the noise, and the last result, for its age. */
+OP void stillness_at(const struct task *task, int x, int y)
+{
+    const struct image *changes = &task->in;
+    const int across = task->with.formula.across;
+    const float strength = task->with.formula.with.strength;
+    const int16_t *row = short_row(changes, y);
+    int nearby = max_int(max_int(row[max_int(x - 1, 0)], row[min_int(x + 1, across - 1)]),
+                         max_int(short_row(changes, max_int(y - 1, 0))[x],
+                                 short_row(changes, min_int(y + 1, changes->height - 1))[x]));
+    float change = (float)max_int(row[x], (row[x] + nearby) / 2);
+    float in_noises = change / (float)*short_row(&task->aux[0], 0);
+    float stillness = clamp_float(2.3F + strength - in_noises, 0, 1);
+    uint8_t keep =
+        (uint8_t)(int)(255 * stillness * decay(task->elapsed_s, 0.01F + 0.45F * strength));
+
+    const int block_bytes = task->out[0].width / across;
+    uint8_t *out = image_row(&task->out[0], y) + x * block_bytes;
+    for (int channel = 0; channel < block_bytes; channel += NOISE_BLOCK_SIDE)
+        for (int i = 0; i < NOISE_BLOCK_SIDE; i++)
+            out[channel + i] = keep;
+}
+
+/* An element is a byte. Something too small to change its block's mean must leave no ghost either,
+ * so beyond a limit the past fades out here too. Further aux: the stillness, and the noise. */
+OP void denoise_at(const struct task *task, int x, int y)
+{
+    const uint8_t limit = (uint8_t)(1 + 3 * *short_row(&task->aux[2], 0) / NOISE_ONE);
+    uint8_t now = image_row(&task->in, y)[x];
+    uint8_t past = image_row(&task->aux[0], y)[x];
+    uint8_t apart = (uint8_t)(max_byte(now, past) - min_byte(now, past));
+    uint8_t twice = (uint8_t)(2 * limit);
+    uint8_t believed = min_byte(apart, (uint8_t)(twice - min_byte(apart, twice)));
+    image_row(&task->out[0], y)[x] =
+        mix_with_past(now, (uint8_t)(past > now ? now + believed : now - believed),
+                      image_row(&task->aux[1], y / NOISE_BLOCK_SIDE)[x]);
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* Formulas around the network: lighting its input, finding what has moved, and choosing between
+ * its answers for two ways up. All work on thumbnails of the network's size.
+ */
+#ifndef GPU_OPS_MASK_H
+#define GPU_OPS_MASK_H
+
+#include "ops/pass.h"
+
+/* Where nothing moves, the mask is a mean over about this long. */
+#define MASK_MEMORY_S 0.35F
+
+/* A change of up to STILL_CHANGE levels is noise. From MOVED_CHANGE on, the past counts nothing. */
+enum { STILL_CHANGE = 6, MOVED_CHANGE = 14 };
+
+/* The network can lose a person in the dark. One element: the gain that prevents it. */
+OP void exposure_at(const struct task *task, int x, int y)
+{
+    enum { SPACING = 12, WANTED_MEAN = 110, MOST_GAIN = 4 };
+    int sum = 1;
+    int count = 0;
+    for (int row = SPACING / 2; row < task->in.height; row += SPACING) {
+        for (int column = SPACING / 2; column < task->in.width; column += SPACING, count += 3) {
+            struct bgr pixel = load_bgr(image_row(&task->in, row), column);
+            sum += pixel.b + pixel.g + pixel.r;
+        }
+    }
+    field_row(&task->out[0], y)[x] =
+        clamp_float((float)(WANTED_MEAN * count) / (float)sum, 1, MOST_GAIN);
+}
+
+/* An element is a byte. aux: the gain. */
+OP void expose_at(const struct task *task, int x, int y)
+{
+    int gain = (int)(*field_row(&task->aux[0], 0) * 256);
+    image_row(&task->out[0], y)[x] = clamp_byte((image_row(&task->in, y)[x] * gain + 128) >> 8);
+}
+
+/* How much of the past to keep, in 1/256, after a change of so many levels. */
+OP uint8_t kept_after(const struct task *task, int change)
+{
+    enum { SPAN = MOVED_CHANGE - STILL_CHANGE };
+    int still = (int)(decay(task->elapsed_s, MASK_MEMORY_S) * 255);
+    return (uint8_t)(still * clamp_int(MOVED_CHANGE - change, 0, SPAN) / SPAN);
+}
+
+/* An element is a pixel. aux: the past of out[0], which is a mean over time like the mask. Against
+ * that a slow drift adds up until it is seen, whereas from frame to frame it would pass for noise.
+ * out[1] is the change. */
+OP void motion_at(const struct task *task, int x, int y)
+{
+    struct bgr now = load_bgr(image_row(&task->in, y), x);
+    struct bgr past = load_bgr(image_row(&task->aux[0], y), x);
+    int change =
+        max_int(max_int(abs_int(now.b - past.b), abs_int(now.g - past.g)), abs_int(now.r - past.r));
+    uint8_t keep = kept_after(task, change);
+    store_bgr(image_row(&task->out[0], y), x,
+              make_bgr(mix_with_past(now.b, past.b, keep), mix_with_past(now.g, past.g, keep),
+                       mix_with_past(now.r, past.r, keep)));
+    image_row(&task->out[1], y)[x] = (uint8_t)change;
+}
+
+/* An element is a row: how much surer of its people the first answer is than the second, in aux.
+ * A sure pixel counts for an answer, and a doubtful one against it. */
+OP void certainty_at(const struct task *task, int x, int y)
+{
+    const uint8_t *first = image_row(&task->in, y);
+    const uint8_t *second = image_row(&task->aux[0], y);
+    int sum = 0;
+    for (int i = 0; i < task->in.width; i++)
+        sum += first[i] * (4 * first[i] - 3 * 255) - second[i] * (4 * second[i] - 3 * 255);
+    field_row(&task->out[0], y)[x] = (float)sum;
+}
+
+/* An element is a row, which comes from the surer answer. aux: the second, and the certainties. */
+OP void surer_row_at(const struct task *task, int x, int y)
+{
+    float lead = 0;
+    for (int row = 0; row < task->in.height; row++)
+        lead += *field_row(&task->aux[1], row);
+    const uint8_t *from = lead >= 0 ? image_row(&task->in, y) : image_row(&task->aux[0], y);
+    for (; x < task->in.width; x++)
+        image_row(&task->out[0], y)[x] = from[x];
+}
+
+#endif
