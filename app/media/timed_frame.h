@@ -15,8 +15,9 @@ struct timed_frame {
     int64_t arrival_ns;      /* clock_now_ns() when the frame reached us */
     int64_t duration_ns;     /* 0 unless a file states it */
     struct file_place place; /* only from sources that can be told of damage later */
-    unsigned feed;    /* changes each time that a camera is started: the picture is cut there */
-    bool starts_over; /* it is a looping file's first frame, in any pass but the first */
+    unsigned feed;     /* changes each time that a camera is started: the picture is cut there */
+    bool starts_over;  /* it is a looping file's first frame, in any pass but the first */
+    int64_t source_ns; /* the filter thread keeps time_ns here when it adds the pauses to that */
 };
 
 #endif

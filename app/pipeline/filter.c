@@ -96,6 +96,7 @@ static void choose_work(struct filter_thread *filter, struct work *work)
     } else if (may_take_frame(filter)) {
         work->timed = pipeline->slot;
         pipeline->slot.frame = NULL;
+        work->timed.source_ns = work->timed.time_ns;
         work->timed.time_ns = on_outputs_clock_ns(filter, work->timed.time_ns);
     } else {
         work->should_resize = may_resize(filter);

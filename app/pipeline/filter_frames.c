@@ -94,7 +94,7 @@ static camsieve_frame *full_size_pane(const struct scene *scene)
 static enum rendering render(struct filter_thread *filter, struct timed_frame timed,
                              enum render_purpose purpose, uint64_t scene_number)
 {
-    struct render_request request = {purpose, timed.frame, .time_ns = timed.time_ns};
+    struct render_request request = {purpose, timed.frame, .time_ns = timed.source_ns};
     outputs_list_sinks(&filter->pipeline->outputs, request.sinks);
     struct rendered rendered;
     int64_t start_ns = clock_now_ns();
@@ -130,7 +130,7 @@ static enum rendering render(struct filter_thread *filter, struct timed_frame ti
 camsieve_frame *filter_full_size(struct filter_thread *filter)
 {
     if (!filter->full_size && !renderer_make_full_size(&filter->renderer, filter->held.frame,
-                                                       filter->held.time_ns, &filter->full_size))
+                                                       filter->held.source_ns, &filter->full_size))
         message_on_screen("cannot save the picture: %s", camsieve_last_error());
     return filter->full_size;
 }

@@ -36,7 +36,8 @@ enum render_purpose {
 struct render_request {
     enum render_purpose purpose;
     camsieve_frame *input;
-    int64_t time_ns;
+    int64_t
+        time_ns; /* on the source's clock: a file that is paused does not move for the filters */
     struct sink_worker *sinks[MAX_FED_SINKS]; /* any may be NULL */
 };
 

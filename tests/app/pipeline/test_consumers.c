@@ -228,6 +228,30 @@ static void the_stream_forgets_when_the_camera_changes_or_sleeps(void **state)
     assert_true(pipeline_finish(fixture.pipeline));
 }
 
+static void a_pause_in_a_file_takes_no_time_for_the_filters(void **state)
+{
+    fixture.source.kind = SOURCE_TIMED;
+    fixture_start(1);
+    fixture_next_scene();
+    fixture.settings.paused = true;
+    fixture_apply();
+    wait_until_ns(-1, clock_now_ns() + 5 * PERIOD_NS);
+    fixture.settings.paused = false;
+    fixture_apply();
+    fixture.frames_allowed = 2;
+    AWAIT(pipeline_summary(fixture.pipeline).frames_out == 2);
+    fixture_apply();
+    assert_int_equal(fixture.time_ns, PERIOD_NS);
+
+    resize_panes(2, 1);
+    fixture_apply();
+    int runs = fixture.runs_begun;
+    assert_false(fixture_order(ORDER_SNAPSHOT).is_refused);
+    assert_int_equal(fixture.runs_begun, runs + 1);
+    assert_int_equal(fixture.time_ns, PERIOD_NS);
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +266,7 @@ int main(void)
         PIPELINE_TEST(a_chain_that_the_memory_cannot_hold_is_refused_under_black_too),
         PIPELINE_TEST(a_chain_that_does_not_fit_is_refused_without_a_run),
         PIPELINE_TEST(a_turned_frame_counts_by_its_upright_size),
+        PIPELINE_TEST(a_pause_in_a_file_takes_no_time_for_the_filters),
         PIPELINE_TEST(the_stream_forgets_when_the_camera_changes_or_sleeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,6 +45,7 @@ static camsieve_status scripted_run(camsieve_stream *stream, camsieve_chain *cha
 {
     memcpy(fixture.targets, targets, (size_t)count * sizeof *targets);
     fixture.target_count = count;
+    fixture.time_ns = time_ns;
     int run = ++fixture.runs_begun;
     while (run > fixture.runs_allowed && nap())
         continue;

@@ -30,6 +30,7 @@ extern struct pipeline_fixture {
     /* Of the last run that has begun. Read them while the filter thread is idle. */
     camsieve_target targets[CAMSIEVE_MAX_TARGETS];
     int target_count;
+    int64_t time_ns;
 
     atomic_bool camera_is_off, source_is_stuck, pool_ran_dry;
 } fixture;
