@@ -49,9 +49,11 @@ static struct outcome chain_edited(struct run_state *state, camsieve_status stat
     return outcome;
 }
 
-static struct outcome toggle_stage(struct run_state *state, const char *filter)
+static struct outcome toggle_stage(struct run_state *state, const char *filters)
 {
-    return chain_edited(state, stages_toggle(&state->stages, filter));
+    if (!stages_can_toggle(&state->stages, filters))
+        return say(EFFECT_STAGES, "%s", filters);
+    return chain_edited(state, stages_toggle(&state->stages, filters));
 }
 
 static struct outcome step_strength(struct run_state *state, const char *steps)
@@ -79,10 +81,22 @@ static struct outcome change_look(struct run_state *state, const camsieve_chain 
     return chain_edited(state, status);
 }
 
-struct outcome command_take_look(struct run_state *state, camsieve_chain *chain,
-                                 camsieve_status status, const char *problem)
+const char *command_chain_to_load(const struct run_state *state, const struct outcome *outcome)
 {
-    return chain ? change_look(state, chain) : refuse_chain(status, problem);
+    if (outcome->effect == EFFECT_PRESET)
+        return preset_at(state->look)->chain;
+    return outcome->effect == EFFECT_STAGES ? outcome->text : NULL;
+}
+
+struct outcome command_take_chain(struct run_state *state, enum effect effect,
+                                  camsieve_chain *chain, camsieve_status status,
+                                  const char *problem)
+{
+    if (!chain)
+        return refuse_chain(status, problem);
+    if (effect == EFFECT_STAGES)
+        return chain_edited(state, stages_switch_on(&state->stages, chain));
+    return change_look(state, chain);
 }
 
 static struct outcome choose_preset(struct run_state *state, const char *argument)
@@ -220,7 +234,7 @@ static struct outcome go_back(struct run_state *state, const char *unused)
 #define FLAG(field) .flag_offset = offsetof(struct run_state, field), .timing = COMMAND_AT_ONCE
 
 static const struct command_row rows[] = {
-    {"toggle stage", "FILTER", "Switch a stage on or off", .run = toggle_stage},
+    {"toggle stage", "FILTERS", "Switch stages on or off", .run = toggle_stage},
     {"preset", "N", "No look; presets", .run = choose_preset},
     {"step look", "STEPS", "Previous, next look", .run = step_look},
     {"step strength", "STEPS", "Stronger, weaker", .run = step_strength},

@@ -11,7 +11,8 @@ enum effect {
     EFFECT_REFUSED,  /* the text says why */
     EFFECT_SETTINGS, /* pass them to the pipeline */
     EFFECT_CHAIN,    /* likewise, and put the old stages back if it refuses */
-    EFFECT_PRESET,   /* load the state's look, and go on with command_take_look() */
+    EFFECT_PRESET,   /* load the state's look, and go on with command_take_chain() */
+    EFFECT_STAGES,   /* likewise the chain in the text, whose stages are to be switched on */
     EFFECT_SNAPSHOT,
     EFFECT_RECORDING,
     EFFECT_NEXT_CAMERA,
@@ -32,7 +33,7 @@ enum command_timing {
 /* A row has one of run, flag_offset and effect. */
 struct command_row {
     const char *name;
-    const char *argument; /* "FILTER", "N" or "STEPS"; NULL if it takes none */
+    const char *argument; /* "FILTERS", "N" or "STEPS"; NULL if it takes none */
     const char *help;
     struct outcome (*run)(struct run_state *state, const char *argument);
     size_t flag_offset; /* of a switch in the state */
@@ -50,9 +51,13 @@ bool command_parse(const char *text, struct command *command);
 
 struct outcome command_run(struct run_state *state, const struct command *command);
 
-/* Replace the look by this chain's, and keep the set-up. If there is no chain, the status and the
- * problem say why. */
-struct outcome command_take_look(struct run_state *state, camsieve_chain *chain,
-                                 camsieve_status status, const char *problem);
+/* The chain to load for this outcome, or NULL. It lasts as long as the outcome. */
+const char *command_chain_to_load(const struct run_state *state, const struct outcome *outcome);
+
+/* Finish the command that had this effect. If there is no chain, the status and the problem say
+ * why. */
+struct outcome command_take_chain(struct run_state *state, enum effect effect,
+                                  camsieve_chain *chain, camsieve_status status,
+                                  const char *problem);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/message.h"
 #include "command/loader.h"
-#include "command/presets.h"
 #include "pipeline/order.h"
 
 #include <errno.h>
@@ -51,6 +50,11 @@ static bool is_an_order(enum effect effect)
            effect == EFFECT_RECORDING || effect == EFFECT_NEXT_CAMERA;
 }
 
+static bool is_a_load(enum effect effect)
+{
+    return effect == EFFECT_PRESET || effect == EFFECT_STAGES;
+}
+
 /* ---- Starting commands ---- */
 
 static void place_order(struct controller *controller, enum effect effect, bool ends_hiding)
@@ -69,14 +73,15 @@ static void place_order(struct controller *controller, enum effect effect, bool 
         pipeline_submit(controller->pipeline, &order);
 }
 
-/* Go on with the command that has just been run. A preset is loaded, and a new chain prepared,
+/* Go on with the command that has just been run. New stages are loaded, and a new chain prepared,
  * before the filter thread hears of it: meanwhile frames flow through the old one. */
-static void pass_on(struct controller *controller, enum effect effect, bool ends_hiding)
+static void pass_on(struct controller *controller, const struct outcome *outcome, bool ends_hiding)
 {
     const struct run_state *state = &controller->state;
     struct size input_size = pipeline_status(controller->pipeline).input_size;
-    if (effect == EFFECT_PRESET)
-        loader_start(&controller->loader, preset_at(state->look)->chain);
+    enum effect effect = outcome->effect;
+    if (is_a_load(effect))
+        loader_start(&controller->loader, command_chain_to_load(state, outcome));
     else if (effect == EFFECT_CHAIN && input_size.width)
         loader_prepare(&controller->loader, state->settings.chain, input_size);
     else
@@ -91,10 +96,10 @@ static void finish_loading(struct controller *controller, int timeout_ms)
         if (outcome->effect == EFFECT_CHAIN) {
             place_order(controller, EFFECT_CHAIN, false);
         } else {
-            *outcome = command_take_look(&controller->state, loader->chain, loader->status,
-                                         loader->problem);
+            *outcome = command_take_chain(&controller->state, outcome->effect, loader->chain,
+                                          loader->status, loader->problem);
             camsieve_chain_release(loader->chain);
-            pass_on(controller, outcome->effect, false);
+            pass_on(controller, outcome, false);
         }
     }
 }
@@ -106,7 +111,7 @@ static bool may_start_next(struct controller *controller)
     if (controller->started == controller->submitted || running == MAX_ORDERS)
         return false;
     enum effect last = running_at(controller, controller->started - 1)->outcome.effect;
-    return !running || (last != EFFECT_CHAIN && last != EFFECT_PRESET);
+    return !running || (last != EFFECT_CHAIN && !is_a_load(last));
 }
 
 static void start_next(struct controller *controller)
@@ -115,7 +120,7 @@ static void start_next(struct controller *controller)
     struct running_command *running = running_at(controller, controller->started++);
     running->on_reply = next->on_reply;
     running->outcome = command_run(&controller->state, &next->command);
-    pass_on(controller, running->outcome.effect, next->command.row->timing == COMMAND_HIDES);
+    pass_on(controller, &running->outcome, next->command.row->timing == COMMAND_HIDES);
     finish_loading(controller, QUICK_LOAD_MS);
 }
 
@@ -137,7 +142,7 @@ static bool reply_to_oldest(struct controller *controller)
     const struct running_command *oldest = running_at(controller, controller->replied);
     enum effect effect = oldest->outcome.effect;
     struct answer answer = {.is_refused = effect == EFFECT_REFUSED};
-    if (controller->replied == controller->started || effect == EFFECT_PRESET ||
+    if (controller->replied == controller->started || is_a_load(effect) ||
         (is_an_order(effect) && !pipeline_take_answer(controller->pipeline, &answer)))
         return false;
 

@@ -1,6 +1,6 @@
 #include "command/look.h"
 
-#include "camsieve_private.h"
+#include "command/placement.h"
 
 #include <string.h>
 
@@ -135,13 +135,50 @@ static void place_what_stays(struct picks *result, struct picks *set_up, struct 
     int fixed = length_up_to(set_up, incoming, is_aimed);
     int staying = length_up_to(set_up, incoming, keeps_a_part);
     for (int i = 0; i < staying; i++) {
-        camsieve_role role = role_of(set_up->at[i]);
-        bool aims = i < fixed && role != CAMSIEVE_ROLE_MASK && role != CAMSIEVE_ROLE_CORRECTION;
+        bool aims = i < fixed && placement_moves_pixels(set_up->at[i]);
         replace_from(incoming, &set_up->at[i], aims ? is_same_stage : is_same_filter);
         result->at[result->count++] = set_up->at[i];
     }
     set_up->count -= staying;
     memmove(set_up->at, set_up->at + staying, (size_t)set_up->count * sizeof *set_up->at);
+}
+
+/* Whether this stage of `current` is geometry that came before a picture of the other's filter. */
+static bool was_beneath(const camsieve_chain *current, camsieve_pick stage, camsieve_pick other)
+{
+    if (stage.chain != current || role_of(stage) != CAMSIEVE_ROLE_SETUP ||
+        !placement_is_geometry(stage) || !placement_draws(other))
+        return false;
+    for (int later = stage.stage + 1; later <= camsieve_chain_length(current); later++)
+        if (is_same_filter((camsieve_pick){current, later}, other))
+            return true;
+    return false;
+}
+
+/* An order that either chain had is the user's own, and stays. */
+static bool is_misplaced(const camsieve_chain *current, camsieve_pick stage, camsieve_pick earlier)
+{
+    if (stage.chain == earlier.chain && stage.stage > earlier.stage)
+        return false;
+    return placement_belongs_before(stage, earlier) || was_beneath(current, stage, earlier);
+}
+
+/* Where the two chains meet, move each stage before those that it would spoil. Geometry passes no
+ * other geometry, since their order decides what is seen. */
+static void settle(struct picks *picks, const camsieve_chain *current)
+{
+    for (int i = 0; i < picks->count; i++) {
+        camsieve_pick stage = picks->at[i];
+        int earliest = placement_earliest(picks->at, i, stage), place = i;
+        for (int k = i - 1; k >= earliest; k--) {
+            if (placement_is_geometry(stage) && placement_moves_pixels(picks->at[k]))
+                break;
+            if (is_misplaced(current, stage, picks->at[k]))
+                place = k;
+        }
+        memmove(&picks->at[place + 1], &picks->at[place], (size_t)(i - place) * sizeof stage);
+        picks->at[place] = stage;
+    }
 }
 
 camsieve_status look_merge(const camsieve_chain *current, const camsieve_chain *chosen,
@@ -167,5 +204,6 @@ camsieve_status look_merge(const camsieve_chain *current, const camsieve_chain *
         append(&result, &set_up, ALL);
         append(&result, &unplaced, ALL);
     }
+    settle(&result, current);
     return camsieve_chain_assemble(result.at, result.count, merged);
 }

@@ -11,6 +11,7 @@
  * one of the same filter. But what a crop or a zoom shows depends on the geometry before it:
  *   - One that stays keeps that geometry, and a stage that would change it goes after.
  *   - A new one gets the geometry of its own chain, and the old set-up goes after.
+ * Between a stage of one chain and a stage of the other, the order of placement.h holds.
  *
  * `is_return`: it is the chain that the run began with. That comes first and whole where it can,
  * so that it shows no more than it did then.

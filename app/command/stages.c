@@ -1,17 +1,19 @@
 #include "command/stages.h"
 
-#include "camsieve_private.h"
+#include "command/placement.h"
 
+#include <libavutil/avstring.h>
 #include <string.h>
-#include <sys/param.h>
 
-/* The stages while they are edited. The engine refuses one too many, and names the limit. */
+enum { MAX_DRAFT_STAGES = 2 * CAMSIEVE_MAX_STAGES };
+
+/* The stages while they are edited. The engine refuses too many, and names the limit. */
 struct draft {
     int count;
     struct draft_stage {
         camsieve_pick pick;
         bool is_off;
-    } entries[CAMSIEVE_MAX_STAGES + 1];
+    } entries[MAX_DRAFT_STAGES];
 };
 
 void stages_reset(struct stages *stages, camsieve_chain *chain)
@@ -54,7 +56,7 @@ static camsieve_role role_of(const struct draft_stage *entry)
 
 static camsieve_status assemble(const struct draft *draft, bool with_off, camsieve_chain **chain)
 {
-    camsieve_pick picks[CAMSIEVE_MAX_STAGES + 1];
+    camsieve_pick picks[MAX_DRAFT_STAGES];
     int count = 0;
     for (int i = 0; i < draft->count; i++)
         if (with_off || !draft->entries[i].is_off)
@@ -79,6 +81,8 @@ static camsieve_status commit(struct stages *stages, const struct draft *draft)
     return CAMSIEVE_OK;
 }
 
+/* ---- Switching ---- */
+
 /* The first place after every stage with this role. */
 static int place_after(const struct draft *draft, camsieve_role role)
 {
@@ -88,49 +92,70 @@ static int place_after(const struct draft *draft, camsieve_role role)
     return place;
 }
 
-/* Other filters rank 0, so that nothing is put in front of them for their own sake. */
-static int entry_rank(const char *filter)
+/* Geometry before an off-centre crop or zoom decides which side is seen, and is left alone. */
+static bool is_switched(const struct draft *draft, int index, const char *filters)
 {
-    static const char *const order[] = {"mirror", "grey", "box", "sobel"};
-    for (int i = 0; i < (int)(sizeof order / sizeof *order); i++)
-        if (strcmp(order[i], filter) == 0)
-            return i;
-    return 0;
+    const struct draft_stage *entry = &draft->entries[index];
+    bool aims_the_frame =
+        index < place_after(draft, CAMSIEVE_ROLE_OFF_CENTRE) && placement_is_geometry(entry->pick);
+    return !aims_the_frame && av_match_name(filter_of(entry), filters);
 }
 
-static camsieve_status insert(struct stages *stages, struct draft *draft, const char *filter)
+/* How many of the stages that these filters switch are on, or also off. */
+static int count_switched(const struct draft *draft, const char *filters, bool with_off)
 {
-    camsieve_chain *added;
-    camsieve_status status = camsieve_chain_parse(filter, &added, NULL);
-    if (status != CAMSIEVE_OK)
-        return status;
-    int at =
-        MAX(place_after(draft, CAMSIEVE_ROLE_OFF_CENTRE), place_after(draft, CAMSIEVE_ROLE_MASK));
-    while (at < draft->count && entry_rank(filter_of(&draft->entries[at])) <= entry_rank(filter))
-        at++;
+    int count = 0;
+    for (int i = 0; i < draft->count; i++)
+        count += is_switched(draft, i, filters) && (with_off || !draft->entries[i].is_off);
+    return count;
+}
+
+static void set_off(struct draft *draft, const char *filters, bool is_off)
+{
+    for (int i = 0; i < draft->count; i++)
+        if (is_switched(draft, i, filters))
+            draft->entries[i].is_off = is_off;
+}
+
+static void insert(struct draft *draft, camsieve_pick entering)
+{
+    camsieve_pick picks[MAX_DRAFT_STAGES];
+    for (int i = 0; i < draft->count; i++)
+        picks[i] = draft->entries[i].pick;
+    int at = placement_for_key(picks, draft->count, entering);
     memmove(&draft->entries[at + 1], &draft->entries[at],
             (size_t)(draft->count++ - at) * sizeof *draft->entries);
-    draft->entries[at] = (struct draft_stage){{added, 1}, false};
-    status = commit(stages, draft);
-    camsieve_chain_release(added);
-    return status;
+    draft->entries[at] = (struct draft_stage){entering, false};
 }
 
-camsieve_status stages_toggle(struct stages *stages, const char *filter)
+bool stages_can_toggle(const struct stages *stages, const char *filters)
+{
+    const struct draft draft = draft_of(stages);
+    return count_switched(&draft, filters, false) ||
+           (!strchr(filters, ',') && count_switched(&draft, filters, true));
+}
+
+camsieve_status stages_toggle(struct stages *stages, const char *filters)
 {
     struct draft draft = draft_of(stages);
-    bool found = false;
-    int framed = place_after(&draft, CAMSIEVE_ROLE_OFF_CENTRE);
-    for (int i = 0; i < draft.count; i++) {
-        struct draft_stage *entry = &draft.entries[i];
-        bool aims_the_frame = i < framed && role_of(entry) != CAMSIEVE_ROLE_LOOK;
-        if (!aims_the_frame && strcmp(filter_of(entry), filter) == 0) {
-            entry->is_off = !entry->is_off;
-            found = true;
-        }
-    }
-    return found ? commit(stages, &draft) : insert(stages, &draft, filter);
+    set_off(&draft, filters, count_switched(&draft, filters, false) > 0);
+    return commit(stages, &draft);
 }
+
+camsieve_status stages_switch_on(struct stages *stages, const camsieve_chain *wanted)
+{
+    struct draft draft = draft_of(stages);
+    for (int stage = 1; stage <= camsieve_chain_length(wanted); stage++) {
+        const char *filter = camsieve_chain_stage_filter(wanted, stage)->name;
+        if (count_switched(&draft, filter, true))
+            set_off(&draft, filter, false);
+        else
+            insert(&draft, (camsieve_pick){wanted, stage});
+    }
+    return commit(stages, &draft);
+}
+
+/* ---- Strength ---- */
 
 camsieve_status stages_adjust(struct stages *stages, int steps)
 {

@@ -16,11 +16,17 @@ void stages_reset(struct stages *stages, camsieve_chain *chain);
 
 void stages_copy(struct stages *stages, const struct stages *from);
 
+/* `filters` is one name, or several with commas between them, which are switched as one. False if
+ * switching them on may need new stages: that is for stages_switch_on(). */
+bool stages_can_toggle(const struct stages *stages, const char *filters);
+
 /* If these fail, nothing has changed and camsieve_last_error() says why. */
 
-/* A new filter enters in the order mirror, grey, box, sobel, but never where it would change what
- * a later stage hides. For the same reason a mirror before an off-centre crop or zoom stays on. */
-camsieve_status stages_toggle(struct stages *stages, const char *filter);
+/* All go off if any is on. A mirror before an off-centre crop or zoom stays, and does not count. */
+camsieve_status stages_toggle(struct stages *stages, const char *filters);
+
+/* Bring back the stages of these filters. Where there is none, the one of `wanted` enters. */
+camsieve_status stages_switch_on(struct stages *stages, const camsieve_chain *wanted);
 
 camsieve_status stages_adjust(struct stages *stages, int steps);
 

@@ -1,91 +1,9 @@
 /* What each key does to the settings. */
-#include "command/presets.h"
-#include "ui/keys/keys.h"
+#include "app/ui/keys/pressing.h"
 
-#include <X11/keysym.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-static struct run_state run;
-
-static int finish(void **state)
-{
-    (void)state;
-    run_state_free(&run);
-    return 0;
-}
-
-static int pictures_read;
-
-static camsieve_status read_one_pixel(void *user, const char *path, camsieve_frame **frame,
-                                      char *problem, size_t size)
-{
-    static uint8_t pixel[3];
-    pictures_read++;
-    return camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 1, 1, (uint8_t *[]){pixel},
-                               (size_t[]){sizeof pixel}, NULL, NULL, frame);
-}
-
-static void start(const char *text, const char *cuda_problem)
-{
-    struct settings settings = {.backend =
-                                    cuda_problem ? CAMSIEVE_BACKEND_CPU : CAMSIEVE_BACKEND_CUDA,
-                                .block_width = 16,
-                                .block_height = 16};
-    const camsieve_chain_options options = {sizeof options, read_one_pixel, NULL};
-    assert_int_equal(camsieve_chain_parse_with(text, &options, &settings.chain, NULL), CAMSIEVE_OK);
-    run_state_free(&run);
-    run_state_init(&run, &settings);
-    snprintf(run.cuda_problem, sizeof run.cuda_problem, "%s", cuda_problem ? cuda_problem : "");
-    camsieve_chain_release(settings.chain);
-}
-
-/* What the controller does, without its threads. */
-static struct outcome key_run(unsigned long key, bool is_repeat)
-{
-    struct command command;
-    if (!key_command(key, is_repeat, &command))
-        return (struct outcome){.effect = EFFECT_NONE};
-    struct outcome outcome = command_run(&run, &command);
-    if (outcome.effect != EFFECT_PRESET)
-        return outcome;
-    camsieve_chain *chain;
-    camsieve_status status = camsieve_chain_parse(preset_at(run.look)->chain, &chain, NULL);
-    outcome = command_take_look(&run, chain, status, camsieve_last_error());
-    camsieve_chain_release(chain);
-    return outcome;
-}
-
-static enum effect press(unsigned long key)
-{
-    return key_run(key, false).effect;
-}
-
-static void expect_chain(unsigned long key, const char *chain)
-{
-    struct outcome outcome = key_run(key, false);
-    assert_int_equal(outcome.effect, EFFECT_CHAIN);
-    assert_string_equal(camsieve_chain_text(run.settings.chain), chain);
-    assert_memory_equal(outcome.text, "chain: ", 7);
-    assert_string_equal(outcome.text + 7, chain);
-}
-
-static void expect_refusal(unsigned long key, const char *reason)
-{
-    struct settings before;
-    memcpy(&before, &run.settings, sizeof before);
-    struct outcome outcome = key_run(key, false);
-    assert_int_equal(outcome.effect, EFFECT_REFUSED);
-    assert_non_null(strstr(outcome.text, reason));
-    assert_memory_equal(&before, &run.settings, sizeof before);
-}
 
 static void expect_block(unsigned long key, int width, int height)
 {
@@ -148,7 +66,9 @@ static void a_chain_at_the_limit_is_kept(void **state)
 static void presets_go_round_from_the_one_in_use(void **state)
 {
     (void)state;
-    const char *last = preset_at(preset_count() - 1)->chain;
+    static const camsieve_preset own = {.name = "own", .chain = "invert"};
+    const char *last = own.chain;
+    presets_set_own(&own, 1);
     start(preset_at(1)->chain, NULL);
     expect_chain(XK_Right, preset_at(2)->chain);
     expect_chain(XK_1, "grey,box=3,sobel");
@@ -157,6 +77,7 @@ static void presets_go_round_from_the_one_in_use(void **state)
     expect_chain(XK_0, "none");
     expect_chain(XK_Left, last);
     expect_chain(XK_9, preset_at(8)->chain);
+    presets_set_own(NULL, 0);
 }
 
 static void a_change_of_look_keeps_the_set_up(void **state)
@@ -179,7 +100,7 @@ static void the_arrows_come_back_to_the_first_chain(void **state)
 {
     start("invert,zoom=2.5:50:25", NULL);
     for (int i = 0; i < preset_count(); i++)
-        press(XK_Right);
+        pass_preset(XK_Right);
     expect_chain(XK_Right, "invert,zoom=2.5:50:25");
     expect_chain(XK_Right, "zoom=2.5:50:25,grey,box=3,sobel");
     expect_chain(XK_Left, "invert,zoom=2.5:50:25");
@@ -195,16 +116,6 @@ static void a_preset_replaces_set_up_of_its_own_kind_alone(void **state)
     expect_chain(XK_Left, "crop=64:64,zoom=4,mirror,grey,flip");
     expect_chain(XK_m, "crop=64:64,zoom=4,grey,flip");
     expect_chain(XK_0, "crop=64:64,zoom=4,flip");
-    presets_set_own(NULL, 0);
-}
-
-/* Start on a chain, and choose the user's one preset. */
-static void expect_merger(const char *chain, const char *preset, const char *merged)
-{
-    const camsieve_preset own = {.name = "own", .chain = preset};
-    presets_set_own(&own, 1);
-    start(chain, NULL);
-    expect_chain(XK_Left, merged);
     presets_set_own(NULL, 0);
 }
 
@@ -301,8 +212,9 @@ static void every_preset_is_canonical_and_found_by_name(void **state)
 {
     (void)state;
     for (int i = 0; i < preset_count(); i++) {
-        start(preset_at(i)->chain, NULL);
-        assert_string_equal(camsieve_chain_text(run.settings.chain), preset_at(i)->chain);
+        char *canonical = camsieve_chain_relocate(preset_at(i)->chain, NULL, NULL);
+        assert_string_equal(canonical, preset_at(i)->chain);
+        free(canonical);
         assert_ptr_equal(preset_find(preset_at(i)->name), preset_at(i));
     }
     assert_ptr_equal(preset_find(" EDGES\t"), preset_at(0));
