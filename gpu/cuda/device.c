@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cuda/backend.h"
 #include "cuda/kernels.h"
+#include "cuda/net_kernels.h"
 
 #include <stdio.h>
 
@@ -61,7 +62,7 @@ static cudaError_t load_and_try_kernels(void)
 {
     static cudaError_t (*const loaders[])(void) = {
         load_edges_kernels, load_box_kernels,  load_pixels_kernels, load_textbook_kernels,
-        load_pack_kernels,  load_move_kernels, load_jpeg_kernels};
+        load_pack_kernels,  load_move_kernels, load_jpeg_kernels,   load_net_kernels};
     for (size_t i = 0; i < sizeof loaders / sizeof *loaders; i++) {
         cudaError_t error = loaders[i]();
         if (error)
