@@ -24,7 +24,7 @@ fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
 
 $(BUILD)/tests/fuzz/%: private PART_FLAGS = -Itests $(APP_FLAGS)
 
-$(BUILD)/tests/fuzz/fuzz_chain: private PART_LIBS = -Wl,--wrap=cube_file_read
+$(BUILD)/tests/fuzz/fuzz_chain: private PART_LIBS = -Wl,--wrap=cube_file_read,--wrap=model_load
 
 # From an archive, each target takes only the code that it calls.
 $(BUILD)/libapp.a: $(call objects,$(filter-out app/main.c,$(APP_SOURCES)))

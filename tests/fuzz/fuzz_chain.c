@@ -5,13 +5,22 @@
 
 #include <stdio.h>
 
-/* No file is ever opened: the linker puts this in place of the .cube reader (see fuzz.mk). */
+/* No file is ever opened: the linker puts these in place of the readers of tables and of the
+ * model (see fuzz.mk). */
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the name. */
 camsieve_status __wrap_cube_file_read(const char *path, void *file);
 camsieve_status __wrap_cube_file_read(const char *path, void *file)
 {
     (void)path;
     (void)file;
+    return CAMSIEVE_OK;
+}
+
+camsieve_status __wrap_model_load(const char *folder, void **model);
+camsieve_status __wrap_model_load(const char *folder, void **model)
+{
+    (void)folder;
+    *model = NULL;
     return CAMSIEVE_OK;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
@@ -29,7 +38,7 @@ static camsieve_status read_picture(void *user, const char *path, camsieve_frame
                                NULL, frame);
 }
 
-static const camsieve_chain_options options = {sizeof options, read_picture, NULL};
+static const camsieve_chain_options options = {sizeof options, read_picture, .model_dir = "unread"};
 
 static void check_round_trip(const camsieve_chain *chain)
 {

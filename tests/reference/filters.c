@@ -43,6 +43,7 @@ static const ref_filter filters[] = {
     {"mosaic", ref_mosaic, "12", .tolerance = 1},
     {"chromakey", ref_chromakey, "green:80:10:100:black", IN_COLOUR, .tolerance = 2,
      .slack = ref_chromakey_slack},
+    {"overlay", ref_overlay, ":95:95:20", IN_COLOUR, .tolerance = 2},
 };
 
 const ref_filter *ref_filter_named(const char *name)

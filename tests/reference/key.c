@@ -11,6 +11,13 @@ void ref_set_picture_reader(ref_image (*reader)(const char *name))
     picture_reader = reader;
 }
 
+ref_image ref_read_picture(const char *name)
+{
+    if (!picture_reader)
+        ref_give_up(name, "no picture can be read");
+    return picture_reader(name);
+}
+
 static bool read_colour(const char *word, uint8_t bgr[3])
 {
     static const char *const names[][2] = {
@@ -40,13 +47,11 @@ static ref_image cover(const ref_image *picture, int width, int height)
     return result;
 }
 
-static ref_image backdrop(const char *word, int width, int height)
+ref_image ref_behind(const char *word, int width, int height)
 {
     ref_image picture = ref_image_new(1, 1, 3);
     if (!read_colour(word, picture.pixels)) {
-        if (!picture_reader)
-            ref_give_up(word, "not a colour");
-        ref_image read = picture_reader(word);
+        ref_image read = ref_read_picture(word);
         ref_image_free(&picture);
         picture = ref_image_convert(&read, 3);
         ref_image_free(&read);
@@ -97,7 +102,7 @@ static void key_pixel(const keying *key, double keyness_error, const uint8_t in[
 static ref_image keyed(const ref_image *input, const ref_arguments *arguments, double keyness_error)
 {
     keying key = read_keying(arguments);
-    ref_image result = backdrop(arguments->words[4], input->width, input->height);
+    ref_image result = ref_behind(arguments->words[4], input->width, input->height);
     for (size_t i = 0, bytes = ref_image_bytes(input); i < bytes; i += 3)
         key_pixel(&key, keyness_error, input->pixels + i, result.pixels + i, result.pixels + i);
     return result;

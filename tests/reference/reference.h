@@ -153,10 +153,11 @@ typedef struct ref_chain {
     ref_stage stages[REF_MAX_STAGES];
 } ref_chain;
 
-/* NULL for an unknown name, and for the looks, which have properties instead of a rule. */
+/* NULL for an unknown name, and for the filters that have properties instead of a rule. */
 const ref_filter *ref_filter_named(const char *name);
 
-/* Where chromakey gets a picture from. Without a reader it takes only colours. */
+/* Where rules get a picture from. Without a reader they take only colours. An overlay may have its
+ * opacity in a fourth channel. */
 void ref_set_picture_reader(ref_image (*reader)(const char *name));
 
 /* These read lower-case text without spaces or escapes, and do not check the arguments. */
@@ -168,6 +169,9 @@ ref_image ref_stage_run(const ref_stage *stage, const ref_image *input);
 
 /* Its filter's slack for that result. The pixels are NULL if there is none. */
 ref_image ref_stage_slack(const ref_stage *stage, const ref_image *input);
+
+/* What backdrop=BEHIND makes of a BGR picture, given what matte makes of it. */
+ref_image ref_backdrop(const ref_image *input, const ref_image *matte, const char *behind);
 
 /* The result of the chain's last stage. */
 ref_image ref_chain_run(const ref_chain *chain, const ref_source *source);

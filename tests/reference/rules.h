@@ -12,7 +12,12 @@ ref_rule ref_unchanged, ref_brightness, ref_contrast, ref_gamma, ref_saturation,
     ref_vignette, ref_lut;
 ref_rule ref_box, ref_gauss, ref_median, ref_smooth, ref_sharpen, ref_sobel, ref_laplace,
     ref_emboss, ref_erode, ref_dilate, ref_pixelate, ref_mosaic;
-ref_rule ref_chromakey, ref_chromakey_slack;
+ref_rule ref_chromakey, ref_chromakey_slack, ref_overlay;
+
+ref_image ref_read_picture(const char *name);
+
+/* The colour or the picture of that name, covering a BGR frame of this size. */
+ref_image ref_behind(const char *word, int width, int height);
 
 /* For input that a rule has no meaning for. */
 _Noreturn void ref_give_up(const char *thing, const char *problem);

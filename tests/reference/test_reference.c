@@ -77,6 +77,30 @@ static void filters(void **state)
     check_examples(examples, LENGTH(examples));
 }
 
+/* Opaque red, half of a green, and a blue that is not there. */
+static ref_image three_opacities(const char *name)
+{
+    static uint8_t pixels[] = {0, 0, 200, 255, 0, 200, 0, 128, 200, 0, 0, 0};
+    return ref_image_convert(&(ref_image){3, 1, 4, pixels}, 4);
+}
+
+static void overlays(void **state)
+{
+    static const example examples[] = {
+        {"overlay=a:0:0:100",
+         "gray",
+         3,
+         1,
+         {40, 40, 40},
+         9,
+         {0, 0, 200, 20, 120, 20, 40, 40, 40},
+         NULL},
+        {"overlay=a:100:0:50", "gray", 2, 1, {40, 40}, 6, {40, 40, 40, 20, 53, 87}, NULL},
+    };
+    ref_set_picture_reader(three_opacities);
+    check_examples(examples, LENGTH(examples));
+}
+
 /* The YUV triples are those of the standards' colour bars. */
 static void yuv(void **state)
 {
@@ -148,7 +172,8 @@ static void packing(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(filters), cmocka_unit_test(yuv),
-                                       cmocka_unit_test(layouts), cmocka_unit_test(packing)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(filters), cmocka_unit_test(overlays),
+                                       cmocka_unit_test(yuv), cmocka_unit_test(layouts),
+                                       cmocka_unit_test(packing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

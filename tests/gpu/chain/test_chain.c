@@ -141,10 +141,38 @@ static void every_preset_is_canonical_and_hides_no_filter(void **state)
     int count = 0;
     for (const camsieve_preset *preset; (preset = camsieve_preset_at(count)); count++) {
         assert_false(camsieve_is_filter_name(preset->name));
-        assert_prints_as(preset->name, preset->chain);
+        char *text = camsieve_chain_relocate(preset->name, NULL, NULL); /* needs no model */
+        assert_string_equal(text, preset->chain);
+        free(text);
         assert_true(preset->help[0]);
     }
     assert_true(count >= 9);
+}
+
+static void only_filters_that_find_people_need_the_model(void **state)
+{
+    const file_path empty_folder = scratch_path("");
+    chain_options.model_dir = empty_folder.text;
+    rng random = rng_named(__func__);
+    const camsieve_filter *filter;
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        chain_text text = {"flip"};
+        append_stage(&random, filter, ANYWHERE, &(frame_size){9, 9}, &text);
+        camsieve_chain *chain;
+        camsieve_status status = camsieve_chain_parse_with(text.text, &chain_options, &chain, NULL);
+        assert_int_equal(status, filter_finds_people(filter) ? CAMSIEVE_ERROR_CHAIN : CAMSIEVE_OK);
+        if (status != CAMSIEVE_OK)
+            assert_contains(camsieve_last_error(), filter->name);
+        assert_ok(camsieve_chain_check(text.text));
+        camsieve_chain_release(chain);
+    }
+    assert_refused("flip,call", 5, "selfie_segmentation");
+}
+
+static int use_the_usual_model(void **state)
+{
+    chain_options.model_dir = NULL;
+    return 0;
 }
 
 static void a_preset_counts_as_its_stages_towards_the_limit(void **state)
@@ -286,6 +314,8 @@ int main(void)
         cmocka_unit_test(one_stage_too_many_names_the_limit),
         cmocka_unit_test(a_preset_stands_for_its_stages),
         cmocka_unit_test(every_preset_is_canonical_and_hides_no_filter),
+        cmocka_unit_test_teardown(only_filters_that_find_people_need_the_model,
+                                  use_the_usual_model),
         cmocka_unit_test(a_preset_counts_as_its_stages_towards_the_limit),
         cmocka_unit_test(only_a_first_stage_on_grey_spares_chroma),
         cmocka_unit_test(adjusting_changes_the_last_strength),

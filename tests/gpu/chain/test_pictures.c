@@ -37,7 +37,7 @@ static camsieve_status read_album(void *user, const char *name, camsieve_frame *
 static camsieve_status parse_from(struct album *album, const char *text, camsieve_chain **chain,
                                   size_t *offset)
 {
-    const camsieve_chain_options options = {sizeof options, read_album, album};
+    const camsieve_chain_options options = {sizeof options, read_album, .user = album};
     return camsieve_chain_parse_with(text, &options, chain, offset);
 }
 
@@ -92,7 +92,7 @@ static void a_picture_is_scaled_once_for_a_chain_and_those_made_from_it(void **s
     camsieve_frame *picture;
     assert_ok(camsieve_frame_wrap(CAMSIEVE_FORMAT_BGR, 2, 2, (uint8_t *[]){pixels[0]},
                                   (size_t[]){sizeof pixels[0]}, NULL, NULL, &picture));
-    const camsieve_chain_options options = {sizeof options, lend_frame, picture};
+    const camsieve_chain_options options = {sizeof options, lend_frame, .user = picture};
     camsieve_chain *chain, *adjusted, *unprepared;
     assert_ok(camsieve_chain_parse_with(KEYED "room", &options, &chain, NULL));
     assert_ok(camsieve_chain_parse_with(KEYED "room", &options, &unprepared, NULL));
@@ -159,7 +159,7 @@ static void options_may_be_larger_than_the_library_knows_but_not_smaller(void **
     struct {
         camsieve_chain_options known;
         void *later[4];
-    } options = {.known = {sizeof options, read_album, &album}};
+    } options = {.known = {sizeof options, read_album, .user = &album}};
     camsieve_chain *chain;
     assert_ok(camsieve_chain_parse_with(KEYED "room", &options.known, &chain, NULL));
     expect_behind(chain, (uint8_t[]){77, 77, 77});

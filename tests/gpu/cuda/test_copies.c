@@ -69,22 +69,26 @@ static int copies_in_run(camsieve_engine *engine, camsieve_chain *chain, const t
     return copies - before;
 }
 
-static int most_pictures_named(const char *chain)
+/* An overlay is two pictures, and the model is its layers and its weights. */
+static int most_assets(const camsieve_chain *chain)
 {
-    int count = 0;
-    for (; (chain = strstr(chain, "chromakey")); chain++)
-        count++;
+    int count = chain_finds_people(chain) ? 2 : 0;
+    for (int stage = 1; stage <= camsieve_chain_length(chain); stage++) {
+        const char *name = camsieve_chain_stage_filter(chain, stage)->name;
+        count +=
+            !strcmp(name, "chromakey") + !strcmp(name, "backdrop") + 2 * !strcmp(name, "overlay");
+    }
     return count;
 }
 
-/* The copies for each frame. The first run also copies the plan's tables, and each picture. */
+/* The copies for each frame. The first run also copies the plan's tables, and its assets. */
 static int copies_made_by(camsieve_engine *engine, const test_job *job)
 {
     camsieve_chain *chain = parse_chain(job->chain.text);
     int at_first = copies_in_run(engine, chain, job);
     int later = copies_in_run(engine, chain, job);
+    assert_in_range(at_first, later, later + 1 + most_assets(chain));
     camsieve_chain_release(chain);
-    assert_in_range(at_first, later, later + 1 + most_pictures_named(job->chain.text));
     return later;
 }
 
@@ -164,7 +168,7 @@ static camsieve_status read_level(void *engine, const char *name, camsieve_frame
 
 static camsieve_chain *keyed_to_level(camsieve_engine *engine, int level)
 {
-    chain_options = (camsieve_chain_options){sizeof chain_options, read_level, engine};
+    chain_options = (camsieve_chain_options){sizeof chain_options, read_level, .user = engine};
     chain_text text = {""};
     append_text(&text, "chromakey=green:80:10:100:level%d", level);
     camsieve_chain *chain = parse_chain(text.text);

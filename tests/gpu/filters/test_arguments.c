@@ -188,13 +188,19 @@ static const struct strength {
     {"sketch", "7", "1", "12"},
     {"neon", "5", "1", "10"},
     {"chromakey", "green:81", "green:0", "green:99"},
+    {"portrait", "55", "1", "100"},
+    {"follow", "2.1", "1", "8"},
+    {"denoise", "55", "1", "100"},
+    {"autolight", "55", "1", "100"},
 };
 
-static void every_filter_adjusts_within_its_range(void **state)
+static void check_strengths(bool find_people)
 {
     rng random = rng_named(__func__);
     const camsieve_filter *filter;
     for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        if (filter_finds_people(filter) != find_people)
+            continue;
         struct strength expected = {0};
         for (int i = 0; i < LENGTH(strengths); i++)
             if (strcmp(strengths[i].name, filter->name) == 0)
@@ -208,6 +214,17 @@ static void every_filter_adjusts_within_its_range(void **state)
         assert_adjusts_to(chain.text, INT32_MIN, expected.weakest);
         assert_adjusts_to(chain.text, INT32_MAX, expected.strongest);
     }
+}
+
+static void every_filter_adjusts_within_its_range(void **state)
+{
+    check_strengths(false);
+}
+
+static void so_do_those_that_find_people(void **state)
+{
+    need_model();
+    check_strengths(true);
 }
 
 static void an_adjusted_chain_keeps_its_files(void **state)
@@ -283,6 +300,7 @@ int main(void)
         cmocka_unit_test(file_names),
         cmocka_unit_test(typed_and_canonical_text_mean_the_same),
         cmocka_unit_test(every_filter_adjusts_within_its_range),
+        cmocka_unit_test(so_do_those_that_find_people),
         cmocka_unit_test(an_adjusted_chain_keeps_its_files),
         cmocka_unit_test(misfits_are_refused_before_memory_is_taken),
     };

@@ -18,6 +18,8 @@ static void every_filter_at_both_ends_of_its_ranges(void **state)
     test_suite *suite = suite_open(state);
     const camsieve_filter *filter;
     for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        if (filter_finds_people(filter))
+            continue;
         rng random = rng_named(filter->name);
         for (int i = 0; i < 4 * scaled(LENGTH(sizes)); i++)
             check_filter(suite, &random, filter, i % 2 ? AT_HIGHEST : AT_LOWEST,
@@ -30,6 +32,8 @@ static void every_filter_with_any_arguments(void **state)
     test_suite *suite = suite_open(state);
     const camsieve_filter *filter;
     for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        if (filter_finds_people(filter))
+            continue;
         rng random = rng_named(filter->name);
         for (int i = 0; i < scaled(20); i++)
             check_filter(suite, &random, filter, ANYWHERE, random_size(&random), i % 2 == 0);
@@ -42,9 +46,27 @@ static void every_filter_shared_between_threads(void **state)
     test_suite *suite = suite_open(state);
     const camsieve_filter *filter;
     for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        if (filter_finds_people(filter))
+            continue;
         rng random = rng_named(filter->name);
         frame_size size = {rng_between(&random, 260, 300), rng_between(&random, 250, 280)};
         check_filter(suite, &random, filter, ANYWHERE, size, rng_one_in(&random, 2));
+    }
+}
+
+/* They are slow, so they get few cases here. test_sequences.c shows them people. */
+static void every_filter_that_finds_people(void **state)
+{
+    need_model();
+    test_suite *suite = suite_open(state);
+    const camsieve_filter *filter;
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
+        if (!filter_finds_people(filter))
+            continue;
+        rng random = rng_named(filter->name);
+        for (int i = 0; i < scaled(2); i++)
+            check_filter(suite, &random, filter, i % 2 ? AT_LOWEST : AT_HIGHEST,
+                         random_size(&random), i % 2 == 0);
     }
 }
 
@@ -54,6 +76,7 @@ int main(void)
         IN_EVERY_SUITE(every_filter_at_both_ends_of_its_ranges),
         IN_EVERY_SUITE(every_filter_with_any_arguments),
         IN_EVERY_SUITE(every_filter_shared_between_threads),
+        IN_EVERY_SUITE(every_filter_that_finds_people),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

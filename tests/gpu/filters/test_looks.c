@@ -150,11 +150,19 @@ static const struct look *look_named(const char *name)
     return NULL;
 }
 
+/* Their properties are in tests/gpu/calls/. */
+static bool is_tested_in_calls(const camsieve_filter *filter)
+{
+    return filter_finds_people(filter) || strcmp(filter->name, "denoise") == 0 ||
+           strcmp(filter->name, "autolight") == 0;
+}
+
 static void every_filter_has_a_reference_or_properties(void **state)
 {
     const camsieve_filter *filter;
     for (int i = 0; (filter = camsieve_filter_at(i)); i++)
-        if (!ref_filter_named(filter->name) && !look_named(filter->name))
+        if (!ref_filter_named(filter->name) && !look_named(filter->name) &&
+            !is_tested_in_calls(filter))
             fail_test("'%s' needs a row in tests/reference/filters.c or in %s", filter->name,
                       __FILE__);
 }

@@ -112,6 +112,14 @@ static bool stage_is_right(const test_suite *suite, const char *text, const ref_
     return right;
 }
 
+/* The mask comes from the chain's input, so such a stage cannot be judged by the one before it. */
+static bool uses_mask(const camsieve_chain *chain, int stage)
+{
+    const camsieve_filter *filter = camsieve_chain_stage_filter(chain, stage);
+    return filter_finds_people(filter) ||
+           (strcmp(filter->name, "autolight") == 0 && chain_finds_people(chain));
+}
+
 /* Stage 0 is the picture as grey or BGR. */
 static bool input_is_right(const ref_source *source, const camsieve_frame *result)
 {
@@ -147,9 +155,10 @@ static int checked_stages(const test_suite *suite, const test_job *job, const te
         const char *text = i ? camsieve_chain_stage_text(chain, i) : "the input";
         ref_image luma =
             i == 1 && starts_from_luma(chain, source) ? ref_source_luma(source) : (ref_image){0};
-        if (i == 0
-                ? !input_is_right(source, results[i])
-                : !stage_is_right(suite, text, luma.pixels ? &luma : &stages[i - 1], results[i])) {
+        if (i == 0 ? !input_is_right(source, results[i])
+                   : !uses_mask(chain, i) &&
+                         !stage_is_right(suite, text, luma.pixels ? &luma : &stages[i - 1],
+                                         results[i])) {
             print_job(job);
             fail_test("stage %d, %s, breaks its rule for pattern %d", i, text,
                       picture->spec.pattern);

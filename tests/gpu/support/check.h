@@ -11,6 +11,7 @@
  * The plainest engine runs the chain with every stage watched. Each stage is held against the
  * reference's result for the engine's own previous stage, so that tolerances do not add up. Every
  * variant must then give exactly those bytes, although it may fuse the stages that are not watched.
+ * Stages that use the people's mask have only that second check.
  *
  * The job runs on its own picture and then on noise, and each result is overwritten with the
  * opposite of the right answer before it returns to the pool. A pixel that the engine does not

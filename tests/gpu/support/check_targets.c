@@ -161,10 +161,10 @@ static void spoil(const camsieve_frame *frame, const camsieve_frame *expected)
 
 /* ---- Running ---- */
 
+/* Always at one time, so that no frame is the past of another. */
 static void run_job(camsieve_engine *engine, camsieve_stream *stream, camsieve_chain *chain,
                     const target_job *job, const target_trial *trial, camsieve_frame *results[])
 {
-    static int64_t time_ns;
     camsieve_frame *input;
     if (job->jpeg.width)
         assert_ok(camsieve_frame_from_jpeg(engine, trial->jpeg.data, trial->jpeg.size, &input));
@@ -173,7 +173,7 @@ static void run_job(camsieve_engine *engine, camsieve_stream *stream, camsieve_c
     camsieve_frame_set_turn(input, job->turn);
     if (job->jpeg.width && job->decodes_ahead)
         assert_ok(camsieve_jpeg_decode_ahead(engine, input));
-    if (camsieve_stream_run(stream, chain, input, ++time_ns, job->targets, job->count, results)) {
+    if (camsieve_stream_run(stream, chain, input, 0, job->targets, job->count, results)) {
         print_target_job(job);
         fail_test("camsieve_stream_run: %s", camsieve_last_error());
     }

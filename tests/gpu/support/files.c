@@ -119,6 +119,44 @@ static camsieve_status read_for_engine(void *user, const char *name, camsieve_fr
     return CAMSIEVE_OK;
 }
 
+static bool is_clear(const char *name)
+{
+    return strstr(name, "-clear");
+}
+
+static test_picture draw_opacity(int width, int height)
+{
+    return picture_draw(&(picture_spec){CAMSIEVE_FORMAT_GREY, .range = CAMSIEVE_RANGE_FULL,
+                                        .width = width, .height = height,
+                                        .pattern = PATTERN_EDGE_VALUES, .seed = 1});
+}
+
+static camsieve_status read_overlay(void *user, const char *name, camsieve_frame **frame,
+                                    camsieve_frame **opacity, char *problem, size_t size)
+{
+    camsieve_status status = read_for_engine(user, name, frame, problem, size);
+    if (status != CAMSIEVE_OK || !is_clear(name))
+        return status;
+    test_picture picture =
+        draw_opacity(camsieve_frame_width(*frame), camsieve_frame_height(*frame));
+    *opacity = picture_place(&picture, NULL, PLACE_HEAP_RAGGED);
+    picture_free(&picture);
+    return CAMSIEVE_OK;
+}
+
+static void add_opacity(ref_image *image)
+{
+    test_picture opacity = draw_opacity(image->width, image->height);
+    ref_image both = ref_image_new(image->width, image->height, 4);
+    for (int i = 0; i < image->width * image->height; i++) {
+        memcpy(both.pixels + 4 * i, image->pixels + 3 * i, 3);
+        both.pixels[4 * i + 3] = opacity.planes[0][i];
+    }
+    picture_free(&opacity);
+    ref_image_free(image);
+    *image = both;
+}
+
 static ref_image read_for_reference(const char *name)
 {
     test_picture picture;
@@ -126,11 +164,14 @@ static ref_image read_for_reference(const char *name)
         fail_test("no test picture is called '%s'", name);
     ref_image image = ref_source_image(&picture.source);
     picture_free(&picture);
+    if (is_clear(name))
+        add_opacity(&image);
     return image;
 }
 
 void offer_pictures(void)
 {
     chain_options.read_picture = read_for_engine;
+    chain_options.read_overlay = read_overlay;
     ref_set_picture_reader(read_for_reference);
 }

@@ -1,4 +1,4 @@
-/* The files that chains name: .cube tables, and pictures to put behind a chroma key. */
+/* The files that chains name: .cube tables, and pictures to put behind or on top. */
 #ifndef TESTS_GPU_SUPPORT_FILES_H
 #define TESTS_GPU_SUPPORT_FILES_H
 
@@ -25,7 +25,7 @@ file_path write_cube(rng *random, const char *name, const cube_spec *spec);
 file_path random_cube(rng *random);
 
 /* From now on the engine and the reference take the name "bgr-WxH" or "grey-WxH", with anything
- * after it, for a picture of noise. */
+ * after it, for a picture of noise. An overlay "bgr-WxH-clear" has an opacity of noise too. */
 void offer_pictures(void);
 
 #endif

@@ -76,6 +76,14 @@ static void append_backdrop(rng *random, chain_text *chain)
         append_text(chain, "%s", rng_pick(random, backdrops));
 }
 
+static void append_overlay(rng *random, chain_text *chain)
+{
+    static const char *const overlays[] = {"bgr-1x1-clear",   "bgr-64x48-clear", "bgr-7x90-clear",
+                                           "bgr-301x9-clear", "bgr-20x20",       "grey-33x20"};
+    offer_pictures();
+    append_text(chain, "%s", rng_pick(random, overlays));
+}
+
 static void append_argument(rng *random, const camsieve_argument *argument, extent where,
                             chain_text *chain)
 {
@@ -92,6 +100,8 @@ static void append_argument(rng *random, const camsieve_argument *argument, exte
         append_text(chain, "%d", random_number(random, where, (int)lowest, (int)highest));
     else if (strstr(range, ".cube"))
         append_text(chain, "%s", random_cube(random).text);
+    else if (strstr(range, "picture file"))
+        append_overlay(random, chain);
     else if (strstr(range, "picture"))
         append_backdrop(random, chain);
     else if (strstr(range, "colour"))
@@ -166,17 +176,25 @@ void append_stage(rng *random, const camsieve_filter *filter, extent where, fram
 
 /* ---- Chains ---- */
 
-chain_text random_chain(rng *random, int length, frame_size size)
+static const camsieve_filter *random_filter(rng *random)
 {
     int filters = 0;
     while (camsieve_filter_at(filters))
         filters++;
+    for (;;) {
+        const camsieve_filter *filter = camsieve_filter_at(rng_between(random, 0, filters - 1));
+        if (!filter_finds_people(filter) || (rng_one_in(random, 16) && has_model()))
+            return filter;
+    }
+}
+
+chain_text random_chain(rng *random, int length, frame_size size)
+{
     chain_text chain = {""};
     if (length == 0)
         append_text(&chain, "none");
     for (int i = 0; i < length; i++)
-        append_stage(random, camsieve_filter_at(rng_between(random, 0, filters - 1)), ANYWHERE,
-                     &size, &chain);
+        append_stage(random, random_filter(random), ANYWHERE, &size, &chain);
     return chain;
 }
 

@@ -3,6 +3,7 @@
 #define TESTS_GPU_SUPPORT_STAGES_H
 
 #include "files.h"
+#include "people.h"
 
 typedef struct chain_text {
     char text[8192];
@@ -22,7 +23,8 @@ void append_text(chain_text *chain, const char *format, ...) __attribute__((form
 void append_stage(rng *random, const camsieve_filter *filter, extent where, frame_size *size,
                   chain_text *chain);
 
-/* Any stages, with any arguments. */
+/* Any stages, with any arguments. Those that find people are slow, and so are rare; without the
+ * model there are none. */
 chain_text random_chain(rng *random, int length, frame_size size);
 
 /* As often as not, some form of the grey, box, Sobel chain, which the back ends fuse. */
