@@ -78,7 +78,6 @@ void paint_shape(const struct canvas *canvas, const struct shape *shape)
     int right = clamp(canvas->origin_x + (shape->x + reach_x) * canvas->unit + 1, 0, canvas->width);
     int top = clamp(canvas->origin_y + (shape->y - reach_y) * canvas->unit, 0, canvas->height);
     int end = clamp(canvas->origin_y + (shape->y + reach_y) * canvas->unit + 1, 0, canvas->height);
-    bool hides = canvas->mask && shape->blur == 0 && !shape->within;
 
     for (int row = top; row < end; row++) {
         float y = (row + 0.5f - canvas->origin_y) / canvas->unit;
@@ -94,7 +93,7 @@ void paint_shape(const struct canvas *canvas, const struct shape *shape)
             uint8_t *pixel = canvas->bgr + row * canvas->stride + 3 * column;
             for (int c = 0; c < 3; c++)
                 blend(&pixel[c], (shape->colour >> 8 * c & 255) * light, share);
-            if (hides)
+            if (canvas->mask)
                 blend(&canvas->mask[row * canvas->mask_stride + column], 255, share);
         }
     }

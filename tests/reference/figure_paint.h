@@ -16,9 +16,9 @@ struct shape {
     float turn;      /* clockwise, in radians */
     float taper;     /* by what share the bottom is wider than the middle, and the top narrower */
     float bend;      /* how far the left and right ends hang below the middle */
-    float blur;  /* the width of the edge. A blurred shape is light or shade, and hides nothing */
-    float clear; /* transparency, from 0 to 1 */
-    float bulge; /* how strongly it is shaded, as a round thing lit from the upper left */
+    float blur;      /* the width of the edge */
+    float clear;     /* transparency, from 0 to 1 */
+    float bulge;     /* how strongly it is shaded, as a round thing lit from the upper left */
     const struct shape *within; /* paints only where this shape is */
 };
 
