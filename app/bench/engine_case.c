@@ -146,8 +146,9 @@ enum pixels engine_case_check(struct engine_case *engine_case)
     if (engine_case->base.problem[0] || engine_case->variant.kernel == CAMSIEVE_KERNEL_BUS_LIMIT)
         return PIXELS_UNCHECKED;
 
-    /* Another input goes first, so that the engine's scratch memory holds no right answer either.
-     */
+    /* Another input goes first, so that the engine's scratch memory holds no right answer either,
+     * and a filter with a memory has something to remember. */
+    bench_engine_restart(engine_case->on);
     camsieve_frame *results[MAX_WORKLOAD_OUTPUTS] = {0};
     bool has_run = run_input(engine_case, 1, results);
     frames_release(results, MAX_WORKLOAD_OUTPUTS);

@@ -4,17 +4,25 @@
 
 #include <stdio.h>
 
-enum { POOL_FRAMES = 128 };
+enum { POOL_FRAMES = 128, FPS = 30 };
 
 camsieve_status bench_engine_run(struct bench_engine on, camsieve_chain *chain,
                                  camsieve_frame *input, const camsieve_target targets[], int count,
                                  camsieve_frame *results[])
 {
-    return camsieve_stream_run(on.stream, chain, input, clock_now_ns(), targets, count, results);
+    int64_t time_ns = *on.next_time_ns;
+    *on.next_time_ns += NS_PER_S / FPS;
+    return camsieve_stream_run(on.stream, chain, input, time_ns, targets, count, results);
 }
 
-static camsieve_status create(const struct bench_engines *engines, camsieve_backend backend,
-                              int threads, struct bench_engine *made)
+void bench_engine_restart(struct bench_engine on)
+{
+    camsieve_stream_reset(on.stream);
+    *on.next_time_ns = 0;
+}
+
+static camsieve_status create(struct bench_engines *engines, camsieve_backend backend, int threads,
+                              struct bench_engine *made)
 {
     camsieve_options options = CAMSIEVE_OPTIONS_INIT;
     options.backend = backend;
@@ -22,6 +30,7 @@ static camsieve_status create(const struct bench_engines *engines, camsieve_back
     options.gpu = engines->config.gpu;
     options.threads = threads;
     options.max_frames = POOL_FRAMES;
+    made->next_time_ns = &engines->clocks_ns[engines->clock_count++];
     camsieve_status status = camsieve_engine_create(&options, &made->engine);
     return status == CAMSIEVE_OK ? camsieve_stream_create(made->engine, &made->stream) : status;
 }

@@ -70,7 +70,7 @@ static void skip_if_too_slow(struct row_group *group, const struct workload *sma
 }
 
 /* A run cannot be interrupted, so each row is first tried on smaller frames. The time left is split
- * evenly among the rows and the reference engine, which is slower than they are but runs once. */
+ * evenly among the rows and the reference engine, which is slower than they are but runs twice. */
 static void skip_slow_rows(struct row_group *group)
 {
     for (int divisor = SMALLEST_DIVISOR; divisor > 1; divisor /= SMALL_SIDE_STEP) {

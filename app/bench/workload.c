@@ -120,13 +120,17 @@ size_t workload_jpeg_bytes(const struct workload *workload)
 camsieve_status workload_expect(struct workload *workload, const struct bench_engines *engines)
 {
     const struct workload_spec *spec = &workload->spec;
-    frames_release(workload->expected, MAX_WORKLOAD_OUTPUTS);
-    camsieve_frame *input = NULL;
-    camsieve_status status = workload_input(workload, engines->reference.engine, false, 0, &input);
-    if (status == CAMSIEVE_OK)
-        status = bench_engine_run(engines->reference, spec->chain, input, spec->outputs,
-                                  spec->output_count, workload->expected);
-    camsieve_frame_release(input);
+    camsieve_status status = CAMSIEVE_OK;
+    bench_engine_restart(engines->reference);
+    for (int index = 1; status == CAMSIEVE_OK && index >= 0; index--) {
+        frames_release(workload->expected, MAX_WORKLOAD_OUTPUTS);
+        camsieve_frame *input = NULL;
+        status = workload_input(workload, engines->reference.engine, false, index, &input);
+        if (status == CAMSIEVE_OK)
+            status = bench_engine_run(engines->reference, spec->chain, input, spec->outputs,
+                                      spec->output_count, workload->expected);
+        camsieve_frame_release(input);
+    }
     return status;
 }
 

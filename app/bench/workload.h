@@ -24,7 +24,7 @@ struct workload {
     struct coded_frame jpegs[MAX_ROTATION]; /* for JPEG, in place of the next two */
     camsieve_frame *pageable[MAX_ROTATION];
     camsieve_frame *pinned[MAX_ROTATION];           /* the same pixels, if there is CUDA */
-    camsieve_frame *expected[MAX_WORKLOAD_OUTPUTS]; /* the results of input 0 */
+    camsieve_frame *expected[MAX_WORKLOAD_OUTPUTS]; /* of input 0, after input 1 in a new stream */
 };
 
 /* A stage's picture at its own size. YUV is limited-range BT.601. */

@@ -84,6 +84,12 @@ static void right_pixels_exit_0(void **state)
     expect(bench_engine_run, "view", "single", 0, JSON_TRUE);
 }
 
+/* The timed frames leave a history that the reference engine never had. */
+static void a_filter_with_a_memory_has_right_pixels(void **state)
+{
+    expect(bench_engine_run, "filter", "gauss=3,denoise", 0, JSON_TRUE);
+}
+
 static void one_wrong_bit_in_the_last_output_exits_1(void **state)
 {
     expect(spoil_last_pixel, "view", "grid", 1, JSON_FALSE);
@@ -144,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_pixels_exit_0),
+        cmocka_unit_test(a_filter_with_a_memory_has_right_pixels),
         cmocka_unit_test(one_wrong_bit_in_the_last_output_exits_1),
         cmocka_unit_test(one_wrong_bit_in_the_last_plane_exits_1),
         cmocka_unit_test(a_pixel_that_is_never_written_exits_1),
