@@ -17,8 +17,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import tflite  # type: ignore[import-untyped]
-from mediapipe.python.solution_base import SolutionBase  # type: ignore[import-untyped]
+import tflite
+from mediapipe.python.solution_base import SolutionBase
 from numpy.typing import NDArray
 
 WIDTH, HEIGHT = 256, 144
