@@ -1,6 +1,8 @@
 # make bench-peers    time camsieve against other libraries and programs; PARTS='cpu gpu' picks some
 # make bench-filters  time every filter and preset
 # make bench-kit      only build the programs, in $(BUILD)/bench, to run here or on another machine
+# make bench-python   only install the Python peers' packages, in $(BUILD)/venv/bench
+# make bench-quality  judge the person mask on the pictures in FOLDER, and denoise
 #
 # NPP_DIR and NVJPEG_DIR are where those libraries lie, if not with the CUDA toolkit.
 # docs/benchmark.md has the rest.
@@ -10,7 +12,7 @@ PEERS := tests/bench/peers
 HALIDE_INCLUDE ?= /usr/include/halide14
 HALIDE_LIBS ?= -lHalide14
 
-$(BUILD)/tests/bench/suite/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS)
+$(BUILD)/tests/bench/suite/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS) -Igpu
 $(BUILD)/$(PEERS)/%: private PART_FLAGS = $(TEST_FLAGS) $(APP_FLAGS) -fPIC \
 	$(call system_headers,$(CUDA_INCLUDES) -I$(HALIDE_INCLUDE) \
 	$(addprefix -I,$(NPP_INCLUDE) $(NVJPEG_INCLUDE)) $(call pkg_config,--cflags libavfilter))
@@ -20,7 +22,7 @@ $(BUILD)/tests/bench/app.a: $(call objects,$(APP_SOURCES))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(KIT)/suite: $(call objects,$(wildcard tests/bench/suite/*.c)) $(BUILD)/tests/bench/app.a \
-		$(BUILD)/libcamsieve.a
+		$(REFERENCE) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX),-Xlinker --as-needed $(APP_LIBS) $(ENGINE_LIBS) -ldl)
 
 $(KIT)/camsieve $(MODULE_NAMES:%=$(KIT)/modules/%.so): $(KIT)/%: $(BUILD)/%
@@ -92,9 +94,21 @@ endif
 $(KIT)/nvjpeg.so: $(call objects,$(PEERS)/nvjpeg.c)
 	$(call link,$(CC),-shared $(call libraries_beside,$(NVJPEG_INCLUDE)) -lnvjpeg -pthread)
 
+KIT_FILES += $(notdir $(wildcard $(PEERS)/*.py))
+$(KIT)/%.py: $(PEERS)/%.py
+	$(call step,COPY,$@) cp -f $< $@
+
+# A peer whose packages cannot be had, as for a newer Python, is skipped. The next run tries again.
+BENCH_VENV := $(BUILD)/venv/bench
+BENCH_PIP := $(BENCH_VENV)/bin/pip install -q --only-binary :all:
+$(BENCH_VENV)/ready:
+	$(call step,PIP,$(@D)) python3 -m venv $(@D)
+	@if $(BENCH_PIP) mediapipe==0.10.14 onnxruntime onnx tflite; then touch $@; \
+		else $(BENCH_PIP) onnxruntime onnx tflite || true; fi
+
 # ---- Commands ----
 
-.PHONY: bench-peers bench-filters bench-kit bench-programs
+.PHONY: bench-peers bench-filters bench-kit bench-programs bench-python bench-quality
 
 bench-programs: $(BUILD)/settings/app $(addprefix $(KIT)/,$(KIT_FILES))
 
@@ -104,9 +118,21 @@ bench-kit:
 	@$(MAKE) $(JOBS) bench-programs >&2
 	@$(call copy_model,$(KIT))
 
+bench-python:
+	@$(PACKAGES) install bench
+	@$(MAKE) $(BENCH_VENV)/ready >&2
+
+PEER_PARTS := $(or $(PARTS),cpu process call-cpu people-cpu gpu gpu-process live decoding call-gpu)
+
 bench-peers: bench-kit
-	@$(KIT)/suite --json $(KIT)/peers.json $(or $(PARTS),cpu process call-cpu gpu \
-		gpu-process live decoding call-gpu)
+	@$(if $(filter people-cpu,$(PEER_PARTS)),$(MAKE) bench-python)
+	@$(KIT)/suite --json $(KIT)/peers.json $(PEER_PARTS)
+
+bench-quality:
+	$(if $(FOLDER),,$(error FOLDER must name the portraits and rooms: see docs/benchmark.md))
+	@$(PACKAGES) install build test
+	@$(MAKE) $(JOBS) all tools model >&2
+	@CAMSIEVE=$(abspath $(BUILD))/camsieve tests/bench/quality.py $(call quote,$(FOLDER))
 
 bench-filters: bench-kit
 	@$(KIT)/suite --json $(KIT)/filters.json $(or $(PARTS),filters-cpu filters-gpu)

@@ -1,11 +1,14 @@
-/* The whole path of a video call's frame: from a camera's JPEG, through `studio`, to the outputs.
- */
+/* The whole path of a video call's frame: from a camera's JPEG, through `studio` or `call`, to the
+ * outputs. */
 #include "comparison.h"
 #include "conversion.h"
+#include "person.h"
 
+#include <string.h>
 #include <unistd.h>
 
-#define CALL_CHAIN "studio"
+#define STUDIO "studio"
+#define CALL "call" /* which runs on frames of the drawn person */
 
 /* ---- On one CPU thread ---- */
 
@@ -13,7 +16,7 @@ void part_call_cpu(struct suite *suite)
 {
     struct clip clip = clip_named(suite, "call.avi");
     clip_write_mjpeg(&clip, CALL_FRAME_STYLE);
-    compare_with_ffmpeg(suite, &clip, (struct ffmpeg_contest){CALL_CHAIN, "-", "null", "null"},
+    compare_with_ffmpeg(suite, &clip, (struct ffmpeg_contest){STUDIO, "-", "null", "null"},
                         (struct check){"Whole process, CPU time, call frames, studio, to Y4M",
                                        "FFmpeg's decoding alone", .measure = TIME_AT_MOST,
                                        .target = 2.2});
@@ -29,18 +32,26 @@ void part_call_cpu(struct suite *suite)
 
 /* ---- On CUDA, from buffer to buffer ---- */
 
-static void check_frame_time(struct suite *suite, const char *where, int width, int height,
-                             double at_most_ms)
+static void check_frame_time(struct suite *suite, const char *where, const char *chain, int width,
+                             int height, double at_most_ms)
 {
     enum { ENTRY_MS = 500 };
+    bool shows_person = strcmp(chain, CALL) == 0;
+    struct check check = {where, "ms a frame", .measure = VALUE_AT_MOST, at_most_ms};
+    if (shows_person && (check.ours.skipped = results_model_note(suite))) {
+        results_check(suite, check);
+        return;
+    }
     struct workload workload;
     suite_workload_open(&workload, suite, CAMSIEVE_FORMAT_JPEG, width, height);
-    suite_workload_set_chain(&workload, suite, CALL_CHAIN, 1, CAMSIEVE_FORMAT_YUYV);
+    if (shows_person)
+        workload_show_person(&workload);
+    suite_workload_set_chain(&workload, suite, chain, 1, CAMSIEVE_FORMAT_YUYV);
     struct comparison comparison = {.suite = suite, .name = where};
     const struct figure *frame_ms = comparison_add_engine(&comparison, &workload, ZERO_COPY);
     comparison_run(&comparison, ENTRY_MS);
-    results_check(suite, (struct check){where, "ms a frame", *frame_ms, .measure = VALUE_AT_MOST,
-                                        at_most_ms});
+    check.ours = *frame_ms;
+    results_check(suite, check);
     suite_workload_close(&workload);
 }
 
@@ -50,13 +61,14 @@ static void check_frame_time(struct suite *suite, const char *where, int width, 
 struct setup {
     bool is_cuda;
     int skipped;
+    const char *chain;
 };
 
 static struct setup choose_setup(struct suite *suite)
 {
     if (!suite->engines.pinned.engine && suite->shrink > 1)
-        return (struct setup){.is_cuda = false};
-    return (struct setup){true, results_cuda_note(suite)};
+        return (struct setup){.is_cuda = false, .chain = STUDIO};
+    return (struct setup){true, results_cuda_note(suite), STUDIO};
 }
 
 /* `windows` is the option that opens them or not. */
@@ -67,7 +79,7 @@ static struct outcome send_to_y4m(struct suite *suite, struct setup setup, const
     snprintf(count, sizeof count, "%d", frames);
     return convert(suite, frames, DISCARD,
                    WORDS("./camsieve", "-b", setup.is_cuda ? "cuda" : "cpu", clip->path, "--loop",
-                         "-n", count, "-f", CALL_CHAIN, "-o", "-", "--view=single", windows,
+                         "-n", count, "-f", setup.chain, "-o", "-", "--view=single", windows,
                          "--stats", STATS_FILE));
 }
 
@@ -105,6 +117,20 @@ static void check_cpu_times(struct suite *suite, struct setup setup)
     check_cpu_time(suite, setup, &clip, "--fullscreen",
                    (struct check){"The same, and one 960x540 window", .target = 4});
     screen_stop(server);
+    unlink(clip.path);
+}
+
+static void check_person_cpu_time(struct suite *suite, struct setup setup)
+{
+    struct clip clip = clip_named(suite, "person.avi");
+    setup.chain = CALL;
+    if (!setup.skipped)
+        setup.skipped = results_model_note(suite);
+    if (!setup.skipped)
+        clip_write_person_mjpeg(&clip);
+    check_cpu_time(
+        suite, setup, &clip, "--headless",
+        (struct check){"Whole process, 1080p MJPEG of a person, call, to Y4M", .target = 1.5});
     unlink(clip.path);
 }
 
@@ -159,9 +185,11 @@ static void check_4k60(struct suite *suite, struct setup setup)
 
 void part_call_gpu(struct suite *suite)
 {
-    check_frame_time(suite, "CUDA, 1080p JPEG, studio, to YUYV", 1920, 1080, 0.5);
-    check_frame_time(suite, "CUDA, 4K JPEG, studio, to YUYV", 3840, 2160, 1.3);
+    check_frame_time(suite, "CUDA, 1080p JPEG, studio, to YUYV", STUDIO, 1920, 1080, 0.5);
+    check_frame_time(suite, "CUDA, 4K JPEG, studio, to YUYV", STUDIO, 3840, 2160, 1.3);
+    check_frame_time(suite, "CUDA, 1080p JPEG of a person, call, to YUYV", CALL, 1920, 1080, 1);
     struct setup setup = choose_setup(suite);
     check_cpu_times(suite, setup);
+    check_person_cpu_time(suite, setup);
     check_4k60(suite, setup);
 }

@@ -11,18 +11,23 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define MESSAGES_FILE "messages"
 
+#define NO_INPUT (-1)
+
 /* It returns an errno value. */
-static int spawn(const char *program, const char *const words[], int output_fd,
+static int spawn(const char *program, const char *const words[], int input_fd, int output_fd,
                  const char *messages, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
+        (input_fd == NO_INPUT
+             ? posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)
+             : posix_spawn_file_actions_adddup2(&actions, input_fd, STDIN_FILENO)) ||
         posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO) ||
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600))
@@ -32,14 +37,20 @@ static int spawn(const char *program, const char *const words[], int output_fd,
     return error;
 }
 
-static int explain_failure(struct suite *suite, const char *program)
+void child_last_message(char line[LAST_MESSAGE_BYTES])
 {
-    char last_line[256] = "no message";
+    strcpy(line, "no message");
     FILE *file = fopen(MESSAGES_FILE, "re");
-    while (file && fscanf(file, " %255[^\n]", last_line) == 1)
+    while (file && fscanf(file, " %255[^\n]", line) == 1)
         continue;
     if (file)
         fclose(file);
+}
+
+static int explain_failure(struct suite *suite, const char *program)
+{
+    char last_line[LAST_MESSAGE_BYTES];
+    child_last_message(last_line);
     return results_fault(suite, "FAILED: %s: %s", program, last_line);
 }
 
@@ -124,7 +135,7 @@ static int press_until_end(struct suite *suite, pid_t child, const char *keys)
         pid_t tool;
         int status;
         int error = spawn("xdotool", WORDS("xdotool", "mousemove", "200", "200", "key", key),
-                          STDERR_FILENO, DISCARD, &tool);
+                          NO_INPUT, STDERR_FILENO, DISCARD, &tool);
         if (error)
             return results_note(suite, "cannot start xdotool: %s", strerror(error));
         if (waitpid(tool, &status, 0) < 0 || status != 0)
@@ -150,8 +161,8 @@ static struct outcome run(struct suite *suite, const char *output, const char *c
 
     pid_t child;
     int64_t start_ns = clock_now_ns();
-    int error =
-        spawn(words[0][0] == '.' ? in_kit : words[0], words, output_fd, MESSAGES_FILE, &child);
+    int error = spawn(words[0][0] == '.' ? in_kit : words[0], words, NO_INPUT, output_fd,
+                      MESSAGES_FILE, &child);
     close(output_fd);
     struct outcome outcome = {0};
     if (!error && attendance.watches_cpu)
@@ -188,6 +199,19 @@ struct outcome child_press_keys(struct suite *suite, const char *const words[], 
     return run(suite, DISCARD, words, (struct attendance){.keys = keys});
 }
 
+int child_converse(const char *const words[], pid_t *child, FILE **talk)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
+        !(*talk = fdopen(ends[0], "r")))
+        die("cannot make a pair of sockets: %s", strerror(errno));
+    int error = spawn(words[0], words, ends[1], ends[1], MESSAGES_FILE, child);
+    close(ends[1]);
+    if (error)
+        *child = 0;
+    return error;
+}
+
 int screen_start(struct suite *suite, const char *size, pid_t *server)
 {
     char screen[32];
@@ -197,7 +221,7 @@ int screen_start(struct suite *suite, const char *size, pid_t *server)
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         die("cannot make a pipe: %s", strerror(errno));
-    int error = spawn(words[0], words, ends[1], MESSAGES_FILE, server);
+    int error = spawn(words[0], words, NO_INPUT, ends[1], MESSAGES_FILE, server);
     close(ends[1]);
     FILE *pipe = fdopen(ends[0], "r");
     char display[16] = ":";

@@ -31,6 +31,14 @@ struct outcome child_watch(struct suite *suite, const char *const words[]);
 /* The same for a program with windows, while xdotool presses one of `keys` each second, in turn. */
 struct outcome child_press_keys(struct suite *suite, const char *const words[], const char *keys);
 
+/* Start a program whose input and output are both *talk. It returns an errno value. The caller
+ * closes *talk, and waits for the child. */
+int child_converse(const char *const words[], pid_t *child, FILE **talk);
+
+/* The last line that the latest program wrote to standard error. */
+enum { LAST_MESSAGE_BYTES = 256 };
+void child_last_message(char line[LAST_MESSAGE_BYTES]);
+
 /* Start an X server with a screen of this size, such as "1920x1080", and set DISPLAY. It returns a
  * note's number, or 0. */
 int screen_start(struct suite *suite, const char *size, pid_t *server);

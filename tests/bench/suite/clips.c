@@ -1,5 +1,6 @@
 #include "clips.h"
 
+#include "person.h"
 #include "source/demo/scene.h"
 #include "suite.h"
 
@@ -18,11 +19,9 @@ static void check(const struct clip *clip, int status)
         die("%s: %s", clip->path, av_err2str(status));
 }
 
-void clip_write_mjpeg(const struct clip *clip, struct jpeg_style style)
+/* It frees the frames. */
+static void write_avi(const struct clip *clip, struct coded_frame frames[DRAWN_FRAMES])
 {
-    struct coded_frame frames[DRAWN_FRAMES];
-    if (!demo_jpegs_make(frames, DRAWN_FRAMES, clip->width, clip->height, style))
-        die("out of memory");
     AVFormatContext *file;
     check(clip, avformat_alloc_output_context2(&file, NULL, "avi", NULL));
     AVStream *stream = avformat_new_stream(file, NULL);
@@ -49,6 +48,21 @@ void clip_write_mjpeg(const struct clip *clip, struct jpeg_style style)
     av_packet_free(&packet);
     avformat_free_context(file);
     coded_frames_free(frames, DRAWN_FRAMES);
+}
+
+void clip_write_mjpeg(const struct clip *clip, struct jpeg_style style)
+{
+    struct coded_frame frames[DRAWN_FRAMES];
+    if (!demo_jpegs_make(frames, DRAWN_FRAMES, clip->width, clip->height, style))
+        die("out of memory");
+    write_avi(clip, frames);
+}
+
+void clip_write_person_mjpeg(const struct clip *clip)
+{
+    struct coded_frame frames[DRAWN_FRAMES];
+    person_jpegs_make(frames, DRAWN_FRAMES, clip->width, clip->height);
+    write_avi(clip, frames);
 }
 
 /* ---- Y4M ---- */

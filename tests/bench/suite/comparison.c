@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "bench/report.h"
 #include "options/bench_formats.h"
+#include "pictures.h"
 
 /* A mean that is rounded another way moves each gradient by up to 4, and so the magnitude by 6. */
 enum { MAX_PEER_DIFFERENCE = 8 };
@@ -22,7 +23,8 @@ void suite_workload_set_chain(struct workload *workload, const struct suite *sui
 {
     struct workload_spec *spec = &workload->spec;
     camsieve_chain_release(spec->chain);
-    if (camsieve_chain_parse(chain, &spec->chain, NULL) != CAMSIEVE_OK)
+    camsieve_chain_options options = pictures_chain_options(suite);
+    if (camsieve_chain_parse_with(chain, &options, &spec->chain, NULL) != CAMSIEVE_OK)
         die("%s: %s", chain, camsieve_last_error());
     spec->output_count = output_count;
     for (int i = 0; i < output_count; i++)
@@ -135,7 +137,7 @@ static void record_peer(const struct comparison *comparison, struct entry *entry
 
 void comparison_run(struct comparison *comparison, int entry_ms)
 {
-    struct bench_case *cases[MAX_ENTRIES];
+    struct bench_case *cases[MAX_ENTRIES + 1];
     bool could_start[MAX_ENTRIES];
     int count = comparison->count;
     for (int i = 0; i < count; i++) {
@@ -143,7 +145,9 @@ void comparison_run(struct comparison *comparison, int entry_ms)
         could_start[i] = !cases[i]->problem[0];
     }
     int64_t entry_ns = entry_ms * NS_PER_MS / comparison->suite->shrink / comparison->suite->shrink;
-    time_interleaved(cases, count, entry_ns, clock_now_ns() + 2 * count * entry_ns);
+    cases[count] = comparison->guest;
+    int with_guest = count + (comparison->guest != NULL);
+    time_interleaved(cases, with_guest, entry_ns, clock_now_ns() + 2 * with_guest * entry_ns);
     for (int i = 0; i < count; i++) {
         struct entry *entry = &comparison->entries[i];
         (entry->peer_file ? record_peer : record_engine)(comparison, entry, could_start[i]);

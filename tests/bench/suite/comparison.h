@@ -15,7 +15,8 @@ enum { MAX_ENTRIES = 6 };
 /* Start from {.suite = ..., .name = ...}. */
 struct comparison {
     struct suite *suite;
-    const char *name, *kind; /* for the JSON; the kind may be NULL */
+    const char *name, *kind;  /* for the JSON; the kind may be NULL */
+    struct bench_case *guest; /* takes turns too, but is left to the caller; may be NULL */
     int count;
     struct entry {
         const char *peer_file; /* NULL for camsieve */

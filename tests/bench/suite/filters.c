@@ -1,6 +1,7 @@
 /* Every filter and preset on BGR frames at 1080p. */
 #include "command/presets.h"
 #include "comparison.h"
+#include "person.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -70,6 +71,19 @@ static const struct worst_case {
     {"mosaic", "mosaic=256", NULL},
     {"pixelate", "pixelate=2", "pixelize=2:2"},
     {"pixelate", "pixelate=256", "pixelize=256:256"},
+    {"portrait", "portrait=1", NULL},
+    {"portrait", "portrait=100", NULL},
+    {"backdrop", "backdrop=room.png", NULL},
+    {"overlay", "overlay=logo.png:0:0:100", NULL},
+};
+
+/* These are timed on the drawn person, since noise would give them nothing to find. */
+static const struct seeing_filter {
+    const char *name;
+    bool needs_model;
+} seeing_filters[] = {
+    {"portrait", true}, {"backdrop", true}, {"matte", true},
+    {"follow", true},   {"denoise", false}, {"autolight", false},
 };
 
 enum kind { DEFAULT, WORST, PRESET };
@@ -149,7 +163,7 @@ static const char *counterpart_of(const char *filter)
 struct survey {
     struct suite *suite;
     subject_timer *timer;
-    struct workload workload;
+    struct workload noise, person;
 };
 
 static void time_subject(struct survey *survey, struct subject subject)
@@ -160,20 +174,36 @@ static void time_subject(struct survey *survey, struct subject subject)
     const char *only = getenv("ONLY");
     if (only && !strstr(where, only))
         return;
-    suite_workload_set_chain(&survey->workload, survey->suite, subject.chain, 1,
-                             CAMSIEVE_FORMAT_AUTO);
+    struct workload *workload = &survey->noise;
+    struct figure none = {0};
+    for (size_t i = 0; i < sizeof seeing_filters / sizeof *seeing_filters; i++) {
+        if (!strstr(subject.chain, seeing_filters[i].name))
+            continue;
+        workload = &survey->person;
+        if (seeing_filters[i].needs_model)
+            none.skipped = results_model_note(survey->suite);
+    }
+    if (none.skipped) {
+        results_check(survey->suite,
+                      (struct check){where, "ms", none, .measure = VALUE_AT_MOST, NO_TARGET});
+        return;
+    }
+    suite_workload_set_chain(workload, survey->suite, subject.chain, 1, CAMSIEVE_FORMAT_AUTO);
     struct comparison comparison = {
         .suite = survey->suite, .name = subject.name, .kind = kind_names[subject.kind]};
-    survey->timer(&comparison, &survey->workload, &subject, where);
+    survey->timer(&comparison, workload, &subject, where);
 }
 
 static void time_filter(struct survey *survey, const char *name)
 {
-    const struct workload_spec *spec = &survey->workload.spec;
+    const struct workload_spec *spec = &survey->noise.spec;
     bool is_crop = strcmp(name, "crop") == 0;
     char crop[48];
     snprintf(crop, sizeof crop, "crop=%d:%d", spec->width * 2 / 3, spec->height * 2 / 3);
-    const char *chain = is_crop ? crop : strcmp(name, "lut") == 0 ? "lut=33.cube" : name;
+    const char *chain = is_crop                        ? crop
+                        : strcmp(name, "lut") == 0     ? "lut=33.cube"
+                        : strcmp(name, "overlay") == 0 ? "overlay=logo.png"
+                                                       : name;
     time_subject(survey, (struct subject){DEFAULT, name, chain, counterpart_of(name)});
 
     snprintf(crop, sizeof crop, "crop=%d:%d:1:1", spec->width - 1, spec->height - 1);
@@ -190,13 +220,16 @@ static void time_all(struct suite *suite, subject_timer *timer)
     write_cube("33.cube", 33);
     write_cube("65.cube", 65);
     struct survey survey = {.suite = suite, .timer = timer};
-    suite_workload_open(&survey.workload, suite, CAMSIEVE_FORMAT_BGR, 1920, 1080);
+    suite_workload_open(&survey.noise, suite, CAMSIEVE_FORMAT_BGR, 1920, 1080);
+    suite_workload_open(&survey.person, suite, CAMSIEVE_FORMAT_BGR, 1920, 1080);
+    workload_show_person(&survey.person);
     for (int i = 0; camsieve_filter_at(i); i++)
         time_filter(&survey, camsieve_filter_at(i)->name);
     for (int i = 0; i < preset_count(); i++)
         time_subject(&survey,
                      (struct subject){PRESET, preset_at(i)->name, preset_at(i)->chain, NULL});
-    suite_workload_close(&survey.workload);
+    suite_workload_close(&survey.noise);
+    suite_workload_close(&survey.person);
 }
 
 void part_filters_cpu(struct suite *suite)

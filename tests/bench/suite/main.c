@@ -28,6 +28,7 @@ static const struct part {
     {"live", part_live},
     {"decoding", part_decoding},
     {"call-cpu", part_call_cpu},
+    {"people-cpu", part_people_cpu},
     {"call-gpu", part_call_gpu},
     {"filters-cpu", part_filters_cpu},
     {"filters-gpu", part_filters_gpu},

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "bench/gpus.h"
 #include "bench/host.h"
+#include "net/locate.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -66,6 +67,13 @@ int results_cuda_note(struct suite *suite)
 {
     return suite->engines.pinned.engine ? 0
                                         : results_note(suite, "%s", suite->engines.cuda_problem);
+}
+
+int results_model_note(struct suite *suite)
+{
+    char folder[PATH_MAX];
+    return model_locate(folder) == CAMSIEVE_OK ? 0
+                                               : results_note(suite, "%s", camsieve_last_error());
 }
 
 static json_t *value_json(struct figure figure)

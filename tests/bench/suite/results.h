@@ -34,6 +34,9 @@ int results_fault(struct suite *suite, const char *format, ...) FORMAT(2);
 /* The note that says why there is no CUDA, or 0 if there is. */
 int results_cuda_note(struct suite *suite);
 
+/* Likewise for the person model. */
+int results_model_note(struct suite *suite);
+
 /* A result for the caller to add to. It has the fields of one from --bench, null unless given here.
  */
 json_t *results_add(struct suite *suite, const char *name, const char *backend,

@@ -29,6 +29,7 @@ void part_gpu_process(struct suite *suite);
 void part_live(struct suite *suite);
 void part_decoding(struct suite *suite);
 void part_call_cpu(struct suite *suite);
+void part_people_cpu(struct suite *suite);
 void part_call_gpu(struct suite *suite);
 void part_filters_cpu(struct suite *suite);
 void part_filters_gpu(struct suite *suite);
