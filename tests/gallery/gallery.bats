@@ -22,7 +22,20 @@ gallery() {
 @test "the page's pictures are all there, none is left over, and they are small" {
     grep -oE 'images/gallery/[^)]+' "$DOCS/gallery.md" | sort >named
     (cd "$DOCS" && printf '%s\n' images/gallery/*) | sort | diff named -
-    (($(cat "$DOCS"/images/gallery/* | wc -c) < 1000000))
+    (($(cat "$DOCS"/images/gallery/* | wc -c) < 1200000))
+}
+
+@test "each picture of the drawn people differs from its input" {
+    need_model
+    mkdir drawn
+    local names name
+    names=$(jq -r '.scenes | keys | join("|")' "$BATS_TEST_DIRNAME/examples.json")
+    gallery pictures drawn "^($names)$"
+    for name in ${names//|/ }; do
+        ffmpeg -v error -i "drawn/$name.jpg" -f rawvideo -pix_fmt gray - | split -b $((384 * 216)) - half
+        run -1 "$TOOLS/compare" halfaa halfab 255 0.8
+        [[ $output == *'largest difference'* ]]
+    done
 }
 
 @test "costs come from steady, verified results, each back end's from its own report" {

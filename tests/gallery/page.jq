@@ -24,7 +24,7 @@ def picture: "![\(.)](images/gallery/\(.).jpg)";
 def describe:
   ["`\(.usage)`", .help,
    (.arguments[] | "\(.name): \(.range)" + if .default then ", default \(.default)" else "" end),
-   ($examples[0][.name] // empty | "Shown: `\(.)`")]
+   ($examples[0].chains[.name] // empty | "Shown: `\(.)`")]
   | join("<br>");
 
 def kinds: reduce $filters[0][].kind as $kind ([]; if .[-1] == $kind then . else . + [$kind] end);
@@ -36,13 +36,14 @@ def kinds: reduce $filters[0][].kind as $kind ([]; if .[-1] == $kind then . else
 
 Every filter and preset on this frame of the demo. A filter is at its defaults unless its row shows a
 chain. [Filters](filters.md) defines the results, and [settings](settings.md) has your own presets.
+The filters for calls are shown on drawn people instead, with the input above the result.
 
 \("none" | picture)
 
 A cost is the median time for one 1920x1080 colour frame in `make bench-filters`, on CUDA and on one CPU
 thread. The worst case has the costliest arguments in range, but for two: `scale` costs in proportion to its
-result's pixels and is shown up to 4K, and `chromakey` is not timed with a picture behind. A figure whose rounds
-spread by more than a third is left out.
+result's pixels and is shown up to 4K, and `chromakey` is not timed with a picture behind. No cost includes
+decoding a video backdrop. A figure whose rounds spread by more than a third is left out.
 
 - GPU: \(.cuda.machine // "not measured")
 - CPU: \(.cpu.machine // "not measured")
