@@ -93,6 +93,15 @@ static bool explain_refusal(const struct demux *demux, const struct head *head, 
     return false;
 }
 
+/* FFmpeg doubts a JPEG that has anything after its end, as photographs often do, and an SVG without
+ * an XML declaration, as logos often are. NULL leaves the choice to it. */
+static const char *plain_format(const struct head *head)
+{
+    if (has_at(head, 0, "\xff\xd8\xff"))
+        return "jpeg_pipe";
+    return has_at(head, 0, "<svg") ? "svg_pipe" : NULL;
+}
+
 /* An FFmpeg status. */
 static int open_format(struct demux *demux, const struct head *head)
 {
@@ -103,10 +112,9 @@ static int open_format(struct demux *demux, const struct head *head)
         return AVERROR(ENOMEM);
     }
     demux->format->pb = demux->file;
-    /* FFmpeg doubts a JPEG that has anything after its end, and photographs often do. */
-    const bool is_jpeg_file = has_at(head, 0, "\xff\xd8\xff");
-    const int status = avformat_open_input(
-        &demux->format, "", is_jpeg_file ? av_find_input_format("jpeg_pipe") : NULL, &options);
+    const char *name = plain_format(head);
+    const int status =
+        avformat_open_input(&demux->format, "", name ? av_find_input_format(name) : NULL, &options);
     av_dict_free(&options);
     return status;
 }

@@ -171,11 +171,13 @@ static void an_svg_has_straight_colours(void **state)
 {
     if (!avcodec_find_decoder(AV_CODEC_ID_SVG))
         skip();
-    shell("echo '<?xml version=\"1.0\"?>\n"
-          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"48\" height=\"16\" fill=\"#646464\">"
+    shell("echo '<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"48\" height=\"16\" "
+          "fill=\"#646464\">"
           "<rect x=\"16\" width=\"16\" height=\"16\" opacity=\"0.5\"/>"
           "<rect x=\"32\" width=\"16\" height=\"16\"/></svg>' >a.svg");
     expect_bands("a.svg", 128);
+    shell("echo '<?xml version=\"1.0\"?>' | cat - a.svg >declared.svg");
+    expect_bands("declared.svg", 128);
 }
 
 static void an_opaque_picture_has_no_opacity(void **state)
