@@ -82,13 +82,11 @@ result() {
 
 @test "a picture that cannot be used gets one message" {
     key=chromakey=green:80:10:100
-    make_clip clip.mkv 3
     make_clip whole.png 1
     head -c 150 whole.png >cut.png
     echo words >notes.txt
     mkfifo pipe
     refuses 2 "'gren' is neither a colour nor a picture: No such file" -f $key:gren
-    refuses 2 'clip.mkv*is a video' -f $key:clip.mkv
     refuses 2 'cut.png*try another copy' -f $key:cut.png
     refuses 2 'notes.txt*is text' -f $key:notes.txt
     refuses 2 'a pipe' -f $key:pipe

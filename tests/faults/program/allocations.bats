@@ -143,6 +143,18 @@ converts() {
     converts in.png out.jpg -f invert
 }
 
+@test "an overlay with transparency" {
+    make_input in.y4m 1 -pix_fmt yuv420p
+    make_input logo.png 1 -vf format=rgba,colorchannelmixer=aa=0.5
+    converts in.y4m out.y4m -f overlay=../../logo.png
+}
+
+@test "a clip that loops behind a key" {
+    make_input in.y4m 3 -vf drawbox=c=0x00b140:t=fill -pix_fmt yuv420p
+    make_input clip.gif 2
+    converts in.y4m out.y4m -f chromakey=green:80:10:100:../../clip.gif
+}
+
 @test "a conversion while memory stays short" {
     write_config 'filter = lut=grade.cube'
     make_input in.jpg 1
