@@ -135,3 +135,19 @@ HAS_TYPE(camsieve_stream_reset, void (*)(camsieve_stream *));
 HAS_TYPE(camsieve_stream_run,
          camsieve_status (*)(camsieve_stream *, camsieve_chain *, camsieve_frame *, int64_t,
                              const camsieve_target *, int, camsieve_frame **));
+
+/* ---- Overlays, clips and the model ---- */
+
+FIELD(camsieve_clip, frame_at, 0,
+      camsieve_status (*)(void *, int64_t, int, int, camsieve_frame **, char *, size_t));
+FIELD(camsieve_clip, close, 8, void (*)(void *));
+FIELD(camsieve_clip, user, 16, void *);
+
+FIELD(camsieve_chain_options, read_overlay, 24,
+      camsieve_status (*)(void *, const char *, camsieve_frame **, camsieve_frame **, char *,
+                          size_t));
+FIELD(camsieve_chain_options, open_clip, 32,
+      camsieve_status (*)(void *, const char *, camsieve_clip *, char *, size_t));
+FIELD(camsieve_chain_options, model_dir, 40, const char *);
+HAS_TYPE(((camsieve_chain_options *)0)->read_overlay, camsieve_overlay_reader);
+HAS_TYPE(((camsieve_chain_options *)0)->open_clip, camsieve_clip_opener);
