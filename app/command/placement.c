@@ -68,13 +68,12 @@ int placement_earliest(const camsieve_pick stages[], int count, camsieve_pick en
     return count;
 }
 
-/* Before a look such as mosaic, follow would show a face in finer cells. */
 bool placement_belongs_before(camsieve_pick stage, camsieve_pick other)
 {
     enum layer layer = layer_of(stage);
     if (layer == NO_LAYER || layer == OVERLAY)
         return false;
-    return layer_of(other) > layer || (layer != FOLLOW && role_of(other) == CAMSIEVE_ROLE_LOOK);
+    return layer_of(other) > layer || role_of(other) == CAMSIEVE_ROLE_LOOK;
 }
 
 /* ---- Keys ---- */
@@ -96,8 +95,8 @@ static bool enters_before(camsieve_pick entering, const camsieve_pick rest[], in
     case AUTOLIGHT:
         return true;
     case FOLLOW:
-        return placement_belongs_before(entering, *rest) ||
-               (role_of(*rest) == CAMSIEVE_ROLE_LOOK && !has_geometry(rest, count));
+        return placement_belongs_before(entering, *rest) &&
+               (role_of(*rest) != CAMSIEVE_ROLE_LOOK || !has_geometry(rest, count));
     case NO_LAYER:
         return rank_in(looks, *rest) > rank_in(looks, entering) ||
                (placement_is_geometry(entering) && placement_draws(*rest));

@@ -19,7 +19,7 @@ bool placement_draws(camsieve_pick stage);
 int placement_earliest(const camsieve_pick stages[], int count, camsieve_pick entering);
 
 /* Whether it would spoil `other` by coming after it. Their order is denoise, autolight, follow,
- * backdrop, portrait, overlay; and all of those but follow and overlay come before the look. */
+ * backdrop, portrait, overlay; and all of those but overlay come before the look. */
 bool placement_belongs_before(camsieve_pick stage, camsieve_pick other);
 
 /* The place of a stage that a key adds. */

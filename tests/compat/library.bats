@@ -66,6 +66,7 @@ build() {
 
 @test "released chains keep their meaning, and every filter is on record" {
     local chains
+    need_model
     build shared cc "$RELEASED/client.c"
     cp "$RELEASED/film.cube" .
     mapfile -t chains < <(records chains | awk '{ print $1 }')

@@ -66,6 +66,7 @@ setup() {
 @test "the presets keep their names and keys" {
     sieve --list-presets --json | jq -r '.[:9] | map(.key + .name) | join(" ")' >presets
     [[ $(<presets) == '1edges 2studio 3golden 4noir 5comic 6pencil 7glow 8thermal 9privacy' ]]
+    sieve --list-presets --json | jq -e '.[9] | .name == "call" and .key == null'
 }
 
 @test "a saved config.ini opens whole, and stays as it is" {

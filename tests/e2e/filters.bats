@@ -24,18 +24,21 @@ result() {
 }
 
 @test "every filter and preset changes the picture, and the chain that it reports does the same" {
-    make_clip in.png 1 64x48 rgb24
-    sieve in.png -f none -o none.png
+    need_model
+    # Dim and noisy, with a person and something green.
+    "$TOOLS/figure" --frames 3 --light 0.35 --noise 4 far 128x96 >in.y4m
+    make_clip logo.png 1
+    sieve in.y4m -f none -o none.png
     printf 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n' >negative.cube
     sieve --list-filters --json | jq -r '.[].name
-        | {crop: "crop=9:7", lut: "lut=negative.cube"}[.] // .' >chains
+        | {crop: "crop=9:7", lut: "lut=negative.cube", overlay: "overlay=logo.png"}[.] // .' >chains
     sieve --list-presets --json | jq -r '.[].name' >>chains
-    (($(wc -l <chains) >= 44))
+    (($(wc -l <chains) >= 53))
     while read -r chain; do
         echo "$chain"
-        sieve in.png -f "$chain" -y -o a.png --stats s.json
+        sieve in.y4m -f "$chain" -y -o a.png --stats s.json
         run ! cmp -s none.png a.png
-        sieve in.png -f "$(jq -r .chain s.json)" --threads 1 -y -o b.png
+        sieve in.y4m -f "$(jq -r .chain s.json)" --threads 1 -y -o b.png
         cmp a.png b.png
     done <chains
 }
@@ -50,7 +53,7 @@ result() {
 
 @test "--list-filters has each kind once, and fits 80 columns" {
     sieve --list-filters >list
-    [[ $(grep '^[A-Z]' list | xargs) == 'Geometry: Colour: Neighbourhood: Looks: Keying:' ]]
+    [[ $(grep '^[A-Z]' list | xargs) == 'Geometry: Colour: Neighbourhood: Looks: Keying: Calls:' ]]
     run ! grep -E '.{81}' list
     sieve --list-filters --json | jq -e '.[] | select(.name == "hue") | .kind == "Colour"'
 }
@@ -103,12 +106,14 @@ result() {
 }
 
 @test "stepping through every preset during a live recording neither stalls nor leaks" {
+    need_model
     mkdir -p "$XDG_CONFIG_HOME/camsieve"
     make_card 16 8
     printf '[presets]\nown = scale=80:44,chromakey=green:80:10:100:%s\n' "$PWD/card.png" \
         >"$XDG_CONFIG_HOME/camsieve/config.ini"
-    # Its own preset is all set-up, which the others keep.
-    sieve --list-presets --json | jq -r '.[-1].chain as $own | (.[:-1][] | "\($own),\(.chain)"), $own' >chains
+    # Its own preset is all set-up, which the others keep, and so is call from the first round on.
+    sieve --list-presets --json | jq -r 'map(.chain) | .[-1] as $own | "\($own),\(.[-2])" as $call
+        | .[:-2] as $looks | ($own, $call, $call) as $kept | "\($kept),\($looks[])", $call, $call' >chains
     start_display
     start_app --demo -s 160x90 -f own -o recording.mkv
 
@@ -118,15 +123,15 @@ result() {
     holds_no_more() { (($(count task) <= threads && $(count fd) <= descriptors)); }
     wait_until holds_frames recording.mkv 1
     for round in 1 2 3; do
-        xdotool key --delay 60 --repeat 10 --repeat-delay 60 Right
-        wait_until has_stepped $((round * 10))
+        xdotool key --delay 60 --repeat 11 --repeat-delay 60 Right
+        wait_until has_stepped $((round * 11))
         wait_until has_grown "$(stat -c %s recording.mkv)"
         ((round > 1)) || threads=$(count task) descriptors=$(count fd)
     done
     wait_until holds_no_more
     wait_until holds_frames recording.mkv $(($(frame_count recording.mkv) + 3))
     quit_app
-    has_said_about chain "$(cat chains chains chains | paste -sd '|')"
+    has_said_about chain "$(paste -sd '|' chains)"
     plays_cleanly recording.mkv
     [[ $(probe recording.mkv stream=width,height) == 80,44 ]] # it keeps its first size
 }

@@ -50,10 +50,10 @@ need_font() {
     xdotool key 0
     shows_card Result bgr24 none
     (($(windows Result | wc -l) == 3))
-    xdotool key 9 Right Right Left
+    xdotool key 8 Right 1 Right Left
     shows_card Sobel gray grey,box=3,sobel
     wait_until has_said_about chain "none|$("$CAMSIEVE" --list-presets --json |
-        jq -r '[.[8, 0, 1, 0].chain] | join("|")')"
+        jq -r '[.[7, 8, 0, 1, 0].chain] | join("|")')"
     [[ $(places) == "$before" ]]
     xdotool key Escape
     app_exits_with 0

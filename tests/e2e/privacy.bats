@@ -78,7 +78,7 @@ teardown() {
 
 @test "with several layouts, a key has one meaning" {
     need_tools setxkbmap
-    start_app card.png
+    start_app card.png --model-dir nowhere # so that a, for follow, changes nothing
     xdotool key shift # the server gives xdotool's keyboard its own layout at its first key
     setxkbmap us,fr
     xdotool key 38 47 42 # by key code: a and ; which are q and m in French, then g

@@ -87,7 +87,7 @@ fault() {
     sieve in.y4m -o out.y4m -n 20 2>log
     [[ $(frame_count out.y4m) == 5 && ! -s log ]]
     sieve --headless -n 1 --stats - | jq -e '.width == 32'
-    sieve --list-presets | jq -e 'length == 9'
+    sieve --list-presets | jq -e 'length == 10'
 }
 
 @test "a default input yields to INPUT and --demo, and a default headless to --view" {
@@ -105,7 +105,7 @@ fault() {
     mv "$FOLDER/green.jpg" "$FOLDER/green"
     configure '[presets]\nfilm = Flip , LUT = a\\,b.cube\nplain = chromakey=blue:80:10:100: #00ff00
         file = chromakey=blue:80:10:100:./green\nagain = film\n'
-    sieve --list-presets --json | jq -e '.[9:] | map(.name) == ["film", "plain", "file", "again"]
+    sieve --list-presets --json | jq -e '.[10:] | map(.name) == ["film", "plain", "file", "again"]
         and .[0].key == null and .[1].chain == "chromakey=blue:80:10:100:green"
         and (.[2].chain | endswith("/camsieve/./green")) and .[3].chain == .[0].chain'
     sieve in.y4m -f film -o film.png

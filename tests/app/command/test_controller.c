@@ -95,8 +95,9 @@ static void a_burst_of_commands_is_not_filtered_one_by_one(void **state)
 
 static void a_refused_chain_is_not_what_later_commands_build_on(void **state)
 {
-    static const camsieve_preset own[] = {{.name = "wide", .chain = "crop=999:9"}};
-    presets_set_own(own, 1);
+    static const camsieve_preset own[] = {{.name = "plain", .chain = "invert"},
+                                          {.name = "wide", .chain = "crop=999:9"}};
+    presets_set_own(own, 2);
     start("grey");
     submit("step look -1");
     submit("toggle stage sobel");

@@ -119,11 +119,23 @@ static void check_filtering(camsieve_engine *engine)
     camsieve_chain_release(chain);
 }
 
+static camsieve_status read_pixel(void *pixel, const char *name, camsieve_frame **frame,
+                                  char *problem, size_t problem_size)
+{
+    (void)name, (void)problem, (void)problem_size;
+    return camsieve_frame_wrap(CAMSIEVE_FORMAT_GREY, 1, 1, (uint8_t *[]){pixel}, (size_t[]){1},
+                               NULL, NULL, frame);
+}
+
 int main(int argc, char *argv[])
 {
     for (int i = 1; i < argc; i++) {
+        uint8_t pixel = 0;
+        camsieve_chain_options options = CAMSIEVE_CHAIN_OPTIONS_INIT;
+        options.read_picture = read_pixel;
+        options.user = &pixel;
         camsieve_chain *chain;
-        EXPECT(camsieve_chain_parse(argv[i], &chain, NULL) == CAMSIEVE_OK);
+        EXPECT(camsieve_chain_parse_with(argv[i], &options, &chain, NULL) == CAMSIEVE_OK);
         puts(camsieve_chain_text(chain));
         camsieve_chain_release(chain);
     }
