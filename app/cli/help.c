@@ -21,6 +21,7 @@ static const char settings[] =
 static const char examples[] =
     "Examples:\n"
     "  camsieve                                 the camera, in four live windows\n"
+    "  camsieve -f call -o virtual              feed video calls, the room blurred\n"
     "  camsieve -f mirror,box=9 -o take.mp4     watch and record\n"
     "  camsieve clip.mov -f sobel -o edges.mkv  convert a file at full speed\n"
     "\n"
@@ -30,6 +31,12 @@ void help_describe(int used, const char *text)
 {
     if (used > HELP_COLUMN - 2) {
         putchar('\n');
+        used = 0;
+    }
+    enum { ROOM = LINE_COLUMNS - HELP_COLUMN };
+    for (const char *space; strlen(text) > ROOM && (space = memrchr(text, ' ', ROOM + 1));) {
+        printf("%*s%.*s\n", HELP_COLUMN - used, "", (int)(space - text), text);
+        text = space + 1;
         used = 0;
     }
     printf("%*s%s\n", HELP_COLUMN - used, "", text);

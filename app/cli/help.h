@@ -7,7 +7,7 @@ void help_print(void);
 enum { HELP_COLUMN = 24, LINE_COLUMNS = 80 };
 
 /* Print `text` at HELP_COLUMN of a line of which `used` columns are filled, or of the next line if
- * they are too many. */
+ * they are too many. It is wrapped to LINE_COLUMNS. */
 void help_describe(int used, const char *text);
 
 #endif
