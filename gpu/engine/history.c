@@ -11,7 +11,7 @@ enum { PAST, PRESENT, SPARE, ROLES };
 /* A history that plans do without is kept for this long, as for a stage that is switched off and
  * on again. A stream keeps only so many of those, for its time may stand still. */
 static const uint64_t IDLE_NS = 2000000000;
-enum { MAX_IDLE = 4 };
+enum { MAX_IDLE = 6 };
 
 struct history {
     struct history *next;

@@ -69,7 +69,7 @@ OP void noise_level_at(const struct task *task, int x, int y)
     for (int step = 8 * NOISE_ONE; step > 0; step /= 2)
         if (2 * probes_below(&task->in, noise + step) < readings)
             noise += step;
-    short_row(&task->out[0], y)[x] = (int16_t)max_int(noise, NOISE_ONE / 2);
+    short_row(&task->out[0], y)[x] = (int16_t)noise;
 }
 
 /* An element is a column of bytes, as high as a block. Its change goes into two planes: summed
@@ -107,8 +107,10 @@ OP void block_change_at(const struct task *task, int x, int y)
                                                (NOISE_ONE / NOISE_BLOCK_SIDE) / (end - first));
 }
 
-/* An element is a block. Its result is how much of the past to keep, in 1/256, repeated for each
- * byte of the block's width. aux: the noise, and the last result, for its age. */
+/* An element is a block. out[0] is the time that its mean reaches back, which starts short after a
+ * movement and then grows: the plain mean of the frames since is the cleanest there is. out[1] is
+ * how much of the past to keep, in 1/256, repeated for each byte of the block's width.
+ * aux: the noise, and the past of out[0]. */
 OP void stillness_at(const struct task *task, int x, int y)
 {
     const struct image *changes = &task->in;
@@ -119,13 +121,18 @@ OP void stillness_at(const struct task *task, int x, int y)
                          max_int(short_row(changes, max_int(y - 1, 0))[x],
                                  short_row(changes, min_int(y + 1, changes->height - 1))[x]));
     float change = (float)max_int(row[x], (row[x] + nearby) / 2);
-    float in_noises = change / (float)*short_row(&task->aux[0], 0);
-    float stillness = clamp_float(2.3F + strength - in_noises, 0, 1);
-    uint8_t keep =
-        (uint8_t)(int)(255 * stillness * decay(task->elapsed_s, 0.01F + 0.45F * strength));
+    float in_noises = change / (float)max_int(*short_row(&task->aux[0], 0), 1);
+    float stillness =
+        task->elapsed_s == NO_PAST ? 0 : clamp_float(2.1F + strength - in_noises, 0, 1);
 
-    const int block_bytes = task->out[0].width / across;
-    uint8_t *out = image_row(&task->out[0], y) + x * block_bytes;
+    float longest_s = 0.01F + 0.8F * strength;
+    float span_s =
+        stillness * min_float(field_row(&task->aux[1], y)[x] + task->elapsed_s, longest_s);
+    field_row(&task->out[0], y)[x] = span_s;
+    uint8_t keep = (uint8_t)(int)(255 * stillness * span_s / (span_s + task->elapsed_s));
+
+    const int block_bytes = task->out[1].width / across;
+    uint8_t *out = image_row(&task->out[1], y) + x * block_bytes;
     for (int channel = 0; channel < block_bytes; channel += NOISE_BLOCK_SIDE)
         for (int i = 0; i < NOISE_BLOCK_SIDE; i++)
             out[channel + i] = keep;
@@ -135,15 +142,15 @@ OP void stillness_at(const struct task *task, int x, int y)
  * so beyond a limit the past fades out here too. Further aux: the stillness, and the noise. */
 OP void denoise_at(const struct task *task, int x, int y)
 {
-    const uint8_t limit = (uint8_t)(1 + 3 * *short_row(&task->aux[2], 0) / NOISE_ONE);
+    const uint8_t limit = (uint8_t)(4 * *short_row(&task->aux[2], 0) / NOISE_ONE);
     uint8_t now = image_row(&task->in, y)[x];
     uint8_t past = image_row(&task->aux[0], y)[x];
     uint8_t apart = (uint8_t)(max_byte(now, past) - min_byte(now, past));
     uint8_t twice = (uint8_t)(2 * limit);
     uint8_t believed = min_byte(apart, (uint8_t)(twice - min_byte(apart, twice)));
-    image_row(&task->out[0], y)[x] =
-        mix_with_past(now, (uint8_t)(past > now ? now + believed : now - believed),
-                      image_row(&task->aux[1], y / NOISE_BLOCK_SIDE)[x]);
+    uint8_t keep = image_row(&task->aux[1], y / NOISE_BLOCK_SIDE)[x];
+    uint8_t step = (uint8_t)((uint16_t)(believed * keep + 128) >> 8);
+    image_row(&task->out[0], y)[x] = (uint8_t)(past > now ? now + step : now - step);
 }
 
 #endif

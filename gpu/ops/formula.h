@@ -101,13 +101,4 @@ OP float decay(float elapsed_s, float time_constant_s)
     return left;
 }
 
-/* The level that lies `keep` / 256 of the way from `now` to `past`. It rounds towards `now`, so a
- * remainder of the past can never stay for good. */
-OP uint8_t mix_with_past(uint8_t now, uint8_t past, uint8_t keep)
-{
-    uint8_t low = min_byte(now, past);
-    return (uint8_t)(now + ((uint16_t)((past - low) * keep) >> 8) -
-                     ((uint16_t)((now - low) * keep) >> 8));
-}
-
 #endif

@@ -121,9 +121,15 @@ OP void refine_at(const struct task *task, int x, int y)
     struct bgr c = load_bgr(image_row(&task->in, y), x);
     float level = fit[FIT_B] * (float)c.b + fit[FIT_G] * (float)c.g + fit[FIT_R] * (float)c.r +
                   fit[FIT_OFFSET];
-    image_row(&task->out[0], y)[x] =
-        mix_with_past(clamp_byte((int)(level + 0.5F)), image_row(&task->aux[2], y)[x],
-                      kept_after(task, image_row(&task->aux[1], y)[x]));
+    uint8_t past = image_row(&task->aux[2], y)[x];
+    uint8_t keep = kept_after(task, image_row(&task->aux[1], y)[x]);
+
+    /* Where nothing moves, a small disagreement with the past changes nothing at all. */
+    enum { PLAY = 12 };
+    int now = clamp_byte((int)(level + 0.5F));
+    int play = PLAY * keep >> 8;
+    now += clamp_int(past - now, -play, play);
+    image_row(&task->out[0], y)[x] = mix_with_past((uint8_t)now, past, keep);
 }
 
 #endif

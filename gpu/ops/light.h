@@ -80,7 +80,7 @@ OP float metered_level(const struct image *rows)
 /* The gain that lifts this level to a bright one. It fades out towards WELL_LIT. */
 OP float wanted_gain(float level)
 {
-    const float bright = 172, most_gain = 11, fade_levels = 36;
+    const float bright = 188, most_gain = 13, fade_levels = 36;
     float gain =
         min_float(bright * (255 - level) / (max_float(level, 1) * (255 - bright)), most_gain);
     return 1 + (gain - 1) * clamp_float((WELL_LIT - level) / fade_levels, 0, 1);

@@ -7,7 +7,7 @@
 #include "ops/pass.h"
 
 /* Where nothing moves, the mask is a mean over about this long. */
-#define MASK_MEMORY_S 0.35F
+#define MASK_MEMORY_S 0.5F
 
 /* A change of up to STILL_CHANGE levels is noise. From MOVED_CHANGE on, the past counts nothing. */
 enum { STILL_CHANGE = 6, MOVED_CHANGE = 14 };
@@ -35,6 +35,15 @@ OP void expose_at(const struct task *task, int x, int y)
     image_row(&task->out[0], y)[x] = clamp_byte((image_row(&task->in, y)[x] * gain + 128) >> 8);
 }
 
+/* The level that lies `keep` / 256 of the way from `now` to `past`. It rounds towards `now`, so a
+ * remainder of the past can never stay for good. */
+OP uint8_t mix_with_past(uint8_t now, uint8_t past, uint8_t keep)
+{
+    uint8_t low = min_byte(now, past);
+    return (uint8_t)(now + ((uint16_t)((past - low) * keep) >> 8) -
+                     ((uint16_t)((now - low) * keep) >> 8));
+}
+
 /* How much of the past to keep, in 1/256, after a change of so many levels. */
 OP uint8_t kept_after(const struct task *task, int change)
 {
@@ -45,13 +54,14 @@ OP uint8_t kept_after(const struct task *task, int change)
 
 /* An element is a pixel. aux: the past of out[0], which is a mean over time like the mask. Against
  * that a slow drift adds up until it is seen, whereas from frame to frame it would pass for noise.
- * out[1] is the change. */
+ * out[1] is the change. It counts for less under the gain in aux 1, which has raised the noise. */
 OP void motion_at(const struct task *task, int x, int y)
 {
     struct bgr now = load_bgr(image_row(&task->in, y), x);
     struct bgr past = load_bgr(image_row(&task->aux[0], y), x);
     int change =
         max_int(max_int(abs_int(now.b - past.b), abs_int(now.g - past.g)), abs_int(now.r - past.r));
+    change = change * (int)(512 / (1 + *field_row(&task->aux[1], 0))) >> 8;
     uint8_t keep = kept_after(task, change);
     store_bgr(image_row(&task->out[0], y), x,
               make_bgr(mix_with_past(now.b, past.b, keep), mix_with_past(now.g, past.g, keep),

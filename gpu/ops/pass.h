@@ -32,7 +32,7 @@ enum pass_kind {
 };
 
 /* The outputs of PASS_EDGES, each of them optional. Other passes have only the first, but for
- * FORMULA_MOTION. */
+ * some formulas. */
 enum { EDGES_GREY, EDGES_BLURRED, EDGES_SOBEL, MAX_PASS_OUTPUTS };
 
 struct edges {

@@ -14,8 +14,9 @@ enum {
     MAX_MASK_PASSES = 48,
     MAX_PASSES = MAX_MASK_PASSES + CAMSIEVE_MAX_STAGES * MAX_PASSES_PER_STAGE +
                  MAX_OUTPUTS * MAX_PASSES_PER_TARGET,
-    MAX_ASSETS = 2 * CAMSIEVE_MAX_STAGES,    /* an overlay has two */
-    MAX_HISTORIES = CAMSIEVE_MAX_STAGES + 2, /* and so has the mask */
+    MAX_ASSETS = 2 * CAMSIEVE_MAX_STAGES,        /* an overlay has two */
+    MAX_HISTORIES = 2 * CAMSIEVE_MAX_STAGES + 2, /* so has denoise, and so has the mask */
+    /* Each history has a past, and its pass may have a second output. */
     MAX_PICTURES = 1 + MAX_PASSES + MAX_ASSETS + 2 * MAX_HISTORIES,
     INPUT_PICTURE = 0,
     NO_PICTURE = -1,

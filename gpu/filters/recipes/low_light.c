@@ -26,9 +26,14 @@ void recipe_denoise(struct planner *planner, const struct stage *stage)
                 table_shape(in.width * channels, down, 2 * sizeof(int16_t)), AUX(past));
     add_formula(planner, (struct formula){FORMULA_BLOCK_CHANGE, .across = across},
                 table_shape(across, down, sizeof(int16_t)), AUX(past));
-    int stillness = add_formula(
-        planner, (struct formula){FORMULA_STILLNESS, across, .with.strength = strength_of(stage)},
-        table_shape(across, down, (size_t)NOISE_BLOCK_SIDE * channels), AUX(noise, past));
+    const struct image spans = table_shape(across, down, sizeof(float));
+    int past_spans = planner_past(planner, spans);
+    add_formula(planner,
+                (struct formula){FORMULA_STILLNESS, across, .with.strength = strength_of(stage)},
+                spans, AUX(noise, past_spans));
+    planner_remember(planner, past_spans);
+    int stillness = planner_second_output(
+        planner, table_shape(across, down, (size_t)NOISE_BLOCK_SIDE * channels));
 
     planner->current = source;
     add_formula(planner, (struct formula){FORMULA_DENOISE, .across = in.width * channels}, in,

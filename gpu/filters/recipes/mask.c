@@ -57,12 +57,12 @@ static int add_surer_answer(struct planner *planner, const struct model *model, 
 
 /* From the current thumbnail: the largest change nearby, in the draft's size. The network's edge
  * moves some way around whatever has moved. */
-static int add_change(struct planner *planner)
+static int add_change(struct planner *planner, int gain)
 {
     planner_box(planner, (struct box){1, 1});
     int past = planner_past(planner, THUMBNAIL);
     add_formula(planner, (struct formula){FORMULA_MOTION, .across = NET_WIDTH}, THUMBNAIL,
-                AUX(past));
+                AUX(past, gain));
     planner_remember(planner, past);
     planner->current = planner_second_output(planner, table_shape(NET_WIDTH, NET_HEIGHT, 1));
     add_dilation(planner, 4);
@@ -104,7 +104,7 @@ void find_people(struct planner *planner, const struct model *model, unsigned tu
     planner->current = thumbnail;
     int fit = add_fit(planner, answer, gain);
     planner->current = exposed;
-    int change = add_change(planner);
+    int change = add_change(planner, gain);
 
     const struct image mask = table_shape(DRAFT_WIDTH, DRAFT_HEIGHT, 1);
     int past = planner_past(planner, mask);
