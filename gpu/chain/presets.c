@@ -5,7 +5,7 @@
 /* The program's keys 1 to 9 choose these in order, so a new one goes at the end. */
 static const camsieve_preset presets[] = {
     {"edges", "grey,box=3,sobel", "Edges, lightly smoothed"},
-    {"studio", "gamma=1.15,contrast=1.08,saturation=1.1,temperature=8,smooth=24",
+    {"studio", "brightness=-8,gamma=1.2,saturation=1.12,temperature=6,smooth=24",
      "For calls: brighter, with calmer skin"},
     {"golden", "saturation=1.15,gamma=1.08,vignette=45,temperature=35", "Warm evening light"},
     {"noir", "grey,vignette=70,contrast=1.35", "Black and white film"},
