@@ -69,8 +69,8 @@ ENGINE_FLAGS += $(call system_headers,$(call pkg_config,--cflags libjpeg))
 ENGINE_FLAGS += $(if $(filter -flto%,$(CFLAGS)),-fno-lto)
 JPEG_LIBS := $(or $(call pkg_config,--libs libjpeg),-ljpeg)
 ENGINE_LIBS := $(CUDA_LIBS) $(JPEG_LIBS) -pthread -lm -ldl
-# The row loops rely on the vectoriser, which needs -O3 and a square root that sets no errno.
-ROW_LOOP_FLAGS := -O3 -fno-math-errno
+# The row loops rely on the vectoriser, which needs -O3, and floats that neither set errno nor trap.
+ROW_LOOP_FLAGS := -O3 -fno-math-errno -fno-trapping-math
 
 # What one part of the tree adds to the flags, for the compiler and for clang-tidy alike.
 $(BUILD)/app/%: private PART_FLAGS = $(APP_FLAGS)

@@ -43,7 +43,7 @@ static __global__ void field_blur_kernel(task work)
 #pragma unroll
     for (int distance = 1; distance <= MAX_FIELD_REACH; distance++)
         if (distance <= blur.reach)
-            sum = field_blur_add(sum, sample(-distance), sample(distance), blur.weights[distance]);
+            sum = FIELD_BLUR_ADD(sum, sample(-distance), sample(distance), blur.weights[distance]);
     field_row(&work.out[0], y)[start + x] = sum;
 }
 

@@ -38,15 +38,23 @@ OP uint8_t overlay_byte(uint8_t front, uint8_t behind, uint8_t opacity)
     return clamp_byte(front + blend_bytes(0, behind, opacity));
 }
 
-/* Multiply shadows by `gain`, and brighter pixels by less and less, so that white stays white. All
- * channels get the factor of the largest, which keeps the hue and clips nothing. */
+enum { LIFT_ONE = 4096 };
+
+OP uint8_t lift_byte(uint8_t level, uint16_t factor)
+{
+    uint16_t sixteenths = (uint16_t)(((uint32_t)(uint16_t)(level << 8) * factor) >> 16);
+    return (uint8_t)((uint16_t)(sixteenths + 8) >> 4);
+}
+
+/* Multiply shadows by `gain`, which is from 1 to 15, and brighter pixels by less and less, so that
+ * white stays white. All channels get the factor of the largest, which keeps the hue and clips
+ * nothing. */
 OP struct bgr lift(struct bgr pixel, float gain)
 {
     float largest = max_byte(max_byte(pixel.b, pixel.g), pixel.r);
-    float factor = 255 * gain / (255 + (gain - 1) * largest);
-    return make_bgr((uint8_t)(int)((float)pixel.b * factor + 0.5F),
-                    (uint8_t)(int)((float)pixel.g * factor + 0.5F),
-                    (uint8_t)(int)((float)pixel.r * factor + 0.5F));
+    uint16_t factor = (uint16_t)(int)(255 * LIFT_ONE * gain / (255 + (gain - 1) * largest));
+    return make_bgr(lift_byte(pixel.b, factor), lift_byte(pixel.g, factor),
+                    lift_byte(pixel.r, factor));
 }
 
 #endif

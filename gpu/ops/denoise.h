@@ -82,8 +82,7 @@ OP void column_change_at(const struct task *task, int x, int y)
         int row = min_int(y * NOISE_BLOCK_SIDE + i, task->in.height - 1);
         uint8_t now = image_row(&task->in, row)[x];
         uint8_t past = image_row(&task->aux[0], row)[x];
-        unsigned_sum =
-            (small_int)(unsigned_sum + (uint8_t)(max_byte(now, past) - min_byte(now, past)));
+        unsigned_sum = (small_int)(unsigned_sum + distance_byte(now, past));
         signed_sum = (small_int)(signed_sum + now - past);
     }
     int16_t *out = short_row(&task->out[0], y) + x;
@@ -145,7 +144,7 @@ OP void denoise_at(const struct task *task, int x, int y)
     const uint8_t limit = (uint8_t)(4 * *short_row(&task->aux[2], 0) / NOISE_ONE);
     uint8_t now = image_row(&task->in, y)[x];
     uint8_t past = image_row(&task->aux[0], y)[x];
-    uint8_t apart = (uint8_t)(max_byte(now, past) - min_byte(now, past));
+    uint8_t apart = distance_byte(now, past);
     uint8_t twice = (uint8_t)(2 * limit);
     uint8_t believed = min_byte(apart, (uint8_t)(twice - min_byte(apart, twice)));
     uint8_t keep = image_row(&task->aux[1], y / NOISE_BLOCK_SIDE)[x];

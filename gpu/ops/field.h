@@ -22,10 +22,8 @@ OP float *field_row(const struct image *field, int y)
     return (float *)image_row(field, y);
 }
 
-/* A sum starts as the centre times its weight, and takes the pairs from the nearest outwards. */
-OP float field_blur_add(float sum, float a, float b, float weight)
-{
-    return sum + (a + b) * weight;
-}
+/* A sum starts as the centre times its weight, and takes the pairs from the nearest outwards. It is
+ * a macro, so that it serves vectors too. */
+#define FIELD_BLUR_ADD(sum, a, b, weight) ((sum) + ((a) + (b)) * (weight))
 
 #endif

@@ -77,6 +77,11 @@ OP float distance_float(float a, float b)
     return max_float(a - b, b - a);
 }
 
+OP uint8_t distance_byte(uint8_t a, uint8_t b)
+{
+    return (uint8_t)(max_byte(a, b) - min_byte(a, b));
+}
+
 OP int abs_int(int value)
 {
     return value < 0 ? -value : value;
@@ -93,8 +98,8 @@ OP int abs_int(int value)
  * would differ between back ends. */
 OP float decay(float elapsed_s, float time_constant_s)
 {
-    float left = max_float(1 - elapsed_s / time_constant_s / 256, 0);
-    left = left < 0.9F ? 0 : left;
+    /* Far less than any level's worth is left by then, and less would underflow, which is slow. */
+    float left = max_float(1 - elapsed_s / time_constant_s / 256, 0.9F);
     UNROLLED
     for (int i = 0; i < 8; i++)
         left *= left;

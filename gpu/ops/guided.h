@@ -21,24 +21,25 @@ enum { FIT_B, FIT_G, FIT_R, FIT_OFFSET, FIT_PLANES };
 /* An element is a cell of the thumbnail. aux: the network's answer. */
 OP void moments_at(const struct task *task, int x, int y)
 {
-    int sums[MOMENT_PLANES] = {0};
+    float sums[MOMENT_PLANES] = {0}; /* of whole numbers, so they are exact */
     UNROLLED
     for (int i = 0; i < CELL_SIDE * CELL_SIDE; i++) {
         int column = CELL_SIDE * x + i % CELL_SIDE;
         int row = CELL_SIDE * y + i / CELL_SIDE;
-        struct bgr c = load_bgr(image_row(&task->in, row), column);
-        int p = image_row(&task->aux[0], row)[column];
-        const int terms[MOMENT_PLANES] = {c.b,       c.g,       c.r,       p,         c.b * c.b,
-                                          c.b * c.g, c.b * c.r, c.g * c.g, c.g * c.r, c.r * c.r,
-                                          c.b * p,   c.g * p,   c.r * p};
+        struct bgr pixel = load_bgr(image_row(&task->in, row), column);
+        float b = pixel.b, g = pixel.g, r = pixel.r;
+        float p = image_row(&task->aux[0], row)[column];
+        const float terms[MOMENT_PLANES] = {b,     g,     r,     p,     b * b, b * g, b * r,
+                                            g * g, g * r, r * r, b * p, g * p, r * p};
         UNROLLED
         for (int plane = 0; plane < MOMENT_PLANES; plane++)
             sums[plane] += terms[plane];
     }
     float *out = field_row(&task->out[0], y) + x;
+    const ptrdiff_t width = task->with.formula.across;
     UNROLLED
     for (int plane = 0; plane < MOMENT_PLANES; plane++)
-        out[plane * task->with.formula.across] = (float)sums[plane] / (CELL_SIDE * CELL_SIDE);
+        out[plane * width] = sums[plane] / (CELL_SIDE * CELL_SIDE);
 }
 
 /* An element is a cell: least squares on its blurred moments. aux: the gain. */
@@ -103,7 +104,7 @@ OP void widen_at(const struct task *task, int x, int y)
 }
 
 /* An element is a pixel of the draft, and its result the mask.
- * aux: the widened fit, the change nearby, and the mask's past. */
+ * aux: the widened fit, how much to keep, and the mask's past. */
 OP void refine_at(const struct task *task, int x, int y)
 {
     const ptrdiff_t width = task->with.formula.across;
@@ -111,8 +112,8 @@ OP void refine_at(const struct task *task, int x, int y)
     int cell = y / DRAFT_CELL_SIDE;
     float offset = offset_in_cell(y % DRAFT_CELL_SIDE);
     const float *own = field_row(fits, cell) + x;
-    const float *other =
-        field_row(fits, clamp_int(offset < 0 ? cell - 1 : cell + 1, 0, fits->height - 1)) + x;
+    int neighbour = cell - 1 + y % DRAFT_CELL_SIDE / (DRAFT_CELL_SIDE / 2) * 2;
+    const float *other = field_row(fits, clamp_int(neighbour, 0, fits->height - 1)) + x;
     float fit[FIT_PLANES];
     UNROLLED
     for (int i = 0; i < FIT_PLANES; i++)
@@ -122,7 +123,7 @@ OP void refine_at(const struct task *task, int x, int y)
     float level = fit[FIT_B] * (float)c.b + fit[FIT_G] * (float)c.g + fit[FIT_R] * (float)c.r +
                   fit[FIT_OFFSET];
     uint8_t past = image_row(&task->aux[2], y)[x];
-    uint8_t keep = kept_after(task, image_row(&task->aux[1], y)[x]);
+    uint8_t keep = image_row(&task->aux[1], y)[x];
 
     /* Where nothing moves, a small disagreement with the past changes nothing at all. */
     enum { PLAY = 12 };

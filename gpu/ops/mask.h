@@ -44,29 +44,26 @@ OP uint8_t mix_with_past(uint8_t now, uint8_t past, uint8_t keep)
                      ((uint16_t)((now - low) * keep) >> 8));
 }
 
-/* How much of the past to keep, in 1/256, after a change of so many levels. */
-OP uint8_t kept_after(const struct task *task, int change)
-{
-    enum { SPAN = MOVED_CHANGE - STILL_CHANGE };
-    int still = (int)(decay(task->elapsed_s, MASK_MEMORY_S) * 255);
-    return (uint8_t)(still * clamp_int(MOVED_CHANGE - change, 0, SPAN) / SPAN);
-}
-
 /* An element is a pixel. aux: the past of out[0], which is a mean over time like the mask. Against
  * that a slow drift adds up until it is seen, whereas from frame to frame it would pass for noise.
- * out[1] is the change. It counts for less under the gain in aux 1, which has raised the noise. */
+ * A change counts for less under the gain in aux 1, which has raised the noise too.
+ * out[1] is how much of the past to keep, in 1/256. */
 OP void motion_at(const struct task *task, int x, int y)
 {
+    enum { SPAN = MOVED_CHANGE - STILL_CHANGE };
+    const int most_kept = (int)(decay(task->elapsed_s, MASK_MEMORY_S) * 255);
+    const int weight = (int)(512 / (1 + *field_row(&task->aux[1], 0)));
     struct bgr now = load_bgr(image_row(&task->in, y), x);
     struct bgr past = load_bgr(image_row(&task->aux[0], y), x);
-    int change =
-        max_int(max_int(abs_int(now.b - past.b), abs_int(now.g - past.g)), abs_int(now.r - past.r));
-    change = change * (int)(512 / (1 + *field_row(&task->aux[1], 0))) >> 8;
-    uint8_t keep = kept_after(task, change);
+    int change = max_byte(max_byte(distance_byte(now.b, past.b), distance_byte(now.g, past.g)),
+                          distance_byte(now.r, past.r)) *
+                     weight >>
+                 8;
+    uint8_t keep = (uint8_t)(most_kept * clamp_int(MOVED_CHANGE - change, 0, SPAN) / SPAN);
     store_bgr(image_row(&task->out[0], y), x,
               make_bgr(mix_with_past(now.b, past.b, keep), mix_with_past(now.g, past.g, keep),
                        mix_with_past(now.r, past.r, keep)));
-    image_row(&task->out[1], y)[x] = (uint8_t)change;
+    image_row(&task->out[1], y)[x] = keep;
 }
 
 /* An element is a row: how much surer of its people the first answer is than the second, in aux.

@@ -36,32 +36,39 @@ static void formula_band(const struct task *task, const struct band *band)
     }
 }
 
+#ifdef HAS_VECTOR_CHANNELS
+enum { FIELD_LANES = 8 };
+#else
+enum { FIELD_LANES = 4 };
+#endif
+typedef float field_lanes
+    __attribute__((vector_size(FIELD_LANES * sizeof(float)), aligned(4), may_alias));
+
 /* So many sums stay in registers while they take all their samples. */
-enum { FIELD_BLOCK = 32 };
+enum { FIELD_VECTORS = 4, FIELD_BLOCK = FIELD_VECTORS * FIELD_LANES };
 
 /* samples[d] is the row of samples at distance d, which may be negative. */
-OP void blur_block(const struct field_blur *blur, const float *const samples[], ptrdiff_t start,
-                   ptrdiff_t count, float *restrict out)
-{
-    float sums[FIELD_BLOCK];
-    for (ptrdiff_t i = 0; i < count; i++)
-        sums[i] = samples[0][start + i] * blur->weights[0];
-    for (int distance = 1; distance <= blur->reach; distance++) {
-        const float *a = samples[-distance] + start;
-        const float *b = samples[distance] + start;
-        for (ptrdiff_t i = 0; i < count; i++)
-            sums[i] = field_blur_add(sums[i], a[i], b[i], blur->weights[distance]);
-    }
-    for (ptrdiff_t i = 0; i < count; i++)
-        out[start + i] = sums[i];
-}
-
 static void blur_row(const struct field_blur *blur, const float *const samples[], float *out)
 {
     ptrdiff_t x = 0;
-    for (; x + FIELD_BLOCK <= blur->width; x += FIELD_BLOCK)
-        blur_block(blur, samples, x, FIELD_BLOCK, out);
-    blur_block(blur, samples, x, blur->width - x, out);
+    for (; x + FIELD_BLOCK <= blur->width; x += FIELD_BLOCK) {
+        field_lanes sums[FIELD_VECTORS];
+        for (int i = 0; i < FIELD_VECTORS; i++)
+            sums[i] = ((const field_lanes *)(samples[0] + x))[i] * blur->weights[0];
+        for (int d = 1; d <= blur->reach; d++)
+            for (int i = 0; i < FIELD_VECTORS; i++)
+                sums[i] =
+                    FIELD_BLUR_ADD(sums[i], ((const field_lanes *)(samples[-d] + x))[i],
+                                   ((const field_lanes *)(samples[d] + x))[i], blur->weights[d]);
+        for (int i = 0; i < FIELD_VECTORS; i++)
+            ((field_lanes *)(out + x))[i] = sums[i];
+    }
+    for (; x < blur->width; x++) {
+        float sum = samples[0][x] * blur->weights[0];
+        for (int d = 1; d <= blur->reach; d++)
+            sum = FIELD_BLUR_ADD(sum, samples[-d][x], samples[d][x], blur->weights[d]);
+        out[x] = sum;
+    }
 }
 
 static void field_blur_band(const struct task *task, const struct band *band)
@@ -69,7 +76,7 @@ static void field_blur_band(const struct task *task, const struct band *band)
     const struct field_blur *blur = &task->with.field_blur;
     const float *rows[2 * MAX_FIELD_REACH + 1] = {0};
     const float **samples = rows + MAX_FIELD_REACH;
-    float *padded = (float *)band_row(band, 0) + FIELD_BLOCK;
+    float *padded = (float *)band_row(band, 0) + MAX_FIELD_REACH;
     for (int y = band->top; y < band->bottom; y++) {
         for (int start = 0; start < blur->planes * blur->width; start += blur->width) {
             const float *in = field_row(&task->in, y) + start;

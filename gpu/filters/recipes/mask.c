@@ -55,9 +55,9 @@ static int add_surer_answer(struct planner *planner, const struct model *model, 
                        table_shape(NET_WIDTH, NET_HEIGHT, 1), AUX(second, certainties));
 }
 
-/* From the current thumbnail: the largest change nearby, in the draft's size. The network's edge
- * moves some way around whatever has moved. */
-static int add_change(struct planner *planner, int gain)
+/* From the current thumbnail: how much of the past mask to keep, in the draft's size. The network's
+ * edge moves some way around whatever has moved. */
+static int add_keep(struct planner *planner, int gain)
 {
     planner_box(planner, (struct box){1, 1});
     int past = planner_past(planner, THUMBNAIL);
@@ -65,7 +65,7 @@ static int add_change(struct planner *planner, int gain)
                 AUX(past, gain));
     planner_remember(planner, past);
     planner->current = planner_second_output(planner, table_shape(NET_WIDTH, NET_HEIGHT, 1));
-    add_dilation(planner, 4);
+    add_erosion(planner, 4);
     add_scale(planner, DRAFT_WIDTH, DRAFT_HEIGHT);
     return planner->current;
 }
@@ -104,14 +104,14 @@ void find_people(struct planner *planner, const struct model *model, unsigned tu
     planner->current = thumbnail;
     int fit = add_fit(planner, answer, gain);
     planner->current = exposed;
-    int change = add_change(planner, gain);
+    int keep = add_keep(planner, gain);
 
     const struct image mask = table_shape(DRAFT_WIDTH, DRAFT_HEIGHT, 1);
     int past = planner_past(planner, mask);
     planner->current = people->draft;
     people->small_mask =
         add_formula(planner, (struct formula){FORMULA_REFINE, .across = DRAFT_WIDTH}, mask,
-                    AUX(fit, change, past));
+                    AUX(fit, keep, past));
     planner_remember(planner, past);
     people->mask = add_scaled_mask(planner, in.width, in.height);
 }

@@ -83,20 +83,20 @@ void recipe_smooth(struct planner *planner, const struct stage *stage)
                                      .limit = stage->values[0]});
 }
 
-void recipe_erode(struct planner *planner, const struct stage *stage)
+void add_erosion(struct planner *planner, int reach)
 {
-    add_lines(planner,
-              (struct line){.kind = LINE_MINIMUM, .reach = stage->values[0] / 2, .spacing = 1});
+    add_lines(planner, (struct line){.kind = LINE_MINIMUM, .reach = reach, .spacing = 1});
 }
 
-void add_dilation(struct planner *planner, int reach)
+void recipe_erode(struct planner *planner, const struct stage *stage)
 {
-    add_lines(planner, (struct line){.kind = LINE_MAXIMUM, .reach = reach, .spacing = 1});
+    add_erosion(planner, stage->values[0] / 2);
 }
 
 void recipe_dilate(struct planner *planner, const struct stage *stage)
 {
-    add_dilation(planner, stage->values[0] / 2);
+    add_lines(planner,
+              (struct line){.kind = LINE_MAXIMUM, .reach = stage->values[0] / 2, .spacing = 1});
 }
 
 void add_stencil(struct planner *planner, struct stencil stencil)

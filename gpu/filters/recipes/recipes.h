@@ -94,7 +94,7 @@ double gamma_curve(double level, double gamma);
 void add_saturation(struct planner *planner, double factor);
 
 void add_stencil(struct planner *planner, struct stencil stencil);
-void add_dilation(struct planner *planner, int reach);
+void add_erosion(struct planner *planner, int reach);
 
 /* formulas.c. The shape of a picture that holds `across` by `down` things of so many bytes. */
 struct image table_shape(int across, int down, size_t bytes);
