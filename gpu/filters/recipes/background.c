@@ -42,12 +42,19 @@ void recipe_portrait(struct planner *planner, const struct stage *stage)
         planner_grey(planner);
 }
 
+/* A person's outermost pixels are mixed with the room, and would show as a rim on any other
+ * background. So the mask shrinks by a pixel for each 480 of the frame's shorter side. */
 void recipe_backdrop(struct planner *planner, const struct stage *stage)
 {
     const struct image in = planner_colour(planner);
+    const int source = planner->current;
+    planner->current = planner->people.mask;
+    add_erosion(planner, (min_int(in.width, in.height) + 240) / 480);
+    const int mask = planner->current;
+    planner->current = source;
     struct point_step step = {.kind = stage->asset ? STEP_BACKDROP_PICTURE : STEP_BACKDROP,
                               .with.behind = colour_value(stage->values[0])};
-    planner_point(planner, step, planner->people.mask);
+    planner_point(planner, step, mask);
     if (stage->asset)
         planner_aux(planner, planner_asset(planner, stage->asset, in.width, in.height));
 }
