@@ -62,7 +62,7 @@ static void poison(const camsieve_frame *frame, const ref_image *image)
     }
 }
 
-static ref_image frame_image(const camsieve_frame *frame)
+ref_image frame_image(const camsieve_frame *frame)
 {
     int channels = camsieve_frame_format(frame) == CAMSIEVE_FORMAT_GREY ? 1 : 3;
     ref_image image =

@@ -25,6 +25,9 @@ void check_size(const test_suite *suite, rng *random, int width, int height);
 /* A frame around the image's own pixels. */
 camsieve_frame *image_frame(const ref_image *image);
 
+/* A copy of a grey or BGR frame. */
+ref_image frame_image(const camsieve_frame *frame);
+
 /* The chain's result, unchecked. */
 ref_image filter_image(camsieve_engine *engine, const char *text, const ref_image *image);
 
