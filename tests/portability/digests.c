@@ -1,14 +1,15 @@
-/* Prints a digest of what every filter, and each chain given, makes of seeded pictures: a line for
- * each case. Two builds that print the same lines give the same bytes.
+/* Prints a digest of what every filter, and each chain given, makes of seeded pictures and
+ * videos: a line for each case. Two builds that print the same lines give the same bytes.
  *
  * usage: digests [CHAIN]...
  */
-#include "gpu/support/job.h"
+#include "gpu/support/sequence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { CASES = 60 };
+/* Finding people is slow, and more so in an emulator. */
+enum { CASES = 60, CASES_WITH_PEOPLE = 3, VIDEO_FRAMES = 6 };
 
 /* FNV-1a. */
 static uint64_t digest_of(const camsieve_frame *frame)
@@ -44,25 +45,64 @@ static void print_case(camsieve_engine *engine, rng *random, const char *name, i
     picture_free(&picture);
 }
 
+/* What a filter remembers shows only in a video. */
+static void print_video(camsieve_engine *engine, rng *random, const char *name, const char *text,
+                        frame_size size)
+{
+    test_sequence video =
+        sequence_draw(random, &(sequence_spec){text, NULL, size, .length = VIDEO_FRAMES});
+    camsieve_stream *stream;
+    assert_ok(camsieve_stream_create(engine, &stream));
+    for (int i = 0; i < video.length; i++) {
+        test_step *step = &video.steps[i];
+        step->job.count = 1;
+        step->job.targets[0] = DEFAULT_TARGET;
+        camsieve_frame *results[CAMSIEVE_MAX_TARGETS];
+        assert_ok(step_run(step, engine, stream, results));
+        printf("%s frame %d %016" PRIx64 "\n", name, i, digest_of(results[0]));
+        camsieve_frame_release(results[0]);
+    }
+    camsieve_stream_destroy(stream);
+    sequence_free(&video);
+}
+
+static const frame_size VIDEO_SIZE = {161, 91};
+
+static void print_filter(camsieve_engine *engine, const camsieve_filter *filter)
+{
+    rng random = rng_named(filter->name);
+    const int cases = filter_finds_people(filter) ? CASES_WITH_PEOPLE : CASES;
+    for (int i = 0; i <= cases; i++) {
+        frame_size size = i < cases ? random_size(&random) : VIDEO_SIZE;
+        frame_size result = size;
+        chain_text chain = {""};
+        append_stage(&random, filter, ANYWHERE, &result, &chain);
+        if (i < cases)
+            print_case(engine, &random, filter->name, i, chain.text, size);
+        else
+            print_video(engine, &random, filter->name, chain.text, size);
+    }
+}
+
+static void print_chain(camsieve_engine *engine, const char *text)
+{
+    rng random = rng_named(text);
+    camsieve_chain *chain = parse_chain(text);
+    const int cases = chain_finds_people(chain) ? CASES_WITH_PEOPLE : CASES;
+    camsieve_chain_release(chain);
+    for (int i = 0; i < cases; i++)
+        print_case(engine, &random, text, i, text, random_size(&random));
+    print_video(engine, &random, text, text, VIDEO_SIZE);
+}
+
 int main(int argc, char **argv)
 {
     camsieve_engine *engine = cpu_engine(DEFAULT_OPTIONS);
     const camsieve_filter *filter;
-    for (int f = 0; (filter = camsieve_filter_at(f)); f++) {
-        rng random = rng_named(filter->name);
-        for (int i = 0; i < CASES; i++) {
-            frame_size size = random_size(&random);
-            frame_size result = size;
-            chain_text chain = {""};
-            append_stage(&random, filter, ANYWHERE, &result, &chain);
-            print_case(engine, &random, filter->name, i, chain.text, size);
-        }
-    }
-    for (int a = 1; a < argc; a++) {
-        rng random = rng_named(argv[a]);
-        for (int i = 0; i < CASES; i++)
-            print_case(engine, &random, argv[a], i, argv[a], random_size(&random));
-    }
+    for (int f = 0; (filter = camsieve_filter_at(f)); f++)
+        print_filter(engine, filter);
+    for (int a = 1; a < argc; a++)
+        print_chain(engine, argv[a]);
     camsieve_engine_destroy(engine);
     return 0;
 }

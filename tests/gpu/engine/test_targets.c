@@ -139,15 +139,7 @@ static void the_most_targets_on_the_longest_chain(void **state)
             chain = random_chain(&random, CAMSIEVE_MAX_STAGES, size);
         target_job job = random_target_job(&random, chain.text, size, ALL_TURNS);
         job.base.picture.format = CAMSIEVE_FORMAT_NV12;
-        job.count = CAMSIEVE_MAX_TARGETS;
-        for (int k = 0; k < job.count; k++) {
-            job.targets[k] = random_target(&random, &job, i % 2 ? k : CAMSIEVE_STAGE_LAST);
-            job.targets[k].width = 15 + 2 * k;
-            job.targets[k].height = 17 + 2 * k;
-            job.targets[k].fit = CAMSIEVE_FIT_COVER;
-            job.targets[k].even = true;
-            job.targets[k].black = false;
-        }
+        use_most_targets(&random, &job, i % 2);
         if (!i || rng_within_scale(&random))
             check_targets(suite, &job);
     }

@@ -218,13 +218,10 @@ static camsieve_frame *frame_of(camsieve_engine *engine, test_jpeg jpeg)
     return frame;
 }
 
-/* libjpeg finds no fault with it, but its coefficients are absurd. */
-static test_jpeg make_absurd(rng *random)
+static test_jpeg absurd_jpeg(rng *random)
 {
     const test_jpeg jpeg = make_jpeg(random, &small);
-    uint8_t *table = memmem(jpeg.data, jpeg.size, "\xff\xdb", 2);
-    assert_non_null(table);
-    memset(table + 5, 255, 64);
+    make_absurd(&jpeg);
     return jpeg;
 }
 
@@ -243,7 +240,7 @@ static void only_what_the_gpu_cannot_decode_needs_the_cpu(void **state)
     camsieve_frame *baseline = frame_of(engine, make_jpeg(&random, &recipe));
     recipe.is_progressive = true;
     camsieve_frame *progressive = frame_of(engine, make_jpeg(&random, &recipe));
-    camsieve_frame *absurd = frame_of(engine, make_absurd(&random));
+    camsieve_frame *absurd = frame_of(engine, absurd_jpeg(&random));
     assert_false(camsieve_jpeg_needs_cpu(engine, baseline));
     assert_true(camsieve_jpeg_needs_cpu(engine, progressive));
     assert_ok(camsieve_jpeg_decode_only(engine, baseline));
@@ -262,7 +259,7 @@ static void a_stream_that_keeps_missing_is_decoded_ahead_for_a_while(void **stat
 {
     camsieve_engine *engine = gpu_engine(DEFAULT_OPTIONS);
     rng random = rng_named(__func__);
-    camsieve_frame *absurd = frame_of(engine, make_absurd(&random));
+    camsieve_frame *absurd = frame_of(engine, absurd_jpeg(&random));
     run_whole(engine, absurd);
     assert_false(camsieve_jpeg_needs_cpu(engine, absurd));
     run_whole(engine, absurd);
@@ -308,7 +305,7 @@ static void a_pool_that_runs_dry_after_the_kernels_gives_its_frames_back(void **
     options.max_frames = 3;
     camsieve_engine *engine = gpu_engine(options);
     rng random = rng_named(__func__);
-    camsieve_frame *absurd = frame_of(engine, make_absurd(&random));
+    camsieve_frame *absurd = frame_of(engine, absurd_jpeg(&random));
     camsieve_frame *usual = frame_of(engine, make_jpeg(&random, &small));
     const struct outcome outcome = run_frame(engine, NULL, absurd, CAMSIEVE_FORMAT_YUV422);
     assert_int_equal(outcome.status, CAMSIEVE_ERROR_POOL_EMPTY);

@@ -146,7 +146,7 @@ bool frames_are_equal(const camsieve_frame *got, const camsieve_frame *expected)
     return true;
 }
 
-static void spoil(const camsieve_frame *frame, const camsieve_frame *expected)
+void spoil_frame(const camsieve_frame *frame, const camsieve_frame *expected)
 {
     const ref_source right = frame_source(expected);
     for (int p = 0; p < REF_MAX_PLANES; p++) {
@@ -244,7 +244,7 @@ static void check_variant(const test_suite *suite, int index, camsieve_stream *s
             }
         }
         for (int i = 0; i < job->count; i++)
-            spoil(results[i], trials[run].expected[i]);
+            spoil_frame(results[i], trials[run].expected[i]);
         release_frames(results, job->count);
     }
 }

@@ -32,6 +32,10 @@ void check_video(const test_suite *suite, const test_video *video, const target_
 /* Says how two frames differ, if they do: in format, size, colour or any byte of a row. */
 bool frames_are_equal(const camsieve_frame *got, const camsieve_frame *expected);
 
+/* Overwrites a result with the opposite of the right one, so that a pixel which the engine does not
+ * write into that memory next time is wrong. */
+void spoil_frame(const camsieve_frame *frame, const camsieve_frame *expected);
+
 void release_frames(camsieve_frame *const frames[], int count);
 
 #endif

@@ -46,6 +46,8 @@ static bool is_in_middle(int at, int length)
 
 static uint8_t sample_at(rng *random, const jpeg_recipe *recipe, int x, int y, int channel)
 {
+    if (recipe->bgr)
+        return recipe->bgr[3 * (y * recipe->width + x) + 2 - channel];
     const bool is_middle_row = is_in_middle(y, recipe->height);
     if (recipe->scene == SCENE_NOISE)
         return rng_one_in(random, 2) ? 0 : 255;
@@ -220,6 +222,13 @@ test_jpeg mutate_jpeg(rng *random, const test_jpeg *whole)
         jpeg = next;
     }
     return jpeg;
+}
+
+void make_absurd(const test_jpeg *jpeg)
+{
+    uint8_t *table = memmem(jpeg->data, jpeg->size, "\xff\xdb", 2);
+    assert_non_null(table);
+    memset(table + 5, 255, 64);
 }
 
 camsieve_status run_unfiltered(camsieve_engine *engine, camsieve_frame *input,

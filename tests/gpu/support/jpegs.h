@@ -48,6 +48,7 @@ typedef struct jpeg_recipe {
     int restart_mcus;     /* 0 for no restart markers */
     bool has_stray_bytes; /* before markers, in the header and in the scan */
     bool is_progressive;  /* then it can have no stray bytes and must have its tables */
+    const uint8_t *bgr;   /* unless NULL, unpadded pixels in place of the scene */
 } jpeg_recipe;
 
 /* The caller frees `data`. */
@@ -63,6 +64,10 @@ test_jpeg make_jpeg(rng *random, const jpeg_recipe *recipe);
 
 /* A copy with a few changes, anywhere. It may well still be a whole JPEG. */
 test_jpeg mutate_jpeg(rng *random, const test_jpeg *whole);
+
+/* After this libjpeg finds no fault with it, but its coefficients are so absurd that the GPU leaves
+ * it to libjpeg. */
+void make_absurd(const test_jpeg *jpeg);
 
 /* The picture through no filter, in the range of a JPEG, on a stream of its own. */
 camsieve_status run_unfiltered(camsieve_engine *engine, camsieve_frame *input,

@@ -73,6 +73,19 @@ target_job random_target_job(rng *random, const char *chain, frame_size upright,
     return job;
 }
 
+void use_most_targets(rng *random, target_job *job, bool on_every_stage)
+{
+    job->count = CAMSIEVE_MAX_TARGETS;
+    for (int k = 0; k < job->count; k++) {
+        job->targets[k] = random_target(random, job, on_every_stage ? k : CAMSIEVE_STAGE_LAST);
+        job->targets[k].width = 15 + 2 * k;
+        job->targets[k].height = 17 + 2 * k;
+        job->targets[k].fit = CAMSIEVE_FIT_COVER;
+        job->targets[k].even = true;
+        job->targets[k].black = false;
+    }
+}
+
 void use_random_jpeg(rng *random, target_job *job)
 {
     job->jpeg = random_jpeg_recipe(random, 1);

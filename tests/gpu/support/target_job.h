@@ -20,6 +20,9 @@ typedef struct target_job {
 /* Any picture of this upright size, in any kind of memory, and a few targets of any kind. */
 target_job random_target_job(rng *random, const char *chain, frame_size upright, unsigned turn);
 
+/* For the longest chain: as many targets as there can be, which share no work. */
+void use_most_targets(rng *random, target_job *job, bool on_every_stage);
+
 /* Makes the job's input a JPEG of any kind. Its size stays. */
 void use_random_jpeg(rng *random, target_job *job);
 
