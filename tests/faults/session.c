@@ -2,6 +2,7 @@
 
 #include "gpu/support/files.h"
 #include "gpu/support/jpegs.h"
+#include "gpu/support/people.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,15 +27,18 @@ struct setting {
 #define CPU CAMSIEVE_BACKEND_CPU
 #define COPY CAMSIEVE_TRANSFER_COPY
 
+static const char people_chain[] = "backdrop=red";
 static const struct setting usual = {PLAIN, 1, .backend = CUDA};
 static const struct setting usual_on_cpu = {PLAIN, 1, .backend = CPU};
 
-/* The first four need no CUDA. */
+/* The first six need no CUDA. */
 static const struct change {
     const struct setting *from;
     struct setting to;
 } changes[] = {
     {&usual, {NULL, CAMSIEVE_FORMAT_YUYV, 1, .backend = CUDA}},
+    {&usual, {LOW_LIGHT_CHAIN, CAMSIEVE_FORMAT_YUYV, 1, .backend = CUDA}},
+    {&usual, {people_chain, CAMSIEVE_FORMAT_YUYV, 1, .backend = CUDA}},
     {&usual, {PLAIN, 2, .backend = CUDA}},
     {&usual, {"box=9,gamma=2", CAMSIEVE_FORMAT_BGR, 1, IN_HEAP, .backend = CUDA}},
     {&usual, {"gamma=2,mirror", CAMSIEVE_FORMAT_JPEG, 1, .backend = CUDA}},
@@ -46,7 +50,7 @@ static const struct change {
     {&usual_on_cpu, {PLAIN, 1, .backend = CUDA}},
 };
 
-enum { CPU_CHANGES = 4 };
+enum { CPU_CHANGES = 6 };
 
 /* A setting, and what is worked out once for all its trials. */
 struct prepared_setting {
@@ -81,6 +85,34 @@ static camsieve_status read_picture(void *user, const char *path, camsieve_frame
     return status;
 }
 
+static camsieve_status read_overlay(void *user, const char *path, camsieve_frame **frame,
+                                    camsieve_frame **opacity, char *problem, size_t size)
+{
+    camsieve_status status = read_picture(user, path, frame, problem, size);
+    if (status != CAMSIEVE_OK)
+        return status;
+    status = wrap(CAMSIEVE_FORMAT_GREY, 2, noise, STRIDE, opacity);
+    snprintf(problem, size, "%s", camsieve_last_error());
+    if (status != CAMSIEVE_OK)
+        camsieve_frame_release(*frame);
+    return status;
+}
+
+/* Of another size than the frames, so that each is converted. */
+static camsieve_status clip_frame_at(void *user, int64_t time_ns, int width, int height,
+                                     camsieve_frame **frame, char *problem, size_t size)
+{
+    return read_picture(user, "", frame, problem, size);
+}
+
+static camsieve_status open_clip(void *user, const char *path, camsieve_clip *clip, char *problem,
+                                 size_t size)
+{
+    if (strstr(path, ".mp4"))
+        clip->frame_at = clip_frame_at;
+    return CAMSIEVE_OK;
+}
+
 const char *chain_with_files(void)
 {
     static char text[2 * sizeof(file_path)];
@@ -90,6 +122,8 @@ const char *chain_with_files(void)
     for (size_t i = 0; i < sizeof noise; i++)
         noise[i] = (uint8_t)rng_next(&random);
     chain_options.read_picture = read_picture;
+    chain_options.read_overlay = read_overlay;
+    chain_options.open_clip = open_clip;
     file_path table = write_cube(&random, "table.cube", &(cube_spec){7, 3, NULL, 0, 1});
     snprintf(text, sizeof text, "lut=%s,chromakey=green:70:30:50:beach.png,mirror,gauss=1.5",
              table.text);
@@ -205,6 +239,60 @@ static struct prepared_setting prepare(const struct setting *setting)
     return prepared;
 }
 
+/* ---- Streams ---- */
+
+enum { STREAM_FRAMES = 3 };
+
+struct video {
+    camsieve_chain *chains[STREAM_FRAMES];
+    uint64_t right_digest;
+};
+
+/* Dark frames that differ a little, so that each result depends on the ones before. */
+static uint64_t filter_video(const struct video *video, bool may_fail)
+{
+    static uint8_t pixels[HEIGHT * STRIDE];
+    const camsieve_target target = CAMSIEVE_TARGET_INIT;
+    camsieve_options options = DEFAULT_OPTIONS;
+    options.threads = 1;
+    camsieve_engine *engine = cpu_engine(options);
+    camsieve_frame *input, *result;
+    assert_ok(wrap(CAMSIEVE_FORMAT_BGR, 1, pixels, STRIDE, &input));
+    if (may_fail)
+        trial_arm();
+    camsieve_stream *stream;
+    assert_true(attempt(camsieve_stream_create(engine, &stream)));
+    uint64_t digest = 0;
+    for (int i = 0; i < STREAM_FRAMES; i++) {
+        for (size_t k = 0; k < sizeof pixels; k++)
+            pixels[k] = (uint8_t)(40 + noise[k + 3 * (size_t)i] % 16);
+        assert_true(attempt(camsieve_stream_run(stream, video->chains[i], input,
+                                                i * INT64_C(30000000), &target, 1, &result)));
+        digest = add_to_digest(digest, result);
+        camsieve_frame_release(result);
+    }
+    camsieve_stream_destroy(stream);
+    camsieve_frame_release(input);
+    camsieve_engine_destroy(engine);
+    return digest;
+}
+
+static void try_video(const void *user)
+{
+    const struct video *video = user;
+    trial_require(filter_video(video, true) == video->right_digest, "the pixels are wrong");
+}
+
+void sweep_stream(const char *first, const char *later)
+{
+    chain_with_files();
+    struct video video = {.chains = {parse_chain(first), parse_chain(later), parse_chain(later)}};
+    video.right_digest = filter_video(&video, false);
+    assert_true(sweep(CALL_ALLOCATION, try_video, &video) > 0);
+    for (int i = 0; i < STREAM_FRAMES; i++)
+        camsieve_chain_release(video.chains[i]);
+}
+
 /* ---- Trials ---- */
 
 /* Unless CUDA is insisted on, an engine may start without it, and must say why. */
@@ -277,6 +365,8 @@ void sweep_changes(enum machine machine, enum call_kind kind)
     need(machine);
     int calls = 0;
     for (int i = 0; i < (machine == ON_CPU ? CPU_CHANGES : LENGTH(changes)); i++) {
+        if (changes[i].to.chain == people_chain && !has_model())
+            continue; /* test_allocations.c reports that */
         struct session session = {machine, machine == ON_CPU ? CPU : CUDA,
                                   .first = prepare(changes[i].from),
                                   .second = prepare(&changes[i].to)};

@@ -3,6 +3,7 @@
 
 #include "camsieve_jpeg.h"
 #include "gpu/support/jpegs.h"
+#include "gpu/support/people.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,7 @@ static void parsing(void **state)
 {
     assert_true(sweep(CALL_ALLOCATION, try_parse, "grey,box=3,sobel") > 0);
     assert_true(sweep(CALL_ALLOCATION, try_parse, chain_with_files()) > 0);
+    assert_true(sweep(CALL_ALLOCATION, try_parse, LOW_LIGHT_CHAIN) > 0);
     assert_true(sweep(CALL_ALLOCATION, try_preset, NULL) > 0);
     assert_true(sweep(CALL_ALLOCATION, try_relocate, NULL) > 0);
 }
@@ -104,6 +106,18 @@ static void changes_of_chain_size_and_format(void **state)
     sweep_changes(ON_CPU, CALL_ALLOCATION);
 }
 
+static void a_stream_that_remembers(void **state)
+{
+    sweep_stream("denoise", LOW_LIGHT_CHAIN);
+}
+
+static void finding_people(void **state)
+{
+    need_model();
+    assert_true(sweep(CALL_ALLOCATION, try_parse, "follow=2,portrait=50") > 0);
+    sweep_stream("denoise", "denoise,follow");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +125,8 @@ int main(void)
         cmocka_unit_test(start_and_end),
         cmocka_unit_test(decoding_a_jpeg),
         cmocka_unit_test(changes_of_chain_size_and_format),
+        cmocka_unit_test(a_stream_that_remembers),
+        cmocka_unit_test(finding_people),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
