@@ -44,6 +44,23 @@ static __device__ float4 load_quad(const float *at)
     return *reinterpret_cast<const float4 *>(at);
 }
 
+/* Call use(k, load(k)) for each k below `count`, in order. Each term of a sum would otherwise wait
+ * for its own load, which takes a hundred times as long as adding it. */
+template <int BATCH, typename Load, typename Use>
+static __device__ void in_batches(int count, Load load, Use use)
+{
+    for (int first = 0; first < count; first += BATCH) {
+        decltype(load(0)) loaded[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            loaded[i] = load(min(first + i, count - 1));
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < count)
+                use(first + i, loaded[i]);
+    }
+}
+
 /* ---- A block's share ---- */
 
 struct share {
@@ -90,9 +107,9 @@ static __device__ float mean_of(const share &block, const net_map &map, int chan
 {
     const float *row_sums = block.maps + map.row_sums + channel;
     float sum = 0;
-#pragma unroll 9 /* every height is a multiple of it */
-    for (int y = 0; y < map.height; y++)
-        sum += row_sums[y * map.channels];
+    in_batches<18>(
+        map.height, [&](int y) { return row_sums[y * map.channels]; },
+        [&](int, float row_sum) { sum += row_sum; });
     return sum / (float)(map.width * map.height);
 }
 
@@ -104,9 +121,9 @@ static __device__ float dense_step(const share &block, const net_dense &dense, c
     if ((int)threadIdx.x < dense.outputs) {
         const float *weights = block.weights + dense.weights + threadIdx.x;
         sum = weights[0];
-#pragma unroll 32 /* so that many loads are in flight */
-        for (int k = 0; k < dense.inputs; k++)
-            sum = NET_ADD_PRODUCT(sum, values[k], weights[(1 + k) * dense.outputs]);
+        in_batches<32>(
+            dense.inputs, [&](int k) { return weights[(1 + k) * dense.outputs]; },
+            [&](int k, float weight) { sum = NET_ADD_PRODUCT(sum, values[k], weight); });
     }
     __syncthreads();
     return sum;
@@ -148,7 +165,7 @@ static __device__ float4 doubled(const share &block, const net_map &map, int x, 
 static __device__ float4 weigh_patch(const image &picture, const float4 *weights, int x, int y)
 {
     float4 sum = *weights;
-#pragma unroll
+#pragma unroll NET_PATCH_ROW
     for (int k = 0; k < NET_PATCH_SIDE * NET_PATCH_ROW; k++) {
         int row = 2 * y + k / NET_PATCH_ROW, sample = 2 * x * 3 + k % NET_PATCH_ROW;
         float value =
@@ -164,19 +181,23 @@ static __device__ float4 weigh_channels(const share &block, const net_layer &lay
 {
     const float *in = block.pixel(layer.in, x, y);
     float4 sum = *weights;
-#pragma unroll 4
-    for (int k = 0; k < layer.in.channels; k += QUAD) {
-        float4 values = load_quad(in + k);
+    auto gather = [&](int quad) {
+        float4 values = load_quad(in + quad * QUAD);
         if (SOURCE != MAP)
-            values = values * load_quad(gates + k);
+            values = values * load_quad(gates + quad * QUAD);
         if (SOURCE == JOINED_MAPS)
-            values = values + doubled(block, layer.coarse, x, y, k);
-        const float4 *row = weights + (1 + k) * GROUP_QUADS;
+            values = values + doubled(block, layer.coarse, x, y, quad * QUAD);
+        return values;
+    };
+    auto add = [&](int quad, float4 values) {
+        const float4 *row = weights + (1 + quad * QUAD) * GROUP_QUADS;
         sum = NET_ADD_PRODUCT(sum, row[0], values.x);
         sum = NET_ADD_PRODUCT(sum, row[GROUP_QUADS], values.y);
         sum = NET_ADD_PRODUCT(sum, row[2 * GROUP_QUADS], values.z);
         sum = NET_ADD_PRODUCT(sum, row[3 * GROUP_QUADS], values.w);
-    }
+    };
+    constexpr int BATCH = SOURCE == JOINED_MAPS ? 2 : 8; /* joining takes five loads */
+    in_batches<BATCH>(layer.in.channels / QUAD, gather, add);
     return sum;
 }
 
@@ -232,8 +253,9 @@ static __device__ share share_of_block(const net_layer &layer, const net_buffers
     return block;
 }
 
+/* Asking for only two blocks on each multiprocessor leaves the registers that the batches need. */
 template <source SOURCE>
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(THREADS, 2)
     layer_kernel(net_layer layer, net_buffers buffers, image picture, int band_rows)
 {
     __shared__ float4 pointwise[1 + NET_MAX_CHANNELS][GROUP_QUADS];

@@ -1,25 +1,19 @@
 #include "cases.h"
 
+#include "net/locate.h"
 #include "stand_in.h"
 
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 const char *real_model_folder(void)
 {
     static char folder[PATH_MAX];
-    const char *list = getenv("XDG_DATA_DIRS");
-    list = list ? list : "";
-    snprintf(folder, sizeof folder, "%.*s/camsieve/models", (int)strcspn(list, ":"), list);
-    char file[PATH_MAX + 32];
-    snprintf(file, sizeof file, "%s/selfie_segmentation.tflite", folder);
-    if (access(file, F_OK) == 0)
+    if (model_locate(folder) == CAMSIEVE_OK)
         return folder;
-    if (getenv("CI"))
-        fail_test("the person model is not in %s", folder);
+    const char *ci = getenv("CI");
+    if (ci && *ci)
+        fail_test("%s", camsieve_last_error());
     skip_test("needs the person model: run `make model`");
 }
 

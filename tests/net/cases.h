@@ -5,8 +5,7 @@
 #include "gpu/support/harness.h"
 #include "rule.h"
 
-/* camsieve/models under the first of $XDG_DATA_DIRS. If the model is not there the test is
- * skipped, or in CI failed. */
+/* Where the engine finds it. Without it the test is skipped, or in CI failed. */
 const char *real_model_folder(void);
 struct model *real_model(void);
 
