@@ -116,16 +116,12 @@ OP void net_depthwise_tile(const float *const rows[], ptrdiff_t start, const flo
 
     for (int dy = 0; dy < side; dy++) {
         const float *values = rows[dy] + start, *weights = biases + (1 + dy * side) * channels;
-        /* Each value is loaded once, and goes to every window that holds it. */
-        UNROLLED
-        for (int i = 0; i < (NET_TILE_VECTORS - 1) * stride + side; i++, values += channels) {
+        for (int dx = 0; dx < side; dx++, values += channels, weights += channels) {
+            net_vector weight = net_load(weights);
             UNROLLED
-            for (int x = 0; x < NET_TILE_VECTORS; x++) {
-                int dx = i - x * stride;
-                if (dx >= 0 && dx < side)
-                    sums[x] = NET_ADD_PRODUCT(sums[x], net_load(values),
-                                              net_load(weights + dx * channels));
-            }
+            for (int x = 0; x < NET_TILE_VECTORS; x++)
+                sums[x] =
+                    NET_ADD_PRODUCT(sums[x], net_load(values + x * stride * channels), weight);
         }
     }
     UNROLLED
