@@ -4,10 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_GAP_MS = 30, GAP_RANGE_MS = 100, MOST_TURNS = 4 };
+enum {
+    LEAST_GAP_MS = 30,
+    GAP_RANGE_MS = 100,
+    MOST_TURNS = 4,
+    PERSON_KEYS = 3,
+    MOST_STEPS_TO_CALL = 6
+};
 
 /* A key gets `turns` places in a round, and is pressed 1 to `burst` times in each. After `period`
- * presses all is as before. */
+ * presses all is as before. The last PERSON_KEYS have none, since `call` switches their stages
+ * too. */
 static const struct key {
     const char *name;
     int turns, burst, period;
@@ -20,7 +27,7 @@ static const struct key {
     {"p", 2, 2, 1},  {"r", 3, 1, 2},    {"n", 1, 1, 1},           {"v", 3, 2, 4},
     {"f", 2, 2, 2},  {"i", 1, 2, 2},    {"h", 1, 2, 2},           {"c", 2, 2, 1},
     {"z", 2, 1, 1},  {"k", 2, 1, 1},    {"bracketleft", 1, 3, 1}, {"bracketright", 1, 3, 1},
-    {"q", 0, 1, 1},
+    {"q", 0, 1, 1},  {"o", 2, 2, 1},    {"a", 2, 2, 1},           {"l", 2, 2, 1},
 };
 static_assert(sizeof table / sizeof *table == KEY_COUNT, "KEY_COUNT is the table's length");
 
@@ -68,7 +75,8 @@ bool keys_play_round(struct keys *keys)
 {
     const struct key *deck[KEY_COUNT * MOST_TURNS];
     int count = 0;
-    for (const struct key *key = table; key < table + KEY_COUNT; key++)
+    const struct key *end = table + KEY_COUNT - (keys->has_people ? 0 : PERSON_KEYS);
+    for (const struct key *key = table; key < end; key++)
         for (int turn = 0; turn < key->turns; turn++)
             deck[count++] = key;
 
@@ -95,7 +103,7 @@ static bool all_are_answered(void *user)
            answers[ANSWER_BLACK] == *presses(keys, "x");
 }
 
-/* Keys act in order, and on the demo n only answers. */
+/* Keys act in order, and without a camera n only answers. */
 static bool press_and_await(struct keys *keys, const char *name)
 {
     return keys_press(keys, name) && keys_press(keys, "n") &&
@@ -109,6 +117,40 @@ bool keys_undo(struct keys *keys)
             if (!keys_press(keys, table[i].name))
                 return false;
     return press_and_await(keys, "1") && await_files(keys);
+}
+
+static bool is_on(const struct keys *keys, const char *filter)
+{
+    return strstr(keys->program->chain, filter) != NULL;
+}
+
+static bool switch_stage(struct keys *keys, const char *name, const char *filter, bool on)
+{
+    return (is_on(keys, filter) == on || press_and_await(keys, name)) &&
+           (is_on(keys, filter) == on || fault("%s did not switch %s", name, filter));
+}
+
+/* Left goes from the first preset to the first chain, the user's preset, and the last built-in
+ * ones. */
+bool keys_choose_call(struct keys *keys)
+{
+    if (!switch_stage(keys, "o", "portrait", false) || !switch_stage(keys, "a", "follow", false) ||
+        !switch_stage(keys, "l", "denoise", false))
+        return false;
+    for (int steps = 0; !is_on(keys, "portrait"); steps++) {
+        if (steps == MOST_STEPS_TO_CALL)
+            return fault("Left does not reach the preset call");
+        if (!press_and_await(keys, "Left"))
+            return false;
+    }
+    if (!switch_stage(keys, "a", "follow", true) || !press_and_await(keys, "1"))
+        return false;
+    static const char *const wanted[] = {"denoise",      "autolight", "follow",
+                                         "backdrop.mp4", "portrait",  "name.png"};
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
+        if (!is_on(keys, wanted[i]))
+            return fault("the chain %s lacks %s", keys->program->chain, wanted[i]);
+    return true;
 }
 
 bool keys_choose_backend(struct keys *keys, const char *backend)

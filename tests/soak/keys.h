@@ -9,10 +9,11 @@
 #define BACKEND_COPY "CUDA, copy, fast kernels"
 #define BACKEND_ZERO_COPY "CUDA, zero-copy, fast kernels"
 
-enum { KEY_COUNT = 33 };
+enum { KEY_COUNT = 36 };
 
 struct keys {
     struct program *program;
+    bool has_people;          /* the person filters can run, and have somebody to find */
     unsigned short random[3]; /* for nrand48(), which is the same everywhere */
     long presses[KEY_COUNT], total;
 };
@@ -26,6 +27,10 @@ bool keys_play_round(struct keys *keys);
 /* Bring back the state of the start, but for the back end, and wait until every key has been
  * answered and every file saved. */
 bool keys_undo(struct keys *keys);
+
+/* With people, after keys_undo(): come to one state with every filter for calls switched on, by
+ * way of both backdrops and the preset `call`. */
+bool keys_choose_call(struct keys *keys);
 
 /* One of the three above. Only where CUDA works. */
 bool keys_choose_backend(struct keys *keys, const char *backend);

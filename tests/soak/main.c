@@ -1,7 +1,11 @@
-/* The soak run: camsieve plays the demo, with windows, under random keys. After each round of keys
- * it is brought back to the same state, where frames must flow and what it holds is measured.
+/* The soak run: camsieve plays drawn people or the demo, with windows, under random keys. After
+ * each round of keys it is brought back to the same state, where frames must flow and what it holds
+ * is measured.
  *
- *     soak PROGRAM NEW_FOLDER SECONDS SEED WxH
+ *     soak PROGRAM NEW_FOLDER SECONDS SEED WxH [INPUTS]
+ *
+ * INPUTS is a folder from make-inputs, of that size, and needs the person model. Without it the
+ * demo plays, and the person filters' keys are left out.
  *
  * It needs xdotool, and a DISPLAY with nothing else on it, since keys go to whatever has the focus.
  * With CAMSIEVE_TEST_NEED_GPU=1 it fails where CUDA does not work. The folder keeps the program's
@@ -73,7 +77,8 @@ static bool run(struct soak *soak)
         return false;
     soak->has_cuda = soak->program.answers[ANSWER_NO_CUDA] == 0;
     while (now_s() - soak->start_s < (double)soak->seconds || soak->sample_count < LEAST_SAMPLES) {
-        if (!keys_play_round(&soak->keys) || !keys_undo(&soak->keys) || !see_every_backend(soak))
+        if (!keys_play_round(&soak->keys) || !keys_undo(&soak->keys) ||
+            (soak->keys.has_people && !keys_choose_call(&soak->keys)) || !see_every_backend(soak))
             return false;
         take_sample(soak);
     }
@@ -118,9 +123,10 @@ static void report_work(const struct soak *soak)
 static bool report_stats(const struct soak *soak)
 {
     struct witness witness = {.backend = soak->has_cuda ? "cuda" : "cpu",
+                              .chain = soak->program.chain,
                               .size = soak->size,
                               .seconds = now_s() - soak->start_s,
-                              .source_fps = DEMO_FPS,
+                              .source_fps = INPUT_FPS,
                               .frames_seen = soak->frames_seen,
                               .pauses = soak->program.answers[ANSWER_PAUSE] / 2};
     json_t *stats = json_load_file(STATS_NAME, 0, NULL);
@@ -157,25 +163,30 @@ static void enter_folder(struct soak *soak, const char *folder)
 
 int main(int argc, char **argv)
 {
-    if (argc != 6)
-        errx(2, "usage: soak PROGRAM NEW_FOLDER SECONDS SEED WxH");
+    if (argc != 6 && argc != 7)
+        errx(2, "usage: soak PROGRAM NEW_FOLDER SECONDS SEED WxH [INPUTS]");
     static struct soak soak;
     soak.seconds = parse_count("SECONDS", argv[3]);
     soak.seed = parse_count("SEED", argv[4]);
     soak.size = argv[5];
-    soak.keys = (struct keys){&soak.program, .random = {0, soak.seed & 0xffff, soak.seed >> 16}};
-    char path[PATH_MAX];
+    soak.keys = (struct keys){&soak.program, .has_people = argc == 7,
+                              .random = {0, soak.seed & 0xffff, soak.seed >> 16}};
+    char path[PATH_MAX], inputs[PATH_MAX];
     if (!realpath(argv[1], path))
         err(2, "%s", argv[1]);
+    if (soak.keys.has_people && !realpath(argv[6], inputs))
+        err(2, "%s", argv[6]);
     if (!(soak.display = XOpenDisplay(NULL)))
         errx(2, "cannot open the display '%s'; start an Xvfb for this run", XDisplayName(NULL));
     enter_folder(&soak, argv[2]);
 
     setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("soak: %ld s at %s with seed %ld, in %s\n", soak.seconds, soak.size, soak.seed, argv[2]);
+    printf("soak: %ld s of %s at %s with seed %ld, in %s\n", soak.seconds,
+           soak.keys.has_people ? "drawn people" : "the demo", soak.size, soak.seed, argv[2]);
     const char *needs_gpu = getenv("CAMSIEVE_TEST_NEED_GPU");
     soak.start_s = now_s();
-    program_start(&soak.program, path, soak.size, needs_gpu && strcmp(needs_gpu, "1") == 0);
+    program_start(&soak.program, path, soak.size, soak.keys.has_people ? inputs : NULL,
+                  needs_gpu && strcmp(needs_gpu, "1") == 0);
     bool ok = run(&soak) && report_stats(&soak) &&
               (rmdir(SAVE_DIR) == 0 || fault("%s holds a file that was not announced", SAVE_DIR));
     report_work(&soak);

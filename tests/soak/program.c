@@ -7,6 +7,7 @@
 #include <libavutil/avstring.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -16,6 +17,8 @@
 
 /* Generous: it only bounds a run that has failed. */
 enum { PATIENCE_S = 60, POLL_MS = 30 };
+
+#define FIRST_CHAIN "backdrop=" INPUTS "/backdrop.gif,edges,overlay=" INPUTS "/logo.png"
 
 bool fault(const char *format, ...)
 {
@@ -40,7 +43,8 @@ void sleep_ms(int ms)
     usleep((useconds_t)ms * 1000);
 }
 
-void program_start(struct program *program, const char *path, const char *size, bool needs_cuda)
+void program_start(struct program *program, const char *path, const char *size, const char *inputs,
+                   bool needs_cuda)
 {
     int log_fd = open(LOG_NAME, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
     *program = (struct program){.log = fopen(LOG_NAME, "re")};
@@ -49,8 +53,13 @@ void program_start(struct program *program, const char *path, const char *size, 
     if (program->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(log_fd, STDERR_FILENO);
-        execl(path, path, "--no-config", "--demo", "--size", size, "--backend",
-              needs_cuda ? "cuda" : "auto", "--save-dir", SAVE_DIR, "--stats", STATS_NAME, NULL);
+        const char *backend = needs_cuda ? "cuda" : "auto";
+        if (!inputs)
+            execl(path, path, "--no-config", "--demo", "--size", size, "--backend", backend,
+                  "--save-dir", SAVE_DIR, "--stats", STATS_NAME, NULL);
+        else if (symlink(inputs, INPUTS) == 0 && setenv("XDG_CONFIG_HOME", inputs, true) == 0)
+            execl(path, path, INPUTS "/people.avi", "--loop", "--filter", FIRST_CHAIN, "--backend",
+                  backend, "--save-dir", SAVE_DIR, "--stats", STATS_NAME, NULL);
         err(127, "%s", path);
     }
     close(log_fd);
@@ -94,6 +103,8 @@ static bool hear(struct program *program, const char *line)
         program->answers[known[i].answer]++;
         if (known[i].answer == ANSWER_BACKEND)
             av_strlcpy(program->backend, rest, sizeof program->backend);
+        if (known[i].answer == ANSWER_CHAIN)
+            av_strlcpy(program->chain, rest, sizeof program->chain);
         if (known[i].answer == ANSWER_SAVED)
             return check_saved(program, rest);
     }

@@ -9,8 +9,9 @@
 #define LOG_NAME "camsieve.log"
 #define STATS_NAME "stats.json"
 #define SAVE_DIR "saved"
+#define INPUTS "inputs" /* a link to the folder from make-inputs */
 
-enum { DEMO_FPS = 30 };
+enum { INPUT_FPS = 30 };
 
 /* The messages that are counted. */
 enum answer {
@@ -32,6 +33,7 @@ struct program {
     FILE *log;
     long answers[ANSWER_COUNT];
     char backend[100];                           /* as last announced; empty before that */
+    char chain[1024];                            /* likewise */
     long snapshots, recordings, recorded_frames; /* that have been decoded, and then removed */
 };
 
@@ -41,8 +43,10 @@ __attribute__((format(printf, 1, 2))) bool fault(const char *format, ...);
 double now_s(void);
 void sleep_ms(int ms);
 
-/* On the demo, with windows. It is killed if we end first. Exits if it cannot be started. */
-void program_start(struct program *program, const char *path, const char *size, bool needs_cuda);
+/* With windows, on the folder `inputs`, or on the demo if that is NULL. It is killed if we end
+ * first. Exits if it cannot be started. */
+void program_start(struct program *program, const char *path, const char *size, const char *inputs,
+                   bool needs_cuda);
 
 /* Read what it has said, and check each file that it announces. False after a fault. */
 bool program_listen(struct program *program);

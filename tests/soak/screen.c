@@ -14,7 +14,8 @@ struct watch {
 static bool finds_result_window(void *user)
 {
     struct watch *watch = user;
-    FILE *found = popen("exec xdotool search --onlyvisible --name '^Sobel - camsieve$' 2>&1", "r");
+    FILE *found =
+        popen("exec xdotool search --onlyvisible --name '^(Sobel|Overlaid) - camsieve$' 2>&1", "r");
     if (!found)
         return false;
     bool is_found = fscanf(found, "%lu", &watch->window) == 1;
@@ -55,7 +56,7 @@ bool screen_await_frames(Display *display, struct program *program)
 {
     struct watch watch = {.display = display};
     XSetErrorHandler(ignore_error);
-    bool ok = program_await(program, "the Sobel window", finds_result_window, &watch) &&
+    bool ok = program_await(program, "the result's window", finds_result_window, &watch) &&
               program_await(program, "frames to flow", has_moved_enough, &watch);
     if (watch.last)
         XDestroyImage(watch.last);

@@ -1,11 +1,14 @@
 # make soak         run the program for SOAK_SECONDS at SOAK_SIZE, under keys drawn from SOAK_SEED
+#                   SOAK_INPUT=demo plays the live demo in place of a file of drawn people
 # make test-soak    show that each check of that run fails when the program is sabotaged
 
 SOAK_SECONDS ?= 1800
 SOAK_SIZE ?= 640x360
+SOAK_INPUT ?= people
 SOAK_SEED ?= $(shell echo $$$$)
 
 SOAK := $(BUILD)/tests/soak
+SOAK_INPUTS := $(if $(filter demo,$(SOAK_INPUT)),,$(BUILD)/soak-inputs)
 SOAK_PC := libavformat libavcodec libavutil jansson x11
 SOAK_LIBS := $(call pkg_config,--libs $(SOAK_PC)) -lm
 SOAK_JUDGES := $(call objects,tests/soak/verdict.c tests/soak/playback.c)
@@ -27,11 +30,13 @@ $(SOAK)/sabotage.so: $(SOAK)/sabotage.c.o
 
 soak:
 	@$(PACKAGES) install build test
-	@$(TRY_MODEL)
-	@$(MAKE) $(JOBS) all $(SOAK)/soak
-	@rm -rf $(BUILD)/soak
+	@$(MAKE) $(JOBS) all tools $(SOAK)/soak $(if $(SOAK_INPUTS),model)
+	@rm -rf $(BUILD)/soak $(SOAK_INPUTS)
+	@$(if $(SOAK_INPUTS),tests/soak/make-inputs $(BUILD)/tests/tools/figure $(SOAK_INPUTS) \
+		$(call quote,$(SOAK_SIZE)))
 	@tests/soak/with-xvfb $(SOAK)/soak $(BUILD)/camsieve $(BUILD)/soak \
-		$(call quote,$(SOAK_SECONDS)) $(call quote,$(SOAK_SEED)) $(call quote,$(SOAK_SIZE))
+		$(call quote,$(SOAK_SECONDS)) $(call quote,$(SOAK_SEED)) $(call quote,$(SOAK_SIZE)) \
+		$(SOAK_INPUTS)
 
 test-soak:
 	@$(PACKAGES) install build test

@@ -55,7 +55,8 @@ static void too_few_samples_or_empty_ones_are_no_measurement(void **state)
 
 static const char *problem_with(const char *changes)
 {
-    const struct witness witness = {"cuda", "64x48", 120, 30, .frames_seen = 50, .pauses = 4};
+    const struct witness witness = {"cuda", "64x48",           "grey,box=3,sobel", 120,
+                                    30,     .frames_seen = 50, .pauses = 4};
     json_t *changed = json_loads(changes, 0, NULL);
     json_t *stats = json_loads("{\"backend\": \"cuda\", \"chain\": \"grey,box=3,sobel\","
                                "\"width\": 64, \"height\": 48, \"frames_in\": 3004,"

@@ -66,7 +66,7 @@ const char *verdict_stats_problem(json_t *stats, const struct witness *witness)
 
     char size[32];
     snprintf(size, sizeof size, "%dx%d", width, height);
-    if (strcmp(backend, witness->backend) != 0 || strcmp(chain, "grey,box=3,sobel") != 0 ||
+    if (strcmp(backend, witness->backend) != 0 || strcmp(chain, witness->chain) != 0 ||
         strcmp(size, witness->size) != 0)
         return "the back end, the chain or the size is not the last one";
     if (in != out + dropped)
@@ -77,7 +77,7 @@ const char *verdict_stats_problem(json_t *stats, const struct witness *witness)
         return "seconds is more than the run took";
     /* The demo sends a frame at once when it starts or resumes, and is a frame ahead. */
     if (in > seconds * witness->source_fps + 2 * (double)(witness->pauses + 1))
-        return "more frames came in than the demo sends";
+        return "more frames came in than the input sends";
     if (fabs(fps * seconds / out - 1) > 0.02)
         return "fps is not frames_out over seconds";
     return p50 > 0 && p50 <= p99 ? NULL : "the latencies are out of order";

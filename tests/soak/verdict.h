@@ -21,7 +21,7 @@ struct trend verdict_trend(const struct usage samples[], int count, enum resourc
 
 /* What was seen of the run from outside. */
 struct witness {
-    const char *backend, *size; /* at the end */
+    const char *backend, *size, *chain; /* at the end */
     double seconds, source_fps;
     long frames_seen, pauses;
 };
