@@ -38,7 +38,8 @@ static void a_dark_picture_is_lifted_at_once_and_more_with_more_strength(void **
 static void darken_people(const test_call *call)
 {
     for (size_t i = 0; i < ref_image_bytes(&call->picture); i++) {
-        double covered = call->truth.pixels[i / 3] / 255.0;
+        size_t pixel = i / 3;
+        double covered = call->truth.pixels[pixel] / 255.0;
         call->picture.pixels[i] = (uint8_t)(call->picture.pixels[i] * (1 - covered * (1 - DIM)));
     }
 }

@@ -217,17 +217,21 @@ static void endless_changes_keep_memory_bounded(void **state)
     }
 }
 
+/* The people fill most of the frame, so that denoise still finds noise once the room is hidden. */
 static void nothing_of_a_sharp_room_lingers_once_it_is_hidden(void **state)
 {
     static const char *const hiding[] = {"portrait,denoise=100", "backdrop=c8d0d0,denoise=100"};
+    static const struct figure close_up[] = {{0.3, 0.3, .size = 0.6}, {0.7, 0.3, .size = 0.6}};
     need_model();
     for (int i = 0; i < LENGTH(hiding); i++) {
         test_call call = call_open("denoise=100", 2 * WIDTH, 2 * HEIGHT);
         call.noise = 6;
-        call_play(&call, "empty", 0);
-        call_play(&call, "empty", FRAME_S);
-        call_set_chain(&call, hiding[i]);
-        call_play(&call, "empty", 2 * FRAME_S);
+        for (int frame = 0; frame <= 2; frame++) {
+            if (frame == 2)
+                call_set_chain(&call, hiding[i]);
+            call_film_people(&call, close_up, LENGTH(close_up), frame * FRAME_S);
+            call_filter(&call, frame * FRAME_S);
+        }
         assert_true(is_as_new(&call));
         call_close(&call);
     }

@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LOGO "overlay=bgr-64x48-clear"
-#define WITHOUT_PEOPLE "denoise,autolight," LOGO
-#define WITH_PEOPLE "denoise,autolight,follow,portrait," LOGO
+#define WITHOUT_PEOPLE "denoise,autolight,overlay=bgr-64x48-clear"
+#define WITH_PEOPLE "denoise,autolight,follow,portrait,overlay=bgr-64x48-clear"
 
 enum { MAX_STEPS = 12 };
 
@@ -158,8 +157,9 @@ static void extreme_sizes(void **state)
 /* The largest plans, and the most histories. */
 static void the_longest_chains(void **state)
 {
-    static const char *const parts[] = {"rotate=90,follow,call,backdrop=bgr-7x90," LOGO ",neon",
-                                        "portrait", "follow", "denoise", "autolight"};
+    static const char *const parts[] = {
+        "rotate=90,follow,call,backdrop=bgr-7x90,overlay=bgr-9x9-clear,neon", "portrait", "follow",
+        "denoise", "autolight"};
     need_model();
     test_suite *suite = suite_open(state);
     rng random = rng_named(__func__);
