@@ -43,7 +43,7 @@ CHOSEN_SCRIPTS = $(filter-out %.c,$(CHOSEN_TESTS))
 # Scripts start before programs, and these before both, so that no long file is left to run alone.
 SLOW_TESTS := $(addprefix tests/e2e/,keys.bats windows.bats output_faults.bats input_files.bats \
 	filters.bats input_faults.bats input_transparency.bats privacy.bats) $(addprefix $(BUILD)/tests/,gpu/engine/test_large \
-	gpu/ops/test_colour app/pipeline/test_pipeline)
+	gpu/calls/test_sequences gpu/ops/test_colour app/pipeline/test_pipeline)
 slow_first = $(filter $(1),$(SLOW_TESTS)) $(filter-out $(SLOW_TESTS),$(1))
 
 .PHONY: test test-asan test-tsan test-full tools test-programs bats-programs
@@ -70,7 +70,7 @@ SANITIZED_TESTS = $(filter-out $(UNSANITIZED_TESTS),$(ALL_TESTS))
 
 # Where threads meet. docs/testing.md says which threads each of these files brings together.
 THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.c \
-		engine/test_strips.c frame/test_frames.c frame/test_pinning.c) \
+		engine/test_strips.c calls/test_sequences.c frame/test_frames.c frame/test_pinning.c) \
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
 		pipeline/test_counts.c pipeline/test_hiding.c pipeline/test_consumers.c \
 		pipeline/test_damage.c command/test_controller.c base/test_spool.c \

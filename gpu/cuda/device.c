@@ -61,8 +61,9 @@ static camsieve_status find_gpu(int gpu, struct cudaDeviceProp *properties)
 static cudaError_t load_and_try_kernels(void)
 {
     static cudaError_t (*const loaders[])(void) = {
-        load_edges_kernels, load_box_kernels,  load_pixels_kernels, load_textbook_kernels,
-        load_pack_kernels,  load_move_kernels, load_jpeg_kernels,   load_net_kernels};
+        load_edges_kernels,    load_box_kernels,     load_pixels_kernels,
+        load_textbook_kernels, load_formula_kernels, load_pack_kernels,
+        load_move_kernels,     load_jpeg_kernels,    load_net_kernels};
     for (size_t i = 0; i < sizeof loaders / sizeof *loaders; i++) {
         cudaError_t error = loaders[i]();
         if (error)

@@ -146,7 +146,7 @@ OP void framing_at(const struct task *task, int x, int y)
 {
     const float smallest = task->with.formula.with.follow.smallest;
     struct box_of_people box = box_people((const struct outline *)task->in.planes[0],
-                                           task->with.formula.with.follow.aspect);
+                                          task->with.formula.with.follow.aspect);
     struct follower *out = (struct follower *)image_row(&task->out[0], y) + x;
     if (task->elapsed_s == NO_PAST) {
         struct framing whole = {0, 0, 1};

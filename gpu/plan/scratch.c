@@ -23,7 +23,7 @@ camsieve_status scratch_reserve_ample(struct scratch *scratch, struct allocator 
     return bytes <= scratch->bytes ? CAMSIEVE_OK : scratch_reserve(scratch, allocator, 2 * bytes);
 }
 
-void scratch_free(struct scratch scratch[], int count, const struct allocator *allocator)
+void scratch_free(struct scratch *scratch, int count, const struct allocator *allocator)
 {
     for (int i = 0; i < count; i++) {
         if (scratch[i].memory)

@@ -22,7 +22,7 @@ camsieve_status scratch_reserve(struct scratch *scratch, struct allocator *alloc
 /* The same, with room to grow: a stream's JPEGs vary in size, and allocating stalls the GPU. */
 camsieve_status scratch_reserve_ample(struct scratch *scratch, struct allocator *allocator,
                                       size_t bytes);
-void scratch_free(struct scratch scratch[], int count, const struct allocator *allocator);
+void scratch_free(struct scratch *scratch, int count, const struct allocator *allocator);
 
 /* Lay out, in `scratch`, each picture that the plan uses and that has no memory in `images` yet. */
 camsieve_status scratch_place(struct scratch scratch[MAX_PICTURES], struct allocator *allocator,
