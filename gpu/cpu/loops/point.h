@@ -60,6 +60,30 @@ OP void matrix_step(const struct point_step *step, struct point_context at, uint
     colour_step(STEP_MATRIX, *step, at, b + done, g + done, r + done);
 }
 
+/* A mask is wholly clear or wholly opaque but for its edge. A stretch without an edge needs no
+ * blending: it stays as it is, or becomes the other picture. */
+OP void people_step(enum step_kind kind, const struct point_step *step, struct point_context row,
+                    uint8_t *restrict b, uint8_t *restrict g, uint8_t *restrict r)
+{
+    enum { STRETCH = 128 };
+    for (ptrdiff_t x = 0; x < row.width; x += STRETCH) {
+        struct point_context at = row;
+        at.width = min_int(STRETCH, row.width - (int)x);
+        at.aux[0] += x;
+        at.aux[1] = kind == STEP_BACKDROP ? NULL : row.aux[1] + 3 * x;
+        uint8_t least = UINT8_MAX, most = 0;
+        for (int i = 0; i < at.width; i++)
+            least = min_byte(least, at.aux[0][i]), most = max_byte(most, at.aux[0][i]);
+        bool is_clear = most <= MASK_CLEAR, is_opaque = least >= MASK_OPAQUE;
+        if (kind == STEP_PEOPLE_IN_FRONT ? is_clear : is_opaque)
+            continue;
+        if (at.aux[1] && (is_clear || is_opaque))
+            split_row(at.aux[1], (struct channels){b + x, g + x, r + x}, at.width);
+        else
+            colour_step(kind, *step, at, b + x, g + x, r + x);
+    }
+}
+
 OP void overlay_step(struct overlay place, struct point_context at, uint8_t *restrict b,
                      uint8_t *restrict g, uint8_t *restrict r)
 {
@@ -111,13 +135,13 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         any_step(STEP_DIVIDE, *step, at, b, g, r);
         break;
     case STEP_BACKDROP:
-        colour_step(STEP_BACKDROP, *step, at, b, g, r);
+        people_step(STEP_BACKDROP, step, at, b, g, r);
         break;
     case STEP_BACKDROP_PICTURE:
-        colour_step(STEP_BACKDROP_PICTURE, *step, at, b, g, r);
+        people_step(STEP_BACKDROP_PICTURE, step, at, b, g, r);
         break;
     case STEP_PEOPLE_IN_FRONT:
-        colour_step(STEP_PEOPLE_IN_FRONT, *step, at, b, g, r);
+        people_step(STEP_PEOPLE_IN_FRONT, step, at, b, g, r);
         break;
     case STEP_OVERLAY:
         overlay_step(step->with.overlay, at, b, g, r);
