@@ -55,9 +55,12 @@ OP void noise_probe_at(const struct task *task, int x, int y)
 OP int probes_below(const struct image *probes, int limit)
 {
     int count = 0;
-    for (int y = 0; y < NOISE_PROBES_DOWN; y++)
+    UNROLLED
+    for (int y = 0; y < NOISE_PROBES_DOWN; y++) {
+        UNROLLED
         for (int x = 0; x < NOISE_PROBES_ACROSS; x++)
             count += short_row(probes, y)[x] < limit;
+    }
     return count;
 }
 

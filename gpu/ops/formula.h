@@ -5,6 +5,9 @@
  * number such as a gain. So what a filter measures stays with the back end, and a frame needs no
  * trip to the host. formulas.h names the function for each kind.
  *
+ * A lone GPU thread waits long for each load, unless its loops are UNROLLED: then many are in
+ * flight.
+ *
  * Floats are used only in a fixed order and without fused multiply-adds, so all back ends agree.
  */
 #ifndef GPU_OPS_FORMULA_H

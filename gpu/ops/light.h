@@ -62,6 +62,7 @@ OP void meter_row_at(const struct task *task, int x, int y)
 OP float metered_level(const struct image *rows)
 {
     float below[METER_MARKS + 1] = {0};
+    UNROLLED
     for (int y = 0; y < METER_SPOTS_DOWN; y++) {
         UNROLLED
         for (int mark = 0; mark <= METER_MARKS; mark++)

@@ -4,6 +4,7 @@
 #ifndef GPU_OPS_MASK_H
 #define GPU_OPS_MASK_H
 
+#include "ops/net.h"
 #include "ops/pass.h"
 
 /* Where nothing moves, the mask is a mean over about this long. */
@@ -18,8 +19,10 @@ OP void exposure_at(const struct task *task, int x, int y)
     enum { SPACING = 12, WANTED_MEAN = 110, MOST_GAIN = 4 };
     int sum = 1;
     int count = 0;
-    for (int row = SPACING / 2; row < task->in.height; row += SPACING) {
-        for (int column = SPACING / 2; column < task->in.width; column += SPACING, count += 3) {
+    UNROLLED
+    for (int row = SPACING / 2; row < NET_HEIGHT; row += SPACING) {
+        UNROLLED
+        for (int column = SPACING / 2; column < NET_WIDTH; column += SPACING, count += 3) {
             struct bgr pixel = load_bgr(image_row(&task->in, row), column);
             sum += pixel.b + pixel.g + pixel.r;
         }

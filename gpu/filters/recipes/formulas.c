@@ -29,8 +29,11 @@ void add_field_blur(struct planner *planner, int planes, double sigma)
         total += bell(distance, sigma);
     for (int distance = 0; distance <= blur.reach; distance++)
         blur.weights[distance] = (float)(bell(distance, sigma) / total);
-    for (int i = 0; i < 2; i++) {
-        blur.vertical = i;
-        planner_add(planner, PASS_FIELD_BLUR, (union pass_parameters){.field_blur = blur}, shape);
-    }
+
+    /* Rows of exactly a page would crowd a column's samples into one set of the CPU's cache. */
+    struct image between = shape;
+    between.width += ROW_ALIGNMENT;
+    planner_add(planner, PASS_FIELD_BLUR, (union pass_parameters){.field_blur = blur}, between);
+    blur.vertical = true;
+    planner_add(planner, PASS_FIELD_BLUR, (union pass_parameters){.field_blur = blur}, shape);
 }
