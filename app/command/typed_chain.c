@@ -73,16 +73,13 @@ char *typed_chain_from_filters(const char *filters)
     return typed;
 }
 
-char *typed_chain_without(const char *filters, const char *const names[])
+char *typed_chain_without(const char *filters, bool (*is_left_out)(const char *name))
 {
     char *rest = malloc(strlen(filters) + sizeof "none"), *end = rest;
     if (!rest)
         return NULL;
     for (struct typed_stage stage; next_stage(&filters, &stage);) {
-        const char *const *name = names;
-        while (*name && strcmp(*name, stage.name) != 0)
-            name++;
-        if (*name)
+        if (is_left_out(stage.name))
             continue;
         if (end > rest)
             *end++ = ',';

@@ -31,8 +31,8 @@ const camsieve_preset *typed_chain_next_preset(const char **rest,
  * preset hides one of them. For free(); NULL if out of memory. */
 char *typed_chain_from_filters(const char *filters);
 
-/* Canonical text without the stages of these filters, whose list ends with NULL. For free(); NULL
+/* Canonical text without the stages of some filters. For free(); NULL
  * if out of memory. */
-char *typed_chain_without(const char *filters, const char *const names[]);
+char *typed_chain_without(const char *filters, bool (*is_left_out)(const char *name));
 
 #endif

@@ -160,8 +160,7 @@ static bool lacks_model(void)
 
 enum status check_chain_files(const char *option, const char *filters)
 {
-    static const char *const need_model[] = {"portrait", "backdrop", "matte", "follow", NULL};
-    char *others = typed_chain_without(filters, need_model);
+    char *others = typed_chain_without(filters, camsieve_filter_needs_model);
     if (!others) {
         message("out of memory");
         return STATUS_FAILED;

@@ -38,11 +38,11 @@ static void add_stage(struct planner *planner, const struct stage *stage)
         planner->people.mask != NO_PICTURE && filter->moves_pixels && !filter->needs_mask;
     if (planner->status != CAMSIEVE_OK || !leaves_mask_behind)
         return;
-    int picture = planner->current;
-    planner->current = planner->people.mask;
-    filter->recipe(planner, stage);
-    planner->people.small_mask = planner->people.mask = planner->current;
-    planner->current = picture;
+    struct planner of_mask = *planner;
+    of_mask.current = planner->people.mask;
+    filter->recipe(&of_mask, stage);
+    planner->people.small_mask = planner->people.mask = of_mask.current;
+    planner->status = of_mask.status;
 }
 
 /* after_stage[i] becomes the picture that stage i makes. */
@@ -51,6 +51,7 @@ static camsieve_status add_stages(struct planner *planner, int after_stage[MAX_O
     const camsieve_chain *chain = planner->plan->job.chain;
     const struct model *model = chain_model(chain);
     planner->people = (struct people){NO_PICTURE, NO_PICTURE, NO_PICTURE, NO_PICTURE};
+    planner->enlargement = 1;
     planner->current = INPUT_PICTURE;
     if (model)
         find_people(planner, model, turn_that_stands_up(chain->stages, chain->length));

@@ -8,8 +8,8 @@
 
 enum { PAST, PRESENT, SPARE, ROLES };
 
-/* A history that plans do without is kept for this long, as for a stage that is switched off and
- * on again. A stream keeps only so many of those, for its time may stand still. */
+/* A history whose stage has left the chain is kept for this long, as for one that is switched off
+ * and on again. A stream keeps only so many of those, for its time may stand still. */
 static const uint64_t IDLE_NS = 2000000000;
 enum { MAX_IDLE = 6 };
 
@@ -149,6 +149,15 @@ static void advance(struct history *history, int64_t time_ns)
     slots[PRESENT] = written;
 }
 
+/* It may be so without being bound: while only black is sent, no stage runs. */
+static bool is_in_chain(const struct history *history, const camsieve_stream *stream)
+{
+    for (int i = 0; i < stream->plan->picture_count; i++)
+        if (is_for(history, stream, &stream->plan->pictures[i]))
+            return true;
+    return false;
+}
+
 void histories_advance(camsieve_stream *stream, int64_t time_ns)
 {
     int idle = 0;
@@ -156,7 +165,7 @@ void histories_advance(camsieve_stream *stream, int64_t time_ns)
         struct history *history = *link;
         if (history->is_bound)
             advance(history, time_ns);
-        if (!history->is_bound && history->stream == stream &&
+        if (!history->is_bound && history->stream == stream && !is_in_chain(history, stream) &&
             (++idle > MAX_IDLE || age_ns(&history->slots[PRESENT], time_ns) > IDLE_NS))
             drop(stream->engine, link);
         else

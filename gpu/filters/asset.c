@@ -45,6 +45,8 @@ static camsieve_status convert(camsieve_frame *in, int width, int height, camsie
 static camsieve_status take_picture(struct asset *asset, camsieve_frame *frame,
                                     char problem[ERROR_TEXT_SIZE])
 {
+    if (!frame)
+        return CAMSIEVE_ERROR_CHAIN;
     camsieve_status status = convert(frame, 0, 0, asset->fit, &asset->picture);
     snprintf(problem, ERROR_TEXT_SIZE, "%s", camsieve_last_error());
     camsieve_frame_release(frame);
@@ -238,8 +240,8 @@ camsieve_status asset_clip_frame(struct asset *asset, int64_t time_ns, int width
     camsieve_status status = asset->clip.frame_at(asset->clip.user, time_ns, width, height, &frame,
                                                   problem, sizeof problem);
     pthread_mutex_unlock(&asset->lock);
-    if (status != CAMSIEVE_OK)
-        return explain(asset, status, "cannot be played", problem);
+    if (status != CAMSIEVE_OK || !frame)
+        return explain(asset, status ? status : CAMSIEVE_ERROR_CHAIN, "cannot be played", problem);
     const struct image *image = &frame->image;
     if (image->format == CAMSIEVE_FORMAT_BGR && image->width == width && image->height == height &&
         !frame->turn) {

@@ -10,9 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-
-static const char *const file_names[] = {"selfie_segmentation_landscape.tflite",
-                                         "selfie_segmentation.tflite"};
+#include "net/model.h"
 
 /* Tries BASE/BELOWcamsieve/models, where BASE is the first `length` bytes of `base`. */
 static bool holds_model(const char *base, size_t length, const char *below, char folder[PATH_MAX])
@@ -20,10 +18,10 @@ static bool holds_model(const char *base, size_t length, const char *below, char
     if (length >= PATH_MAX ||
         snprintf(folder, PATH_MAX, "%.*s/%scamsieve/models", (int)length, base, below) >= PATH_MAX)
         return false;
-    for (size_t i = 0; i < sizeof file_names / sizeof *file_names; i++) {
+    for (int i = 0; i < NET_COUNT; i++) {
         char path[PATH_MAX];
         struct stat status;
-        if (snprintf(path, sizeof path, "%s/%s", folder, file_names[i]) < PATH_MAX &&
+        if (snprintf(path, sizeof path, "%s/%s", folder, model_file_names[i]) < PATH_MAX &&
             lstat(path, &status) == 0)
             return true;
     }
@@ -62,7 +60,7 @@ static bool with_shared_library(char folder[PATH_MAX])
 {
     Dl_info self;
     char library[PATH_MAX];
-    return dladdr(file_names, &self) && self.dli_fname &&
+    return dladdr(model_file_names, &self) && self.dli_fname &&
            strstr(self.dli_fname, "libcamsieve.so") && realpath(self.dli_fname, library) &&
            near_file(library, strstr(library, "-linux-") ? 2 : 1, folder);
 }

@@ -17,13 +17,9 @@ enum { MAX_FILE_BYTES = 1 << 20 };
 
 enum { CACHE_LINE_BYTES = 64 };
 
-static const struct known_file {
-    const char *name;
-    uint64_t checksum;
-} known_files[NET_COUNT] = {
-    {"selfie_segmentation_landscape.tflite", 0xecaeefac8ff0283e},
-    {"selfie_segmentation.tflite", 0x368d1f97e2a82b08},
-};
+const char *const model_file_names[NET_COUNT] = {"selfie_segmentation_landscape.tflite",
+                                                 "selfie_segmentation.tflite"};
+static const uint64_t known_checksums[NET_COUNT] = {0xecaeefac8ff0283e, 0x368d1f97e2a82b08};
 
 struct model {
     atomic_int references;
@@ -75,7 +71,9 @@ static const char *take_weights(struct model *model, int network, const struct m
                                model->weights + network * model->graph.weight_floats);
 }
 
-#define CURE "; run `make model` in camsieve's source folder"
+#define CURE                                                                                       \
+    "; run `make model` in camsieve's source folder, and copy the files from "                     \
+    "build/share/camsieve/models to that folder"
 
 static camsieve_status refuse(const char *path, const char *problem)
 {
@@ -95,9 +93,9 @@ static camsieve_status take_known_weights(struct model *model, int network, cons
 {
     uint64_t checksum = checksum_of(file);
     const char *problem = take_weights(model, network, file, checksum);
-    if (!problem && checksum == known_files[1 - network].checksum)
+    if (!problem && checksum == known_checksums[1 - network])
         problem = "holds the model's other file";
-    else if (!problem && checksum != known_files[network].checksum)
+    else if (!problem && checksum != known_checksums[network])
         problem = "is damaged, or of another version: its checksum is wrong";
     return problem ? refuse(path, problem) : CAMSIEVE_OK;
 }
@@ -143,8 +141,8 @@ static camsieve_status load_open_file(struct model *model, int network, const ch
 static camsieve_status load_file(struct model *model, int network, const char *folder)
 {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder, known_files[network].name) >= PATH_MAX)
-        return cannot_read(known_files[network].name, ENAMETOOLONG);
+    if (snprintf(path, sizeof path, "%s/%s", folder, model_file_names[network]) >= PATH_MAX)
+        return cannot_read(model_file_names[network], ENAMETOOLONG);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK); /* a FIFO must not hang us */
     if (fd < 0)
         return cannot_read(path, errno);
@@ -177,7 +175,7 @@ camsieve_status model_from_files(const struct model_file files[NET_COUNT], struc
     for (int i = 0; i < NET_COUNT && status == CAMSIEVE_OK; i++) {
         const char *problem = take_weights(made, i, &files[i], checksum_of(&files[i]));
         if (problem)
-            status = refuse(known_files[i].name, problem);
+            status = refuse(model_file_names[i], problem);
     }
     return hand_over(made, status, model);
 }

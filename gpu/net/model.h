@@ -9,6 +9,8 @@
 
 struct model;
 
+extern const char *const model_file_names[NET_COUNT];
+
 /* Read the makers' two files from `folder`, and refuse any others: a mask that is silently wrong
  * would show the room. Fails with CAMSIEVE_ERROR_CHAIN or CAMSIEVE_ERROR_MEMORY. */
 camsieve_status model_load(const char *folder, struct model **model);

@@ -28,17 +28,23 @@ OP int green_at(const struct image *image, int x, int y)
         min_int(y, image->height - 1))[min_int(x, image->width - 1) * channels + channels / 2];
 }
 
-/* An element is a probe of 4 by 4 places. Noise shows both from frame to frame and from pixel to
- * pixel, whereas movement shows only in the first way and fine detail only in the second. */
+/* What is measured of a whole frame, each as a median of probes. */
+enum { USUAL_NOISE, USUAL_CHANGE, USUAL_COUNT };
+
+/* An element is a probe of 4 by 4 places, with a plane for each measure. Noise shows both from
+ * frame to frame and from pixel to pixel, whereas movement shows only in the first way and fine
+ * detail only in the second. Further aux: the blocks' changes. */
 OP void noise_probe_at(const struct task *task, int x, int y)
 {
-    enum { SIDE = 4, APART = 2 }; /* a JPEG's noise is alike in neighbouring pixels */
+    enum { SIDE = 4, APART = 3 }; /* a JPEG's noise is alike in neighbouring pixels */
     const struct image *in = &task->in;
+    const int left = (2 * x + 1) * in->width / (2 * NOISE_PROBES_ACROSS);
+    const int top = (2 * y + 1) * in->height / (2 * NOISE_PROBES_DOWN);
     int in_time = 0, in_space = 0, levels = 0;
     UNROLLED
     for (int i = 0; i < SIDE * SIDE; i++) {
-        int column = (2 * x + 1) * in->width / (2 * NOISE_PROBES_ACROSS) + i % SIDE * APART;
-        int row = (2 * y + 1) * in->height / (2 * NOISE_PROBES_DOWN) + i / SIDE * APART;
+        int column = left + i % SIDE * APART;
+        int row = top + i / SIDE * APART;
         int level = green_at(in, column, row);
         levels += level;
         in_time += abs_int(level - green_at(&task->aux[0], column, row));
@@ -47,32 +53,36 @@ OP void noise_probe_at(const struct task *task, int x, int y)
                     green_at(in, column + APART, row + APART));
     }
     bool is_clipped = levels <= SIDE * SIDE || levels >= 253 * SIDE * SIDE;
-    short_row(&task->out[0], y)[x] =
-        (int16_t)(is_clipped ? NO_NOISE_READING
-                             : min_int(in_time, in_space) * NOISE_ONE / (SIDE * SIDE));
+    int noise = min_int(in_time, in_space) * NOISE_ONE / (SIDE * SIDE);
+    int change = short_row(&task->aux[1], top / NOISE_BLOCK_SIDE)[left / NOISE_BLOCK_SIDE];
+    int16_t *out = short_row(&task->out[0], y) + x;
+    out[(ptrdiff_t)USUAL_NOISE * NOISE_PROBES_ACROSS] =
+        (int16_t)(is_clipped ? NO_NOISE_READING : noise);
+    out[(ptrdiff_t)USUAL_CHANGE * NOISE_PROBES_ACROSS] =
+        (int16_t)(is_clipped ? NO_NOISE_READING : change);
 }
 
-OP int probes_below(const struct image *probes, int limit)
+OP int probes_below(const struct image *probes, int plane, int limit)
 {
     int count = 0;
     UNROLLED
     for (int y = 0; y < NOISE_PROBES_DOWN; y++) {
         UNROLLED
         for (int x = 0; x < NOISE_PROBES_ACROSS; x++)
-            count += short_row(probes, y)[x] < limit;
+            count += short_row(probes, y)[plane * NOISE_PROBES_ACROSS + x] < limit;
     }
     return count;
 }
 
-/* One element: the median of the probes, by bisection. Below 16 levels is all that it can tell. */
+/* An element is a measure: the median of its probes, by bisection, up to 32 levels. */
 OP void noise_level_at(const struct task *task, int x, int y)
 {
-    int readings = probes_below(&task->in, NO_NOISE_READING);
-    int noise = 0;
-    for (int step = 8 * NOISE_ONE; step > 0; step /= 2)
-        if (2 * probes_below(&task->in, noise + step) < readings)
-            noise += step;
-    short_row(&task->out[0], y)[x] = (int16_t)noise;
+    int readings = probes_below(&task->in, x, NO_NOISE_READING);
+    int median = 0;
+    for (int step = 16 * NOISE_ONE; step > 0; step /= 2)
+        if (2 * probes_below(&task->in, x, median + step) < readings)
+            median += step;
+    short_row(&task->out[0], y)[x] = (int16_t)median;
 }
 
 /* An element is a column of bytes, as high as a block. Its change goes into two planes: summed
@@ -93,41 +103,54 @@ OP void column_change_at(const struct task *task, int x, int y)
     out[task->with.formula.across] = (int16_t)signed_sum;
 }
 
-/* An element is a block. Noise cancels in the sum with signs, so that shows a faint, even change
- * which the other sum would miss. aux: the last result, for its size. */
+/* An element is a block. Noise cancels in a channel's sum with signs, so that shows a faint, even
+ * change which the other sum would miss. aux: the last result, for its size. */
 OP void block_change_at(const struct task *task, int x, int y)
 {
     const int channels = image_channels(&task->aux[0]);
     const int row_bytes = task->aux[0].width * channels;
+    enum { SHIFT_WEIGHT = 2 };
     const int16_t *sums = short_row(&task->in, y);
     int first = x * NOISE_BLOCK_SIDE * channels;
     int end = min_int(first + NOISE_BLOCK_SIDE * channels, row_bytes);
-    int unsigned_sum = 0, signed_sum = 0;
+    int unsigned_sum = 0, b = 0, g = 0, r = 0;
     for (int i = first; i < end; i++)
-        unsigned_sum += sums[i], signed_sum += sums[row_bytes + i];
-    short_row(&task->out[0], y)[x] = (int16_t)((unsigned_sum + abs_int(signed_sum)) *
+        unsigned_sum += sums[i];
+    for (const int16_t *at = sums + row_bytes + first; at < sums + row_bytes + end; at += channels)
+        b += at[0], g += at[channels / 2], r += at[channels - 1];
+    int shift = channels * max_int(max_int(abs_int(b), abs_int(g)), abs_int(r));
+    short_row(&task->out[0], y)[x] = (int16_t)((unsigned_sum + SHIFT_WEIGHT * shift) *
                                                (NOISE_ONE / NOISE_BLOCK_SIDE) / (end - first));
 }
 
 /* An element is a block. out[0] is the time that its mean reaches back, which starts short after a
  * movement and then grows: the plain mean of the frames since is the cleanest there is. out[1] is
  * how much of the past to keep, in 1/256, repeated for each byte of the block's width.
- * aux: the noise, and the past of out[0]. */
+ * aux: the usual measures, and the past of out[0]. */
 OP void stillness_at(const struct task *task, int x, int y)
 {
     const struct image *changes = &task->in;
     const int across = task->with.formula.across;
     const float strength = task->with.formula.with.strength;
     const int16_t *row = short_row(changes, y);
-    int nearby = max_int(max_int(row[max_int(x - 1, 0)], row[min_int(x + 1, across - 1)]),
-                         max_int(short_row(changes, max_int(y - 1, 0))[x],
-                                 short_row(changes, min_int(y + 1, changes->height - 1))[x]));
-    float change = (float)max_int(row[x], (row[x] + nearby) / 2);
-    float in_noises = change / (float)max_int(*short_row(&task->aux[0], 0), 1);
-    float stillness =
-        task->elapsed_s == NO_PAST ? 0 : clamp_float(2.1F + strength - in_noises, 0, 1);
+    int around = row[max_int(x - 1, 0)] + row[min_int(x + 1, across - 1)] +
+                 short_row(changes, max_int(y - 1, 0))[x] +
+                 short_row(changes, min_int(y + 1, changes->height - 1))[x];
 
-    float longest_s = 0.01F + 0.8F * strength;
+    /* Movement changes neighbours too. A lone block may only have been rounded by a JPEG. */
+    float change = max_float((float)(2 * row[x] + around) / 6, 0.6F * (float)row[x]);
+
+    /* Most blocks are still, unless the camera moves. Then the noise limits what counts as usual,
+     * and where fine detail passes for noise, the strength does. */
+    const int16_t *measures = short_row(&task->aux[0], 0);
+    int usual = clamp_int(min_int(measures[USUAL_CHANGE], 3 * measures[USUAL_NOISE]), 1,
+                          (int)((8 + 24 * strength) * NOISE_ONE));
+    float moved = 1.55F + 0.5F * strength, fading = 0.45F; /* in usual changes */
+    float stillness = task->elapsed_s == NO_PAST
+                          ? 0
+                          : clamp_float((moved - change / (float)usual) / fading, 0, 1);
+
+    float longest_s = 0.01F + 0.6F * strength;
     float span_s =
         stillness * min_float(field_row(&task->aux[1], y)[x] + task->elapsed_s, longest_s);
     field_row(&task->out[0], y)[x] = span_s;
@@ -141,10 +164,11 @@ OP void stillness_at(const struct task *task, int x, int y)
 }
 
 /* An element is a byte. Something too small to change its block's mean must leave no ghost either,
- * so beyond a limit the past fades out here too. Further aux: the stillness, and the noise. */
+ * so beyond a limit the past fades out here too. Further aux: the stillness, and the usual
+ * measures. */
 OP void denoise_at(const struct task *task, int x, int y)
 {
-    const uint8_t limit = (uint8_t)(4 * *short_row(&task->aux[2], 0) / NOISE_ONE);
+    const uint8_t limit = (uint8_t)(4 * short_row(&task->aux[2], 0)[USUAL_NOISE] / NOISE_ONE);
     uint8_t now = image_row(&task->in, y)[x];
     uint8_t past = image_row(&task->aux[0], y)[x];
     uint8_t apart = distance_byte(now, past);

@@ -44,27 +44,32 @@ struct box_of_people {
     float left, right, top, bottom;
 };
 
-/* What must be shown: one person's head and shoulders, or all of a group. */
+/* What must be shown: the head and shoulders of everyone. The highest head gives the scale. Any
+ * lower step in the outline may be another head, so there is room for one below the lowest. */
 OP struct box_of_people box_people(const struct outline columns[], float aspect)
 {
     enum { LEAST_IN_COLUMN = 5, LEAST_AREA = OUTLINE_COLUMNS * OUTLINE_ROWS / 100 };
-    int left = OUTLINE_COLUMNS, right = 0, top = OUTLINE_ROWS, bottom = 0, area = 0, filled = 0;
+    int left = OUTLINE_COLUMNS, right = 0, top = OUTLINE_ROWS, bottom = 0, area = 0;
     for (int x = 0; x < OUTLINE_COLUMNS; x++) {
         if (columns[x].count < LEAST_IN_COLUMN)
             continue;
         left = min_int(left, x), right = x + 1;
         top = min_int(top, columns[x].top), bottom = max_int(bottom, columns[x].bottom);
-        area += columns[x].count, filled++;
+        area += columns[x].count;
     }
-    int head_columns = 0;
-    for (int x = left; x < right; x++)
+    enum { FLANK = 3 }; /* the outermost columns are only the side of an arm */
+    int head_columns = 0, lowest_top = top;
+    for (int x = left; x < right; x++) {
         head_columns += columns[x].top < top + (bottom - top) / 4;
+        if (columns[x].count >= LEAST_IN_COLUMN && x >= left + FLANK && x < right - FLANK)
+            lowest_top = max_int(lowest_top, columns[x].top);
+    }
 
-    const float head_widths_shown = 2.8F;
+    float head_width = aspect * (float)head_columns / OUTLINE_COLUMNS; /* in frame heights */
     float visible = (float)(bottom - top) / OUTLINE_ROWS;
-    float wanted = head_widths_shown * aspect * (float)head_columns / OUTLINE_COLUMNS;
-    bool is_group = filled < right - left;
-    float height = is_group ? visible : clamp_float(wanted, 0.7F * visible, visible);
+    float wanted =
+        max_float(2.8F * head_width, (float)(lowest_top - top) / OUTLINE_ROWS + 1.4F * head_width);
+    float height = clamp_float(wanted, 0.7F * visible, visible);
     struct box_of_people box = {area >= LEAST_AREA, (float)left / OUTLINE_COLUMNS,
                                 (float)right / OUTLINE_COLUMNS, (float)top / OUTLINE_ROWS,
                                 (float)top / OUTLINE_ROWS + height};

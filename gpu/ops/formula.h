@@ -19,6 +19,7 @@ enum formula_kind {
     /* mask.h */
     FORMULA_EXPOSURE,
     FORMULA_EXPOSE,
+    FORMULA_PAD,
     FORMULA_MOTION,
     FORMULA_CERTAINTY,
     FORMULA_SURER_ROW,

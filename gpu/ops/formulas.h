@@ -12,6 +12,7 @@
 #define FOR_EACH_FORMULA(DO)                                                                       \
     DO(FORMULA_EXPOSURE, exposure_at)                                                              \
     DO(FORMULA_EXPOSE, expose_at)                                                                  \
+    DO(FORMULA_PAD, pad_at)                                                                        \
     DO(FORMULA_MOTION, motion_at)                                                                  \
     DO(FORMULA_CERTAINTY, certainty_at)                                                            \
     DO(FORMULA_SURER_ROW, surer_row_at)                                                            \

@@ -22,6 +22,7 @@ struct lighting {
     float applied; /* first, for the point step */
     float gain, goal;
     float wrong_for_s; /* how long the goal has been too far from what the meter asks */
+    int has_seen;      /* more than black, with which many cameras start */
 };
 
 /* An element is a spot. The middle counts most, or the people's upper parts if the chain has found
@@ -111,11 +112,13 @@ OP struct lighting next_lighting(struct lighting state, float wanted, float elap
 /* One element: a struct lighting, from the meter's rows. aux: its past. */
 OP void lighting_at(const struct task *task, int x, int y)
 {
-    float wanted = wanted_gain(metered_level(&task->in));
-    struct lighting state = {0, wanted, wanted, 0};
-    if (task->elapsed_s != NO_PAST)
-        state = next_lighting(*(const struct lighting *)task->aux[0].planes[0], wanted,
-                              min_float(task->elapsed_s, LONGEST_STEP_S));
+    const float black = 12;
+    const struct lighting *past = (const struct lighting *)task->aux[0].planes[0];
+    float level = metered_level(&task->in);
+    float wanted = wanted_gain(level);
+    struct lighting state = {0, wanted, wanted, 0, level > black};
+    if (task->elapsed_s != NO_PAST && past->has_seen)
+        state = next_lighting(*past, wanted, min_float(task->elapsed_s, LONGEST_STEP_S));
     state.applied = 1 + (state.gain - 1) * task->with.formula.with.strength;
     ((struct lighting *)image_row(&task->out[0], y))[x] = state;
 }

@@ -13,22 +13,24 @@
 /* A change of up to STILL_CHANGE levels is noise. From MOVED_CHANGE on, the past counts nothing. */
 enum { STILL_CHANGE = 6, MOVED_CHANGE = 14 };
 
-/* The network can lose a person in the dark. One element: the gain that prevents it. */
+/* The network can lose a person in the dark, and in glare too. One element: the gain that prevents
+ * both. Each level counts by its own size, so that black bars or an unlit room around a bright face
+ * count for little, and only up to a limit, so that a lamp does not count for everything. */
 OP void exposure_at(const struct task *task, int x, int y)
 {
-    enum { SPACING = 12, WANTED_MEAN = 110, MOST_GAIN = 4 };
-    int sum = 1;
-    int count = 0;
+    enum { SPACING = 12, MOST_COUNTED = 160, WANTED_LEVEL = 124, MOST_GAIN = 4 };
+    int sum = 1, squares = 1;
     UNROLLED
     for (int row = SPACING / 2; row < NET_HEIGHT; row += SPACING) {
         UNROLLED
-        for (int column = SPACING / 2; column < NET_WIDTH; column += SPACING, count += 3) {
+        for (int column = SPACING / 2; column < NET_WIDTH; column += SPACING) {
             struct bgr pixel = load_bgr(image_row(&task->in, row), column);
-            sum += pixel.b + pixel.g + pixel.r;
+            int level = min_int(grey_from_colour(pixel.b, pixel.g, pixel.r), MOST_COUNTED);
+            sum += level, squares += level * level;
         }
     }
     field_row(&task->out[0], y)[x] =
-        clamp_float((float)(WANTED_MEAN * count) / (float)sum, 1, MOST_GAIN);
+        clamp_float((float)(WANTED_LEVEL * sum) / (float)squares, 1, MOST_GAIN);
 }
 
 /* An element is a byte. aux: the gain. */
@@ -36,6 +38,14 @@ OP void expose_at(const struct task *task, int x, int y)
 {
     int gain = (int)(*field_row(&task->aux[0], 0) * 256);
     image_row(&task->out[0], y)[x] = clamp_byte((image_row(&task->in, y)[x] * gain + 128) >> 8);
+}
+
+/* An element is a byte. A narrow picture goes in the middle, between grey bars. */
+OP void pad_at(const struct task *task, int x, int y)
+{
+    int from = x - 3 * ((NET_WIDTH - task->in.width) / 2);
+    image_row(&task->out[0], y)[x] =
+        is_within(from, 0, 3 * task->in.width) ? image_row(&task->in, y)[from] : 128;
 }
 
 /* The level that lies `keep` / 256 of the way from `now` to `past`. It rounds towards `now`, so a

@@ -21,6 +21,7 @@ struct planner {
     camsieve_status status; /* the first failure, which ends planning after this recipe */
     uint64_t history_key;   /* stands for the stage; its histories' keys count on from here */
     struct people people;
+    double enlargement; /* the most by which the stages so far have narrowed the view */
 };
 
 struct picture *planner_picture(const struct planner *planner); /* the current one */

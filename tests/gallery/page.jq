@@ -56,7 +56,7 @@ from the benchmark's JSON.
 | Picture | Key | Preset | Cost |
 |---|---|---|---|",
 ($presets[0][] | .name as $name
-  | "| \(.name | picture) | \(.key) | `\(.name)`<br>\(.help)<br>`\(.chain)` | "
+  | "| \(.name | picture) | \(.key // "") | `\(.name)`<br>\(.help)<br>`\(.chain)` | "
     + "\($costs | cost($name; "preset")) |"),
 (kinds[] as $kind
   | "\n## \($kind)\n\n| Picture | Filter | Cost | Worst case |\n|---|---|---|---|",

@@ -8,18 +8,19 @@
  * costs next to nothing. These are its shorter side, and the limit of the longer one. */
 enum { BLURRED_SIDE = 144, BLURRED_LENGTH = 1024 };
 
-static int blurred_side(int side, struct image frame)
+/* What a zoom has enlarged needs as much more blur, or it could be read again. */
+static int blurred_side(const struct planner *planner, int side, struct image frame)
 {
-    return min_int(scaled_side(side, BLURRED_SIDE, min_int(frame.width, frame.height)),
-                   BLURRED_LENGTH);
+    int shorter = (int)lround(BLURRED_SIDE / planner->enlargement);
+    return min_int(scaled_side(side, shorter, min_int(frame.width, frame.height)), BLURRED_LENGTH);
 }
 
 static void add_blurred_background(struct planner *planner, double sigma)
 {
     const struct image in = planner_colour(planner);
     const int source = planner->current;
-    const struct image small = {CAMSIEVE_FORMAT_BGR, blurred_side(in.width, in),
-                                blurred_side(in.height, in), .planes = {0}};
+    const struct image small = {CAMSIEVE_FORMAT_BGR, blurred_side(planner, in.width, in),
+                                blurred_side(planner, in.height, in), .planes = {0}};
     int mask = add_scaled_mask(planner, small.width, small.height);
     planner->current = source == planner->people.source ? planner->people.draft : source;
     add_scale(planner, small.width, small.height);

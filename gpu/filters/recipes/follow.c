@@ -51,6 +51,7 @@ void recipe_follow(struct planner *planner, const struct stage *stage)
     int follower = add_formula(planner, framing, state, AUX(past));
     planner_remember(planner, past);
 
+    planner->enlargement *= decimal_value(stage, 0);
     struct window_runs runs;
     runs.down = add_runs(planner, follower, in.height, true);
     runs.across = add_runs(planner, follower, in.width, false);

@@ -41,6 +41,7 @@ void recipe_crop(struct planner *planner, const struct stage *stage)
     int height = stage->values[1];
     int x = stage->values[2] == VALUE_AUTO ? (in.width - width) / 2 : stage->values[2];
     int y = stage->values[3] == VALUE_AUTO ? (in.height - height) / 2 : stage->values[3];
+    planner->enlargement *= (double)min_int(in.width, in.height) / min_int(width, height);
     if (x < 0 || y < 0 || x + width > in.width || y + height > in.height)
         planner->status =
             FAIL(CAMSIEVE_ERROR_CHAIN, "the rectangle does not lie inside the frame of %dx%d",

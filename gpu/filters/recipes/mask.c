@@ -4,6 +4,7 @@
  * the edge is refined on a draft of twice its sides. Only the finished mask is enlarged.
  */
 #include "filters/recipes/recipes.h"
+#include "frame/format.h"
 #include "ops/guided.h"
 #include "ops/net.h"
 
@@ -16,31 +17,34 @@ enum {
 
 static const struct image THUMBNAIL = {CAMSIEVE_FORMAT_BGR, NET_WIDTH, NET_HEIGHT, .planes = {0}};
 
-/* The current thumbnail, lit by the gain. */
-static int add_exposed(struct planner *planner, int gain)
+/* The network's answer for the current thumbnail, which stands for a frame of these proportions. It
+ * copes with people who are stretched as much as from 4:3, so a narrower frame gets bars. */
+static int add_answer(struct planner *planner, const struct model *model, int width, int height)
 {
-    return add_formula(planner, (struct formula){FORMULA_EXPOSE, .across = 3 * NET_WIDTH},
-                       THUMBNAIL, AUX(gain));
-}
-
-static int add_net(struct planner *planner, const struct model *model)
-{
+    const int filled = min_int(scaled_side(width, NET_WIDTH * 3, height * 4), NET_WIDTH);
+    add_scale(planner, filled, NET_HEIGHT);
+    if (filled < NET_WIDTH)
+        add_formula(planner, (struct formula){FORMULA_PAD, .across = 3 * NET_WIDTH}, THUMBNAIL,
+                    NO_AUX);
     planner_add(planner, PASS_NET, (union pass_parameters){.model = model},
                 table_shape(NET_WIDTH, NET_HEIGHT, 1));
+    if (filled < NET_WIDTH)
+        planner_remap(planner,
+                      (struct remap){(NET_WIDTH - filled) / 2, .right_dx = 1, .down_dy = 1}, filled,
+                      NET_HEIGHT);
+    add_scale(planner, NET_WIDTH, NET_HEIGHT);
     return planner->current;
 }
 
 /* The network knows only people who are upright. A chain that turns the frame may be righting a
  * camera that hangs upside down, or turning a picture that was right: ask both ways. */
 static int add_surer_answer(struct planner *planner, const struct model *model, unsigned turn,
-                            int gain, int first)
+                            struct image frame, int first)
 {
     bool is_sideways = turn & CAMSIEVE_TURN_TRANSPOSE;
-    planner->current = planner->people.draft;
+    camsieve_shape turned = upright_shape(&frame, turn);
     planner_turn(planner, turn);
-    add_scale(planner, NET_WIDTH, NET_HEIGHT);
-    add_exposed(planner, gain);
-    add_net(planner, model);
+    add_answer(planner, model, turned.width, turned.height);
     planner_turn(planner, is_sideways && turn & CAMSIEVE_TURN_FLIP
                               ? CAMSIEVE_TURN_TRANSPOSE | CAMSIEVE_TURN_MIRROR
                               : turn);
@@ -97,10 +101,12 @@ void find_people(struct planner *planner, const struct model *model, unsigned tu
     int gain = add_formula(planner, (struct formula){FORMULA_EXPOSURE, .across = 1},
                            table_shape(1, 1, sizeof(float)), NO_AUX);
     planner->current = thumbnail;
-    int exposed = add_exposed(planner, gain);
-    int answer = add_net(planner, model);
+    int exposed = add_formula(planner, (struct formula){FORMULA_EXPOSE, .across = 3 * NET_WIDTH},
+                              THUMBNAIL, AUX(gain));
+    int answer = add_answer(planner, model, in.width, in.height);
+    planner->current = exposed;
     if (turn)
-        answer = add_surer_answer(planner, model, turn, gain, answer);
+        answer = add_surer_answer(planner, model, turn, in, answer);
     planner->current = thumbnail;
     int fit = add_fit(planner, answer, gain);
     planner->current = exposed;

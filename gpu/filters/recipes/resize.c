@@ -128,6 +128,7 @@ void recipe_zoom(struct planner *planner, const struct stage *stage)
 {
     struct image in = planner_pixels(planner);
     double factor = decimal_value(stage, 0);
+    planner->enlargement *= factor;
     if (factor > 1)
         add_resize(planner, zoomed_axis(in.width, factor, stage->values[1]),
                    zoomed_axis(in.height, factor, stage->values[2]));

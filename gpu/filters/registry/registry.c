@@ -239,3 +239,9 @@ const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter,
         return NULL;
     return &whole->arguments[index].info;
 }
+
+bool camsieve_filter_needs_model(const char *name)
+{
+    const struct filter *filter = filter_find(name);
+    return filter && filter->needs_mask;
+}

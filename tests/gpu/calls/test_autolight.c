@@ -170,6 +170,17 @@ static void it_eases_to_a_lasting_change_of_light(void **state)
     check_change(DIM, 1);
 }
 
+static void a_camera_that_starts_black_causes_no_flash(void **state)
+{
+    test_call call = call_open("autolight", WIDTH, HEIGHT);
+    for (int frame = 0; frame <= 4; frame++) {
+        call.light = frame < 4 ? 0.02 : 1;
+        call_play(&call, "still", (double)frame / FPS);
+    }
+    assert_int_equal(largest_difference(&call.result, &call.picture), 0);
+    call_close(&call);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +192,7 @@ int main(void)
         cmocka_unit_test(colours_keep_their_hue),
         cmocka_unit_test(it_does_not_pump),
         cmocka_unit_test(it_eases_to_a_lasting_change_of_light),
+        cmocka_unit_test(a_camera_that_starts_black_causes_no_flash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

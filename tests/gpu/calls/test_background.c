@@ -162,6 +162,35 @@ static void portrait_looks_alike_at_480p_and_1080p(void **state)
     call_close(&small);
 }
 
+/* Scaled back to the frame's own pixels, a poster must be as faint as without the zoom. */
+static void enlarging_first_does_not_weaken_the_blur(void **state)
+{
+    static const char *const chains[] = {"portrait", "zoom=2:75:25,portrait",
+                                         "crop=320:180:320:0,portrait",
+                                         "follow=2,zoom=2:75:25,portrait"};
+    enum { STROKE = HEIGHT / 20 };
+    need_model();
+    test_call call = call_open("none", WIDTH, HEIGHT);
+    for (int x = 0; x + STROKE <= WIDTH; x += STROKE)
+        fill_area(&call.room, (ref_area){x, 0, STROKE, HEIGHT}, x / STROKE % 2 ? 0xffffff : 0);
+    call_film(&call, "empty", 0);
+    double contrasts[LENGTH(chains)];
+    for (int i = 0; i < LENGTH(chains); i++) {
+        call_set_chain(&call, chains[i]);
+        call_filter(&call, 0);
+        double darkest = 255, brightest = 0;
+        for (int x = call.result.width / 4; x < call.result.width * 3 / 4; x++) {
+            double level = mean_level(&call.result, (ref_area){x, 0, 1, call.result.height});
+            darkest = level < darkest ? level : darkest;
+            brightest = level > brightest ? level : brightest;
+        }
+        contrasts[i] = brightest - darkest;
+        assert_at_most(contrasts[i], contrasts[0] + 3, "%s: contrast", chains[i]);
+    }
+    assert_at_most(contrasts[3], contrasts[1] / 2, "contrast under follow, which may zoom too");
+    call_close(&call);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_headline_fades_too_and_more_with_more_strength),
         cmocka_unit_test(portrait_has_no_halo),
         cmocka_unit_test(portrait_looks_alike_at_480p_and_1080p),
+        cmocka_unit_test(enlarging_first_does_not_weaken_the_blur),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,7 @@ static struct player {
     camsieve_status open_status, frame_status;
     int opened, closed, asked;
     int64_t time_ns;
+    bool gives_nothing;
 } player;
 
 static test_picture picture_at(int64_t time_ns, int width, int height)
@@ -36,7 +37,7 @@ static camsieve_status frame_at(void *user, int64_t time_ns, int width, int heig
     player.asked++;
     player.time_ns = time_ns;
     snprintf(problem, size, "the reel has snapped");
-    if (player.frame_status != CAMSIEVE_OK)
+    if (player.frame_status != CAMSIEVE_OK || player.gives_nothing)
         return player.frame_status;
     test_picture picture = picture_at(time_ns, width, height);
     *frame = picture_place(&picture, player.engine, player.engine ? PLACE_POOL : PLACE_HEAP_RAGGED);
@@ -184,6 +185,10 @@ static void a_clip_that_fails_fails_the_run_but_not_a_black_one(void **state)
     assert_ok(run_on(0x00ff00, call.stream, call.chain, 1, black, &result));
     camsieve_frame_release(result);
     player.frame_status = CAMSIEVE_OK;
+    player.gives_nothing = true;
+    assert_int_equal(run_on(0x00ff00, call.stream, call.chain, 1, DEFAULT_TARGET, &result),
+                     CAMSIEVE_ERROR_CHAIN);
+    player.gives_nothing = false;
     check_frame(0x00ff00, call.stream, call.chain, 2, 0);
     call_close(&call);
 }

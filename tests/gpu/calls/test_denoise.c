@@ -113,6 +113,25 @@ static void a_cut_leaves_no_ghost(void **state)
     call_close(&call);
 }
 
+/* In the dark, skin differs from a wall by little more than its hue. */
+static void a_change_of_colour_alone_leaves_no_ghost(void **state)
+{
+    const ref_area hand = {64, 48, 48, 48};
+    test_call call = call_open("denoise", WIDTH, HEIGHT);
+    call.noise = NOISE;
+    fill_area(&call.room, whole_area(&call.room), 0x202020);
+    for (int frame = 0; frame <= SETTLED; frame++) {
+        fill_area(&call.room, hand, frame < SETTLED ? 0x281e1a : 0x202020);
+        call_play(&call, "empty", (double)frame / FPS);
+    }
+    double redness = 0;
+    for (int y = hand.top; y < hand.top + hand.height; y++)
+        for (int x = hand.left; x < hand.left + hand.width; x++)
+            redness += ref_pixel(&call.result, x, y)[2] - ref_pixel(&call.result, x, y)[0];
+    assert_at_most(redness / (hand.width * hand.height), 2, "the red that is left of 14 levels");
+    call_close(&call);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +141,7 @@ int main(void)
         cmocka_unit_test(a_moving_object_leaves_no_ghost),
         cmocka_unit_test(a_speck_that_goes_leaves_no_ghost),
         cmocka_unit_test(a_cut_leaves_no_ghost),
+        cmocka_unit_test(a_change_of_colour_alone_leaves_no_ghost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,31 @@ static void it_takes_in_a_second_person(void **state)
     call_close(&call);
 }
 
+static void it_keeps_a_lower_head_that_touches_the_first_person(void **state)
+{
+    const struct figure both[] = {{0.45, 0.3, .size = 0.2}, {0.56, 0.8, 0.18, .style = 1}};
+    test_call call = open_follow(2);
+    struct window window = show(&call, both, 2, 0);
+    assert_at_least(window.top + window.size, both[1].y + both[1].size / 2, "the window's bottom");
+    assert_at_least(headroom(window, &both[0]), 0.04, "headroom");
+    call_close(&call);
+}
+
+static void it_keeps_its_window_however_long_black_is_sent(void **state)
+{
+    test_call call = open_follow(2);
+    const struct window last_seen = show(&call, &on_the_left, 1, 0);
+    camsieve_target black = CAMSIEVE_TARGET_INIT;
+    black.black = true;
+    camsieve_frame *input = image_frame(&call.picture), *result;
+    assert_ok(camsieve_stream_run(call.stream, call.chain, input, INT64_C(60000000000), &black, 1,
+                                  &result));
+    camsieve_frame_release(result);
+    camsieve_frame_release(input);
+    assert_at_most(distance(show(&call, NULL, 0, (int)(61 / FRAME_S)), last_seen), 0, "the move");
+    call_close(&call);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +219,8 @@ int main(void)
         cmocka_unit_test(it_holds_still_through_small_movements),
         cmocka_unit_test(it_holds_still_with_nobody_in_view),
         cmocka_unit_test(it_takes_in_a_second_person),
+        cmocka_unit_test(it_keeps_a_lower_head_that_touches_the_first_person),
+        cmocka_unit_test(it_keeps_its_window_however_long_black_is_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
