@@ -194,10 +194,10 @@ static void somebody_who_is_gone_leaves_no_hole(void **state)
 /* As from an upright phone, or at night before a screen. */
 static void black_around_a_bright_person_does_not_dazzle_it(void **state)
 {
-    const int bar = WIDTH * 3 / 10;
+    const int bar = WIDTH * 3 / 8;
     need_model();
     test_call call = call_open("matte", WIDTH, HEIGHT);
-    call_film_people(&call, &(struct figure){0.5, 0.4, .size = 0.3}, 1, 0);
+    call_film(&call, "still", 0);
     for (int side = 0; side < 2; side++) {
         fill_area(&call.picture, (ref_area){side * (WIDTH - bar), 0, bar, HEIGHT}, 0);
         fill_area(&call.truth, (ref_area){side * (WIDTH - bar), 0, bar, HEIGHT}, 0);
@@ -210,10 +210,10 @@ static void black_around_a_bright_person_does_not_dazzle_it(void **state)
 static void a_tall_frame_serves_as_well(void **state)
 {
     need_model();
-    test_call call = call_open("matte", 180, 320);
+    test_call call = call_open("matte", 140, 320);
     for (int style = 0; style < FIGURE_STYLES; style++) {
         camsieve_stream_reset(call.stream);
-        call_film_people(&call, &(struct figure){0.5, 0.4, 0.3, .style = style}, 1, 0);
+        call_film_people(&call, &(struct figure){0.5, 0.4, 0.4, .style = style}, 1, 0);
         call_filter(&call, 0);
         assert_at_least(overlap(&call.result, &call.truth), 0.97, "person %d: overlap", style);
     }
