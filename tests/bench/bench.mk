@@ -94,8 +94,9 @@ endif
 $(KIT)/nvjpeg.so: $(call objects,$(PEERS)/nvjpeg.c)
 	$(call link,$(CC),-shared $(call libraries_beside,$(NVJPEG_INCLUDE)) -lnvjpeg -pthread)
 
-KIT_FILES += $(notdir $(wildcard $(PEERS)/*.py))
-$(KIT)/%.py: $(PEERS)/%.py
+# In a folder of their own: beside them, Python would take copy.so for its module copy.
+KIT_FILES += $(addprefix python/,$(notdir $(wildcard $(PEERS)/*.py)))
+$(KIT)/python/%.py: $(PEERS)/%.py
 	$(call step,COPY,$@) cp -f $< $@
 
 # A peer whose packages cannot be had, as for a newer Python, is skipped. The next run tries again.

@@ -67,9 +67,9 @@ void time_network(struct suite *suite, const char *folder, const char *path, str
         rgb[i] = ours.bgr[i + 2 - 2 * (i % 3)];
 
     struct python_case peer;
-    python_case_open(
-        &peer, suite,
-        (struct python_job){"onnx_network.py", {path}, rgb, sizeof rgb, answer, sizeof answer});
+    python_case_open(&peer, suite,
+                     (struct python_job){
+                         "python/onnx_network.py", {path}, rgb, sizeof rgb, answer, sizeof answer});
     int64_t case_ns = CASE_MS * NS_PER_MS / suite->shrink / suite->shrink;
     time_interleaved((struct bench_case *[]){&ours.base, &peer.base}, 2, case_ns, INT64_MAX);
     check->ours = (struct figure){.value = ours.base.timing.p50_ms};

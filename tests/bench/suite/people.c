@@ -69,7 +69,7 @@ static void time_portrait(struct suite *suite, const char *model_path, struct ch
 
     struct python_case python;
     python_case_open(&python, suite,
-                     (struct python_job){"mediapipe_blur.py",
+                     (struct python_job){"python/mediapipe_blur.py",
                                          {model_path, width, height},
                                          frames.first.pixels,
                                          frames.frame_bytes * (size_t)workload.rotation,
