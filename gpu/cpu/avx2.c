@@ -17,6 +17,7 @@
 #include "cpu/loops/colour_avx2.h"
 #include "cpu/loops/edges_avx2.h"
 #include "cpu/loops/grey_avx2.h"
+#include "cpu/loops/lift_avx2.h"
 #include "cpu/loops/pack_avx2.h"
 #include "cpu/loops/remap_avx2.h"
 #include "cpu/loops/resample_avx2.h"

@@ -17,6 +17,10 @@ enum { MIN_BAND_PIXELS = 16384 };
 /* With several bands each, a thread that wakes late or runs slowly just takes fewer. */
 enum { BANDS_PER_THREAD = 4 };
 
+/* A pass by itself repeats no work where bands meet. With few threads it gets this many, since the
+ * others would idle for long while one finishes a large last band. */
+enum { FINE_BANDS = 24 };
+
 struct cpu_backend {
     struct workers *workers;
     int threads;
@@ -102,8 +106,10 @@ static camsieve_status run_group(struct cpu_backend *cpu, const struct group *gr
         width = max_int(width, out->width);
         work.height = out->height;
     }
-    work.band_count = clamp_int(pixels / MIN_BAND_PIXELS, 1,
-                                min_int(most_bands(cpu, group->passes), work.height));
+    int bands = most_bands(cpu, group->passes);
+    if (bands > cpu->threads && group->count == 1 && group->passes->kind != PASS_EDGES)
+        bands = max_int(bands, FINE_BANDS);
+    work.band_count = clamp_int(pixels / MIN_BAND_PIXELS, 1, min_int(bands, work.height));
     work.row_bytes = band_row_bytes(width);
     work.thread_bytes = BAND_ROWS * work.row_bytes + group_strip_bytes(group);
     size_t threads = (size_t)min_int(work.band_count, cpu->threads);

@@ -103,24 +103,32 @@ OP void column_change_at(const struct task *task, int x, int y)
     out[task->with.formula.across] = (int16_t)signed_sum;
 }
 
-/* An element is a block. Noise cancels in a channel's sum with signs, so that shows a faint, even
- * change which the other sum would miss. aux: the last result, for its size. */
+/* Noise cancels in a channel's sum with signs, so that shows a faint, even change which the sum
+ * without them would miss. */
+OP int change_of_block(const int16_t *unsigned_sums, const int16_t *signed_sums, int width,
+                       int channels)
+{
+    enum { SHIFT_WEIGHT = 2 };
+    int sum = 0, b = 0, g = 0, r = 0;
+    for (int i = 0; i < width * channels; i++)
+        sum += unsigned_sums[i];
+    for (int i = 0; i < width * channels; i += channels)
+        b += signed_sums[i], g += signed_sums[i + channels / 2], r += signed_sums[i + channels - 1];
+    int shift = channels * max_int(max_int(abs_int(b), abs_int(g)), abs_int(r));
+    return (sum + SHIFT_WEIGHT * shift) * (NOISE_ONE / NOISE_BLOCK_SIDE) / (width * channels);
+}
+
+/* An element is a block. aux: the last result, for its size. */
 OP void block_change_at(const struct task *task, int x, int y)
 {
     const int channels = image_channels(&task->aux[0]);
-    const int row_bytes = task->aux[0].width * channels;
-    enum { SHIFT_WEIGHT = 2 };
-    const int16_t *sums = short_row(&task->in, y);
-    int first = x * NOISE_BLOCK_SIDE * channels;
-    int end = min_int(first + NOISE_BLOCK_SIDE * channels, row_bytes);
-    int unsigned_sum = 0, b = 0, g = 0, r = 0;
-    for (int i = first; i < end; i++)
-        unsigned_sum += sums[i];
-    for (const int16_t *at = sums + row_bytes + first; at < sums + row_bytes + end; at += channels)
-        b += at[0], g += at[channels / 2], r += at[channels - 1];
-    int shift = channels * max_int(max_int(abs_int(b), abs_int(g)), abs_int(r));
-    short_row(&task->out[0], y)[x] = (int16_t)((unsigned_sum + SHIFT_WEIGHT * shift) *
-                                               (NOISE_ONE / NOISE_BLOCK_SIDE) / (end - first));
+    const int16_t *sums = short_row(&task->in, y) + x * NOISE_BLOCK_SIDE * channels;
+    const int16_t *signed_sums = sums + task->aux[0].width * channels;
+    int width = min_int(task->aux[0].width - x * NOISE_BLOCK_SIDE, NOISE_BLOCK_SIDE);
+    bool is_usual = width == NOISE_BLOCK_SIDE && channels == 3; /* worth code of its own */
+    short_row(&task->out[0], y)[x] =
+        (int16_t)(is_usual ? change_of_block(sums, signed_sums, NOISE_BLOCK_SIDE, 3)
+                           : change_of_block(sums, signed_sums, width, channels));
 }
 
 /* An element is a block. out[0] is the time that its mean reaches back, which starts short after a

@@ -84,6 +84,21 @@ OP void people_step(enum step_kind kind, const struct point_step *step, struct p
     }
 }
 
+OP void lift_step(const struct point_step *step, struct point_context at, uint8_t *restrict b,
+                  uint8_t *restrict g, uint8_t *restrict r)
+{
+    const float gain = *(const float *)at.aux[0];
+    if (gain == 1) /* as it is whenever the light is good */
+        return;
+    int done = 0;
+#ifdef HAS_VECTOR_LIFT
+    if (step->colour)
+        done = lift_vectors(gain, (struct channels){b, g, r}, at.width);
+#endif
+    at.width -= done;
+    any_step(STEP_LIFT, *step, at, b + done, g + done, r + done);
+}
+
 OP void overlay_step(struct overlay place, struct point_context at, uint8_t *restrict b,
                      uint8_t *restrict g, uint8_t *restrict r)
 {
@@ -147,8 +162,7 @@ static __attribute__((noinline)) void run_point_step(const struct point_step *st
         overlay_step(step->with.overlay, at, b, g, r);
         break;
     case STEP_LIFT:
-        if (*(const float *)at.aux[0] != 1) /* as it is whenever the light is good */
-            any_step(STEP_LIFT, *step, at, b, g, r);
+        lift_step(step, at, b, g, r);
         break;
     }
 }
