@@ -102,6 +102,8 @@ static bool draw_named(const char *name, test_picture *picture)
         spec.format = CAMSIEVE_FORMAT_GREY;
     else if (sscanf(name, "bgr-%dx%d", &spec.width, &spec.height) != 2)
         return false;
+    if (camsieve_check_size(spec.width, spec.height) != CAMSIEVE_OK) /* the name was damaged */
+        return false;
     *picture = picture_draw(&spec);
     return true;
 }
