@@ -3,6 +3,7 @@
 #include "base/message.h"
 
 #include <libavutil/avstring.h>
+#include <malloc.h>
 #include <string.h>
 
 bool renderer_init(struct renderer *renderer, const struct pipeline_config *config)
@@ -24,6 +25,9 @@ void renderer_configure(struct renderer *renderer, const struct settings *settin
     renderer->settings = *settings;
     camsieve_chain_retain(settings->chain);
     camsieve_chain_release(old);
+    /* Earlier chains' histories and clips leave large holes in the heap, which it would keep. */
+    if (old && old != settings->chain)
+        malloc_trim(0);
     backend_configure(&renderer->backend, settings);
 }
 
