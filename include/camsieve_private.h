@@ -164,6 +164,9 @@ camsieve_status camsieve_chain_check(const char *text);
 typedef char *(*camsieve_file_locator)(const void *user, const char *name);
 char *camsieve_chain_relocate(const char *text, camsieve_file_locator locate, const void *user);
 
+/* Whether the filter of this name is geometry, or moves the picture as that does. */
+bool camsieve_filter_moves_pixels(const char *name);
+
 /* Whether the filter of this name needs the person model. */
 bool camsieve_filter_needs_model(const char *name);
 

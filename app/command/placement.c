@@ -27,16 +27,15 @@ static enum layer layer_of(camsieve_pick stage)
     return rank_in(layers, stage);
 }
 
-bool placement_is_geometry(camsieve_pick stage)
-{
-    static const char *const geometry[] = {"mirror", "flip", "rotate", "scale",
-                                           "crop",   "zoom", NULL};
-    return rank_in(geometry, stage);
-}
-
 bool placement_moves_pixels(camsieve_pick stage)
 {
-    return placement_is_geometry(stage) || layer_of(stage) == FOLLOW;
+    return camsieve_filter_moves_pixels(
+        camsieve_chain_stage_filter(stage.chain, stage.stage)->name);
+}
+
+bool placement_is_geometry(camsieve_pick stage)
+{
+    return placement_moves_pixels(stage) && layer_of(stage) != FOLLOW;
 }
 
 bool placement_draws(camsieve_pick stage)

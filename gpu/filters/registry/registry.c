@@ -240,6 +240,12 @@ const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter,
     return &whole->arguments[index].info;
 }
 
+bool camsieve_filter_moves_pixels(const char *name)
+{
+    const struct filter *filter = filter_find(name);
+    return filter && filter->moves_pixels;
+}
+
 bool camsieve_filter_needs_model(const char *name)
 {
     const struct filter *filter = filter_find(name);
