@@ -35,26 +35,20 @@ static camsieve_status update_plan(camsieve_stream *stream, const struct job *jo
     return CAMSIEVE_OK;
 }
 
-/* frames[i] becomes the frame of picture i, for each result and asset. */
-static camsieve_status find_frames(struct pool *pool, const struct plan *plan, int64_t time_ns,
-                                   camsieve_frame *frames[])
+/* Only a result and an asset that is read have a frame. Any other picture gets NULL. */
+static camsieve_status find_frame(struct pool *pool, const struct picture *picture, int64_t time_ns,
+                                  camsieve_frame **frame)
 {
-    for (int i = INPUT_PICTURE + 1; i < plan->picture_count; i++) {
-        const struct picture *picture = &plan->pictures[i];
-        const struct image *shape = &picture->shape;
-        frames[i] = camsieve_frame_retain(picture->fitted);
-        camsieve_status status = CAMSIEVE_OK;
-        if (picture->watched)
-            status = pool_acquire(pool, shape->format, shape->width, shape->height, &frames[i]);
-        else if (picture->asset && picture->readers && !picture->fitted)
-            status =
-                asset_clip_frame(picture->asset, time_ns, shape->width, shape->height, &frames[i]);
-        if (status != CAMSIEVE_OK)
-            return status;
-        if (picture->watched)
-            camsieve_frame_set_colour(frames[i], picture->matrix, picture->range);
-    }
-    return CAMSIEVE_OK;
+    const struct image *shape = &picture->shape;
+    *frame = camsieve_frame_retain(picture->fitted);
+    if (picture->asset && picture->readers && !picture->fitted)
+        return asset_clip_frame(picture->asset, time_ns, shape->width, shape->height, frame);
+    if (!picture->watched)
+        return CAMSIEVE_OK;
+    camsieve_status status = pool_acquire(pool, shape->format, shape->width, shape->height, frame);
+    if (status == CAMSIEVE_OK)
+        camsieve_frame_set_colour(*frame, picture->matrix, picture->range);
+    return status;
 }
 
 camsieve_status run_plan(camsieve_engine *engine, const struct plan *plan,
@@ -78,7 +72,8 @@ camsieve_status run_job(camsieve_stream *stream, struct job *job, camsieve_frame
     const struct plan *plan = stream->plan;
     struct bindings bindings = {.frames[INPUT_PICTURE] = camsieve_frame_retain(input)};
     camsieve_frame **frames = bindings.frames;
-    status = find_frames(engine->pool, plan, time_ns, frames);
+    for (int i = INPUT_PICTURE + 1; status == CAMSIEVE_OK && i < plan->picture_count; i++)
+        status = find_frame(engine->pool, &plan->pictures[i], time_ns, &frames[i]);
     if (status == CAMSIEVE_OK)
         status = histories_bind(stream, time_ns, &bindings);
     if (status == CAMSIEVE_OK)
