@@ -92,7 +92,7 @@ converts() {
 
 @test "every call that allocates has a stand-in" {
     # These take no memory of ours; the last are OpenCV's and the C++ library's own.
-    spared='^(open|dlopen|XOpenDisplay|XCreateWindow|dup[23]|json_(delete|true|false|null|.*_(size|get))|__asan_.*|_Z[NS].*'
+    spared='^(malloc_trim|open|dlopen|XOpenDisplay|XCreateWindow|dup[23]|json_(delete|true|false|null|.*_(size|get))|__asan_.*|_Z[NS].*'
     # Only a camera, or the process that waits under --desktop, reaches these.
     spared+='|timerfd_create|fdopen|getline|__getdelim|posix_spawn_file_actions_add(dup2|open)'
     # These cannot fail, or are nvcc's own business.
