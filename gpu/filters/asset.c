@@ -94,11 +94,16 @@ camsieve_status asset_read_backdrop(struct asset *asset, const camsieve_chain_op
     return explain(asset, status, "is neither a colour nor a picture", problem);
 }
 
-static camsieve_status make_opaque(camsieve_frame **frame)
+static camsieve_status make_opaque(struct asset *opacity, char problem[ERROR_TEXT_SIZE])
 {
     static uint8_t opaque = UINT8_MAX;
-    return camsieve_frame_wrap(CAMSIEVE_FORMAT_GREY, 1, 1, (uint8_t *[]){&opaque}, (size_t[]){1},
-                               NULL, NULL, frame);
+    camsieve_frame *frame = NULL;
+    camsieve_status status = camsieve_frame_wrap(CAMSIEVE_FORMAT_GREY, 1, 1, (uint8_t *[]){&opaque},
+                                                 (size_t[]){1}, NULL, NULL, &frame);
+    if (status == CAMSIEVE_OK)
+        return take_picture(opacity, frame, problem);
+    snprintf(problem, ERROR_TEXT_SIZE, "%s", camsieve_last_error());
+    return status;
 }
 
 /* The picture may be the reader's own frame, so the product goes into a new one. */
@@ -128,6 +133,21 @@ static camsieve_status premultiply(struct asset *asset, char problem[ERROR_TEXT_
     return CAMSIEVE_OK;
 }
 
+/* Takes over both of the reader's frames. An opaque picture has no `opacity`. */
+static camsieve_status take_overlay(struct asset *asset, camsieve_frame *frame,
+                                    camsieve_frame *opacity, char problem[ERROR_TEXT_SIZE])
+{
+    camsieve_status status = take_picture(asset, frame, problem);
+    if (status != CAMSIEVE_OK) {
+        camsieve_frame_release(opacity);
+        return status;
+    }
+    if (!opacity)
+        return make_opaque(asset->opacity, problem);
+    status = take_picture(asset->opacity, opacity, problem);
+    return status == CAMSIEVE_OK ? premultiply(asset, problem) : status;
+}
+
 camsieve_status asset_read_overlay(struct asset *asset, const camsieve_chain_options *options)
 {
     camsieve_status status = asset_create(asset->path, &asset->opacity);
@@ -140,17 +160,8 @@ camsieve_status asset_read_overlay(struct asset *asset, const camsieve_chain_opt
     status = options->read_overlay ? options->read_overlay(options->user, asset->path, &frame,
                                                            &opacity, problem, sizeof problem)
                                    : read_picture(asset, options, &frame, problem);
-    if (status == CAMSIEVE_OK) {
-        bool is_opaque = !opacity;
-        status = take_picture(asset, frame, problem);
-        if (status == CAMSIEVE_OK && is_opaque && (status = make_opaque(&opacity)) != CAMSIEVE_OK)
-            return status;
-        if (status == CAMSIEVE_OK)
-            status = take_picture(asset->opacity, camsieve_frame_retain(opacity), problem);
-        camsieve_frame_release(opacity);
-        if (status == CAMSIEVE_OK && !is_opaque)
-            status = premultiply(asset, problem);
-    }
+    if (status == CAMSIEVE_OK)
+        status = take_overlay(asset, frame, opacity, problem);
     return explain(asset, status, "is no picture to lay on top", problem);
 }
 
