@@ -93,6 +93,7 @@ static const char *const kind_names[] = {"default", "worst", "preset"};
 struct subject {
     enum kind kind;
     const char *name, *chain, *graph;
+    bool runs_network;
 };
 
 typedef void subject_timer(struct comparison *comparison, const struct workload *workload,
@@ -129,8 +130,10 @@ static void time_on_gpu(struct comparison *comparison, const struct workload *wo
     const struct figure *ours = comparison_add_engine(comparison, workload, ZERO_COPY);
     const struct figure *limit = comparison_add_engine(comparison, workload, BUS_LIMIT);
     comparison_run(comparison, GPU_ENTRY_MS);
-    results_check(comparison->suite, (struct check){where, "the bus limit", *ours, *limit,
-                                                    TIME_AT_MOST, targets[subject->kind]});
+    /* The bus is idle while a network runs, so call.c holds those to a time instead. */
+    double target = subject->runs_network ? NO_TARGET : targets[subject->kind];
+    results_check(comparison->suite,
+                  (struct check){where, "the bus limit", *ours, *limit, TIME_AT_MOST, target});
 }
 
 /* ---- The subjects ---- */
@@ -175,14 +178,13 @@ static void time_subject(struct survey *survey, struct subject subject)
     if (only && !strstr(where, only))
         return;
     struct workload *workload = &survey->noise;
-    struct figure none = {0};
     for (size_t i = 0; i < sizeof seeing_filters / sizeof *seeing_filters; i++) {
         if (!strstr(subject.chain, seeing_filters[i].name))
             continue;
         workload = &survey->person;
-        if (seeing_filters[i].needs_model)
-            none.skipped = results_model_note(survey->suite);
+        subject.runs_network |= seeing_filters[i].needs_model;
     }
+    struct figure none = {.skipped = subject.runs_network ? results_model_note(survey->suite) : 0};
     if (none.skipped) {
         results_check(survey->suite,
                       (struct check){where, "ms", none, .measure = VALUE_AT_MOST, NO_TARGET});
@@ -204,15 +206,15 @@ static void time_filter(struct survey *survey, const char *name)
                         : strcmp(name, "lut") == 0     ? "lut=33.cube"
                         : strcmp(name, "overlay") == 0 ? "overlay=logo.png"
                                                        : name;
-    time_subject(survey, (struct subject){DEFAULT, name, chain, counterpart_of(name)});
+    time_subject(survey, (struct subject){DEFAULT, name, chain, .graph = counterpart_of(name)});
 
     snprintf(crop, sizeof crop, "crop=%d:%d:1:1", spec->width - 1, spec->height - 1);
     if (is_crop)
-        time_subject(survey, (struct subject){WORST, name, crop, NULL});
+        time_subject(survey, (struct subject){WORST, name, .chain = crop});
     for (size_t i = 0; i < sizeof worst_cases / sizeof *worst_cases; i++)
         if (strcmp(worst_cases[i].filter, name) == 0)
-            time_subject(survey,
-                         (struct subject){WORST, name, worst_cases[i].chain, worst_cases[i].graph});
+            time_subject(survey, (struct subject){WORST, name, worst_cases[i].chain,
+                                                  .graph = worst_cases[i].graph});
 }
 
 static void time_all(struct suite *suite, subject_timer *timer)
@@ -227,7 +229,7 @@ static void time_all(struct suite *suite, subject_timer *timer)
         time_filter(&survey, camsieve_filter_at(i)->name);
     for (int i = 0; i < preset_count(); i++)
         time_subject(&survey,
-                     (struct subject){PRESET, preset_at(i)->name, preset_at(i)->chain, NULL});
+                     (struct subject){PRESET, preset_at(i)->name, .chain = preset_at(i)->chain});
     suite_workload_close(&survey.noise);
     suite_workload_close(&survey.person);
 }
