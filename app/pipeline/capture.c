@@ -5,13 +5,13 @@
 #include "base/wait.h"
 #include "pipeline/shared.h"
 
-/* A file that is later than this, after a pause or a stall, goes on from where it is. */
+/* A file that is later than this, after a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)
 
 struct capture_thread {
     struct pipeline *pipeline;
     bool is_live;
-    int64_t origin_ns; /* when a file's time 0 is due */
+    int64_t origin_ns; /* when a file's time 0 is due, by played_ns() */
     int64_t frames_read;
     bool has_shown_first;
 };
@@ -94,12 +94,23 @@ static bool send_request(struct pipeline *pipeline)
     return true;
 }
 
+/* A clock that stands still in a pause, so that a file has nothing to catch up on after one. */
+static int64_t played_ns(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    int64_t until_ns = pipeline->wants_pause ? pipeline->paused_since_ns : clock_now_ns();
+    int64_t time_ns = until_ns - pipeline->paused_total_ns;
+    pthread_mutex_unlock(&pipeline->lock);
+    return time_ns;
+}
+
 static void wait_until_due(struct capture_thread *capture, struct timed_frame *timed)
 {
-    int64_t now_ns = clock_now_ns();
+    int64_t now_ns = played_ns(capture->pipeline);
     if (capture->frames_read == 0 || now_ns - capture->origin_ns - timed->time_ns > MAX_LATENESS_NS)
         capture->origin_ns = now_ns - timed->time_ns;
-    wait_until_ns(capture->pipeline->config->stop->fd, capture->origin_ns + timed->time_ns);
+    int64_t early_ns = capture->origin_ns + timed->time_ns - now_ns;
+    wait_until_ns(capture->pipeline->config->stop->fd, clock_now_ns() + early_ns);
 }
 
 static void post(struct capture_thread *capture, struct timed_frame timed)
@@ -152,7 +163,8 @@ static enum source_event capture_one(struct capture_thread *capture)
         capture->frames_read++;
         if (config->waits_for_windows && !capture->has_shown_first) {
             capture->has_shown_first = wait_until_shown(capture->pipeline);
-            capture->origin_ns = clock_now_ns() - timed.time_ns; /* or a file would catch up */
+            /* Or a file would catch up. */
+            capture->origin_ns = played_ns(capture->pipeline) - timed.time_ns;
         }
     } else if (event == SOURCE_DROPPED) {
         count_drop(capture->pipeline);

@@ -91,6 +91,27 @@ static void a_pause_holds_the_frame_and_rests_the_source(void **state)
     assert_true(pipeline_finish(fixture.pipeline));
 }
 
+static void a_file_does_not_hurry_after_a_pause(void **state)
+{
+    fixture.source.kind = SOURCE_TIMED;
+    fixture_start(100000);
+    fixture_next_scene();
+    for (int i = 0; i < 10; i++) {
+        fixture.settings.paused = true;
+        fixture_apply();
+        wait_until_ns(-1, clock_now_ns() + (i % 2 ? 15 : 5) * PERIOD_NS);
+        uint64_t before = pipeline_summary(fixture.pipeline).frames_out;
+        fixture.settings.paused = false;
+        fixture_apply();
+        AWAIT(pipeline_summary(fixture.pipeline).frames_out >= before + 3);
+    }
+    /* `seconds` starts when the first frame arrives, which a busy machine may put off. */
+    struct summary summary = pipeline_summary(fixture.pipeline);
+    assert_in_range(summary.frames_out, 30,
+                    (uint64_t)(summary.seconds * NS_PER_S / PERIOD_NS) + 12);
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
 static void black_reaches_the_outputs_even_with_no_filter(void **state)
 {
     fixture.config.output_paths = (const char *[]){"last.png"};
@@ -317,6 +338,7 @@ int main(void)
         PIPELINE_TEST(a_watched_file_keeps_its_pace_and_its_last_frame),
         PIPELINE_TEST(each_view_gets_its_stages),
         PIPELINE_TEST(a_pause_holds_the_frame_and_rests_the_source),
+        PIPELINE_TEST(a_file_does_not_hurry_after_a_pause),
         PIPELINE_TEST(black_reaches_the_outputs_even_with_no_filter),
         PIPELINE_TEST(a_chain_that_does_not_fit_is_refused_once),
         PIPELINE_TEST(snapshots_wait_for_a_frame_and_outlast_the_run),
