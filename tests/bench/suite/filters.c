@@ -1,4 +1,5 @@
 /* Every filter and preset on BGR frames at 1080p. */
+#include "camsieve_private.h"
 #include "command/presets.h"
 #include "comparison.h"
 #include "person.h"
@@ -78,13 +79,8 @@ static const struct worst_case {
 };
 
 /* These are timed on the drawn person, since noise would give them nothing to find. */
-static const struct seeing_filter {
-    const char *name;
-    bool needs_model;
-} seeing_filters[] = {
-    {"portrait", true}, {"backdrop", true}, {"matte", true},
-    {"follow", true},   {"denoise", false}, {"autolight", false},
-};
+static const char *const seeing_filters[] = {"portrait", "backdrop", "matte",
+                                             "follow",   "denoise",  "autolight"};
 
 enum kind { DEFAULT, WORST, PRESET };
 
@@ -179,10 +175,10 @@ static void time_subject(struct survey *survey, struct subject subject)
         return;
     struct workload *workload = &survey->noise;
     for (size_t i = 0; i < sizeof seeing_filters / sizeof *seeing_filters; i++) {
-        if (!strstr(subject.chain, seeing_filters[i].name))
+        if (!strstr(subject.chain, seeing_filters[i]))
             continue;
         workload = &survey->person;
-        subject.runs_network |= seeing_filters[i].needs_model;
+        subject.runs_network |= camsieve_filter_needs_model(seeing_filters[i]);
     }
     struct figure none = {.skipped = subject.runs_network ? results_model_note(survey->suite) : 0};
     if (none.skipped) {
