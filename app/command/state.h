@@ -11,7 +11,7 @@ struct run_state {
     camsieve_chain *first_chain; /* -f's, unless that is a preset: the look after the last one */
     int look;                    /* the preset that was last chosen, or the count of presets */
     char cuda_problem[PROBLEM_SIZE]; /* empty where CUDA works */
-    bool fullscreen, help, rates;
+    bool fullscreen, help, rates, panel;
 };
 
 void run_state_init(struct run_state *state, const struct settings *initial);

@@ -22,6 +22,7 @@ struct pipeline_config {
     int threads;         /* for decoding and for encoding; at least 1 */
 
     bool has_windows;
+    bool takes_commands;    /* from windows or a socket, so anything about the run may change */
     bool needs_cuda;        /* losing it ends the run; otherwise the CPU takes over */
     bool on_demand;         /* the camera is closed while no program reads a virtual one */
     bool is_conversion;     /* full speed, and no output may drop a frame */

@@ -11,6 +11,7 @@ enum { MAX_PANES = 4 };
  * shape. One whose room is 0 by 0 keeps its stage's size. */
 struct pane_sizes {
     struct size of[MAX_PANES];
+    struct size thumbnail; /* 0 by 0 for none */
 };
 
 /* The pictures of a view, each grey or BGR.
@@ -27,6 +28,9 @@ struct scene {
         int stage;              /* of the chain; 0 is the source */
         struct size stage_size; /* before it was scaled for the pane */
     } panes[MAX_PANES];
+    /* A small BGR picture to try looks on, if one was asked for: the chain up to its first look
+     * stage. It is black while the result is. */
+    camsieve_frame *thumbnail;
     uint64_t number; /* from 1. A scene that is only made again in other sizes keeps its number */
 };
 

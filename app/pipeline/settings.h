@@ -6,9 +6,17 @@
 
 enum view { VIEW_WINDOWS, VIEW_SINGLE, VIEW_SPLIT, VIEW_GRID, VIEW_COUNT };
 
+/* Stages that were meant to be in a chain, and could not be made. They may have hidden something,
+ * so the result is black until the user has chosen anew. */
+struct chain_gap {
+    char why[256];
+    bool is_background; /* they are all `portrait` or `backdrop`: a new background closes it */
+};
+
 struct settings {
     camsieve_chain *chain;
-    camsieve_backend backend; /* that is wanted: CUDA or CPU once the engine exists */
+    const struct chain_gap *gap; /* or NULL. It outlives the run */
+    camsieve_backend backend;    /* that is wanted: CUDA or CPU once the engine exists */
     camsieve_transfer transfer;
     camsieve_kernel kernel;
     int block_width, block_height;

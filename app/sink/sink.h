@@ -29,6 +29,9 @@ struct sink_config {
     bool is_on_demand;
     atomic_bool *is_unread;
 
+    /* Any device says here whether a program reads it. May be NULL; it outlives the sink. */
+    atomic_bool *has_reader;
+
     /* Called on the sink's thread once it has given up early. May be NULL. */
     void (*on_early_end)(void *user, const struct output_file *file);
     void *user;

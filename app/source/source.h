@@ -9,6 +9,7 @@
 #include "media/display_tags.h"
 #include "media/rate.h"
 #include "media/timed_frame.h"
+#include "source/camera_info.h"
 
 #include <stdatomic.h>
 
@@ -92,6 +93,13 @@ struct source_driver {
     /* Only sources of JPEG frames have this. */
     void (*report_damage)(struct source *source, const struct timed_frame *timed,
                           const char *cause);
+    /* With `apply`, and on the same thread. It returns once the change is made, with the cause in
+     * `refusal` if it is false. */
+    bool (*change)(struct source *source, const struct camera_change *change, char *refusal,
+                   size_t size);
+    /* With `apply`, but from any thread and without blocking. It brings *info up to date, and
+     * copies nothing if its version is. */
+    void (*describe)(struct source *source, struct camera_info *info);
 };
 
 /* Block for the next frame, but return promptly once stop_fd is readable. */

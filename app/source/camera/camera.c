@@ -392,4 +392,4 @@ static enum status camera_open(const struct source_config *config, struct source
 }
 
 const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply,
-                                            report_damage};
+                                            .report_damage = report_damage};

@@ -103,4 +103,5 @@ static void fallback_report_damage(struct source *source, const struct timed_fra
 }
 
 const struct source_driver fallback_source = {fallback_open, fallback_read, fallback_close,
-                                              fallback_apply, fallback_report_damage};
+                                              fallback_apply,
+                                              .report_damage = fallback_report_damage};
