@@ -1,6 +1,8 @@
 #include "ui/keys/keys.h"
 
+#include <X11/Xlib.h>
 #include <X11/keysym.h>
+#include <string.h>
 
 enum { MAX_KEYS_IN_GROUP = 10 };
 
@@ -75,6 +77,31 @@ bool key_command(unsigned long key, bool is_repeat, struct command *command)
             if (binding->key == key)
                 return (group->repeats || !is_repeat) && command_parse(binding->command, command);
     return false;
+}
+
+static const char *key_name(unsigned long key)
+{
+    switch (key) {
+    case XK_space:
+        return "Space";
+    case XK_Escape:
+        return "Esc";
+    case XK_bracketleft:
+        return "[";
+    case XK_bracketright:
+        return "]";
+    default:
+        return XKeysymToString(key);
+    }
+}
+
+const char *key_name_for(const char *command)
+{
+    for (const struct key_group *group = groups; group < groups + GROUP_COUNT; group++)
+        for (const struct binding *binding = group->bindings; binding->key; binding++)
+            if (strcmp(binding->command, command) == 0)
+                return key_name(binding->key);
+    return NULL;
 }
 
 bool key_is_bound(unsigned long key)

@@ -9,6 +9,10 @@ bool key_is_bound(unsigned long key);
 /* False if the key does nothing. `is_repeat`: it has been down since it last acted. */
 bool key_command(unsigned long key, bool is_repeat, struct command *command);
 
+/* The key of a command, as a user would call it: "o" for "toggle stage portrait", or "Left".
+ * NULL if no key names exactly that command. */
+const char *key_name_for(const char *command);
+
 struct key_help {
     const char *keys, *action;
 };
