@@ -13,9 +13,19 @@
 
 #include <stdatomic.h>
 
-enum capture_api { CAPTURE_AUTO, CAPTURE_V4L2, CAPTURE_OPENCV };
+enum capture_api { CAPTURE_AUTO, CAPTURE_V4L2, CAPTURE_OPENCV, CAPTURE_PIPEWIRE };
 
 enum { MAX_CONTROLS = 64 };
+
+/* The camera of an earlier run, in the words of its camera_info. It is used unless `input` or
+ * `capture` asks for another, and is waited for if it is absent. The mode and the controls go to
+ * that camera alone, and whatever it no longer has is passed over. */
+struct remembered_camera {
+    const char *lasting_id; /* NULL if there is none */
+    const char *mode;       /* the chosen_mode, which overrides the size and rate; may be NULL */
+    const char *controls[MAX_CONTROLS]; /* NAME=VALUE, over saved ones and under typed ones */
+    int control_count;
+};
 
 /* It outlives the source. */
 struct source_config {
@@ -33,7 +43,8 @@ struct source_config {
     int (*camera_controls)(const void *user, const char *name, const char *serial, const char *path,
                            const char *controls[], int room);
     const void *camera_controls_user;
-    enum capture_api capture;
+    struct remembered_camera remembered;
+    enum capture_api capture; /* with CAPTURE_PIPEWIRE the input is a node's name */
     int width, height; /* to ask of a camera or the demo; 0 for its own choice */
     struct rate rate;  /* likewise */
     int threads;       /* for decoding; at least 1 */
