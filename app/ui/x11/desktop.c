@@ -45,6 +45,25 @@ bool desktop_has_manager(Display *display)
     return XGetSelectionOwner(display, atom(display, selection)) != None;
 }
 
+/* The environment cannot tell: a nested or remote X server inherits WAYLAND_DISPLAY too. */
+bool desktop_is_xwayland(Display *display)
+{
+    static const char name[] = "XWAYLAND";
+    int unused, count = 0;
+    if (XQueryExtension(display, name, &unused, &unused, &unused))
+        return true;
+
+    /* Before version 23.1 it has no such extension, but names its monitors so. */
+    XRRMonitorInfo *monitors = XRRGetMonitors(display, DefaultRootWindow(display), True, &count);
+    if (!monitors)
+        return false;
+    char *first = count > 0 ? XGetAtomName(display, monitors[0].name) : NULL;
+    bool is_named_so = first && strncmp(first, name, strlen(name)) == 0;
+    XFree(first);
+    XRRFreeMonitors(monitors);
+    return is_named_so;
+}
+
 bool desktop_has_focus(Display *display, Window window)
 {
     Window focus, root, parent = None, *children = NULL;

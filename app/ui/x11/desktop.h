@@ -33,6 +33,7 @@ bool desktop_can_shrink(Display *display, Window window);
 void desktop_place(Display *display, Window window, struct rect inside, struct borders borders);
 void desktop_fill_monitor(Display *display, Window window, struct rect monitor);
 
+bool desktop_is_xwayland(Display *display);
 bool desktop_has_manager(Display *display);
 bool desktop_has_focus(Display *display, Window window);
 

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/thread.h"
 #include "base/wait.h"
+#include "ui/x11/desktop.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -98,6 +99,11 @@ const char *display_check(void)
     if (!connection && !problem)
         problem = find_problem();
     return problem;
+}
+
+enum view display_default_view(void)
+{
+    return desktop_is_xwayland(connection) ? VIEW_GRID : VIEW_WINDOWS;
 }
 
 /* A frozen server blocks the windows' thread inside Xlib, where no signal can reach it. */

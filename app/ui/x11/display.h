@@ -8,6 +8,10 @@
  * missing or dead display. Call it before any thread starts: it may set environment variables. */
 const char *display_check(void);
 
+/* The view for a user who has chosen none: four windows, or a grid under XWayland, where windows
+ * cannot be placed. Call it once display_check() has accepted the display. */
+enum view display_default_view(void);
+
 /* Open the first window, on the display that display_check() has accepted. False after a
  * message; call display_end() in either case. Until then, whatever way the toolkit takes to end the
  * process leads to one message and pipeline_abandon(), or without a pipeline to exit status 1.
