@@ -1,8 +1,8 @@
-/*
- * The panel of controls beside the result. It knows nothing of windows: its host gives it a size,
+/* The panel of controls beside the result. It knows nothing of windows: its host gives it a size,
  * input and scenes, and a bitmap to paint. Everything here belongs to the main thread.
  */
-#pragma once
+#ifndef APP_UI_PANEL_PANEL_H
+#define APP_UI_PANEL_PANEL_H
 
 #include "command/controller.h"
 #include "media/bitmap.h"
@@ -11,10 +11,8 @@
 struct input;
 struct panel;
 
-/*
- * `save_dir` is where photos and recordings go, or NULL for the user's usual folders. It and the
- * controller must outlive the panel. Returns NULL after a message.
- */
+/* `save_dir` is where photos and recordings go; NULL if that is not known. It and the controller
+ * must outlive the panel. NULL after a message. */
 struct panel *panel_create(struct controller *controller, const char *save_dir);
 
 /* Commands may still be waiting: their replies do not touch the panel. Accepts NULL. */
@@ -23,13 +21,11 @@ void panel_free(struct panel *panel);
 /* How many of a window's pixels it takes. `scale` is 1 at 96 dpi. */
 int panel_width(struct size window, double scale);
 
-/* `size` is the panel's own. Call it before the first update. */
-void panel_resize(struct panel *panel, struct size size, double scale);
+/* `size` is the panel's own, and all in it is scaled to that width. Call it before any input or
+ * update. */
+void panel_resize(struct panel *panel, struct size size);
 
-/*
- * Places are counted from the panel's corner. After a press, motion and the release belong to the
- * panel wherever they happen. Returns false for a key that it leaves to the usual bindings.
- */
+/* Places count from the panel's corner. False for a key that it leaves to the usual bindings. */
 bool panel_take_input(struct panel *panel, const struct input *input);
 
 /* Call it at each turn of the loop while open. Returns whether it must be painted again. */
@@ -49,3 +45,5 @@ int panel_countdown(const struct panel *panel);
 
 /* It has been closed: stops all work, and cancels the timer. The next update opens it again. */
 void panel_hide(struct panel *panel);
+
+#endif
