@@ -8,7 +8,7 @@
 
 enum {
     FOLDER_MAX_ENTRIES = 2000, /* the first in their order are kept */
-    FOLDER_MAX_PLACES = 4,
+    FOLDER_MAX_PLACES = 3,
 };
 
 /* Kinds of file are told by their names' endings, in any letter case, and may be or-ed. */
@@ -30,8 +30,8 @@ struct folder {
     struct folder_entry *entries;
     int count;
 
-    /* Where to start: those of Pictures, Videos, Home and the system's wallpapers that exist and
-     * suit the kinds. */
+    /* Where to start: those of Pictures, Home and the system's wallpapers that exist and suit the
+     * kinds. */
     struct folder_entry places[FOLDER_MAX_PLACES];
     int place_count;
 };
@@ -41,6 +41,7 @@ struct folder {
  * `is_cancelled` is set. A failure is told in `problem`. */
 void folder_read(struct folder *folder, const char *path, unsigned kinds,
                  const atomic_bool *is_cancelled);
+void folder_drop_entries(struct folder *folder);
 void folder_clear(struct folder *folder); /* leaves it zeroed; accepts a zeroed one */
 
 #endif
