@@ -130,6 +130,22 @@ int loopback_list(struct loopback list[MAX_LOOPBACKS])
     return count;
 }
 
+bool loopback_has_free(void)
+{
+    struct loopback list[MAX_LOOPBACKS];
+    const int count = identify_all(list);
+    bool has_free = false;
+    for (int i = 0; i < count && !has_free; i++) {
+        struct stat node;
+        int fd = open(list[i].path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+        if (fd < 0)
+            continue;
+        has_free = fstat(fd, &node) == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && !is_fed(fd, &node);
+        close(fd);
+    }
+    return has_free;
+}
+
 bool loopback_is_first_free(const char *name)
 {
     return strcasecmp(name, "virtual") == 0;
@@ -161,6 +177,7 @@ static void explain_absence(const char *name)
         message("    sudo apt install v4l2loopback-dkms linux-headers-$(uname -r)");
     }
     message("    " LOAD_COMMAND);
+    message("or use -o pipewire, which needs no module, for programs that read PipeWire's cameras");
 }
 
 static void explain_refusal(const struct loopback *device)

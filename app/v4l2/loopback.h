@@ -21,6 +21,10 @@ struct loopback {
  * device for a quarter of a second to see whether frames flow. */
 int loopback_list(struct loopback list[MAX_LOOPBACKS]);
 
+/* Whether `virtual` would find a device. It prints nothing, and waits only to watch a device that
+ * holds a picture but shows no producer, as loopback_list() does. */
+bool loopback_has_free(void);
+
 /* Whether -o's argument asks for a virtual camera: "virtual", or any video device. */
 bool loopback_is_named(const char *name);
 

@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "sink/file/file_sinks.h"
 #include "sink/virtual/virtual.h"
+#include "v4l2/loopback.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,6 +37,11 @@ const struct sink_driver *sink_driver_for(const char *path)
                 return driver;
     }
     return NULL;
+}
+
+const char *sink_default_camera(void)
+{
+    return loopback_has_free() ? "virtual" : "pipewire";
 }
 
 static void refuse_name(const char *path)

@@ -7,6 +7,10 @@
 /* NULL if no driver takes that name. */
 const struct sink_driver *sink_driver_for(const char *path);
 
+/* The output for a user who asks for a virtual camera without naming one: "virtual" where a
+ * v4l2loopback device is free, else "pipewire". It prints nothing. */
+const char *sink_default_camera(void);
+
 /* Whether `path` will do for -o, as far as the command line shows. False after a message. */
 bool sink_check_name(const char *path);
 

@@ -1,0 +1,264 @@
+#include "pipewire/connection.h"
+
+#include "base/thread_shortage.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#define RETRY_NS (NS_PER_S / 2)
+
+struct pipewire {
+    const struct pipewire_events *events;
+    void *user;
+    struct pw_thread_loop *thread;
+    struct pw_context *context;
+    struct spa_source *timer; /* ends `core` if there is one, and otherwise makes one */
+    struct pw_core *core;
+    struct spa_hook core_hook;
+    int error;         /* errno of the last attempt to connect */
+    bool has_answered; /* on_connect() has been called for `core` */
+    bool is_lost;      /* `core` is dead, and waits for the timer */
+    int last_asked;    /* the sequence number of the newest sync */
+    bool is_synced;    /* that one has been answered */
+};
+
+static void set_timer(struct pipewire *connection, int64_t delay_ns)
+{
+    struct timespec delay = {delay_ns / NS_PER_S, delay_ns % NS_PER_S};
+    pw_loop_update_timer(pipewire_loop(connection), connection->timer, &delay, NULL, false);
+}
+
+static void ask_for_sync(struct pipewire *connection)
+{
+    connection->is_synced = false;
+    connection->last_asked = pw_core_sync(connection->core, PW_ID_CORE, 0);
+}
+
+static void on_done(void *user, uint32_t id, int sequence)
+{
+    struct pipewire *connection = user;
+    if (id != PW_ID_CORE)
+        return;
+    connection->is_synced |= sequence == connection->last_asked;
+    if (!connection->has_answered) {
+        connection->has_answered = true;
+        if (connection->events->on_connect)
+            connection->events->on_connect(connection->user, connection->core);
+    }
+    pipewire_signal(connection);
+}
+
+/* Other errors are the server's refusals of single requests, as for an object that has just gone.
+ * The core cannot be destroyed from within its own callback. */
+static void on_error(void *user, uint32_t id, int sequence, int result, const char *text)
+{
+    (void)sequence, (void)text;
+    struct pipewire *connection = user;
+    if (id != PW_ID_CORE ||
+        (result != -EPIPE && result != -ECONNRESET && result != -EIO && result != -EPROTO))
+        return;
+    connection->is_lost = true;
+    pipewire_reconnect(connection);
+}
+
+static void connect_core(struct pipewire *connection)
+{
+    static const struct pw_core_events events = {PW_VERSION_CORE_EVENTS, .done = on_done,
+                                                 .error = on_error};
+    connection->core = pw_context_connect(connection->context, NULL, 0);
+    connection->error = connection->core ? 0 : errno;
+    if (!connection->core) {
+        set_timer(connection, RETRY_NS);
+        return;
+    }
+    connection->core_hook = (struct spa_hook){0};
+    pw_core_add_listener(connection->core, &connection->core_hook, &events, connection);
+    ask_for_sync(connection);
+}
+
+static void disconnect_core(struct pipewire *connection)
+{
+    if (connection->has_answered && connection->events->on_disconnect)
+        connection->events->on_disconnect(connection->user, connection->is_lost);
+    spa_hook_remove(&connection->core_hook);
+    pw_core_disconnect(connection->core);
+    connection->core = NULL;
+    connection->has_answered = connection->is_lost = connection->is_synced = false;
+    pipewire_signal(connection);
+}
+
+static void on_timer(void *user, uint64_t expirations)
+{
+    (void)expirations;
+    struct pipewire *connection = user;
+    if (connection->core) {
+        disconnect_core(connection);
+        set_timer(connection, RETRY_NS);
+    } else {
+        connect_core(connection);
+    }
+}
+
+static void start_library(void)
+{
+    pw_init(NULL, NULL);
+}
+
+/* Newer versions would otherwise ask over D-Bus for real-time priority, and wait for the answer. */
+static struct pw_context *create_context(struct pw_loop *loop)
+{
+    struct pw_properties *properties = pw_properties_new(PW_KEY_APP_NAME, "camsieve", "module.rt",
+                                                         "false", "support.dbus", "false", NULL);
+    return properties ? pw_context_new(loop, properties, 0) : NULL;
+}
+
+/* 0, or errno. */
+static int start(struct pipewire *connection)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_library);
+    connection->thread = pw_thread_loop_new("pipewire", NULL);
+    if (connection->thread)
+        connection->context = create_context(pipewire_loop(connection));
+    if (connection->context)
+        connection->timer = pw_loop_add_timer(pipewire_loop(connection), on_timer, connection);
+    if (!connection->timer)
+        return errno ? errno : ENOMEM;
+    connect_core(connection);
+    return -pw_thread_loop_start(connection->thread);
+}
+
+/* libpipewire's threads inherit the mask, and must take none of the program's signals. */
+static int start_without_signals(struct pipewire *connection)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = start(connection);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+static const char *explain_failed_start(int error)
+{
+    switch (error) {
+    case EAGAIN:
+        return THREAD_SHORTAGE;
+    case ENOMEM:
+        return "out of memory";
+    case EMFILE:
+    case ENFILE:
+        return "too many open files; raise the limit (ulimit -n)";
+    default:
+        return "PipeWire's library lacks its modules or its client.conf; install PipeWire (on "
+               "Debian and Ubuntu: sudo apt install pipewire wireplumber)";
+    }
+}
+
+bool pipewire_create(struct pipewire **connection, const struct pipewire_events *events, void *user,
+                     const char **problem)
+{
+    int error = ENOMEM;
+    *connection = malloc(sizeof **connection);
+    if (*connection) {
+        **connection = (struct pipewire){.events = events, .user = user};
+        error = start_without_signals(*connection);
+    }
+    if (!error)
+        return true;
+    *problem = explain_failed_start(error);
+    pipewire_free(*connection);
+    *connection = NULL;
+    return false;
+}
+
+void pipewire_free(struct pipewire *connection)
+{
+    if (!connection)
+        return;
+    if (connection->thread)
+        pw_thread_loop_stop(connection->thread);
+    if (connection->core) {
+        pipewire_lock(connection);
+        connection->is_lost = false;
+        disconnect_core(connection);
+        pipewire_unlock(connection);
+    }
+    if (connection->timer)
+        pw_loop_destroy_source(pipewire_loop(connection), connection->timer);
+    if (connection->context)
+        pw_context_destroy(connection->context);
+    if (connection->thread)
+        pw_thread_loop_destroy(connection->thread);
+    free(connection);
+}
+
+void pipewire_lock(struct pipewire *connection)
+{
+    pw_thread_loop_lock(connection->thread);
+}
+
+void pipewire_unlock(struct pipewire *connection)
+{
+    pw_thread_loop_unlock(connection->thread);
+}
+
+struct pw_loop *pipewire_loop(struct pipewire *connection)
+{
+    return pw_thread_loop_get_loop(connection->thread);
+}
+
+struct pw_core *pipewire_core(struct pipewire *connection)
+{
+    return connection->has_answered ? connection->core : NULL;
+}
+
+bool pipewire_has_server(const struct pipewire *connection)
+{
+    return connection->core && !connection->is_lost;
+}
+
+bool pipewire_sync(struct pipewire *connection, int64_t deadline_ns)
+{
+    if (!pipewire_has_server(connection))
+        return false;
+    ask_for_sync(connection);
+    while (pipewire_has_server(connection) && !connection->is_synced &&
+           pipewire_wait(connection, deadline_ns))
+        continue;
+    return pipewire_has_server(connection) && connection->is_synced;
+}
+
+const char *pipewire_problem(const struct pipewire *connection)
+{
+    if (pipewire_has_server(connection))
+        return "the PipeWire server does not answer; restart it with `systemctl --user restart "
+               "pipewire wireplumber`";
+    if (connection->error == EACCES || connection->error == EPERM)
+        return "the PipeWire server is another user's; run camsieve as the user who is logged in";
+    return "no PipeWire server is running; start one with `systemctl --user start pipewire "
+           "wireplumber`";
+}
+
+bool pipewire_wait(struct pipewire *connection, int64_t deadline_ns)
+{
+    const int64_t left_ns = deadline_ns - clock_now_ns();
+    struct timespec until;
+    if (left_ns <= 0 || pw_thread_loop_get_time(connection->thread, &until, left_ns) < 0)
+        return false;
+    pw_thread_loop_timed_wait_full(connection->thread, &until);
+    return true;
+}
+
+void pipewire_signal(struct pipewire *connection)
+{
+    pw_thread_loop_signal(connection->thread, false);
+}
+
+void pipewire_reconnect(struct pipewire *connection)
+{
+    if (connection->core)
+        set_timer(connection, 1);
+}
