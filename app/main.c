@@ -121,7 +121,7 @@ int main(int argc, char *argv[])
     /* A closed pipe and a file size limit should fail the write, not kill the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (options_mention(argc, argv, "desktop"))
+    if (options_mention(argc, argv, "desktop") && !options_mention(argc, argv, "headless"))
         launcher_supervise();
 
     char config_path[PATH_MAX];

@@ -74,8 +74,12 @@ static bool foresee_windows(struct run_context *run)
     bool wanted = wants_windows(options, run_may_be_live(options));
     if (wanted || run_lacks_input(options))
         run->display_problem = display_check();
-    run->pipeline.has_windows = wanted && !run->display_problem;
-    return !run->pipeline.has_windows || window_load();
+    run->pipeline.has_windows = run->pipeline.takes_commands = wanted && !run->display_problem;
+    if (!run->pipeline.has_windows)
+        return true;
+    if (!options->view_is_chosen)
+        run->pipeline.settings.view = display_default_view();
+    return window_load();
 }
 
 static bool settle_mode(struct run_context *run)
@@ -104,12 +108,14 @@ static bool settle_mode(struct run_context *run)
         message("--control applies to a camera; this input has no controls");
     config->on_demand = is_camera && run->source.on_demand;
     if (options->source.on_demand && !config->on_demand)
-        message("--on-demand needs a camera and -o virtual; this run goes without it");
+        message(
+            "--on-demand needs a camera, and -o virtual or -o pipewire; this run goes without it");
 
     config->has_windows = config->has_windows && wants_windows(options, is_live);
     /* Windows take a moment to open, and a clip's start would go unseen. Outputs cannot wait. */
     config->waits_for_windows = config->has_windows && options->output_count == 0;
     config->is_conversion = !is_live && !config->has_windows && !has_device;
+    config->takes_commands = config->has_windows;
     config->holds_last_frame = config->has_windows || (has_device && source->kind == SOURCE_STILL);
     return true;
 }
@@ -126,7 +132,7 @@ static bool create_engine(struct run_context *run)
     options.gpu = run->options->gpu;
     options.threads = run->options->threads;
     options.max_frames = pipeline_frames_needed(config);
-    options.cpu_only = asked == CAMSIEVE_BACKEND_CPU && !config->has_windows;
+    options.cpu_only = asked == CAMSIEVE_BACKEND_CPU && !config->takes_commands;
 
     camsieve_status status = camsieve_engine_create(&options, &config->engine);
     if (status == CAMSIEVE_ERROR_NO_CUDA)
@@ -148,7 +154,7 @@ static enum status open_source(struct run_context *run)
     run->source.on_demand &= run_virtual_cameras(run->options) > 0;
     run->source.waits_for_camera = run_virtual_cameras(run->options) > 0 || run->options->desktop;
     run->source.stop_fd = run->stop.fd;
-    run->source.luma_only = !config->has_windows && !run_virtual_cameras(run->options) &&
+    run->source.luma_only = !config->takes_commands && !run_virtual_cameras(run->options) &&
                             !camsieve_chain_needs_chroma(config->settings.chain);
     return source_open(&run->source, &config->source);
 }

@@ -70,7 +70,7 @@ _camsieve_value() {
     NAME=VALUE) _camsieve_offer '' < <(_camsieve_controls) ;;
     PATH)
         _camsieve_files
-        _camsieve_offer '' < <(echo virtual && _camsieve_cameras)
+        _camsieve_offer '' < <(printf '%s\n' virtual pipewire && _camsieve_cameras)
         ;;
     esac
 }

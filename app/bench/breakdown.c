@@ -171,7 +171,8 @@ static bool time_steps(struct report *report, const struct options *options,
     source.engine = config->engine;
     source.threads = config->threads;
     source.loop = false;
-    source.luma_only = !config->has_windows && !camsieve_chain_needs_chroma(config->settings.chain);
+    source.luma_only =
+        !config->takes_commands && !camsieve_chain_needs_chroma(config->settings.chain);
     rehearse(config->engine, &report->spec);
 
     struct sample sample = {0};
@@ -201,6 +202,7 @@ bool breakdown_measure(struct report *report, const struct options *options,
         .settings = options->settings,
         .threads = options->threads ? options->threads : report->host.processors,
         .has_windows = report->breakdown.step_count > STEP_DISPLAY,
+        .takes_commands = report->breakdown.step_count > STEP_DISPLAY,
         /* A figure is of the chain and the back end that were asked for, or there is none. */
         .is_conversion = true,
         .needs_cuda = true,

@@ -1,6 +1,7 @@
 /* The command line: getopt_long, fed from the table of options. */
 #include "base/message.h"
 #include "options/options.h"
+#include "options/values.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -26,6 +27,15 @@ static int row_for_code(int code)
         if (row_code(i) == (code & ~NEGATED))
             return i;
     return -1;
+}
+
+/* A row's bit in options.given; 0 if there is no such row. */
+static uint64_t bit_for_name(const char *name)
+{
+    for (int i = 0; option_at(i); i++)
+        if (strcmp(name, option_at(i)->name) == 0)
+            return UINT64_C(1) << i;
+    return 0;
 }
 
 struct getopt_tables {
@@ -106,23 +116,20 @@ static enum status take_option(struct options *options, int code, const char *va
 
 bool options_were_given(const struct options *options, const char *name)
 {
-    for (int i = 0; option_at(i); i++)
-        if (strcmp(name, option_at(i)->name) == 0)
-            return options->given >> i & 1;
-    return options->no_input && strcmp(name, "input") == 0;
+    return strcmp(name, "input") == 0 ? options->no_input : options->given & bit_for_name(name);
 }
 
 bool options_mention(int argc, char *argv[], const char *name)
 {
     struct getopt_tables tables;
     start_getopt(&tables, "-:"); /* '-' leaves the arguments in their order */
-    int code;
-    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+    bool is_set = false;
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         const struct option_info *row = option_at(row_for_code(code));
-        if (row && !(code & NEGATED) && strcmp(name, row->name) == 0)
-            return true;
+        if (row && strcmp(name, row->name) == 0)
+            is_set = !(code & NEGATED);
     }
-    return false;
+    return is_set;
 }
 
 bool options_peek(int argc, char *argv[], const char *name, const char **value)
@@ -142,6 +149,24 @@ bool options_peek(int argc, char *argv[], const char *name, const char **value)
     return is_given;
 }
 
+/* As if the command line had the option, unless it names it already. */
+static void imply(struct options *options, const char *name, const char *value)
+{
+    if (!options_were_given(options, name))
+        options_apply(options, name, value);
+    options->given |= bit_for_name(name);
+}
+
+/* The chain is only a first one: config.ini's and a remembered one both replace it. */
+static enum status expand_desktop(struct options *options)
+{
+    imply(options, "view", "single");
+    imply(options, "panel", NULL);
+    imply(options, "resume", NULL);
+    return options->chain_is_given ? STATUS_OK
+                                   : load_chain("filter", "none", &options->settings.chain);
+}
+
 enum status options_parse(struct options *options, int argc, char *argv[])
 {
     struct getopt_tables tables;
@@ -158,6 +183,10 @@ enum status options_parse(struct options *options, int argc, char *argv[])
         if (status != STATUS_OK)
             return status;
     }
+    if (!take_input(options, argc - optind, argv + optind))
+        return STATUS_USAGE;
+    enum status status = options->desktop && !options->bench ? expand_desktop(options) : STATUS_OK;
     options->fullscreen_is_given = options->fullscreen;
-    return usage_unless(take_input(options, argc - optind, argv + optind));
+    options->panel_is_given = options->panel;
+    return status;
 }

@@ -6,6 +6,7 @@
 #include "options/config_paths.h"
 #include "options/run_kind.h"
 
+#include <libavutil/avstring.h>
 #include <string.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
@@ -91,20 +92,31 @@ static enum status check_key(const struct config *config, const struct config_en
                          entry->key, suggestion_question(&nearest, "."));
 }
 
-static bool names_file(const struct config_entry *entry)
+static bool has_default(const struct config *config, const char *key, const char *value)
+{
+    for (int i = 0; i < config->file.count; i++) {
+        const struct config_entry *entry = &config->file.entries[i];
+        if (config_is_default(entry) && strcmp(entry->key, key) == 0)
+            return strcasecmp(entry->value, value) == 0;
+    }
+    return false;
+}
+
+static bool names_file(const struct config *config, const struct config_entry *entry)
 {
     const char *key = entry->key, *value = entry->value;
-    if (strcmp(key, "input") == 0) /* not a camera's number, a URL or a pipeline */
+    if (strcmp(key, "input") == 0) /* not a camera's number, a URL, a pipeline or a PipeWire node */
         return value[strspn(value, "-0123456789")] && !strstr(value, "://") &&
-               !strstr(value, " ! ");
+               !strstr(value, " ! ") && !av_strstart(value, "pipewire:", NULL) &&
+               !has_default(config, "capture", "pipewire");
     if (strcmp(key, "output") == 0)
-        return !is_one_of(value, (const char *const[]){"-", "virtual", NULL});
+        return !is_one_of(value, (const char *const[]){"-", "virtual", "pipewire", NULL});
     return strcmp(key, "save-dir") == 0 || (strcmp(key, "stats") == 0 && strcmp(value, "-") != 0);
 }
 
 static enum status resolve_files(struct config *config, struct config_entry *entry)
 {
-    if (!names_file(entry))
+    if (!names_file(config, entry))
         return STATUS_OK;
     return config_replace_value(config, entry,
                                 config_resolve_name(config->file.path, entry->value));

@@ -23,6 +23,7 @@ static enum status load_filter(struct options *options, const char *name, const 
     if (status == STATUS_OK)
         status = load_chain(name, filters, &options->settings.chain);
     free(filters);
+    options->chain_is_given = true;
     return status;
 }
 
@@ -54,6 +55,13 @@ static bool set_stats(struct options *options, const char *name, const char *tex
 {
     (void)name;
     options->stats_path = text;
+    return true;
+}
+
+static bool set_name(struct options *options, const char *name, const char *text)
+{
+    (void)name;
+    options->name = text;
     return true;
 }
 
@@ -151,7 +159,7 @@ static void choose_kernel(struct options *options, int choice)
 static void choose_view(struct options *options, int choice)
 {
     options->settings.view = choice;
-    options->view_is_given = true;
+    options->view_is_given = options->view_is_chosen = true;
 }
 
 /* ---- The table ---- */
@@ -171,7 +179,7 @@ struct option_row {
 static const struct option_row rows[] = {
     {{"filter", 'f', "CHAIN", "filters and presets (default: grey,box=3,sobel)"},
      .load = load_filter},
-    {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M) or virtual; repeatable"},
+    {{"output", 'o', "PATH", ".png .jpg .mkv .mp4 .y4m, - (Y4M), virtual or pipewire; repeatable"},
      .set = add_output},
     {{"overwrite", 'y', NULL, "replace existing files, but never the input"}, FLAG(overwrite)},
     {{"frames", 'n', "N", "stop after N filtered frames"}, .set = set_frames},
@@ -183,16 +191,22 @@ static const struct option_row rows[] = {
      FLAG(source.on_demand)},
     {{"demo", 0, NULL, "play a built-in moving scene"}, FLAG(source.demo)},
     {{"loop", 0, NULL, "repeat a file"}, FLAG(source.loop)},
-    {{"capture", 0, "auto|v4l2|opencv", "opencv also takes URLs and GStreamer pipelines"},
+    {{"capture", 0, "auto|v4l2|opencv|pipewire", "opencv also takes URLs and GStreamer pipelines"},
      .choose = choose_capture},
     {{"view", 0, "windows|single|split|grid",
       "a window a stage (default), or one of three layouts"},
      .choose = choose_view},
     {{"fullscreen", 0, NULL, "show the view on the whole screen"}, FLAG(fullscreen)},
+    {{"panel", 0, NULL, "start with the panel open"}, FLAG(panel)},
     {{"headless", 0, NULL, "open no windows"}, FLAG(headless)},
     {{"save-dir", 0, "DIR", "where the keys p and r write (default: here)"}, .set = set_save_dir},
     {{"model-dir", 0, "DIR", "the folder of the person model's files"}, .set = was_peeked},
-    {{"desktop", 0, NULL, "show a failure in a window, and save to Pictures"}, FLAG(desktop)},
+    {{"resume", 0, NULL, "keep the chain and the camera from run to run"}, FLAG(resume)},
+    {{"desktop", 0, NULL,
+      "--view single --panel --resume, with a plain picture at first; saves to Pictures"},
+     FLAG(desktop)},
+    {{"remote", 0, NULL, "listen to camsievectl (default); --no-remote does not"}, FLAG(remote)},
+    {{"name", 0, "NAME", "what camsievectl --name calls this run"}, .set = set_name},
     {{"backend", 'b', "auto|cuda|cpu", "auto takes CUDA where it works"}, .choose = choose_backend},
     {{"transfer", 0, "zero-copy|copy", "how CUDA reaches frames (default: zero-copy)"},
      .choose = choose_transfer},
@@ -299,6 +313,7 @@ enum status options_init(struct options *options)
     *options = (struct options){
         .settings = {.block_width = 16, .block_height = 16},
         .save_dir = ".",
+        .remote = true,
         .pixel_format = CAMSIEVE_FORMAT_GREY,
     };
     return load_chain("filter", preset_at(0)->chain, &options->settings.chain);

@@ -16,14 +16,17 @@ struct options {
     int output_count;
     const char *save_dir;
     const char *stats_path; /* or NULL */
+    const char *name;       /* of the socket; NULL for the first free one */
     int64_t frame_limit;    /* 0 for none */
     int gpu;
     int threads;                                 /* 0 for one a processor */
     camsieve_format pixel_format, output_format; /* of the benchmark's frames and results */
     uint64_t given; /* a bit for each option that the command line names */
     bool no_input;  /* config.ini's is set aside */
-    bool view_is_given, fullscreen_is_given, transfer_is_given, kernel_is_given;
-    bool headless, fullscreen, overwrite, desktop;
+    bool view_is_given, fullscreen_is_given, panel_is_given; /* each asks for windows */
+    bool view_is_chosen;                                     /* config.ini's counts too */
+    bool chain_is_given, transfer_is_given, kernel_is_given;
+    bool headless, fullscreen, panel, overwrite, desktop, remote, resume;
     bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;
 };
 
@@ -37,10 +40,11 @@ enum status options_apply(struct options *options, const char *name, const char 
 /* Say that no option has this name, and which one may be meant. */
 void options_refuse_name(const char *name);
 
-/* Whether options_parse() met --NAME or --no-NAME. */
+/* Whether options_parse() met --NAME or --no-NAME, or an option that stands for it. */
 bool options_were_given(const struct options *options, const char *name);
 
-/* Whether the command line has --NAME, for what must be known before it is parsed. Silent. */
+/* Whether the command line has --NAME and no --no-NAME after it, for what must be known before it
+ * is parsed. Silent. */
 bool options_mention(int argc, char *argv[], const char *name);
 
 /* Likewise for an option with a value, and for --no-NAME too. *value is the last one, or NULL. */

@@ -19,13 +19,13 @@ bool run_may_be_live(const struct options *options)
 {
     const char *input = options->source.input;
     struct stat file;
-    return !input ||
+    return !input || options->source.capture == CAPTURE_PIPEWIRE ||
            (strcmp(input, "-") != 0 && (stat(input, &file) != 0 || S_ISCHR(file.st_mode)));
 }
 
 bool run_names_windows(const struct options *options)
 {
-    return options->view_is_given || options->fullscreen_is_given;
+    return options->view_is_given || options->fullscreen_is_given || options->panel_is_given;
 }
 
 int run_virtual_cameras(const struct options *options)

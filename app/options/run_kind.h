@@ -13,7 +13,7 @@ bool run_lacks_input(const struct options *options);
 /* False for a file or a pipe; true for a camera, the demo, and what may be a URL. */
 bool run_may_be_live(const struct options *options);
 
-/* Whether the command line has --view or --fullscreen. */
+/* Whether the command line has --view, --fullscreen or --panel. */
 bool run_names_windows(const struct options *options);
 
 /* How many of the outputs are virtual cameras. */
