@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define RETRY_NS (NS_PER_S / 2)
@@ -23,6 +24,17 @@ struct pipewire {
     int last_asked;    /* the sequence number of the newest sync */
     bool is_synced;    /* that one has been answered */
 };
+
+void pipewire_socket_path(char *path, size_t size)
+{
+    const char *name = getenv("PIPEWIRE_REMOTE"), *folder = getenv("PIPEWIRE_RUNTIME_DIR");
+    name = name && *name ? name : PW_DEFAULT_REMOTE;
+    folder = folder ? folder : getenv("XDG_RUNTIME_DIR");
+    if (*name == '/')
+        snprintf(path, size, "%s", name);
+    else
+        snprintf(path, size, "%s/%s", folder ? folder : "/run/pipewire", name);
+}
 
 static void set_timer(struct pipewire *connection, int64_t delay_ns)
 {

@@ -32,6 +32,9 @@ struct pipewire_events {
     void (*on_disconnect)(void *user, bool is_lost);
 };
 
+/* Where libpipewire looks for the server first, whether or not one is there. */
+void pipewire_socket_path(char *path, size_t size);
+
 /* Begin to connect; `events` must outlive the connection. It succeeds without a server too. False,
  * with `*problem` worded as pipewire_problem()'s, if libpipewire itself cannot start. A callback may
  * come before it returns, and `*connection` is set by then. */

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/node.h"
+#include "pipewire/publisher.h"
 #include "sink/claim.h"
 #include "v4l2/loopback.h"
 
@@ -80,12 +81,17 @@ static bool locate(const char *path, struct place *place)
     return stat(folder, &place->node) == 0 && access(folder, W_OK | X_OK) == 0;
 }
 
-/* Two outputs may share /dev/null or a terminal, and each `virtual` finds a camera of its own. */
+static bool finds_own_camera(const char *path)
+{
+    return loopback_is_first_free(path) || publisher_is_named(path);
+}
+
+/* Two outputs may share /dev/null or a terminal. */
 static bool is_same_destination(const char *path, const char *other_path)
 {
     struct place place, other;
-    if (loopback_is_first_free(path) || !locate(path, &place) || !locate(other_path, &other) ||
-        !is_same_node(&place.node, &other.node))
+    if (finds_own_camera(path) || finds_own_camera(other_path) || !locate(path, &place) ||
+        !locate(other_path, &other) || !is_same_node(&place.node, &other.node))
         return false;
     if (place.new_name && other.new_name)
         return strcmp(place.new_name, other.new_name) == 0;

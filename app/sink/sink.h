@@ -43,6 +43,10 @@ struct sink {
     struct output_file file; /* for the driver to open at its first frame; closed for it */
     int64_t idle_ns;         /* if the driver sets it: call idle() after this long with no frame */
     int64_t duration_ns;     /* for the driver to read: how long the frame being written lasts */
+
+    /* If a driver sets it, from any thread, it replaces the format that negotiate() agreed on.
+     * Frames in the old format may still follow. */
+    _Atomic camsieve_format format;
 };
 
 /* A function that returns false has said why, unless file.reader_has_left. After that only

@@ -63,9 +63,11 @@ camsieve_target sink_worker_target(struct sink_worker *worker, camsieve_shape re
     pthread_mutex_lock(&worker->lock);
     if (!worker->first_shape.width)
         worker->first_shape = result;
-    const camsieve_target negotiated = worker->negotiated;
+    camsieve_target negotiated = worker->negotiated;
     pthread_mutex_unlock(&worker->lock);
 
+    if (worker->sink->format != CAMSIEVE_FORMAT_AUTO)
+        negotiated.format = worker->sink->format;
     if (negotiated.width)
         return negotiated;
     /* Guessing a device's target could put bars into the picture that it then fits again. */

@@ -128,3 +128,37 @@ end_pipewire() {
     rm -rf "$PIPEWIRE_DIR"
     PIPEWIRE_DIR=
 }
+
+# ---- Reading a camera, with GStreamer. Call stop_readers in teardown. ----
+
+# start_reader FILE FORMAT [NODE]: each frame is added to FILE. The format is YUY2, NV12 or I420.
+start_reader() {
+    need_programs gst-launch-1.0
+    GST_REGISTRY=$BATS_FILE_TMPDIR/gstreamer.bin gst-launch-1.0 -q \
+        pipewiresrc target-object="${3:-camsieve}" ! "video/x-raw,format=$2" ! \
+        filesink location="$1" buffer-mode=unbuffered sync=false >>readers.log 2>&1 3>&- &
+    READER_PID=$!
+    READER_PIDS+=("$READER_PID")
+}
+
+stop_readers() {
+    kill_and_reap "${READER_PIDS[@]}"
+    READER_PIDS=()
+}
+
+size_of() {
+    stat -c %s "$1" 2>/dev/null || echo 0
+}
+
+# ends_with FILE FRAME_FILE: the last whole frame that was read has exactly these bytes.
+ends_with() {
+    local size count
+    size=$(size_of "$2")
+    count=$(($(size_of "$1") / size))
+    ((count > 0)) && cmp -s -n "$size" -i $(((count - 1) * size)):0 "$1" "$2"
+}
+
+# has_frames FILE FRAME_FILE COUNT: at least that many frames of this one's size were read.
+has_frames() {
+    (($(size_of "$1") >= $3 * $(size_of "$2")))
+}

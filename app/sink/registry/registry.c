@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/suggest.h"
 #include "sink/file/file_sinks.h"
+#include "sink/pipewire/pipewire.h"
 #include "sink/virtual/virtual.h"
 #include "v4l2/loopback.h"
 
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 static const struct sink_driver *const drivers[] = {
-    &png_sink, &jpeg_sink, &matroska_sink, &mp4_sink, &y4m_sink, &virtual_sink,
+    &png_sink, &jpeg_sink, &matroska_sink, &mp4_sink, &y4m_sink, &virtual_sink, &pipewire_sink,
 };
 
 enum {
@@ -59,7 +60,9 @@ static void refuse_name(const char *path)
         message("%s: cannot write '%s' files%s Outputs end in one of%s", path, nearest.typed,
                 suggestion_question(&nearest, "."), known);
     else
-        message("%s: the name does not tell the format; end it in one of%s", path, known);
+        message("%s: the name does not tell the format; end it in one of%s, or use virtual or "
+                "pipewire for a virtual camera",
+                path, known);
 }
 
 bool sink_check_name(const char *path)

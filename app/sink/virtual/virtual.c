@@ -27,7 +27,7 @@ struct virtual_camera {
     struct loopback device;
     int fd;
     struct packer packer;
-    struct readers *readers; /* only on demand */
+    struct readers *readers; /* NULL if they cannot be watched, and need not be */
     struct guardian guardian;
     struct v4l2_pix_format asked, granted;
     bool has_sent, shows_result;
@@ -45,10 +45,12 @@ static bool virtual_open(struct sink *sink)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     camera->fd = loopback_claim(sink->config->target.path, &camera->device);
-    if (camera->fd < 0 || !sink->config->is_on_demand)
-        return camera->fd >= 0;
+    if (camera->fd < 0)
+        return false;
+    const int error = readers_watch(camera->fd, camera->device.path, &camera->readers);
+    if (!sink->config->is_on_demand)
+        return true;
     *sink->config->is_unread = true;
-    int error = readers_watch(camera->fd, camera->device.path, &camera->readers);
     if (!error)
         return true;
     message("%s: cannot watch for readers: %s; run without --on-demand", camera->device.path,
@@ -79,12 +81,20 @@ static void blacken_buffers(struct virtual_camera *camera)
     camera->shows_result = false;
 }
 
-/* The next program to read must see nothing of the last call, nor of the time since. */
+static void set_has_reader(const struct virtual_camera *camera, bool is_read)
+{
+    if (camera->sink.config->has_reader)
+        *camera->sink.config->has_reader = is_read;
+}
+
+/* Whether results are to be sent. On demand, the next program to read must see nothing of the last
+ * call, nor of the time since. */
 static bool check_readers(struct virtual_camera *camera)
 {
-    if (!camera->readers)
+    const bool is_read = camera->readers && readers_are_present(camera->readers);
+    set_has_reader(camera, is_read);
+    if (!camera->sink.config->is_on_demand)
         return true;
-    bool is_read = readers_are_present(camera->readers);
     if (!is_read && camera->shows_result)
         blacken_buffers(camera);
     *camera->sink.config->is_unread = !is_read;
@@ -172,6 +182,7 @@ static bool virtual_finish(struct sink *sink)
     if (camera->shows_result)
         blacken_buffers(camera);
     guardian_dismiss(&camera->guardian);
+    set_has_reader(camera, false);
     readers_free(camera->readers);
     packer_free(&camera->packer);
     close(camera->fd);
