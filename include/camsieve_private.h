@@ -111,6 +111,35 @@ typedef struct camsieve_argument {
 /* A filter's arguments, counted from 0. NULL past the last. */
 const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter, int index);
 
+typedef enum camsieve_argument_kind {
+    CAMSIEVE_ARGUMENT_WHOLE,
+    CAMSIEVE_ARGUMENT_DECIMAL, /* with at most three places */
+    CAMSIEVE_ARGUMENT_CHOICE,
+    CAMSIEVE_ARGUMENT_COLOUR,
+    CAMSIEVE_ARGUMENT_COLOUR_OR_PICTURE, /* this and the rest may name a file */
+    CAMSIEVE_ARGUMENT_CUBE,
+    CAMSIEVE_ARGUMENT_OVERLAY,
+} camsieve_argument_kind;
+
+typedef struct camsieve_argument_scale {
+    camsieve_argument_kind kind;
+    double minimum, maximum; /* of a number */
+} camsieve_argument_scale;
+
+/* In these two, the filter has an argument at `index`. The second is false past the last choice. */
+camsieve_argument_scale camsieve_filter_argument_scale(const camsieve_filter *filter, int index);
+bool camsieve_filter_argument_choice(const camsieve_filter *filter, int index, int choice,
+                                     char *word, size_t size);
+
+/* The value of a stage's argument: "3", "1.5", "auto", "thermal", "green", "10a0ff", or a path
+ * without escapes. */
+void camsieve_chain_stage_argument(const camsieve_chain *chain, int stage, int index, char *text,
+                                   size_t size);
+
+/* A new chain with another value there, for an argument that never names a file. It reads none. */
+camsieve_status camsieve_chain_with_argument(const camsieve_chain *chain, int stage, int index,
+                                             const char *text, camsieve_chain **changed);
+
 /* NULL unless `stage` is from 1 to the chain's length. */
 const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage);
 const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage);

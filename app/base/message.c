@@ -55,7 +55,7 @@ static void hide_control_characters(char *text)
             *text = '?';
 }
 
-static void post_notice(const char *text)
+void message_post_notice(const char *text)
 {
     pthread_mutex_lock(&notice_lock);
     snprintf(newest_notice.text, sizeof newest_notice.text, "%.*s",
@@ -98,7 +98,7 @@ __attribute__((format(printf, 2, 0))) static void say(bool on_screen, const char
     char *text = whole ? whole : start;
     hide_control_characters(text);
     if (on_screen)
-        post_notice(text);
+        message_post_notice(text);
     print_line(PREFIX, text);
     free(whole);
 }

@@ -21,6 +21,9 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* The same, and show it in the windows for a few seconds. */
 void message_on_screen(const char *format, ...) PRINTF_LIKE(1);
 
+/* Show these words in the windows, and print nothing. */
+void message_post_notice(const char *text);
+
 /* Print a line from another camsieve process as it is. */
 void message_relay(const char *line);
 

@@ -1,63 +1,39 @@
-/* The table of commands: each one's name, argument and help, and what it does to the state. Nothing
- * here knows a key, a window or a thread: the outcome tells the controller what is left to do.
+/* The table of commands: each one's name, arguments and help, and what it does to the state.
+ * Nothing here knows a key, a window, a socket or a thread: the outcome tells the controller what
+ * is left to do.
  */
 #ifndef APP_COMMAND_COMMANDS_H
 #define APP_COMMAND_COMMANDS_H
 
-#include "command/state.h"
+#include "command/outcome.h"
 
-enum effect {
-    EFFECT_NONE,
-    EFFECT_REFUSED,  /* the text says why */
-    EFFECT_SETTINGS, /* pass them to the pipeline */
-    EFFECT_CHAIN,    /* likewise, and put the old stages back if it refuses */
-    EFFECT_PRESET,   /* load the state's look, and go on with command_take_chain() */
-    EFFECT_STAGES,   /* likewise the chain in the text, whose stages are to be switched on */
-    EFFECT_SNAPSHOT,
-    EFFECT_RECORDING,
-    EFFECT_NEXT_CAMERA,
-    EFFECT_QUIT,
-};
-
-struct outcome {
-    enum effect effect;
-    char text[8192]; /* for whoever asked; may be empty */
-};
-
-enum command_timing {
-    COMMAND_IN_TURN,
-    COMMAND_HIDES,   /* in turn too, but nobody sees the picture while it waits */
-    COMMAND_AT_ONCE, /* it concerns the windows alone, so nothing need wait for it or it for any */
-};
-
-/* A row has one of run, flag_offset and effect. */
+/* A row has either run or effect. */
 struct command_row {
     const char *name;
-    const char *argument; /* "FILTERS", "N" or "STEPS"; NULL if it takes none */
+    /* A word for each, or NULL. The last takes the rest of the text. P is a property, N and STEPS
+     * are whole numbers, and those in brackets may be left out. */
+    const char *arguments;
     const char *help;
-    struct outcome (*run)(struct run_state *state, const char *argument);
-    size_t flag_offset; /* of a switch in the state */
+    command_function *run;
     enum effect effect;
     enum command_timing timing;
+    bool keeps_watching; /* whoever asked wants the same reply again at each change */
 };
 
-struct command {
-    const struct command_row *row;
-    char argument[32];
-};
+/* Counted from 0. NULL past the last. */
+const struct command_row *command_row_at(int index);
 
 /* Text such as "snapshot" or "step look -1". False if it is no command. */
 bool command_parse(const char *text, struct command *command);
 
+/* The same for a script's text: it says what is wrong, and the reply waits for a file to be saved.
+ * Relative file names start from `folder`, unless that is NULL. */
+bool command_read(const char *text, const char *folder, struct command *command, char *problem,
+                  size_t size);
+
+/* What it does, in a few words. */
+const char *command_help(const struct command *command);
+
 struct outcome command_run(struct run_state *state, const struct command *command);
-
-/* The chain to load for this outcome, or NULL. It lasts as long as the outcome. */
-const char *command_chain_to_load(const struct run_state *state, const struct outcome *outcome);
-
-/* Finish the command that had this effect. If there is no chain, the status and the problem say
- * why. */
-struct outcome command_take_chain(struct run_state *state, enum effect effect,
-                                  camsieve_chain *chain, camsieve_status status,
-                                  const char *problem);
 
 #endif

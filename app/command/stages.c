@@ -117,15 +117,27 @@ static void set_off(struct draft *draft, const char *filters, bool is_off)
             draft->entries[i].is_off = is_off;
 }
 
+static void insert_at(struct draft *draft, int at, camsieve_pick entering)
+{
+    memmove(&draft->entries[at + 1], &draft->entries[at],
+            (size_t)(draft->count++ - at) * sizeof *draft->entries);
+    draft->entries[at] = (struct draft_stage){entering, false};
+}
+
 static void insert(struct draft *draft, camsieve_pick entering)
 {
     camsieve_pick picks[MAX_DRAFT_STAGES];
     for (int i = 0; i < draft->count; i++)
         picks[i] = draft->entries[i].pick;
-    int at = placement_for_key(picks, draft->count, entering);
-    memmove(&draft->entries[at + 1], &draft->entries[at],
-            (size_t)(draft->count++ - at) * sizeof *draft->entries);
-    draft->entries[at] = (struct draft_stage){entering, false};
+    insert_at(draft, placement_for_key(picks, draft->count, entering), entering);
+}
+
+int stages_count_on(const struct stages *stages, const char *filters)
+{
+    int count = 0;
+    for (int stage = 1; stage <= camsieve_chain_length(stages->on); stage++)
+        count += av_match_name(camsieve_chain_stage_filter(stages->on, stage)->name, filters);
+    return count;
 }
 
 bool stages_can_toggle(const struct stages *stages, const char *filters)
@@ -155,22 +167,86 @@ camsieve_status stages_switch_on(struct stages *stages, const camsieve_chain *wa
     return commit(stages, &draft);
 }
 
-/* ---- Strength ---- */
-
-camsieve_status stages_adjust(struct stages *stages, int steps)
+camsieve_status stages_set_background(struct stages *stages, const camsieve_chain *wanted)
 {
-    camsieve_chain *adjusted;
-    camsieve_status status = camsieve_chain_adjust(stages->on, steps, &adjusted);
-    if (status != CAMSIEVE_OK)
-        return status;
+    struct draft draft = draft_of(stages);
+    set_off(&draft, "portrait,backdrop", true);
+    if (!wanted)
+        return commit(stages, &draft);
+    const struct draft_stage entering = {{wanted, 1}, false};
+    int at = draft.count - 1;
+    while (at >= 0 && !is_switched(&draft, at, filter_of(&entering)))
+        at--;
+    if (at < 0)
+        insert(&draft, entering.pick);
+    else if (placement_draws(entering.pick))
+        draft.entries[at] = entering;
+    else
+        draft.entries[at].is_off = false;
+    return commit(stages, &draft);
+}
 
+/* ---- Adding and removing ---- */
+
+camsieve_status stages_add(struct stages *stages, const camsieve_chain *more)
+{
+    struct draft draft = draft_of(stages);
+    for (int stage = 1; stage <= camsieve_chain_length(more); stage++)
+        insert(&draft, (camsieve_pick){more, stage});
+    return commit(stages, &draft);
+}
+
+/* The place after the first `count` stages that are on. */
+static int place_after_on(const struct draft *draft, int count)
+{
+    int place = 0;
+    while (count > 0)
+        count -= !draft->entries[place++].is_off;
+    return place;
+}
+
+static camsieve_status splice(struct stages *stages, struct draft *draft, int at,
+                              const camsieve_chain *more)
+{
+    for (int stage = 1; more && stage <= camsieve_chain_length(more); stage++)
+        insert_at(draft, at++, (camsieve_pick){more, stage});
+    return commit(stages, draft);
+}
+
+camsieve_status stages_replace(struct stages *stages, int stage, const camsieve_chain *more)
+{
+    struct draft draft = draft_of(stages);
+    int at = place_after_on(&draft, stage) - 1;
+    memmove(&draft.entries[at], &draft.entries[at + 1],
+            (size_t)(--draft.count - at) * sizeof *draft.entries);
+    return splice(stages, &draft, at, more);
+}
+
+camsieve_status stages_insert(struct stages *stages, int stage, const camsieve_chain *more)
+{
+    struct draft draft = draft_of(stages);
+    return splice(stages, &draft, place_after_on(&draft, stage - 1), more);
+}
+
+/* ---- Values ---- */
+
+camsieve_status stages_take_values(struct stages *stages, const camsieve_chain *changed)
+{
     struct draft draft = draft_of(stages);
     for (int i = 0, stage = 1; i < draft.count; i++)
         if (!draft.entries[i].is_off)
-            draft.entries[i].pick = (camsieve_pick){adjusted, stage++};
-    status = commit(stages, &draft);
-    camsieve_chain_release(adjusted);
-    return status;
+            draft.entries[i].pick = (camsieve_pick){changed, stage++};
+    return commit(stages, &draft);
+}
+
+camsieve_status stages_with_other(const camsieve_chain *chain, int stage,
+                                  const camsieve_chain *other, camsieve_chain **changed)
+{
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES];
+    int count = camsieve_chain_length(chain);
+    for (int i = 0; i < count; i++)
+        picks[i] = i + 1 == stage ? (camsieve_pick){other, 1} : (camsieve_pick){chain, i + 1};
+    return camsieve_chain_assemble(picks, count, changed);
 }
 
 camsieve_status stages_pass_on_strength(const camsieve_chain *before, const camsieve_chain *after,

@@ -20,6 +20,9 @@ void stages_copy(struct stages *stages, const struct stages *from);
  * switching them on may need new stages: that is for stages_switch_on(). */
 bool stages_can_toggle(const struct stages *stages, const char *filters);
 
+/* How many stages of these filters are on. */
+int stages_count_on(const struct stages *stages, const char *filters);
+
 /* If these fail, nothing has changed and camsieve_last_error() says why. */
 
 /* All go off if any is on. A mirror before an off-centre crop or zoom stays, and does not count. */
@@ -28,7 +31,23 @@ camsieve_status stages_toggle(struct stages *stages, const char *filters);
 /* Bring back the stages of these filters. Where there is none, the one of `wanted` enters. */
 camsieve_status stages_switch_on(struct stages *stages, const camsieve_chain *wanted);
 
-camsieve_status stages_adjust(struct stages *stages, int steps);
+/* Switch off `portrait` and `backdrop`. In the same step, the one stage of `wanted` comes on,
+ * unless that is NULL. A blur comes back with its strength. */
+camsieve_status stages_set_background(struct stages *stages, const camsieve_chain *wanted);
+
+/* In these, a stage is counted from 1 among those that are on. The stages of `more` each enter
+ * where they belong; or take the place of one, for which `more` may be NULL; or enter before one.
+ */
+camsieve_status stages_add(struct stages *stages, const camsieve_chain *more);
+camsieve_status stages_replace(struct stages *stages, int stage, const camsieve_chain *more);
+camsieve_status stages_insert(struct stages *stages, int stage, const camsieve_chain *more);
+
+/* `changed` has the stages that are on, with other values. */
+camsieve_status stages_take_values(struct stages *stages, const camsieve_chain *changed);
+
+/* Make such a chain, with the one stage of `other` in place of this one. */
+camsieve_status stages_with_other(const camsieve_chain *chain, int stage,
+                                  const camsieve_chain *other, camsieve_chain **changed);
 
 /* `after` is `before` with another strength. Replace *chain by one in which the set-up stages that
  * it shares with `before` have changed likewise. */

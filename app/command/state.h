@@ -4,6 +4,7 @@
 
 #include "command/stages.h"
 #include "pipeline/pipeline.h"
+#include "source/camera_info.h"
 
 struct run_state {
     struct settings settings; /* its chain belongs to `stages` */
@@ -12,10 +13,18 @@ struct run_state {
     int look;                    /* the preset that was last chosen, or the count of presets */
     char cuda_problem[PROBLEM_SIZE]; /* empty where CUDA works */
     bool fullscreen, help, rates, panel;
+
+    /* As the controller last saw them. Their changes do not wake the loop. */
+    struct pipeline_status status;
+    struct camera_info camera;
 };
 
 void run_state_init(struct run_state *state, const struct settings *initial);
 void run_state_free(struct run_state *state);
+
+/* The index of the preset whose stages the chain has, with no other look; or one of these. */
+enum { LOOK_NONE = -1, LOOK_OTHER = -2 };
+int run_state_look(const struct run_state *state);
 
 /* Whether CUDA is wanted, and works. */
 bool run_state_is_on_cuda(const struct run_state *state);

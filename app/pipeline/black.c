@@ -42,6 +42,9 @@ bool make_placeholder(const struct pipeline_config *config, camsieve_frame **fra
                        i < sizeof usual_sizes / sizeof *usual_sizes;
          i++)
         status = placeholder_for(config, usual_sizes[i].width, usual_sizes[i].height, frame);
+    if (status == CAMSIEVE_ERROR_CHAIN && config->chain_is_remembered)
+        status = acquire_black(config->engine, source->width ? source->width : usual_sizes->width,
+                               source->width ? source->height : usual_sizes->height, frame);
     camsieve_engine_set_pageable(config->engine, false);
     if (status != CAMSIEVE_OK)
         message("cannot filter the camera's frames: %s", camsieve_last_error());

@@ -8,12 +8,19 @@
 /* A file that is later than this, after a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)
 
+/* A camera that is slower to start than this holds up later commands no longer. */
+#define CAMERA_START_NS (3 * NS_PER_S)
+
 struct capture_thread {
     struct pipeline *pipeline;
     bool is_live;
     int64_t origin_ns; /* when a file's time 0 is due, by played_ns() */
     int64_t frames_read;
     bool has_shown_first;
+
+    /* While an order for another camera or mode waits for its first result; else 0. */
+    int64_t answer_by_ns;
+    uint64_t answer_at_frame;
 };
 
 /* A paused source is not read at all, since decoding is most of the cost. False at the end. */
@@ -94,6 +101,43 @@ static bool send_request(struct pipeline *pipeline)
     return true;
 }
 
+/* With the lock held. */
+static bool awaits_new_picture(const struct capture_thread *capture)
+{
+    struct pipeline *pipeline = capture->pipeline;
+    return pipeline->measured.summary.frames_out < capture->answer_at_frame &&
+           clock_now_ns() < capture->answer_by_ns && !pipeline_is_paused(pipeline) &&
+           !pipeline->camera_sleeps && !outputs_are_covered(&pipeline->outputs);
+}
+
+/* A new camera or mode is answered once its picture has reached the outputs, so that a snapshot
+ * after it shows that. One frame of the old one may still be in the filter thread's hands. */
+static void obey_camera_order(struct capture_thread *capture)
+{
+    struct pipeline *pipeline = capture->pipeline;
+    struct source *source = pipeline->config->source;
+    struct answer answer = {0};
+    pthread_mutex_lock(&pipeline->lock);
+    const struct order *order = pipeline_camera_order(pipeline);
+    if (order && !capture->answer_by_ns) {
+        const struct camera_change change = order->camera;
+        pthread_mutex_unlock(&pipeline->lock);
+        answer.is_refused =
+            !source->driver->change(source, &change, answer.text, sizeof answer.text);
+        pthread_mutex_lock(&pipeline->lock);
+        if (!answer.is_refused && (change.kind == CAMERA_CHOOSE || change.kind == CAMERA_MODE)) {
+            pipeline_discard_slot(pipeline);
+            capture->answer_at_frame = pipeline->measured.summary.frames_out + 2;
+            capture->answer_by_ns = clock_now_ns() + CAMERA_START_NS;
+        }
+    }
+    if (order && !awaits_new_picture(capture)) {
+        capture->answer_by_ns = 0;
+        pipeline_answer_camera_order(pipeline, &answer);
+    }
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
 /* A clock that stands still in a pause, so that a file has nothing to catch up on after one. */
 static int64_t played_ns(struct pipeline *pipeline)
 {
@@ -153,6 +197,7 @@ static enum source_event capture_one(struct capture_thread *capture)
         return SOURCE_END;
     if (!(config->source->driver->apply ? send_request : wait_while_paused)(capture->pipeline))
         return SOURCE_END;
+    obey_camera_order(capture);
 
     struct timed_frame timed;
     enum source_event event = source_read(config->source, &timed);

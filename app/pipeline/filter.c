@@ -134,7 +134,7 @@ static bool take_work(struct filter_thread *filter, struct work *work)
 static void rest(struct filter_thread *filter)
 {
     filter_forget(filter);
-    filter->snapshots_due = 0;
+    filter_cancel_snapshots(filter, "the camera went off");
     backend_rest(&filter->renderer.backend);
 }
 
@@ -192,7 +192,7 @@ static bool conclude(struct filter_thread *filter, const struct work *work)
     const struct pipeline_config *config = pipeline->config;
     filter->has_seen_end = work->is_at_end;
     pthread_mutex_lock(&pipeline->lock);
-    pipeline->recording_since_ns = outputs_recording_since_ns(&pipeline->outputs);
+    pipeline->outputs_report = outputs_report(&pipeline->outputs);
     if (!work->timed.frame) /* a frame's problems went out with its scene */
         filter_report_problems(filter);
     int64_t frames_out = (int64_t)pipeline->measured.summary.frames_out;
@@ -224,7 +224,7 @@ void *filter_thread_main(void *argument)
         filter_again(&filter, false);
     repeat_result(&filter, &(struct work){.is_at_end = filter.has_seen_end});
     if (pipeline->outputs.recording)
-        filter_stop_recording(&filter);
+        filter_stop_recording(&filter, NULL);
     pipeline_stop_threads(pipeline);
     pipeline_close_orders(pipeline);
 

@@ -19,7 +19,8 @@ struct filter_thread {
     bool panes_were_resized; /* since the last rendering */
     unsigned feed;           /* of the last frame that the stream was given */
 
-    int snapshots_due;      /* asked for while there was no result */
+    int snapshots_due;                           /* asked for while there was no result */
+    struct receipt *due_receipts[MAX_SNAPSHOTS]; /* for each of those; or NULL */
     int64_t still_until_ns; /* the latest time at which a recording got the held picture */
     int64_t stalled_ns;     /* added to a file's frame times, to come after those repeats */
     int64_t stale_until_ns; /* if the result is of older settings: the latest time to renew it */
@@ -67,6 +68,7 @@ bool filter_obey(struct filter_thread *filter, const struct order *order, bool i
 /* Take the snapshots, and start the recording, that have waited for a first result. */
 void filter_save_what_is_due(struct filter_thread *filter);
 
-void filter_stop_recording(struct filter_thread *filter);
+void filter_cancel_snapshots(struct filter_thread *filter, const char *why);
+void filter_stop_recording(struct filter_thread *filter, struct receipt *receipt);
 
 #endif

@@ -42,11 +42,15 @@ static void set_paused(struct pipeline *pipeline, bool paused)
     pthread_cond_signal(&pipeline->has_room);
 }
 
-static void cancel_snapshots(struct filter_thread *filter)
+void filter_cancel_snapshots(struct filter_thread *filter, const char *why)
 {
-    if (filter->snapshots_due)
-        message_on_screen("no snapshot was taken: the picture was changed before its first frame");
-    filter->snapshots_due = 0;
+    if (!filter->snapshots_due)
+        return;
+    char text[256];
+    snprintf(text, sizeof text, "no snapshot was taken: %s before its first frame", why);
+    message_on_screen("%s", text);
+    while (filter->snapshots_due)
+        receipt_refuse(filter->due_receipts[--filter->snapshots_due], text);
 }
 
 /* By the size of the last frame, or else of those to come. True while neither is known. */
@@ -103,7 +107,7 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
         renderer_configure(&filter->renderer, &old);
         filter->has_changed = had_changed;
     } else if (wanted->chain != old.chain || wanted->black != old.black) {
-        cancel_snapshots(filter);
+        filter_cancel_snapshots(filter, "the picture was changed");
     }
     camsieve_chain_release(old.chain);
     return rendering != RENDERING_FAILED;
@@ -111,12 +115,12 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
 
 /* ---- Files ---- */
 
-static void take_snapshot(struct filter_thread *filter)
+/* False after a message. */
+static bool take_snapshot(struct filter_thread *filter, struct receipt *receipt)
 {
     camsieve_frame *frame = filter_full_size(filter);
     struct delivery current = filter_delivery_now(filter);
-    if (frame)
-        outputs_snapshot(&filter->pipeline->outputs, &current, frame);
+    return frame && outputs_snapshot(&filter->pipeline->outputs, &current, frame, receipt);
 }
 
 /* The last rendering had no target for this recording, so its sink converts the first frame. */
@@ -131,10 +135,10 @@ static void start_recording(struct filter_thread *filter)
     outputs_start_recording(&filter->pipeline->outputs, &current);
 }
 
-void filter_stop_recording(struct filter_thread *filter)
+void filter_stop_recording(struct filter_thread *filter, struct receipt *receipt)
 {
     struct delivery current = filter_delivery_to_record(filter);
-    outputs_stop_recording(&filter->pipeline->outputs, &current);
+    outputs_stop_recording(&filter->pipeline->outputs, &current, receipt);
 }
 
 void filter_save_what_is_due(struct filter_thread *filter)
@@ -142,8 +146,10 @@ void filter_save_what_is_due(struct filter_thread *filter)
     struct outputs *outputs = &filter->pipeline->outputs;
     if (!filter->held.frame)
         return;
-    for (; filter->snapshots_due > 0; filter->snapshots_due--)
-        take_snapshot(filter);
+    for (int i = 0; i < filter->snapshots_due; i++)
+        if (!take_snapshot(filter, filter->due_receipts[i]))
+            receipt_refuse(filter->due_receipts[i], "the snapshot could not be taken");
+    filter->snapshots_due = 0;
     if (!outputs->recording_is_due)
         return;
     start_recording(filter);
@@ -152,40 +158,94 @@ void filter_save_what_is_due(struct filter_thread *filter)
     outputs->recording_is_due = false;
 }
 
-/* A snapshot must not lie in wait for the next call. */
-static void snapshot(struct filter_thread *filter, struct answer *answer)
+static const char *camera_trouble(struct pipeline *pipeline)
+{
+    pthread_mutex_lock(&pipeline->lock);
+    const char *trouble = pipeline->source_state.trouble;
+    pthread_mutex_unlock(&pipeline->lock);
+    return trouble;
+}
+
+/* A snapshot must not lie in wait for the next call, nor a script for a camera that is away. */
+static void snapshot(struct filter_thread *filter, const struct order *order, struct answer *answer)
 {
     if (filter->held.frame) {
-        take_snapshot(filter);
+        answer->fills_receipt = take_snapshot(filter, order->receipt);
     } else if (!outputs_are_wanted(&filter->pipeline->outputs)) {
         refuse(answer, "the camera is off, so there is nothing to save");
+    } else if (order->receipt && camera_trouble(filter->pipeline)) {
+        refuse(answer, "the camera sends no picture yet, so there is nothing to save");
+    } else if (filter->snapshots_due == MAX_SNAPSHOTS) {
+        refuse(answer, "too many snapshots wait for the first frame already");
     } else {
-        filter->snapshots_due++;
+        filter->due_receipts[filter->snapshots_due++] = order->receipt;
+        answer->fills_receipt = true;
         tell(answer, WAITING_TO_SAVE);
     }
 }
 
-static void toggle_recording(struct filter_thread *filter, struct answer *answer)
+static bool is_so_already(const struct order *order, bool is_on)
+{
+    return order->switching == (is_on ? SWITCH_ON : SWITCH_OFF);
+}
+
+static void switch_recording(struct filter_thread *filter, const struct order *order,
+                             struct answer *answer)
 {
     struct outputs *outputs = &filter->pipeline->outputs;
-    if (outputs->recording) {
-        filter_stop_recording(filter);
-    } else if (filter->take_was_lost) { /* whoever meant to stop it must not start another */
-        filter->take_was_lost = false;
+    bool was_lost = filter->take_was_lost && order->switching != SWITCH_ON;
+    filter->take_was_lost = false;
+    if (was_lost) { /* whoever meant to stop it must not start another */
         tell(answer, "that recording had ended; r starts another");
+    } else if (is_so_already(order, outputs->recording || outputs->recording_is_due)) {
+        return;
+    } else if (outputs->recording) {
+        filter_stop_recording(filter, order->receipt);
+        answer->fills_receipt = true;
     } else if (filter->held.frame) {
         start_recording(filter);
+        tell(answer, RECORDING_HAS_BEGUN);
     } else {
         outputs->recording_is_due = !outputs->recording_is_due;
         tell(answer, outputs->recording_is_due ? WAITING_TO_SAVE : "nothing was recorded");
     }
 }
 
-/* ---- All orders ---- */
+/* ---- Cameras ---- */
 
-static void next_camera(struct pipeline *pipeline, struct answer *answer)
+static void switch_virtual_camera(struct filter_thread *filter, const struct order *order,
+                                  struct answer *answer)
 {
-    if (!pipeline->config->source->driver->apply) {
+    struct outputs *outputs = &filter->pipeline->outputs;
+    bool is_on = outputs_feed_device(outputs);
+    if (is_so_already(order, is_on))
+        return;
+    if (is_on)
+        outputs_stop_devices(outputs);
+    else if (!outputs_start_devices(outputs, filter->renderer.settings.chain, !filter->held.frame))
+        return;
+    tell(answer, is_on ? "the virtual camera is off" : "the virtual camera is on");
+}
+
+/* It need not wait for a frame, which in a pause would never come. False if the run has to end. */
+static bool feed_virtual_camera(struct filter_thread *filter)
+{
+    if (!filter->held.frame || !outputs_feed_device(&filter->pipeline->outputs))
+        return true;
+    if (filter_again(filter, false) != RENDERING_DONE)
+        return false;
+    struct delivery current = filter_delivery_now(filter);
+    current.is_interim = true;
+    outputs_send(&filter->pipeline->outputs, &current);
+    return true;
+}
+
+/* An ORDER_CAMERA comes here only if there is no camera to take it. */
+static void switch_camera(struct filter_thread *filter, const struct order *order,
+                          struct answer *answer)
+{
+    struct pipeline *pipeline = filter->pipeline;
+    if (order->kind == ORDER_CAMERA || !pipeline->config->source->driver->apply) {
         refuse(answer, "the input is not a camera; start camsieve on one to switch between them");
         return;
     }
@@ -194,32 +254,47 @@ static void next_camera(struct pipeline *pipeline, struct answer *answer)
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-/* Where a file cannot be begun, the outputs' message is the refusal. */
-static void obey_file_order(struct filter_thread *filter, enum order_kind kind,
-                            struct answer *answer)
+/* ---- All orders ---- */
+
+/* Where an output cannot be begun, its message is the refusal. */
+static void obey_other(struct filter_thread *filter, const struct order *order,
+                       struct answer *answer)
 {
+    static void (*const actions[])(struct filter_thread *, const struct order *,
+                                   struct answer *) = {
+        [ORDER_SNAPSHOT] = snapshot,
+        [ORDER_RECORDING] = switch_recording,
+        [ORDER_VIRTUAL_CAMERA] = switch_virtual_camera,
+        [ORDER_NEXT_CAMERA] = switch_camera,
+        [ORDER_CAMERA] = switch_camera,
+    };
     struct held_message held;
     message_hold(&held);
-    (kind == ORDER_SNAPSHOT ? snapshot : toggle_recording)(filter, answer);
+    actions[order->kind](filter, order, answer);
     message_release(&held);
-    if (held.text[0])
+    if (held.text[0] && order->kind == ORDER_VIRTUAL_CAMERA && answer->text[0])
+        message("%s", held.text); /* it has started all the same */
+    else if (held.text[0])
         refuse(answer, held.text);
-    else if (kind == ORDER_TOGGLE_RECORDING && filter->pipeline->outputs.recording)
-        tell(answer, RECORDING_HAS_BEGUN);
 }
 
 bool filter_obey(struct filter_thread *filter, const struct order *order, bool is_followed)
 {
+    struct pipeline *pipeline = filter->pipeline;
     struct answer answer = {0};
-    if (order->kind == ORDER_SETTINGS && !apply(filter, order, is_followed, &answer))
+    bool saves = order->kind == ORDER_SNAPSHOT || order->kind == ORDER_RECORDING;
+    if (saves && filter->stale_until_ns && filter_again(filter, false) != RENDERING_DONE)
         return false;
-    if (order->kind == ORDER_SNAPSHOT || order->kind == ORDER_TOGGLE_RECORDING) {
-        if (filter->stale_until_ns && filter_again(filter, false) != RENDERING_DONE)
-            return false;
-        obey_file_order(filter, order->kind, &answer);
-    }
-    if (order->kind == ORDER_NEXT_CAMERA)
-        next_camera(filter->pipeline, &answer);
-    pipeline_answer(filter->pipeline, &answer);
+    if (order->kind != ORDER_SETTINGS)
+        obey_other(filter, order, &answer);
+    else if (!apply(filter, order, is_followed, &answer))
+        return false;
+    if (order->kind == ORDER_VIRTUAL_CAMERA && !feed_virtual_camera(filter))
+        return false;
+
+    pthread_mutex_lock(&pipeline->lock); /* whoever has the answer may ask what it has changed */
+    pipeline->outputs_report = outputs_report(&pipeline->outputs);
+    pthread_mutex_unlock(&pipeline->lock);
+    pipeline_answer(pipeline, &answer);
     return true;
 }

@@ -22,12 +22,13 @@ struct pipeline_config {
     int threads;         /* for decoding and for encoding; at least 1 */
 
     bool has_windows;
-    bool takes_commands;    /* from windows or a socket, so anything about the run may change */
-    bool needs_cuda;        /* losing it ends the run; otherwise the CPU takes over */
-    bool on_demand;         /* the camera is closed while no program reads a virtual one */
-    bool is_conversion;     /* full speed, and no output may drop a frame */
-    bool waits_for_windows; /* the second frame is not read until the first has been shown */
-    bool holds_last_frame;  /* the end of the input does not end the run */
+    bool takes_commands;      /* from windows or a socket, so anything about the run may change */
+    bool chain_is_remembered; /* so one that does not fit gives black, and is no mistake */
+    bool needs_cuda;          /* losing it ends the run; otherwise the CPU takes over */
+    bool on_demand;           /* the camera is closed while no program reads a virtual one */
+    bool is_conversion;       /* full speed, and no output may drop a frame */
+    bool waits_for_windows;   /* the second frame is not read until the first has been shown */
+    bool holds_last_frame;    /* the end of the input does not end the run */
 
     const char *const *output_paths; /* each known to sink_driver_for() */
     int output_count;

@@ -18,9 +18,16 @@ static void answer_oldest(struct pipeline *pipeline, const struct answer *answer
     eventfd_write(pipeline->answer_fd, 1);
 }
 
+static const struct order *oldest_order(struct pipeline *pipeline)
+{
+    const struct orders *orders = &pipeline->orders;
+    return orders->answered == orders->submitted ? NULL
+                                                 : &place_of(pipeline, orders->answered)->order;
+}
+
 static void refuse_if_closed(struct pipeline *pipeline)
 {
-    while (pipeline->orders.is_closed && pipeline_next_order(pipeline))
+    while (pipeline->orders.is_closed && oldest_order(pipeline))
         answer_oldest(pipeline, &(struct answer){.is_refused = true});
 }
 
@@ -54,18 +61,44 @@ int pipeline_answer_fd(const struct pipeline *pipeline)
     return pipeline->answer_fd;
 }
 
+struct receipts *pipeline_receipts(struct pipeline *pipeline)
+{
+    return &pipeline->receipts;
+}
+
+void pipeline_describe_camera(struct pipeline *pipeline, struct camera_info *info)
+{
+    struct source *source = pipeline->config->source;
+    if (source->driver->describe)
+        source->driver->describe(source, info);
+}
+
 void pipeline_hide(struct pipeline *pipeline)
 {
     outputs_cover(&pipeline->outputs);
+}
+
+/* ---- The capture thread's side ---- */
+
+const struct order *pipeline_camera_order(struct pipeline *pipeline)
+{
+    const struct order *order = oldest_order(pipeline);
+    bool has_camera = pipeline->config->source->driver->change && !pipeline->source_has_ended;
+    return order && order->kind == ORDER_CAMERA && has_camera ? order : NULL;
+}
+
+void pipeline_answer_camera_order(struct pipeline *pipeline, const struct answer *answer)
+{
+    if (!pipeline->orders.is_closed)
+        answer_oldest(pipeline, answer);
+    pthread_cond_signal(&pipeline->has_work);
 }
 
 /* ---- The filter thread's side ---- */
 
 const struct order *pipeline_next_order(struct pipeline *pipeline)
 {
-    const struct orders *orders = &pipeline->orders;
-    return orders->answered == orders->submitted ? NULL
-                                                 : &place_of(pipeline, orders->answered)->order;
+    return pipeline_camera_order(pipeline) ? NULL : oldest_order(pipeline);
 }
 
 void pipeline_answer(struct pipeline *pipeline, const struct answer *answer)

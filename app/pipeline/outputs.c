@@ -5,6 +5,7 @@
 #include "pipeline/black.h"
 #include "sink/file/file_sinks.h"
 #include "sink/registry/registry.h"
+#include "sink/virtual/virtual.h"
 
 #include <libavutil/avstring.h>
 #include <stdio.h>
@@ -16,17 +17,11 @@ int outputs_frames_held(const struct pipeline_config *config)
     int count = 1;             /* the black one */
     for (int i = 0; i < config->output_count; i++)
         count += RESULTS_HELD + sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
-    if (config->has_windows)
+    if (config->takes_commands || config->has_windows) {
         count += RESULTS_HELD + MAX_SNAPSHOTS + MAX_RECORDINGS * sink_worker_frames_held(&mp4_sink);
+        count += RESULTS_HELD + sink_worker_frames_held(&virtual_sink);
+    }
     return count;
-}
-
-static bool feeds_device(const struct pipeline_config *config)
-{
-    for (int i = 0; i < config->output_count; i++)
-        if (sink_driver_for(config->output_paths[i])->is_device)
-            return true;
-    return false;
 }
 
 static void on_device_end(void *user, const struct output_file *file)
@@ -40,9 +35,9 @@ static void on_named_end(void *user, const struct output_file *file)
 {
     struct outputs *outputs = user;
     const struct pipeline_config *config = outputs->config;
-    bool ends_run = file->reader_has_left
-                        ? ++outputs->readers_gone == config->output_count && !outputs->recording
-                        : !feeds_device(config);
+    bool is_last = !file->reader_has_left ||
+                   (++outputs->readers_gone == config->output_count && !outputs->recording);
+    bool ends_run = is_last && !outputs_feed_device(outputs);
     if (ends_run)
         stop_interrupt(config->stop);
     else if (!stop_is_requested(config->stop))
@@ -52,7 +47,7 @@ static void on_named_end(void *user, const struct output_file *file)
     outputs->wake(outputs->user);
 }
 
-static void on_key_file_end(void *user, const struct output_file *file)
+static void on_commanded_end(void *user, const struct output_file *file)
 {
     (void)file;
     struct outputs *outputs = user;
@@ -73,27 +68,28 @@ static struct display_tags tags_after(const camsieve_chain *chain, struct displa
     return tags;
 }
 
+/* `output` is NULL for a file in the save folder. */
 static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_chain *chain,
-                                        const char *folder, const char *path,
-                                        atomic_bool *is_unread)
+                                        const char *path, struct named_output *output)
 {
     const struct pipeline_config *config = outputs->config;
-    const struct sink_driver *driver = sink_driver_for(path);
+    bool is_commanded = !output || output == &outputs->named[config->output_count];
     struct sink_config sink = {
-        .target = {path, config->overwrite, folder, config->stop},
+        .target = {path, config->overwrite, output ? NULL : config->save_dir, config->stop},
         .rate = config->source->rate,
         .tags = tags_after(chain, config->source->tags),
         .threads = config->threads,
         .is_conversion = config->is_conversion,
-        .may_turn_colour = config->has_windows,
+        .may_turn_colour = config->takes_commands || config->has_windows,
         .is_on_demand = config->on_demand,
-        .is_unread = is_unread,
-        .on_early_end = folder              ? on_key_file_end
-                        : driver->is_device ? on_device_end
+        .is_unread = output ? &output->is_unread : NULL,
+        .has_reader = output ? &output->has_reader : NULL,
+        .on_early_end = is_commanded        ? on_commanded_end
+                        : output->is_device ? on_device_end
                                             : on_named_end,
         .user = outputs,
     };
-    return sink_worker_start(driver, &sink);
+    return sink_worker_start(sink_driver_for(path), &sink);
 }
 
 static struct sink_outcome join_worker(struct outputs *outputs, struct sink_worker **worker)
@@ -106,33 +102,94 @@ static struct sink_outcome join_worker(struct outputs *outputs, struct sink_work
     return outcome;
 }
 
+static bool start_named(struct outputs *outputs, struct named_output *output, const char *path,
+                        const camsieve_chain *chain, bool starts_black)
+{
+    starts_black &= output->is_device;
+    if (starts_black && !outputs->black && !make_placeholder(outputs->config, &outputs->black))
+        return false;
+    output->driver = sink_driver_for(path);
+    output->worker = start_worker(outputs, chain, path, output);
+    output->has_ended = !output->worker;
+    if (output->worker && starts_black) { /* browsers list a virtual camera only while it sends */
+        pthread_mutex_lock(&outputs->cover_lock);
+        output->is_sending = true;
+        sink_worker_send(output->worker, outputs->black, 0, 0);
+        pthread_mutex_unlock(&outputs->cover_lock);
+    }
+    return output->worker != NULL;
+}
+
 bool outputs_start(struct outputs *outputs)
 {
     const struct pipeline_config *config = outputs->config;
-    if (pipeline_starts_black(config) && feeds_device(config) &&
-        !make_placeholder(config, &outputs->black))
-        return false;
-    for (int i = 0; i < config->output_count; i++) {
-        struct named_output *output = &outputs->named[i];
-        output->driver = sink_driver_for(config->output_paths[i]);
-        output->worker = start_worker(outputs, config->settings.chain, NULL,
-                                      config->output_paths[i], &output->is_unread);
-        if (!output->worker)
+    for (; outputs->count < config->output_count; outputs->count++)
+        outputs->named[outputs->count].is_device =
+            sink_driver_for(config->output_paths[outputs->count])->is_device;
+    if (!outputs_feed_device(outputs))
+        outputs->named[outputs->count++] = (struct named_output){true, .has_ended = true};
+    for (int i = 0; i < config->output_count; i++)
+        if (!start_named(outputs, &outputs->named[i], config->output_paths[i],
+                         config->settings.chain, pipeline_starts_black(config)))
             return false;
-        /* Browsers list a virtual camera only while it sends. */
-        output->is_sending = output->driver->is_device && outputs->black;
-        if (output->is_sending)
-            sink_worker_send(output->worker, outputs->black, 0, 0);
-    }
     return true;
 }
 
 bool outputs_are_wanted(struct outputs *outputs)
 {
-    for (int i = 0; i < outputs->config->output_count; i++)
+    for (int i = 0; i < outputs->count; i++)
         if (!outputs->named[i].is_unread && !outputs->named[i].has_ended)
             return true;
     return !outputs->config->on_demand || outputs->recording_is_due || outputs->recording;
+}
+
+/* ---- Virtual cameras ---- */
+
+bool outputs_feed_device(const struct outputs *outputs)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if (outputs->named[i].is_device && !outputs->named[i].has_ended)
+            return true;
+    return false;
+}
+
+bool outputs_have_reader(const struct outputs *outputs)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if (outputs->named[i].has_reader && !outputs->named[i].has_ended)
+            return true;
+    return false;
+}
+
+void outputs_stop_devices(struct outputs *outputs)
+{
+    for (struct named_output *output = outputs->named; output < outputs->named + outputs->count;
+         output++) {
+        if (!output->is_device)
+            continue;
+        pthread_mutex_lock(&outputs->cover_lock);
+        output->is_sending = false;
+        pthread_mutex_unlock(&outputs->cover_lock);
+        output->has_ended = true;
+        join_worker(outputs, &output->worker);
+        output->has_reader = false;
+    }
+}
+
+bool outputs_start_devices(struct outputs *outputs, const camsieve_chain *chain, bool starts_black)
+{
+    const struct pipeline_config *config = outputs->config;
+    outputs_stop_devices(outputs); /* one may have failed */
+    for (int i = 0; i < outputs->count; i++) {
+        if (!outputs->named[i].is_device)
+            continue;
+        const char *path = i < config->output_count ? config->output_paths[i] : sink_default_camera();
+        if (!start_named(outputs, &outputs->named[i], path, chain, starts_black)) {
+            outputs_stop_devices(outputs);
+            return false;
+        }
+    }
+    return true;
 }
 
 /* ---- Hiding ---- */
@@ -141,7 +198,7 @@ void outputs_cover(struct outputs *outputs)
 {
     pthread_mutex_lock(&outputs->cover_lock);
     outputs->covers++;
-    for (int i = 0; i < outputs->config->output_count; i++)
+    for (int i = 0; i < outputs->count; i++)
         if (outputs->named[i].is_sending)
             sink_worker_send(outputs->named[i].worker, outputs->black, 0, 0);
     pthread_mutex_unlock(&outputs->cover_lock);
@@ -174,7 +231,7 @@ static void send_to_device(struct outputs *outputs, struct named_output *output,
 
 void outputs_list_sinks(struct outputs *outputs, struct sink_worker *sinks[MAX_FED_SINKS])
 {
-    for (int i = 0; i < MAX_OUTPUTS; i++)
+    for (int i = 0; i < MAX_NAMED; i++)
         sinks[i] = outputs->named[i].has_ended ? NULL : outputs->named[i].worker;
     sinks[RECORDING_INDEX] = outputs->recording;
 }
@@ -195,9 +252,10 @@ static void send_to_named(struct named_output *output, camsieve_frame *frame,
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery)
 {
-    for (int i = 0; i < outputs->config->output_count; i++) {
+    for (int i = 0; i < outputs->count; i++) {
         const struct sink_driver *driver = outputs->named[i].driver;
-        if (!delivery->frames[i] || (driver->is_stream && delivery->is_interim))
+        if (!delivery->frames[i] || !outputs->named[i].worker ||
+            (driver->is_stream && delivery->is_interim))
             continue;
         if (driver->is_recorder && !outputs->named_since_ns)
             outputs->named_since_ns = clock_now_ns();
@@ -219,9 +277,9 @@ static void prolong_recording(struct outputs *outputs, const struct delivery *cu
 void outputs_repeat_result(struct outputs *outputs, const struct delivery *current,
                            bool input_has_ended)
 {
-    for (int i = 0; !input_has_ended && i < outputs->config->output_count; i++) {
+    for (int i = 0; !input_has_ended && i < outputs->count; i++) {
         struct named_output *output = &outputs->named[i];
-        if (output->driver->is_recorder && current->frames[i] &&
+        if (current->frames[i] && output->driver->is_recorder &&
             current->time_ns - output->sent_until_ns >= STANDSTILL_NS)
             send_to_named(output, current->frames[i], current);
     }
@@ -252,21 +310,22 @@ static struct sink_worker *start_for_key(struct outputs *outputs, const camsieve
         join_worker(outputs, &places[i]);
         char name[64];
         stamp_name(name, sizeof name, extension);
-        return places[i] = start_worker(outputs, chain, outputs->config->save_dir, name, NULL);
+        return places[i] = start_worker(outputs, chain, name, NULL);
     }
     message_on_screen("the last %d files are still being saved; try again in a moment", count);
     return NULL;
 }
 
-void outputs_snapshot(struct outputs *outputs, const struct delivery *current,
-                      camsieve_frame *full_size)
+bool outputs_snapshot(struct outputs *outputs, const struct delivery *current,
+                      camsieve_frame *full_size, struct receipt *receipt)
 {
     struct sink_worker *worker =
         start_for_key(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
     if (!worker)
-        return;
+        return false;
     sink_worker_send(worker, full_size, current->time_ns, 0);
-    sink_worker_end(worker);
+    receipt_end_worker(receipt, worker);
+    return true;
 }
 
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current)
@@ -279,10 +338,11 @@ void outputs_start_recording(struct outputs *outputs, const struct delivery *cur
     record(outputs, current);
 }
 
-void outputs_stop_recording(struct outputs *outputs, const struct delivery *current)
+void outputs_stop_recording(struct outputs *outputs, const struct delivery *current,
+                            struct receipt *receipt)
 {
     prolong_recording(outputs, current);
-    sink_worker_end(outputs->recording);
+    receipt_end_worker(receipt, outputs->recording);
     outputs->recording = NULL;
 }
 
@@ -296,33 +356,41 @@ bool outputs_notice_failure(struct outputs *outputs)
             has_lost_recording = join_worker(outputs, &outputs->recordings[i]).frames > 0;
         }
     }
-    for (int i = 0; i < outputs->config->output_count; i++)
-        outputs->named[i].has_ended = sink_worker_is_done(outputs->named[i].worker);
+    for (int i = 0; i < outputs->count; i++)
+        if (outputs->named[i].worker)
+            outputs->named[i].has_ended = sink_worker_is_done(outputs->named[i].worker);
     return has_lost_recording;
 }
 
-int64_t outputs_recording_since_ns(const struct outputs *outputs)
+struct outputs_report outputs_report(const struct outputs *outputs)
 {
+    struct outputs_report report = {outputs->recording != NULL,
+                                    .records_by_command =
+                                        outputs->recording || outputs->recording_is_due};
+    for (int i = 0; i < outputs->count; i++) {
+        if (outputs->named[i].has_ended)
+            continue;
+        report.has_any = true;
+        if (outputs->named[i].driver->is_recorder)
+            report.recording_since_ns = outputs->named_since_ns;
+    }
     if (outputs->recording)
-        return outputs->recording_since_ns;
-    for (int i = 0; i < outputs->config->output_count; i++)
-        if (outputs->named[i].driver->is_recorder && !outputs->named[i].has_ended)
-            return outputs->named_since_ns;
-    return 0;
+        report.recording_since_ns = outputs->recording_since_ns;
+    return report;
 }
 
 bool outputs_finish(struct outputs *outputs)
 {
     pthread_mutex_lock(&outputs->cover_lock);
-    for (int i = 0; i < MAX_OUTPUTS; i++)
+    for (int i = 0; i < MAX_NAMED; i++)
         outputs->named[i].is_sending = false;
     pthread_mutex_unlock(&outputs->cover_lock);
 
     /* All are told first, so that none waits behind a pipe with a slow reader. */
-    for (int i = 0; i < MAX_OUTPUTS; i++)
+    for (int i = 0; i < MAX_NAMED; i++)
         if (outputs->named[i].worker)
             sink_worker_end(outputs->named[i].worker);
-    for (int i = 0; i < MAX_OUTPUTS; i++)
+    for (int i = 0; i < MAX_NAMED; i++)
         outputs->named[i].outcome = join_worker(outputs, &outputs->named[i].worker);
     for (int i = 0; i < MAX_RECORDINGS; i++)
         join_worker(outputs, &outputs->recordings[i]);

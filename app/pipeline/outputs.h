@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "pipeline/lifecycle.h"
+#include "pipeline/receipt.h"
 #include "sink/worker.h"
 
 #include <pthread.h>
@@ -22,21 +23,25 @@
 enum { MAX_SNAPSHOTS = 8, MAX_RECORDINGS = 2 };
 
 /* The sinks that get every result: the named outputs by their index, then the running recording. */
-enum { RECORDING_INDEX = MAX_OUTPUTS, MAX_FED_SINKS };
+enum { MAX_NAMED = MAX_OUTPUTS + 1, RECORDING_INDEX = MAX_NAMED, MAX_FED_SINKS };
 
 struct outputs {
     const struct pipeline_config *config;
     void (*wake)(void *user); /* asks for a call of outputs_notice_failure(); from any thread */
     void *user;
+    /* Those of -o. If none is a virtual camera, a place follows for one that a command begins. */
+    int count;
     struct named_output {
-        const struct sink_driver *driver;
-        struct sink_worker *worker;
+        bool is_device;
+        const struct sink_driver *driver; /* NULL in that place until it is used */
+        struct sink_worker *worker;       /* NULL while a virtual camera is switched off */
+        atomic_bool has_reader;
         atomic_bool is_unread;       /* a virtual camera on demand that no program reads */
-        atomic_bool has_ended;       /* early */
+        atomic_bool has_ended;       /* early, or it is switched off */
         bool is_sending;             /* a virtual camera that has had its first frame */
         int64_t sent_until_ns;       /* the time of its newest frame, on the outputs' clock */
         struct sink_outcome outcome; /* after outputs_finish() */
-    } named[MAX_OUTPUTS];
+    } named[MAX_NAMED];
     camsieve_frame *black;      /* for virtual cameras, in the size of their first frame */
     pthread_mutex_t cover_lock; /* held to send a frame to one of those */
     atomic_int covers;
@@ -73,6 +78,15 @@ bool outputs_start(struct outputs *outputs);
  */
 bool outputs_are_wanted(struct outputs *outputs);
 
+/* Whether a virtual camera is on; and whether a program reads one. From any thread. */
+bool outputs_feed_device(const struct outputs *outputs);
+bool outputs_have_reader(const struct outputs *outputs);
+
+/* Start the run's virtual cameras, or else one of the kind that this machine has; and end them.
+ * With `starts_black` they do not wait for a result. False after a message. */
+bool outputs_start_devices(struct outputs *outputs, const camsieve_chain *chain, bool starts_black);
+void outputs_stop_devices(struct outputs *outputs);
+
 /* From any thread, and never blocks: virtual cameras turn black, and get no result until the filter
  * thread has uncovered them as often. */
 void outputs_cover(struct outputs *outputs);
@@ -87,19 +101,26 @@ void outputs_list_sinks(struct outputs *outputs, struct sink_worker *sinks[MAX_F
 
 void outputs_send(struct outputs *outputs, const struct delivery *delivery);
 
-/* `current` is the result on screen, with the present time. */
-void outputs_snapshot(struct outputs *outputs, const struct delivery *current,
-                      camsieve_frame *full_size);
+/* `current` is the result on screen, with the present time. A receipt may be NULL. The first is
+ * false after a message, and then leaves the receipt alone. */
+bool outputs_snapshot(struct outputs *outputs, const struct delivery *current,
+                      camsieve_frame *full_size, struct receipt *receipt);
 void outputs_start_recording(struct outputs *outputs, const struct delivery *current);
-void outputs_stop_recording(struct outputs *outputs, const struct delivery *current);
+void outputs_stop_recording(struct outputs *outputs, const struct delivery *current,
+                            struct receipt *receipt);
 
 /* Write the picture again to each recording that has had none for STANDSTILL_NS. Once the input
  * has ended, only a recording begun by key gets it. */
 void outputs_repeat_result(struct outputs *outputs, const struct delivery *current,
                            bool input_has_ended);
 
-/* The start of the recording that the windows' REC mark times, by clock_now_ns(); else 0. */
-int64_t outputs_recording_since_ns(const struct outputs *outputs);
+struct outputs_report {
+    bool has_any;               /* the result is being sent or recorded */
+    bool records_by_command;    /* or will, from the first frame */
+    int64_t recording_since_ns; /* of the one that the REC mark times, by clock_now_ns(); else 0 */
+};
+
+struct outputs_report outputs_report(const struct outputs *outputs);
 
 /* Wait until all are closed. False if any has failed. */
 bool outputs_finish(struct outputs *outputs);

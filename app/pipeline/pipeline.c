@@ -61,7 +61,7 @@ static int start_threads(struct pipeline *pipeline)
     pipeline->answer_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     pipeline->wake_fd = epoll_create1(EPOLL_CLOEXEC);
     if (pipeline->scene_fd < 0 || pipeline->answer_fd < 0 || pipeline->wake_fd < 0 ||
-        !watch(pipeline->wake_fd, pipeline->scene_fd) ||
+        !receipts_open(&pipeline->receipts) || !watch(pipeline->wake_fd, pipeline->scene_fd) ||
         !watch(pipeline->wake_fd, pipeline->config->stop->fd))
         return errno;
 
@@ -81,7 +81,7 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
         return NULL;
     }
     pipeline->config = config;
-    pipeline->scene_fd = pipeline->answer_fd = pipeline->wake_fd = -1;
+    pipeline->scene_fd = pipeline->answer_fd = pipeline->wake_fd = pipeline->receipts.fd = -1;
     const char *cuda_problem = camsieve_engine_cuda_problem(config->engine);
     av_strlcpy(pipeline->problems.cuda, cuda_problem ? cuda_problem : "",
                sizeof pipeline->problems.cuda);
@@ -93,6 +93,7 @@ struct pipeline *pipeline_start(const struct pipeline_config *config)
     pipeline->outputs = (struct outputs){config, note_failed_file, pipeline,
                                          .cover_lock = PTHREAD_MUTEX_INITIALIZER};
     if (outputs_start(&pipeline->outputs)) {
+        pipeline->outputs_report = outputs_report(&pipeline->outputs);
         int error = start_threads(pipeline);
         if (!error)
             return pipeline;
@@ -163,6 +164,7 @@ bool pipeline_destroy(struct pipeline *pipeline)
         close(pipeline->answer_fd);
     if (pipeline->wake_fd >= 0)
         close(pipeline->wake_fd);
+    receipts_close(&pipeline->receipts);
     pthread_cond_destroy(&pipeline->has_room);
     pthread_cond_destroy(&pipeline->has_work);
     pthread_mutex_destroy(&pipeline->lock);
@@ -222,7 +224,11 @@ struct summary pipeline_summary(struct pipeline *pipeline)
 
 struct pipeline_status pipeline_status(struct pipeline *pipeline)
 {
-    struct pipeline_status status = {.finished = stop_is_requested(pipeline->config->stop)};
+    const struct pipeline_config *config = pipeline->config;
+    struct pipeline_status status = {.has_windows = config->has_windows,
+                                     .has_camera = config->source->driver->apply != NULL,
+                                     .save_dir = config->save_dir,
+                                     .finished = stop_is_requested(config->stop)};
     pthread_mutex_lock(&pipeline->lock);
     const struct measurements *measured = &pipeline->measured;
     int64_t now_ns = clock_now_ns();
@@ -233,10 +239,14 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
     status.trouble = pipeline->source_state.trouble;
     status.problems = pipeline->problems;
     status.is_hiding = outputs_are_covered(&pipeline->outputs);
-    status.has_outputs = pipeline->config->output_count > 0 || pipeline->recording_since_ns;
+    const struct outputs_report *outputs = &pipeline->outputs_report;
+    status.has_outputs = outputs->has_any;
+    status.is_recording = outputs->records_by_command;
+    status.virtual_is_on = outputs_feed_device(&pipeline->outputs);
+    status.has_reader = outputs_have_reader(&pipeline->outputs);
     status.input_size = pipeline_input_size(pipeline);
     status.dropped = measured->summary.dropped;
-    status.recording_ns = pipeline->recording_since_ns ? now_ns - pipeline->recording_since_ns : -1;
+    status.recording_ns = outputs->recording_since_ns ? now_ns - outputs->recording_since_ns : -1;
     pthread_mutex_unlock(&pipeline->lock);
     return status;
 }

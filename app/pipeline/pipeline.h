@@ -24,8 +24,12 @@ struct pipeline_status {
     struct size input_size; /* upright: of the last frame, else of those to come; 0 if unknown */
     const char *trouble;    /* why the camera sends nothing; else NULL. A constant */
     struct problems problems;
-    bool is_hiding;       /* see pipeline_hide() */
-    bool has_outputs;     /* the result is being sent or recorded */
+    bool is_hiding;                 /* see pipeline_hide() */
+    bool has_outputs;               /* the result is being sent or recorded */
+    bool is_recording;              /* by a command, or it will be from the first frame */
+    bool virtual_is_on, has_reader; /* of any virtual camera */
+    bool has_windows, has_camera;   /* or a place for one */
+    const char *save_dir;
     int64_t recording_ns; /* how long a recording has run; negative without one */
     bool finished;        /* a signal, a failure or --frames has ended the run: close the windows */
 };

@@ -52,7 +52,7 @@ struct target_list {
     camsieve_frame **places[CAMSIEVE_MAX_TARGETS]; /* for the results; NULL to discard one */
 };
 
-_Static_assert(MAX_PANES + MAX_FED_SINKS + 1 <= CAMSIEVE_MAX_TARGETS, "one run serves them all");
+_Static_assert(SCENE_FRAMES + MAX_FED_SINKS + 1 <= CAMSIEVE_MAX_TARGETS, "one run serves them all");
 
 /* The new target is the result at its own size. */
 static camsieve_target *add_target(struct target_list *list, camsieve_frame **place)
@@ -84,6 +84,25 @@ static void add_panes(const struct renderer *renderer, const camsieve_shape shap
     }
 }
 
+static void add_thumbnail(const struct renderer *renderer, const camsieve_shape shapes[],
+                          bool is_black, struct scene *scene, struct target_list *list)
+{
+    const camsieve_chain *chain = renderer->settings.chain;
+    camsieve_target *target = add_target(list, &scene->thumbnail);
+    target->stage = 0;
+    while (target->stage < camsieve_chain_length(chain) &&
+           camsieve_chain_stage_role(chain, target->stage + 1) != CAMSIEVE_ROLE_LOOK)
+        target->stage++;
+    scene->thumbnail_stage = target->stage;
+    scene->thumbnail_stage_size =
+        (struct size){shapes[target->stage].width, shapes[target->stage].height};
+    target->format = CAMSIEVE_FORMAT_BGR;
+    target->width = renderer->pane_sizes.thumbnail.width;
+    target->height = renderer->pane_sizes.thumbnail.height;
+    target->fit = CAMSIEVE_FIT_INSIDE;
+    target->black = is_black;
+}
+
 /* A target for each pane and each sink, given the shape of each stage. */
 static void add_consumers(const struct renderer *renderer, const struct render_request *request,
                           const camsieve_shape shapes[], bool is_black, struct rendered *rendered,
@@ -91,6 +110,8 @@ static void add_consumers(const struct renderer *renderer, const struct render_r
 {
     if (renderer->config->has_windows)
         add_panes(renderer, shapes, is_black, &rendered->scene, list);
+    if (renderer->pane_sizes.thumbnail.width)
+        add_thumbnail(renderer, shapes, is_black, &rendered->scene, list);
     camsieve_shape result = shapes[camsieve_chain_length(renderer->settings.chain)];
     for (int i = 0; i < MAX_FED_SINKS; i++) {
         if (!request->sinks[i])
@@ -220,11 +241,19 @@ static camsieve_status stand_in(struct renderer *renderer, const struct render_r
     return status;
 }
 
-static void note_problem(struct renderer *renderer, const char *problem)
+static camsieve_status stand_in_for_chain(struct renderer *renderer,
+                                          const struct render_request *request,
+                                          struct rendered *rendered, const char *why)
 {
+    char problem[PROBLEM_SIZE]; /* `why` may be the engine's last error */
+    av_strlcpy(problem, why, sizeof problem);
+    camsieve_status status = stand_in(renderer, request, rendered);
+    if (status != CAMSIEVE_OK)
+        return status;
     if (strcmp(problem, renderer->problem) != 0)
         message("sending black: %s", problem);
     av_strlcpy(renderer->problem, problem, sizeof renderer->problem);
+    return CAMSIEVE_OK;
 }
 
 static bool is_too_much(camsieve_status status)
@@ -240,7 +269,7 @@ static bool is_under_way(const struct renderer *renderer)
     const struct pipeline_config *config = renderer->config;
     return !config->is_conversion &&
            (renderer->result.width || renderer->settings.chain != config->settings.chain ||
-            pipeline_starts_black(config));
+            config->chain_is_remembered || pipeline_starts_black(config));
 }
 
 static void report_failure(camsieve_status status)
@@ -259,9 +288,11 @@ static void report_failure(camsieve_status status)
 static camsieve_status render(struct renderer *renderer, const struct render_request *request,
                               struct rendered *rendered)
 {
+    const struct chain_gap *gap = renderer->settings.gap;
     camsieve_status status;
     do {
-        status = run_chain(renderer, request, rendered);
+        status = gap ? stand_in_for_chain(renderer, request, rendered, gap->why)
+                     : run_chain(renderer, request, rendered);
         if (status != CAMSIEVE_OK)
             scene_release(&rendered->scene);
         if (request->purpose == RENDER_TRIAL && is_too_much(status))
@@ -274,13 +305,7 @@ static camsieve_status render(struct renderer *renderer, const struct render_req
     }
     if (!is_too_much(status) || !is_under_way(renderer))
         return status;
-
-    char problem[PROBLEM_SIZE];
-    av_strlcpy(problem, camsieve_last_error(), sizeof problem);
-    status = stand_in(renderer, request, rendered);
-    if (status == CAMSIEVE_OK)
-        note_problem(renderer, problem);
-    return status;
+    return stand_in_for_chain(renderer, request, rendered, camsieve_last_error());
 }
 
 enum rendering renderer_run(struct renderer *renderer, const struct render_request *request,

@@ -14,6 +14,7 @@ void scene_release(struct scene *scene)
 {
     for (int i = 0; i < scene->pane_count; i++)
         camsieve_frame_release(scene->panes[i].frame);
+    camsieve_frame_release(scene->thumbnail);
     camsieve_chain_release(scene->chain);
     *scene = (struct scene){0};
 }

@@ -5,7 +5,7 @@
 #include "media/bitmap.h"
 #include "pipeline/settings.h"
 
-enum { MAX_PANES = 4 };
+enum { MAX_PANES = 4, SCENE_FRAMES = MAX_PANES + 1 };
 
 /* The room that each pane has on screen. Its picture is made as large as fits there, in its own
  * shape. One whose room is 0 by 0 keeps its stage's size. */
@@ -31,6 +31,8 @@ struct scene {
     /* A small BGR picture to try looks on, if one was asked for: the chain up to its first look
      * stage. It is black while the result is. */
     camsieve_frame *thumbnail;
+    int thumbnail_stage;
+    struct size thumbnail_stage_size; /* before it was shrunk */
     uint64_t number; /* from 1. A scene that is only made again in other sizes keeps its number */
 };
 

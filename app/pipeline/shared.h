@@ -37,6 +37,7 @@ struct pipeline {
     int scene_fd; /* an eventfd, readable while a scene waits */
     int wake_fd;  /* an epoll set of that and the stop descriptor */
     int answer_fd;
+    struct receipts receipts;
 
     /* The filter thread's, until it has been joined. */
     struct outputs outputs;
@@ -54,7 +55,7 @@ struct pipeline {
     int camera_switches; /* asked for, and not yet passed to the source */
     struct source_state source_state;
     int64_t paused_since_ns, paused_total_ns;
-    int64_t recording_since_ns;
+    struct outputs_report outputs_report;
     bool wants_pause, a_file_has_failed;
     bool camera_sleeps; /* it is closed, and nothing wants its frames */
     bool is_resting;    /* so the filter thread has given up CUDA, and the camera may not open */
@@ -74,8 +75,11 @@ void pipeline_discard_slot(struct pipeline *pipeline);
 /* With the lock held, or on the filter thread: pipeline_status()'s input_size. */
 struct size pipeline_input_size(const struct pipeline *pipeline);
 
-/* With the lock held: the oldest order that has no answer, or NULL. It stays until it has one. */
+/* With the lock held: the oldest order that has no answer, if it is for the filter thread; and if
+ * it is for the capture thread. Otherwise NULL. It stays until it has an answer. */
 const struct order *pipeline_next_order(struct pipeline *pipeline);
+const struct order *pipeline_camera_order(struct pipeline *pipeline);
+void pipeline_answer_camera_order(struct pipeline *pipeline, const struct answer *answer);
 
 /* Without the lock. Answer that order; or refuse it and all to come. */
 void pipeline_answer(struct pipeline *pipeline, const struct answer *answer);
@@ -92,8 +96,8 @@ enum {
     CAPTURE_FRAMES_HELD = 2, /* the slot, and the next */
     /* The input and its panes, each with the one that it replaces; the result at full size; and one
      * that a trial discards. The results for the sinks count as the outputs'. */
-    FILTER_FRAMES_HELD = 2 * (1 + MAX_PANES) + 2,
-    DISPLAY_FRAMES_HELD = 2 * MAX_PANES,
+    FILTER_FRAMES_HELD = 2 * (1 + SCENE_FRAMES) + 2,
+    DISPLAY_FRAMES_HELD = 2 * SCENE_FRAMES,
 };
 
 /* Write --stats, once the outputs are finished. False after a message. */

@@ -30,6 +30,7 @@ bool output_file_fail(struct output_file *file, const char *action, const char *
 {
     if (!file->has_failed && !file->reader_has_left) {
         message_on_screen("%s: cannot %s: %s", file->name, action, cause);
+        snprintf(file->failure, sizeof file->failure, "cannot %s: %s", action, cause);
         file->has_failed = true;
     }
     return false;

@@ -34,6 +34,7 @@ struct output_file {
     bool is_open, is_new, is_seekable;
     bool holds_old_bytes; /* it was there before, and nothing has been written yet */
     bool has_failed, reader_has_left;
+    char failure[384]; /* what was reported, without the name */
 
     /* For telling what others do to the file. */
     bool had_name, is_ours_alone;

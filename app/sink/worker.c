@@ -39,6 +39,8 @@ struct sink_worker {
     camsieve_target negotiated; /* likewise */
     bool is_ending, is_done;
     struct sink_outcome outcome;
+    sink_closed_handler on_closed; /* or NULL */
+    void *closed_user;
 };
 
 enum action { ACTION_FRAME, ACTION_IDLE, ACTION_END };
@@ -160,6 +162,12 @@ static void report(const struct sink_worker *worker, struct sink_outcome outcome
         message_on_screen("saved %s", file->name);
 }
 
+/* Once it is done. */
+static bool is_saved(const struct sink_worker *worker)
+{
+    return worker->outcome.ok && worker->outcome.frames && !worker->sink->file.reader_has_left;
+}
+
 static void *work(void *argument)
 {
     struct sink_worker *worker = argument;
@@ -178,9 +186,12 @@ static void *work(void *argument)
     worker->outcome.ok = ok;
     worker->is_done = true;
     struct sink_outcome outcome = worker->outcome;
+    sink_closed_handler on_closed = worker->on_closed;
     pthread_cond_signal(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
     report(worker, outcome);
+    if (on_closed)
+        on_closed(worker->closed_user, file, is_saved(worker));
     if (!reached_end && worker->config.on_early_end)
         worker->config.on_early_end(worker->config.user, file);
     return NULL;
@@ -272,6 +283,20 @@ void sink_worker_end(struct sink_worker *worker)
     worker->is_ending = true;
     pthread_mutex_unlock(&worker->lock);
     pthread_cond_signal(&worker->changed);
+}
+
+void sink_worker_end_and_tell(struct sink_worker *worker, sink_closed_handler on_closed, void *user)
+{
+    pthread_mutex_lock(&worker->lock);
+    bool is_done = worker->is_done;
+    if (!is_done) {
+        worker->on_closed = on_closed;
+        worker->closed_user = user;
+    }
+    pthread_mutex_unlock(&worker->lock);
+    sink_worker_end(worker);
+    if (is_done && on_closed)
+        on_closed(user, &worker->sink->file, is_saved(worker));
 }
 
 bool sink_worker_is_done(struct sink_worker *worker)

@@ -37,6 +37,11 @@ void sink_worker_send(struct sink_worker *worker, camsieve_frame *frame, int64_t
 /* No more frames will come: finish the output, in the background. */
 void sink_worker_end(struct sink_worker *worker);
 
+/* The same, and call `on_closed` once it is closed: on the worker's thread, or at once. */
+typedef void (*sink_closed_handler)(void *user, const struct output_file *file, bool is_saved);
+void sink_worker_end_and_tell(struct sink_worker *worker, sink_closed_handler on_closed,
+                              void *user);
+
 /* Whether the output is closed, so that joining will not block. */
 bool sink_worker_is_done(struct sink_worker *worker);
 

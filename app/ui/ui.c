@@ -48,18 +48,11 @@ struct ui {
 
 /* ---- Keys ---- */
 
-static void show_reply(bool is_refused, const char *text)
-{
-    (void)is_refused;
-    if (*text)
-        message_on_screen("%s", text);
-}
-
 /* A held key that reaches the end of a range would say so thirty times a second. */
-static void show_reply_to_held_key(bool is_refused, const char *text)
+static void show_reply_to_held_key(void *unused, const struct reply *reply)
 {
-    if (!is_refused)
-        show_reply(is_refused, text);
+    if (!reply->is_refused)
+        reply_show(unused, reply);
 }
 
 static void press_key(struct ui *ui, struct key_press press)
@@ -70,7 +63,7 @@ static void press_key(struct ui *ui, struct key_press press)
     struct command command;
     if (key_command(press.key, press.is_repeat, &command))
         controller_submit(ui->controller, &command,
-                          press.is_repeat ? show_reply_to_held_key : show_reply);
+                          press.is_repeat ? show_reply_to_held_key : reply_show, NULL);
     ui->has_seen_help |= ui->state->help;
     ui->rates_until_ns = 0;
 }

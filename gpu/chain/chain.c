@@ -6,6 +6,7 @@
 #include "net/model.h"
 #include "ops/image.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +45,7 @@ static void print_stage(const struct stage *stage, FILE *out)
         if (stage->values[i] == VALUE_FILE)
             print_escaped(stage->asset->path, out);
         else
-            argument_print(&stage->filter->arguments[i], stage->values[i], out);
+            fputs(argument_text(&stage->filter->arguments[i], stage->values[i]).text, out);
     }
 }
 
@@ -150,6 +151,31 @@ const char *camsieve_chain_stage_text(const camsieve_chain *chain, int stage)
 const camsieve_filter *camsieve_chain_stage_filter(const camsieve_chain *chain, int stage)
 {
     return stage >= 1 && stage <= chain->length ? &chain->stages[stage - 1].filter->info : NULL;
+}
+
+void camsieve_chain_stage_argument(const camsieve_chain *chain, int stage, int index, char *text,
+                                   size_t size)
+{
+    const struct stage *asked = &chain->stages[stage - 1];
+    int value = asked->values[index];
+    if (value == VALUE_FILE)
+        snprintf(text, size, "%s", asked->asset->path);
+    else
+        snprintf(text, size, "%s", argument_text(&asked->filter->arguments[index], value).text);
+}
+
+camsieve_status camsieve_chain_with_argument(const camsieve_chain *chain, int stage, int index,
+                                             const char *text, camsieve_chain **changed)
+{
+    *changed = NULL;
+    struct stage stages[CAMSIEVE_MAX_STAGES];
+    memcpy(stages, chain->stages, sizeof stages);
+    struct stage *edited = &stages[stage - 1];
+    const struct filter *filter = edited->filter;
+    if (!argument_parse(&filter->arguments[index], text, &edited->values[index]))
+        return argument_refuse(&filter->info, &filter->arguments[index], text);
+    camsieve_status status = filter->check ? filter->check(edited) : CAMSIEVE_OK;
+    return status == CAMSIEVE_OK ? chain_create(stages, chain->length, changed) : status;
 }
 
 static bool has_mask_after(const camsieve_chain *chain, int stage)

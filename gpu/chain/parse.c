@@ -67,10 +67,11 @@ static camsieve_status take_file(const struct scanner *scanner, const struct arg
     free(path);
     if (status != CAMSIEVE_OK || scanner->skips_files)
         return status;
-    if (argument->kind == ARGUMENT_CUBE)
+    if (argument->kind == CAMSIEVE_ARGUMENT_CUBE)
         return asset_read_cube(*asset);
-    return argument->kind == ARGUMENT_OVERLAY ? asset_read_overlay(*asset, &scanner->options)
-                                              : asset_read_backdrop(*asset, &scanner->options);
+    return argument->kind == CAMSIEVE_ARGUMENT_OVERLAY
+               ? asset_read_overlay(*asset, &scanner->options)
+               : asset_read_backdrop(*asset, &scanner->options);
 }
 
 static camsieve_status parse_arguments(struct scanner *scanner, struct stage *stage)
@@ -87,8 +88,7 @@ static camsieve_status parse_arguments(struct scanner *scanner, struct stage *st
                         info->usage);
         const struct argument *argument = &stage->filter->arguments[given];
         if (!argument_parse(argument, scanner->word, &stage->values[given]))
-            return FAIL(CAMSIEVE_ERROR_CHAIN, "%s: %s must be %s, not '%.80s'", info->usage,
-                        argument->info.name, argument->info.range, scanner->word);
+            return argument_refuse(info, argument, scanner->word);
         if (stage->values[given] != VALUE_FILE)
             continue;
         camsieve_status status = take_file(scanner, argument, &stage->asset);

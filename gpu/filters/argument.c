@@ -1,7 +1,10 @@
 #include "filters/argument.h"
 
+#include "base/error.h"
+
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -33,7 +36,7 @@ static bool parse_quantity(const struct argument *argument, const char *text, in
         *value = VALUE_AUTO;
         return true;
     }
-    bool decimal = argument->kind == ARGUMENT_DECIMAL;
+    bool decimal = argument->kind == CAMSIEVE_ARGUMENT_DECIMAL;
     double number = 0;
     if (text[strspn(text, decimal ? "+-0123456789.eE" : "+-0123456789")] ||
         !parse_number(text, &number))
@@ -84,54 +87,62 @@ static bool parse_colour(const char *text, int *value)
 bool argument_parse(const struct argument *argument, const char *text, int *value)
 {
     switch (argument->kind) {
-    case ARGUMENT_WHOLE:
-    case ARGUMENT_DECIMAL:
+    case CAMSIEVE_ARGUMENT_WHOLE:
+    case CAMSIEVE_ARGUMENT_DECIMAL:
         return parse_quantity(argument, text, value);
-    case ARGUMENT_CHOICE:
+    case CAMSIEVE_ARGUMENT_CHOICE:
         return parse_choice(argument->info.range, text, value);
-    case ARGUMENT_COLOUR:
+    case CAMSIEVE_ARGUMENT_COLOUR:
         return parse_colour(text, value);
     default:
-        if (argument->kind != ARGUMENT_COLOUR_OR_PICTURE || !parse_colour(text, value))
+        if (argument->kind != CAMSIEVE_ARGUMENT_COLOUR_OR_PICTURE || !parse_colour(text, value))
             *value = VALUE_FILE;
         return *text != '\0';
     }
 }
 
-/* Decimal arguments are never negative. */
-static void print_decimal(int value, FILE *out)
+camsieve_status argument_refuse(const camsieve_filter *filter, const struct argument *argument,
+                                const char *text)
 {
-    fprintf(out, "%d", value / DECIMAL_ONE);
-    if (value % DECIMAL_ONE)
-        fputc('.', out);
-    for (int rest = value % DECIMAL_ONE; rest; rest = rest * 10 % DECIMAL_ONE)
-        fputc('0' + rest * 10 / DECIMAL_ONE, out);
+    return FAIL(CAMSIEVE_ERROR_CHAIN, "%s: %s must be %s, not '%.80s'", filter->usage,
+                argument->info.name, argument->info.range, text);
 }
 
-static void print_colour(int value, FILE *out)
+/* Decimal arguments are never negative. */
+static void print_decimal(int value, char *text, size_t size)
+{
+    int length = snprintf(text, size, "%d.%03d", value / DECIMAL_ONE, value % DECIMAL_ONE);
+    while (text[length - 1] == '0')
+        length--;
+    text[length - (text[length - 1] == '.')] = '\0';
+}
+
+static void print_colour(int value, char *text, size_t size)
 {
     for (int i = 0; i < COLOUR_COUNT; i++) {
         if (colours[i].rgb == value) {
-            fputs(colours[i].name, out);
+            snprintf(text, size, "%s", colours[i].name);
             return;
         }
     }
-    fprintf(out, "%06x", (unsigned)value);
+    snprintf(text, size, "%06x", (unsigned)value);
 }
 
-void argument_print(const struct argument *argument, int value, FILE *out)
+struct argument_text argument_text(const struct argument *argument, int value)
 {
-    if (value == VALUE_AUTO) {
-        fputs("auto", out);
-    } else if (argument->kind == ARGUMENT_WHOLE) {
-        fprintf(out, "%d", value);
-    } else if (argument->kind == ARGUMENT_DECIMAL) {
-        print_decimal(value, out);
-    } else if (argument->kind == ARGUMENT_CHOICE) {
+    struct argument_text out = {"auto"};
+    if (value == VALUE_AUTO)
+        return out;
+    if (argument->kind == CAMSIEVE_ARGUMENT_WHOLE) {
+        snprintf(out.text, sizeof out.text, "%d", value);
+    } else if (argument->kind == CAMSIEVE_ARGUMENT_DECIMAL) {
+        print_decimal(value, out.text, sizeof out.text);
+    } else if (argument->kind == CAMSIEVE_ARGUMENT_CHOICE) {
         int length = 0;
         const char *word = choice_at(argument->info.range, value, &length);
-        fwrite(word, 1, (size_t)length, out);
+        snprintf(out.text, sizeof out.text, "%.*s", length, word ? word : "");
     } else {
-        print_colour(value, out);
+        print_colour(value, out.text, sizeof out.text);
     }
+    return out;
 }

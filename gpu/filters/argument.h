@@ -5,18 +5,9 @@
 #include "camsieve_private.h"
 
 #include <limits.h>
-#include <stdio.h>
 
-enum argument_kind {
-    ARGUMENT_WHOLE,
-    ARGUMENT_DECIMAL,           /* in thousandths */
-    ARGUMENT_CHOICE,            /* index among the words of info.range */
-    ARGUMENT_COLOUR,            /* 0xRRGGBB */
-    ARGUMENT_COLOUR_OR_PICTURE, /* 0xRRGGBB, or VALUE_FILE */
-    ARGUMENT_CUBE,              /* VALUE_FILE */
-    ARGUMENT_OVERLAY,           /* VALUE_FILE */
-};
-
+/* A decimal's value is in thousandths, a choice's is its index among the words of info.range, a
+ * colour's is 0xRRGGBB, and a file's is VALUE_FILE. */
 enum {
     DECIMAL_ONE = 1000,
     VALUE_AUTO = INT_MIN, /* the word "auto": the filter works it out from the frame */
@@ -25,7 +16,7 @@ enum {
 
 struct argument {
     camsieve_argument info;
-    enum argument_kind kind;
+    camsieve_argument_kind kind;
     int minimum, maximum;
     int step;           /* what one press of Up adds; 0 if Up and Down leave it alone */
     bool follows_first; /* when left out, it equals the first argument */
@@ -36,17 +27,24 @@ struct argument {
 #define WHOLE(name, low, high, default_text)                                                       \
     .info = {name, #low " to " #high, default_text}, .minimum = (low), .maximum = (high)
 #define DECIMAL(name, low, high, default_text)                                                     \
-    .info = {name, #low " to " #high, default_text}, .kind = ARGUMENT_DECIMAL,                     \
+    .info = {name, #low " to " #high, default_text}, .kind = CAMSIEVE_ARGUMENT_DECIMAL,            \
     .minimum = THOUSANDTHS(low), .maximum = THOUSANDTHS(high)
 #define THOUSANDTHS(number) ((int)((number)*DECIMAL_ONE))
 #define CHOICE(name, words, default_text)                                                          \
-    .info = {name, words, default_text}, .kind = ARGUMENT_CHOICE
+    .info = {name, words, default_text}, .kind = CAMSIEVE_ARGUMENT_CHOICE
 
 /* False if `text` is no valid value. */
 bool argument_parse(const struct argument *argument, const char *text, int *value);
 
-/* Any value but VALUE_FILE. */
-void argument_print(const struct argument *argument, int value, FILE *out);
+/* Record that it is not, and return the status. */
+camsieve_status argument_refuse(const camsieve_filter *filter, const struct argument *argument,
+                                const char *text);
+
+/* Any value but VALUE_FILE. A choice past the last is empty. */
+struct argument_text {
+    char text[32];
+};
+struct argument_text argument_text(const struct argument *argument, int value);
 
 /* strtod() with a decimal point in every locale, for a whole word. False unless finite. */
 bool parse_number(const char *text, double *number);

@@ -9,7 +9,8 @@ MODEL_DIR=$(dirname "$CAMSIEVE")/share/camsieve/models
 
 common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    unset DISPLAY WAYLAND_DISPLAY
+    unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR PIPEWIRE_RUNTIME_DIR PIPEWIRE_REMOTE
+    export XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
     export XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config XDG_DATA_HOME=$BATS_TEST_TMPDIR/data
 }
 

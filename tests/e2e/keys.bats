@@ -120,7 +120,7 @@ need_font() {
     start_on_card -b cpu -f grey
     need_font
     xdotool key Up z
-    wait_until has_said 'that key needs CUDA: '
+    wait_until has_said 'that needs CUDA: '
     grep -q strength app.log
     has_said_about chain ''
     wait_until has_pixels Source ffffff -gt 100 0 200 480 70

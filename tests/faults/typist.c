@@ -20,10 +20,10 @@ __typeof__(pipeline_count_shown) __real_pipeline_count_shown, __wrap_pipeline_co
 __typeof__(windows_next_key) __real_windows_next_key, __wrap_windows_next_key;
 
 void __wrap_controller_submit(struct controller *to, const struct command *command,
-                              reply_handler on_reply)
+                              reply_handler on_reply, void *user)
 {
     controller = to;
-    __real_controller_submit(to, command, on_reply);
+    __real_controller_submit(to, command, on_reply, user);
 }
 
 void __wrap_pipeline_count_shown(struct pipeline *pipeline)

@@ -96,7 +96,7 @@ ref_image ref_scale(const ref_image *input, const ref_arguments *arguments)
     return ref_resized(input, width, ref_whole_or(arguments, 1, (int)in_proportion));
 }
 
-static ref_axis zoomed_axis(int size, double factor, int centre_pct)
+static ref_axis zoomed_axis(int size, double factor, double centre_pct)
 {
     double window = size / factor;
     double origin = fmin(fmax(size * centre_pct / 100.0 - window / 2, 0), size - window);
@@ -106,7 +106,7 @@ static ref_axis zoomed_axis(int size, double factor, int centre_pct)
 ref_image ref_zoom(const ref_image *input, const ref_arguments *arguments)
 {
     double factor = ref_decimal(arguments, 0);
-    ref_axis across = zoomed_axis(input->width, factor, ref_whole(arguments, 1));
-    ref_axis down = zoomed_axis(input->height, factor, ref_whole(arguments, 2));
+    ref_axis across = zoomed_axis(input->width, factor, ref_decimal(arguments, 1));
+    ref_axis down = zoomed_axis(input->height, factor, ref_decimal(arguments, 2));
     return ref_weighted_means(input, &across, &down);
 }

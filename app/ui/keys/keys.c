@@ -42,7 +42,7 @@ static const struct key_group {
     {"r", .bindings = {{XK_r, "toggle recording"}}},
     {"n", .bindings = {{XK_n, "next camera"}}},
     {"q", .bindings = {{XK_q, "quit"}}},
-    {"v", .bindings = {{XK_v, "next view"}}},
+    {"v", .bindings = {{XK_v, "toggle view"}}},
     {"f", .bindings = {{XK_f, "toggle fullscreen"}}},
     {"c", .bindings = {{XK_c, "toggle backend"}}},
     {"z", .bindings = {{XK_z, "toggle transfer"}}},
@@ -66,7 +66,8 @@ struct key_help key_help_at(int index)
     struct key_help help = {group->keys, group->action};
     struct command command;
     if (!help.action)
-        help.action = command_parse(group->bindings[0].command, &command) ? command.row->help : "";
+        help.action =
+            command_parse(group->bindings[0].command, &command) ? command_help(&command) : "";
     return help;
 }
 

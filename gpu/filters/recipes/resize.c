@@ -117,7 +117,7 @@ void recipe_scale(struct planner *planner, const struct stage *stage)
 }
 
 /* The window is centred on the given point, as far as the frame allows. */
-static struct resize_axis zoomed_axis(int size, double factor, int centre_percent)
+static struct resize_axis zoomed_axis(int size, double factor, double centre_percent)
 {
     double window = size / factor;
     double start = fmin(fmax(size * centre_percent / 100.0 - window / 2, 0), size - window);
@@ -130,8 +130,8 @@ void recipe_zoom(struct planner *planner, const struct stage *stage)
     double factor = decimal_value(stage, 0);
     planner->enlargement *= factor;
     if (factor > 1)
-        add_resize(planner, zoomed_axis(in.width, factor, stage->values[1]),
-                   zoomed_axis(in.height, factor, stage->values[2]));
+        add_resize(planner, zoomed_axis(in.width, factor, decimal_value(stage, 1)),
+                   zoomed_axis(in.height, factor, decimal_value(stage, 2)));
 }
 
 void recipe_pixelate(struct planner *planner, const struct stage *stage)

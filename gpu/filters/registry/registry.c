@@ -3,6 +3,7 @@
 #include "camsieve_private.h"
 #include "filters/recipes/recipes.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #define GEOMETRY "Geometry"
@@ -48,8 +49,8 @@ static const struct filter filters[] = {
     {.info = {"zoom", "Zoomed", "zoom=FACTOR[:X:Y]",
               "Magnify around a point, X and Y percent into the frame", GEOMETRY},
      .arguments = {{DECIMAL("FACTOR", 1, 16, "1.5"), .step = THOUSANDTHS(0.1)},
-                   {WHOLE("X", 0, 100, "50"), .is_position = true},
-                   {WHOLE("Y", 0, 100, "50"), .is_position = true}},
+                   {DECIMAL("X", 0, 100, "50"), .is_position = true},
+                   {DECIMAL("Y", 0, 100, "50"), .is_position = true}},
      .role = CAMSIEVE_ROLE_CENTRED,
      .moves_pixels = true,
      .recipe = recipe_zoom},
@@ -103,7 +104,7 @@ static const struct filter filters[] = {
      .arguments = {{WHOLE("PERCENT", 0, 100, "60"), .step = 5}},
      .recipe = recipe_vignette},
     {.info = {"lut", "Graded", "lut=FILE", "Grade colours with a look-up table", COLOUR},
-     .arguments = {{.info = {"FILE", "a .cube file", NULL}, .kind = ARGUMENT_CUBE}},
+     .arguments = {{.info = {"FILE", "a .cube file", NULL}, .kind = CAMSIEVE_ARGUMENT_CUBE}},
      .role = CAMSIEVE_ROLE_CORRECTION,
      .recipe = recipe_lut},
     {.info = {"box", "Blurred", "box=W[:H]", "Blur with the mean of a window of W by H pixels",
@@ -158,11 +159,13 @@ static const struct filter filters[] = {
      .recipe = recipe_neon},
     {.info = {"chromakey", "Keyed", "chromakey=KEY[:TOLERANCE:SOFTNESS:SPILL:BEHIND]",
               "Replace a coloured screen with a colour, a picture or a video", KEYING},
-     .arguments = {{.info = {"KEY", "a colour's name or RRGGBB", "green"}, .kind = ARGUMENT_COLOUR},
+     .arguments = {{.info = {"KEY", "a colour's name or RRGGBB", "green"},
+                    .kind = CAMSIEVE_ARGUMENT_COLOUR},
                    {WHOLE("TOLERANCE", 0, 99, "80"), .step = 1},
                    {WHOLE("SOFTNESS", 0, 100, "10")},
                    {WHOLE("SPILL", 0, 100, "100")},
-                   {.info = {"BEHIND", BEHIND_RANGE, "black"}, .kind = ARGUMENT_COLOUR_OR_PICTURE}},
+                   {.info = {"BEHIND", BEHIND_RANGE, "black"},
+                    .kind = CAMSIEVE_ARGUMENT_COLOUR_OR_PICTURE}},
      .role = CAMSIEVE_ROLE_MASK,
      .check = check_chromakey,
      .recipe = recipe_chromakey},
@@ -173,7 +176,8 @@ static const struct filter filters[] = {
      .recipe = recipe_portrait},
     {.info = {"backdrop", "Backdrop", "backdrop=BEHIND",
               "Replace all but the people with a colour, a picture or a video", CALLS},
-     .arguments = {{.info = {"BEHIND", BEHIND_RANGE, "black"}, .kind = ARGUMENT_COLOUR_OR_PICTURE}},
+     .arguments = {{.info = {"BEHIND", BEHIND_RANGE, "black"},
+                    .kind = CAMSIEVE_ARGUMENT_COLOUR_OR_PICTURE}},
      .role = CAMSIEVE_ROLE_SETUP,
      .needs_mask = true,
      .recipe = recipe_backdrop},
@@ -199,7 +203,7 @@ static const struct filter filters[] = {
      .recipe = recipe_autolight},
     {.info = {"overlay", "Overlaid", "overlay=FILE[:X:Y[:WIDTH]]",
               "Lay a logo or a name on top; its place and width are in percent", CALLS},
-     .arguments = {{.info = {"FILE", "a picture file", NULL}, .kind = ARGUMENT_OVERLAY},
+     .arguments = {{.info = {"FILE", "a picture file", NULL}, .kind = CAMSIEVE_ARGUMENT_OVERLAY},
                    {WHOLE("X", 0, 100, "95")},
                    {WHOLE("Y", 0, 100, "95")},
                    {WHOLE("WIDTH", 1, 100, "20")}},
@@ -238,6 +242,21 @@ const camsieve_argument *camsieve_filter_argument(const camsieve_filter *filter,
     if (!whole || index < 0 || index >= filter_argument_count(whole))
         return NULL;
     return &whole->arguments[index].info;
+}
+
+camsieve_argument_scale camsieve_filter_argument_scale(const camsieve_filter *filter, int index)
+{
+    const struct argument *argument = &((const struct filter *)filter)->arguments[index];
+    double one = argument->kind == CAMSIEVE_ARGUMENT_DECIMAL ? DECIMAL_ONE : 1;
+    return (camsieve_argument_scale){argument->kind, argument->minimum / one,
+                                     argument->maximum / one};
+}
+
+bool camsieve_filter_argument_choice(const camsieve_filter *filter, int index, int choice,
+                                     char *word, size_t size)
+{
+    const struct argument *argument = &((const struct filter *)filter)->arguments[index];
+    return snprintf(word, size, "%s", argument_text(argument, choice).text) > 0;
 }
 
 bool camsieve_filter_moves_pixels(const char *name)

@@ -10,17 +10,18 @@ static struct controller *controller;
 static char replies[4096]; /* "+text|" for each that was done, and "-text|" for a refusal */
 static int refusals;
 
-static void note_reply(bool is_refused, const char *text)
+static void note_reply(void *unused, const struct reply *reply)
 {
-    refusals += is_refused;
-    av_strlcatf(replies, sizeof replies, "%c%s|", is_refused ? '-' : '+', text);
+    refusals += reply->is_refused;
+    av_strlcatf(replies, sizeof replies, "%c%s|", reply->is_refused ? '-' : '+',
+                json_is_string(reply->data) ? json_string_value(reply->data) : reply->text);
 }
 
 static void submit(const char *text)
 {
     struct command command;
     assert_true(command_parse(text, &command));
-    controller_submit(controller, &command, note_reply);
+    controller_submit(controller, &command, note_reply, NULL);
 }
 
 static bool is_idle(void)
@@ -238,7 +239,7 @@ static void what_came_before_quit_is_done_and_nothing_after(void **state)
     assert_false(controller_has_quit(controller));
     fixture.runs_allowed = INT32_MAX;
     finish();
-    assert_string_equal(replies, "+chain: grey,sobel|+|+|");
+    assert_string_equal(replies, "-|+chain: grey,sobel|+|+|");
     assert_int_equal(fixture_picture_value(file_matching("saved/*.png")), 0);
 }
 

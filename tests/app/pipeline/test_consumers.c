@@ -29,7 +29,7 @@ static void the_pool_holds_a_frame_of_its_own_for_each_of_the_most_outputs(void 
     fixture.config.output_count = MAX_OUTPUTS;
     fixture_start(1);
     fixture_next_scene();
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     fixture.frames_allowed = INT32_MAX;
     AWAIT(pipeline_summary(fixture.pipeline).frames_out > 50);
     assert_true(pipeline_finish(fixture.pipeline));
@@ -114,7 +114,7 @@ static void files_by_key_have_the_full_size_however_small_the_panes(void **state
     start_with_small_panes();
     assert_pane(3, 8, 4, 32);
     fixture_order(ORDER_SNAPSHOT);
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     assert_true(pipeline_finish(fixture.pipeline));
     assert_int_equal(fixture.runs_begun, 2);
     assert_int_equal(width_of_file("saved/*.png"), 32);

@@ -117,14 +117,14 @@ static void the_key_that_was_to_stop_a_lost_recording_starts_no_other(void **sta
 {
     fixture_start(0);
     send_frame(32);
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     fixture.frames_allowed = INT32_MAX;
     AWAIT(files_matching("saved/*.mp4") &&
           video_facts_of(file_matching("saved/*.mp4")).frame_count > 1);
     assert_int_equal(remove(file_matching("saved/*.mp4")), 0);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
-    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "had ended"));
-    assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "r stops"));
+    assert_non_null(strstr(fixture_order(ORDER_RECORDING).text, "had ended"));
+    assert_non_null(strstr(fixture_order(ORDER_RECORDING).text, "r stops"));
     assert_false(pipeline_finish(fixture.pipeline));
     assert_int_equal(files_matching("saved/*.mp4"), 1);
 }
@@ -135,7 +135,7 @@ static void a_recording_that_never_began_can_be_tried_again(void **state)
     fixture_start(0);
     send_frame(32);
     for (int i = 0; i < 2; i++) {
-        assert_non_null(strstr(fixture_order(ORDER_TOGGLE_RECORDING).text, "r stops"));
+        assert_non_null(strstr(fixture_order(ORDER_RECORDING).text, "r stops"));
         fixture_order(ORDER_NEXT_CAMERA); /* the turn before this one has published its state */
         AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
     }
@@ -190,7 +190,7 @@ static void a_recording_wakes_the_camera_and_begins_with_a_new_frame(void **stat
 {
     end_a_call();
     fixture.frames_allowed = 2;
-    assert_false(fixture_order(ORDER_TOGGLE_RECORDING).is_refused);
+    assert_false(fixture_order(ORDER_RECORDING).is_refused);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
     assert_int_equal(fixture.frames_read, 2);
     assert_true(pipeline_finish(fixture.pipeline));

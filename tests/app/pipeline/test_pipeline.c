@@ -160,9 +160,9 @@ static void a_recording_of_a_still_picture_has_its_true_length(void **state)
     fixture_start(1);
     fixture_next_scene();
     assert_true(pipeline_status(fixture.pipeline).recording_ns < 0);
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns > 400 * NS_PER_MS);
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     AWAIT(strstr(message_notice().text, ".mp4"));
     assert_true(video_facts_of(file_matching("saved/*.mp4")).last_time_ms >= 400);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
@@ -229,7 +229,7 @@ static void frames_keep_their_pace_in_a_recording_begun_in_a_stalled_pipe(void *
     fixture_start(1);
     fixture_next_scene();
     wait_until_ns(-1, clock_now_ns() + 10 * PERIOD_NS);
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
     finish_after_stall();
     struct video_facts facts = video_facts_of(file_matching("saved/*.mp4"));
@@ -253,7 +253,7 @@ static void a_recording_that_fails_loses_its_mark_but_not_the_run(void **state)
     fixture.config.save_dir = "/dev/null/folder";
     fixture_start(1);
     fixture_next_scene();
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     AWAIT(strstr(message_notice().text, "cannot create: Not a directory"));
     AWAIT(pipeline_status(fixture.pipeline).recording_ns < 0);
     fixture.frames_allowed = 2;
@@ -281,7 +281,7 @@ static void a_cuda_failure_finishes_a_recording_by_key(void **state)
 {
     fixture_start(1);
     fixture_next_scene();
-    fixture_order(ORDER_TOGGLE_RECORDING);
+    fixture_order(ORDER_RECORDING);
     AWAIT(pipeline_status(fixture.pipeline).recording_ns >= 0);
     fixture.failing_run = fixture.runs_begun + 1;
     fixture.frames_allowed = 2;

@@ -110,6 +110,7 @@ int fixture_set_up(void **state)
         .stop = &fixture.stop,
         .threads = 1,
         .has_windows = true,
+        .takes_commands = true,
         .holds_last_frame = true,
         .save_dir = "saved",
     };
@@ -150,7 +151,8 @@ void fixture_start(int frames_allowed)
 void fixture_convert_to(const char *const paths[], int count)
 {
     fixture.source.kind = SOURCE_TIMED;
-    fixture.config.has_windows = fixture.config.holds_last_frame = false;
+    fixture.config.has_windows = fixture.config.takes_commands = fixture.config.holds_last_frame =
+        false;
     fixture.config.is_conversion = true;
     fixture.config.output_paths = paths;
     fixture.config.output_count = count;

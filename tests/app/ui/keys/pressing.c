@@ -66,12 +66,11 @@ struct outcome key_run(unsigned long key, bool is_repeat)
     if (!key_command(key, is_repeat, &command))
         return (struct outcome){.effect = EFFECT_NONE};
     struct outcome outcome = command_run(&run, &command);
-    const char *text = command_chain_to_load(&run, &outcome);
-    if (!text)
+    if (outcome.effect != EFFECT_LOAD)
         return outcome;
     camsieve_chain *chain;
-    camsieve_status status = parse(text, &chain);
-    outcome = command_take_chain(&run, outcome.effect, chain, status, camsieve_last_error());
+    camsieve_status status = parse(outcome_chain_to_load(&outcome), &chain);
+    outcome = outcome_take_chain(&run, &outcome, chain, status, camsieve_last_error());
     camsieve_chain_release(chain);
     return outcome;
 }
@@ -85,7 +84,7 @@ void pass_preset(unsigned long key)
 {
     struct command command;
     assert_true(key_command(key, false, &command));
-    assert_int_equal(command_run(&run, &command).effect, EFFECT_PRESET);
+    assert_int_equal(command_run(&run, &command).effect, EFFECT_LOAD);
 }
 
 void expect_chain(unsigned long key, const char *chain)
