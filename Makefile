@@ -1,4 +1,4 @@
-# make            build build/camsieve, its modules and the libraries; installs nothing
+# make            build build/camsieve, its modules, build/camsievectl and the libraries; installs nothing
 # make run        install missing packages, build, and start it; ARGS='...' passes options
 # make test       install missing packages, build, and run the tests; TESTS='FILE...' picks some
 # make test-asan  the same under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -21,7 +21,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all run deps clean
 
-all: $(BUILD)/settings/app $(BUILD)/camsieve
+all: $(BUILD)/settings/app $(BUILD)/camsieve $(BUILD)/camsievectl
 
 # $(call files_under,FOLDER,PATTERN), at any depth
 files_under = $(sort $(wildcard $(1)/$(2)) $(foreach below,$(wildcard $(1)/*/), \
@@ -82,7 +82,8 @@ $(BUILD)/gpu/%.cu.o: private NVCC_FLAGS += $(KERNEL_FLAGS)
 # ---- The program and its engine ----
 
 MODULE_SOURCES := $(wildcard app/*/modules/*.c app/*/modules/*.cpp)
-APP_SOURCES := $(filter-out $(MODULE_SOURCES),$(call files_under,app,*.c))
+CLIENT_SOURCES := $(wildcard app/remote/client/*.c)
+APP_SOURCES := $(filter-out $(MODULE_SOURCES) $(CLIENT_SOURCES),$(call files_under,app,*.c))
 ENGINE_SOURCES := $(filter-out gpu/cuda/%,$(call files_under,gpu,*.c)) $(CUDA_SOURCES)
 
 objects = $(patsubst %,$(BUILD)/%.o,$(1))
@@ -97,10 +98,14 @@ $(BUILD)/camsieve: $(call objects,$(APP_SOURCES)) $(BUILD)/libcamsieve.a
 	$(call link,$(CC),$(APP_LIBS) $(ENGINE_LIBS))
 	@printf '%s\n' $(call quote,$(BUILD_ENVIRONMENT)) >$(BUILD)/settings/environment
 
+# Each further library would slow its start, for which a keyboard shortcut waits.
+$(BUILD)/camsievectl: $(call objects,$(CLIENT_SOURCES) app/remote/address.c)
+	$(call link,$(CC),$(call pkg_config,--libs jansson))
+
 $(BUILD)/libcamsieve.a: $(BUILD)/settings/engine $(call objects,$(ENGINE_SOURCES))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-$(call objects,$(APP_SOURCES) $(MODULE_SOURCES)): $(BUILD)/settings/app
+$(call objects,$(APP_SOURCES) $(MODULE_SOURCES) $(CLIENT_SOURCES)): $(BUILD)/settings/app
 
 $(BUILD)/%.c.o: %.c $(BUILD)/settings/compilers
 	$(call step,CC,$<) $(CC) $(C_FLAGS) $(PART_FLAGS) -MMD -MP -c -o $@ $<

@@ -14,7 +14,8 @@ bool remote_check_name(const char *name);
 
 /* Take `name`, or the first free one if it is NULL, and listen. Call it before anything is opened
  * or written: requests wait until remote_attach(). *remote is NULL where there can be no socket, as
- * without a runtime folder, which is no failure. False after a message, as when `name` is in use. */
+ * without a runtime folder, which is no failure. False after a message, as when `name` is in use.
+ */
 bool remote_open(const char *name, struct remote **remote);
 
 /* The client for loop_run(), which lasts until remote_close(). NULL only if `remote` is. */

@@ -6,11 +6,11 @@ bats_require_minimum_version 1.5.0
 setup() {
     local root=$BATS_TEST_DIRNAME/../.. name
     WORLD=$BATS_TEST_TMPDIR/world
-    mkdir -p "$WORLD"/{bin,lacks} "$BATS_TEST_TMPDIR"/project/{app/opencv/modules,gpu/cuda,tests}
+    mkdir -p "$WORLD"/{bin,lacks} "$BATS_TEST_TMPDIR"/project/{app/opencv/modules,app/remote,gpu/cuda,tests}
     cd "$BATS_TEST_TMPDIR/project" || return
     cp -r "$root/Makefile" "$root"/{.make,assets,include,README.md,LICENSE} .
     cp "$root/tests/tests.mk" tests
-    touch app/main.c app/opencv/modules/highgui.cpp gpu/engine.c gpu/cuda/{absent.c,backend.c,kernel.cu}
+    touch app/main.c app/remote/address.c app/opencv/modules/highgui.cpp gpu/engine.c gpu/cuda/{absent.c,backend.c,kernel.cu}
     printf '#!/bin/sh\necho "the tests ran"\n' >tests/run
     chmod +x tests/run
 
