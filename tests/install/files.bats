@@ -20,6 +20,7 @@ setup() {
         grep -Ev '^share/(doc/camsieve/docs|camsieve/models)/.* 644$' >found
     diff - found <<END
 bin/camsieve 755
+bin/camsievectl 755
 include/camsieve.h 644
 lib/camsieve/highgui.so 644
 lib/camsieve/videoio.so 644
@@ -30,11 +31,14 @@ lib/libcamsieve.so.$VERSION 644
 lib/pkgconfig/camsieve.pc 644
 share/applications/camsieve.desktop 644
 share/bash-completion/completions/camsieve 644
+share/bash-completion/completions/camsievectl 644
 share/doc/camsieve/LICENSE 644
 share/doc/camsieve/README.md 644
 share/doc/camsieve/examples/config.ini 644
 share/icons/hicolor/scalable/apps/camsieve.svg 644
 share/man/man1/camsieve.1 644
+share/man/man1/camsievectl.1 644
+share/systemd/user/camsieve.service 644
 END
     [[ -z $(find "$INSTALLED" -type d ! -perm -755) ]]
 }

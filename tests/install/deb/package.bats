@@ -32,6 +32,8 @@ setup() {
     (cd tree && md5sum --quiet --check DEBIAN/md5sums)
     tree/usr/bin/camsieve --demo --headless -s 32x18 -n 1 -o demo.png
     tree/usr/bin/camsieve --capture opencv demo.png --headless -o again.png
+    tree/usr/bin/camsievectl --version
+    [[ -s tree/usr/lib/systemd/user/camsieve.service && -s tree/usr/share/man/man1/camsievectl.1.gz ]]
     [[ -s again.png && -s tree/usr/share/doc/camsieve/docs/usage.md ]]
 }
 
