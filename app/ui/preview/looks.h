@@ -7,12 +7,14 @@
 
 #include "pipeline/scene.h"
 
+enum { LOOKS_MAX_IN_VIEW = 48 };
+
 struct looks;
 
 struct looks *looks_create(void);     /* NULL after a message */
 void looks_free(struct looks *looks); /* accepts NULL */
 
-/* Only these get new pictures. At first all do. */
+/* Only these have pictures, from the next update on. At first as many do as may. */
 void looks_set_in_view(struct looks *looks, int first, int count);
 
 /* Call it at each turn of the main loop while looks are in view. It works for a few milliseconds at
