@@ -10,6 +10,7 @@
 #include "options/config.h"
 #include "options/options.h"
 #include "options/run_kind.h"
+#include "resume/resume.h"
 #include "run.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static int finish_printing(bool printed)
     return STATUS_FAILED;
 }
 
-static int act(const struct options *options)
+static int act(const struct options *options, struct resume *resume)
 {
     if (options->help) {
         help_print();
@@ -63,7 +64,7 @@ static int act(const struct options *options)
                 "--stats FILE");
         return STATUS_USAGE;
     }
-    return run_camsieve(options);
+    return run_camsieve(options, resume);
 }
 
 /* Before any chain is read: -f may come first, and --bench takes no other default. */
@@ -77,9 +78,21 @@ static enum status choose_model_dir(struct config *config, int argc, char *argv[
     return status;
 }
 
+/* What is remembered comes after the command line, and before the file's defaults. */
+static enum status fill_in(struct options *options, struct config *config, struct resume **resume)
+{
+    enum status status = config_apply_resume(config, options);
+    if (status == STATUS_OK && options->resume && !run_is_list(options)) {
+        *resume = resume_open(options);
+        status = *resume ? STATUS_OK : STATUS_FAILED;
+    }
+    return status == STATUS_OK ? config_apply_defaults(config, options) : status;
+}
+
 /* The file's presets come before the command line, which may name one, and its defaults after. */
 static enum status understand(struct options *options, struct config *config,
-                              const char *config_path, int argc, char *argv[])
+                              struct resume **resume, const char *config_path, int argc,
+                              char *argv[])
 {
     struct held_message held;
     message_hold(&held);
@@ -110,7 +123,7 @@ static enum status understand(struct options *options, struct config *config,
         message("cannot start: " THREAD_SHORTAGE);
         return STATUS_FAILED;
     }
-    status = config_apply_defaults(config, options);
+    status = fill_in(options, config, resume);
     return status == STATUS_OK && options->list_presets ? config_check_preset_files(config)
                                                         : status;
 }
@@ -129,12 +142,15 @@ int main(int argc, char *argv[])
                       user_config_path("camsieve/config.ini", config_path);
     struct config config = {0};
     struct options options;
+    struct resume *resume = NULL;
     int status = options_init(&options);
     if (status == STATUS_OK)
-        status = understand(&options, &config, has_config ? config_path : NULL, argc, argv);
+        status =
+            understand(&options, &config, &resume, has_config ? config_path : NULL, argc, argv);
     if (status == STATUS_OK)
-        status = act(&options);
+        status = act(&options, resume);
     options_free(&options);
+    resume_free(resume);
     config_free(&config);
     message_finish();
     return status;

@@ -6,6 +6,7 @@
 #include "options/run_kind.h"
 #include "pipeline/lifecycle.h"
 #include "pipeline/order.h"
+#include "remote/remote.h"
 #include "sink/destination.h"
 #include "sink/registry/registry.h"
 #include "source/camera/camera.h"
@@ -15,6 +16,7 @@
 
 #include <inttypes.h>
 #include <libavutil/cpu.h>
+#include <libavutil/macros.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,6 +25,8 @@ enum { TRIAL_SECONDS = 3, EXIT_SIGNAL_BASE = 128 };
 
 struct run_context {
     const struct options *options;
+    struct resume *resume; /* or NULL */
+    struct remote *remote; /* likewise */
     struct stop stop;
     struct source_config source;
     struct pipeline_config pipeline;
@@ -74,13 +78,31 @@ static bool foresee_windows(struct run_context *run)
     bool wanted = wants_windows(options, run_may_be_live(options));
     if (wanted || run_lacks_input(options))
         run->display_problem = display_check();
-    run->pipeline.has_windows = run->pipeline.takes_commands = wanted && !run->display_problem;
+    run->pipeline.has_windows = wanted && !run->display_problem;
     if (!run->pipeline.has_windows)
         return true;
     if (!options->view_is_chosen)
         run->pipeline.settings.view = display_default_view();
     return window_load();
 }
+
+/* ---- Whether there is a socket ---- */
+
+/* It too comes before the engine and the source, so that a conversion pays for no change that
+ * nobody can ask for. False after a message. */
+static bool foresee_commands(struct run_context *run)
+{
+    const struct options *options = run->options;
+    struct pipeline_config *config = &run->pipeline;
+    bool is_conversion =
+        !config->has_windows && !run_may_be_live(options) && !run_virtual_cameras(options);
+    if (options->remote && !is_conversion && !remote_open(options->name, &run->remote))
+        return false;
+    config->takes_commands = config->has_windows || run->remote;
+    return true;
+}
+
+/* ---- What the open source settles ---- */
 
 static bool settle_mode(struct run_context *run)
 {
@@ -115,9 +137,13 @@ static bool settle_mode(struct run_context *run)
     /* Windows take a moment to open, and a clip's start would go unseen. Outputs cannot wait. */
     config->waits_for_windows = config->has_windows && options->output_count == 0;
     config->is_conversion = !is_live && !config->has_windows && !has_device;
-    config->takes_commands = config->has_windows;
     config->holds_last_frame = config->has_windows || (has_device && source->kind == SOURCE_STILL);
-    return true;
+    if (config->is_conversion) {
+        remote_close(run->remote);
+        run->remote = NULL;
+    }
+    config->takes_commands = config->has_windows || run->remote;
+    return resume_prepare(run->resume, config);
 }
 
 /* ---- Setting up ---- */
@@ -152,7 +178,8 @@ static enum status open_source(struct run_context *run)
     run->source.engine = config->engine;
     run->source.threads = config->threads;
     run->source.on_demand &= run_virtual_cameras(run->options) > 0;
-    run->source.waits_for_camera = run_virtual_cameras(run->options) > 0 || run->options->desktop;
+    run->source.waits_for_camera = run_virtual_cameras(run->options) > 0 || run->options->desktop ||
+                                   (config->has_windows && resume_wants_virtual(run->resume));
     run->source.stop_fd = run->stop.fd;
     run->source.luma_only = !config->takes_commands && !run_virtual_cameras(run->options) &&
                             !camsieve_chain_needs_chroma(config->settings.chain);
@@ -195,6 +222,25 @@ static void print_rates(const struct summary *summary)
             summary->latency_ms.p50);
 }
 
+static void serve_clients(struct run_context *run, struct controller *controller,
+                          struct pipeline *pipeline, struct client *windows)
+{
+    struct command open_panel;
+    if (windows && run->options->panel && command_parse("set panel on", &open_panel))
+        controller_submit(controller, &open_panel, reply_show, NULL);
+
+    /* What is saved comes last, so that it sees the others' commands of the same turn. */
+    struct progress progress = progress_start(pipeline, &run->pipeline);
+    struct client *clients[] = {progress_is_shown(&run->pipeline) ? &progress.client : windows,
+                                remote_attach(run->remote, controller),
+                                resume_attach(run->resume, controller, pipeline)};
+    int count = 0;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(clients); i++)
+        if (clients[i])
+            clients[count++] = clients[i];
+    loop_run(controller, pipeline, clients, count);
+}
+
 /* The main thread's part of the run. False after a message. */
 static bool attend(struct run_context *run, struct pipeline *pipeline)
 {
@@ -203,19 +249,20 @@ static bool attend(struct run_context *run, struct pipeline *pipeline)
         controller_create(pipeline, &config->settings, run->options->fullscreen);
     if (!controller)
         return false;
-    struct progress progress = progress_start(pipeline, config);
     struct client *windows = config->has_windows ? ui_open(controller, pipeline) : NULL;
-    struct client *client = progress_is_shown(config) ? &progress.client : windows;
     bool ok = windows || !config->has_windows;
     if (ok)
-        loop_run(controller, pipeline, &client, client ? 1 : 0);
+        serve_clients(run, controller, pipeline, windows);
 
     pipeline_hide(pipeline);
     message_progress("");
     if (windows)
         ok = ui_close(windows);
+    controller_drain(controller);
+    resume_detach(run->resume);
+    bool user_waits = config->has_windows || controller_has_quit(controller);
     controller_finish(controller);
-    if (config->has_windows || !ok)
+    if (user_waits || !ok)
         stop_interrupt(&run->stop);
     return ok;
 }
@@ -230,6 +277,7 @@ static int run_pipeline(struct run_context *run)
 
     bool ok = attend(run, pipeline);
     ok = pipeline_finish(pipeline) && ok;
+    resume_flush(run->resume);
 
     struct summary summary = pipeline_summary(pipeline);
     bool was_watched = progress_is_shown(config) && config->source->kind == SOURCE_TIMED;
@@ -240,15 +288,16 @@ static int run_pipeline(struct run_context *run)
     if (ok && config->is_conversion && stop_signal())
         status = EXIT_SIGNAL_BASE + stop_signal();
     if (!pipeline_destroy(pipeline)) {
+        remote_close(run->remote);
         message_finish();
         _exit(status); /* the outputs are safe, and the source cannot be closed under its reader */
     }
     return status;
 }
 
-int run_camsieve(const struct options *options)
+int run_camsieve(const struct options *options, struct resume *resume)
 {
-    struct run_context run = {.options = options};
+    struct run_context run = {.options = options, .resume = resume};
     if (!has_distinct_destinations(options))
         return STATUS_USAGE;
     if (!check_destinations(options) || !stop_open(&run.stop))
@@ -256,7 +305,8 @@ int run_camsieve(const struct options *options)
     stop_on_signals(&run.stop);
     describe_pipeline(&run);
 
-    int status = foresee_windows(&run) && create_engine(&run) ? open_source(&run) : STATUS_FAILED;
+    bool is_ready = foresee_windows(&run) && foresee_commands(&run) && create_engine(&run);
+    int status = is_ready ? open_source(&run) : STATUS_FAILED;
     if (status == STATUS_OK && !settle_mode(&run))
         status = STATUS_FAILED;
     if (status == STATUS_OK)
@@ -266,6 +316,7 @@ int run_camsieve(const struct options *options)
 
     source_close(run.pipeline.source);
     camsieve_engine_destroy(run.pipeline.engine);
+    remote_close(run.remote); /* last: whoever waits for `quit` finds the camera free */
     stop_close(&run.stop);
     return status;
 }

@@ -3,8 +3,9 @@
 #define APP_RUN_H
 
 #include "options/options.h"
+#include "resume/resume.h"
 
-/* Call it on the main thread, before any other thread exists. */
-int run_camsieve(const struct options *options);
+/* Call it on the main thread, before any other thread exists. `resume` may be NULL. */
+int run_camsieve(const struct options *options, struct resume *resume);
 
 #endif

@@ -119,6 +119,12 @@ bool options_were_given(const struct options *options, const char *name)
     return strcmp(name, "input") == 0 ? options->no_input : options->given & bit_for_name(name);
 }
 
+void options_set_aside(struct options *options, const char *name)
+{
+    options->no_input |= strcmp(name, "input") == 0;
+    options->given |= bit_for_name(name);
+}
+
 bool options_mention(int argc, char *argv[], const char *name)
 {
     struct getopt_tables tables;
@@ -154,7 +160,7 @@ static void imply(struct options *options, const char *name, const char *value)
 {
     if (!options_were_given(options, name))
         options_apply(options, name, value);
-    options->given |= bit_for_name(name);
+    options_set_aside(options, name);
 }
 
 /* The chain is only a first one: config.ini's and a remembered one both replace it. */

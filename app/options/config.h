@@ -35,6 +35,10 @@ void config_free(struct config *config);
  * failure comes after a message. */
 enum status config_model_dir(struct config *config, const char **folder);
 
+/* Apply the default of --resume, whose state comes before the other defaults. A failure comes after
+ * a message. */
+enum status config_apply_resume(struct config *config, struct options *options);
+
 /* Fill in what the command line has left open. Every default is checked, even one that is not
  * used, but a chain's files are read only if it is. A failure comes after a message. */
 enum status config_apply_defaults(struct config *config, struct options *options);

@@ -92,14 +92,21 @@ static enum status check_key(const struct config *config, const struct config_en
                          entry->key, suggestion_question(&nearest, "."));
 }
 
-static bool has_default(const struct config *config, const char *key, const char *value)
+/* NULL if there is none. */
+static struct config_entry *find_default(const struct config *config, const char *key)
 {
     for (int i = 0; i < config->file.count; i++) {
-        const struct config_entry *entry = &config->file.entries[i];
+        struct config_entry *entry = &config->file.entries[i];
         if (config_is_default(entry) && strcmp(entry->key, key) == 0)
-            return strcasecmp(entry->value, value) == 0;
+            return entry;
     }
-    return false;
+    return NULL;
+}
+
+static bool captures_from_pipewire(const struct config *config)
+{
+    const struct config_entry *capture = find_default(config, "capture");
+    return capture && strcasecmp(capture->value, "pipewire") == 0;
 }
 
 static bool names_file(const struct config *config, const struct config_entry *entry)
@@ -108,7 +115,7 @@ static bool names_file(const struct config *config, const struct config_entry *e
     if (strcmp(key, "input") == 0) /* not a camera's number, a URL, a pipeline or a PipeWire node */
         return value[strspn(value, "-0123456789")] && !strstr(value, "://") &&
                !strstr(value, " ! ") && !av_strstart(value, "pipewire:", NULL) &&
-               !has_default(config, "capture", "pipewire");
+               !captures_from_pipewire(config);
     if (strcmp(key, "output") == 0)
         return !is_one_of(value, (const char *const[]){"-", "virtual", "pipewire", NULL});
     return strcmp(key, "save-dir") == 0 || (strcmp(key, "stats") == 0 && strcmp(value, "-") != 0);
@@ -136,18 +143,25 @@ static enum status apply(const struct config *config, const struct config_entry 
 
 enum status config_model_dir(struct config *config, const char **folder)
 {
+    struct config_entry *entry = find_default(config, "model-dir");
     *folder = NULL;
-    for (int i = 0; i < config->file.count; i++) {
-        struct config_entry *entry = &config->file.entries[i];
-        if (!config_is_default(entry) || strcmp(entry->key, "model-dir") != 0 || !*entry->value)
-            continue;
-        enum status status = config_replace_value(
-            config, entry, config_resolve_name(config->file.path, entry->value));
-        if (status != STATUS_OK)
-            return status;
+    if (!entry)
+        return STATUS_OK;
+    enum status status =
+        config_replace_value(config, entry, config_resolve_name(config->file.path, entry->value));
+    if (status == STATUS_OK)
         *folder = entry->value;
-    }
-    return STATUS_OK;
+    return status;
+}
+
+/* A script that converts a file must not get the look of the last call, or change the next one's.
+ */
+enum status config_apply_resume(struct config *config, struct options *options)
+{
+    const struct config_entry *entry = find_default(config, "resume");
+    bool is_wanted = entry && !options_were_given(options, "resume") && run_may_be_live(options);
+    options_set_aside(options, "resume");
+    return is_wanted ? apply(config, entry, options) : STATUS_OK;
 }
 
 /* ---- All of them ---- */

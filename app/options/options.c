@@ -5,6 +5,7 @@
 #include "command/presets.h"
 #include "options/bench_formats.h"
 #include "options/values.h"
+#include "remote/remote.h"
 #include "sink/registry/registry.h"
 
 #include <limits.h>
@@ -62,7 +63,7 @@ static bool set_name(struct options *options, const char *name, const char *text
 {
     (void)name;
     options->name = text;
-    return true;
+    return remote_check_name(text);
 }
 
 static bool set_frames(struct options *options, const char *name, const char *text)

@@ -43,6 +43,9 @@ void options_refuse_name(const char *name);
 /* Whether options_parse() met --NAME or --no-NAME, or an option that stands for it. */
 bool options_were_given(const struct options *options, const char *name);
 
+/* From now on it counts as given, so that config.ini's default for it is not used. */
+void options_set_aside(struct options *options, const char *name);
+
 /* Whether the command line has --NAME and no --no-NAME after it, for what must be known before it
  * is parsed. Silent. */
 bool options_mention(int argc, char *argv[], const char *name);

@@ -150,14 +150,6 @@ enum status load_chain(const char *option, const char *filters, camsieve_chain *
     return STATUS_OK;
 }
 
-static bool lacks_model(void)
-{
-    camsieve_chain *chain = NULL;
-    camsieve_status status = chain_read("matte", &chain);
-    camsieve_chain_release(chain);
-    return status == CAMSIEVE_ERROR_CHAIN;
-}
-
 enum status check_chain_files(const char *option, const char *filters)
 {
     char *others = typed_chain_without(filters, camsieve_filter_needs_model);
@@ -165,7 +157,7 @@ enum status check_chain_files(const char *option, const char *filters)
         message("out of memory");
         return STATUS_FAILED;
     }
-    bool passes_over = strcmp(others, filters) != 0 && lacks_model();
+    bool passes_over = strcmp(others, filters) != 0 && !chain_reader_has_model();
     camsieve_chain *chain = NULL;
     enum status status = load_chain(option, passes_over ? others : filters, &chain);
     camsieve_chain_release(chain);
