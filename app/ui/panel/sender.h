@@ -1,0 +1,32 @@
+/* The panel's way to the controller. Commands keep their order, and refusals are shown. */
+#ifndef APP_UI_PANEL_SENDER_H
+#define APP_UI_PANEL_SENDER_H
+
+#include "command/controller.h"
+
+struct sender;
+
+struct sender *sender_create(struct controller *controller); /* NULL if out of memory */
+
+/* Its memory goes with the last reply. Accepts NULL. */
+void sender_free(struct sender *sender);
+
+/* As a key would: the reply is shown. */
+void sender_submit(struct sender *sender, const char *text);
+
+/* For what the user has not asked for: not even a refusal is shown. */
+void sender_submit_silently(struct sender *sender, const char *text);
+
+/* A slider's value, which goes after `prefix`. While any reply is awaited only the newest is kept,
+ * until sender_advance() or sender_flush() sends it, or another command has to follow it. */
+void sender_slide(struct sender *sender, const char *prefix, double value);
+void sender_advance(struct sender *sender); /* if every command has its reply */
+void sender_flush(struct sender *sender);   /* in any case */
+
+/* Whether every command has been sent, and has its reply. */
+bool sender_is_idle(const struct sender *sender);
+
+/* Whether this was the last command, and a reply is still awaited. */
+bool sender_awaits(const struct sender *sender, const char *text);
+
+#endif
