@@ -73,12 +73,24 @@ static void print_virtual_cameras(void)
         printf("  none: `camsieve -o virtual` says how to make one\n");
 }
 
+static json_t *devices_json(void)
+{
+    const char *pipewire_problem;
+    json_t *pipewire_cameras = camera_list_pipewire_json(&pipewire_problem);
+    /* clang-format off */
+    return json_pack("{s:o, s:o, s:s?, s:o, s:o}",
+        "cameras", camera_list_json(),
+        "pipewire_cameras", pipewire_cameras,
+        "pipewire_problem", pipewire_problem,
+        "virtual_cameras", virtual_cameras_json(),
+        "gpus", gpus_json());
+    /* clang-format on */
+}
+
 bool list_devices(bool as_json)
 {
     if (as_json)
-        return json_print(json_pack("{s:o, s:o, s:o}", "cameras", camera_list_json(),
-                                    "virtual_cameras", virtual_cameras_json(), "gpus",
-                                    gpus_json()));
+        return json_print(devices_json());
     camera_list_print();
     print_virtual_cameras();
     print_gpus();

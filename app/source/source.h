@@ -45,10 +45,10 @@ struct source_config {
     const void *camera_controls_user;
     struct remembered_camera remembered;
     enum capture_api capture; /* with CAPTURE_PIPEWIRE the input is a node's name */
-    int width, height; /* to ask of a camera or the demo; 0 for its own choice */
-    struct rate rate;  /* likewise */
-    int threads;       /* for decoding; at least 1 */
-    int stop_fd;       /* turns readable, for good, when the run ends; every wait watches it */
+    int width, height;        /* to ask of a camera or the demo; 0 for its own choice */
+    struct rate rate;         /* likewise */
+    int threads;              /* for decoding; at least 1 */
+    int stop_fd; /* turns readable, for good, when the run ends; every wait watches it */
 };
 
 enum source_kind {
@@ -68,7 +68,7 @@ enum source_event {
 /* How a camera is doing. The texts are constants, and NULL for any other input. */
 struct source_state {
     const char *trouble;        /* why no frames come, for the windows; NULL while they do */
-    const char *capture_method; /* "userptr", "mmap" or "videoio", once it has streamed */
+    const char *capture_method; /* "userptr", "mmap", "videoio" or "pipewire", once it streams */
 };
 
 /* What the pipeline asks of a camera, before each read. */

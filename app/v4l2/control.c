@@ -25,9 +25,9 @@ void control_spell(const char *text, size_t length, char *name, size_t size)
                         av_tolower(text[i]));
 }
 
-const char *control_kind(const struct control *control)
+const char *control_kind(const struct v4l2_query_ext_ctrl *about)
 {
-    switch (control->about.type) {
+    switch (about->type) {
     case V4L2_CTRL_TYPE_INTEGER:
     case V4L2_CTRL_TYPE_INTEGER64:
         return "integer";
@@ -45,11 +45,125 @@ const char *control_kind(const struct control *control)
     }
 }
 
-bool control_is_menu(const struct control *control)
+bool control_is_menu(const struct v4l2_query_ext_ctrl *about)
 {
-    return control->about.type == V4L2_CTRL_TYPE_MENU ||
-           control->about.type == V4L2_CTRL_TYPE_INTEGER_MENU;
+    return about->type == V4L2_CTRL_TYPE_MENU || about->type == V4L2_CTRL_TYPE_INTEGER_MENU;
 }
+
+struct control *control_list_add(struct control_list *list, const struct v4l2_query_ext_ctrl *about)
+{
+    struct control *longer = reallocarray(list->controls, list->count + 1, sizeof *longer);
+    if (!longer)
+        return NULL;
+    list->controls = longer;
+    struct control *control = &longer[list->count++];
+    *control = (struct control){.about = *about};
+    control_spell(about->name, sizeof about->name, control->name, sizeof control->name);
+    return control;
+}
+
+struct control *control_list_find(const struct control_list *list, uint32_t id)
+{
+    for (int i = 0; i < list->count; i++)
+        if (list->controls[i].about.id == id)
+            return &list->controls[i];
+    return NULL;
+}
+
+void control_add_entry(struct control *control, int64_t value, const char *title)
+{
+    if (control->entry_count == MAX_CONTROL_ENTRIES)
+        return;
+    struct control_entry *entry = &control->entries[control->entry_count++];
+    entry->value = value;
+    av_strlcpy(entry->title, title, sizeof entry->title);
+    if (control->about.type == V4L2_CTRL_TYPE_MENU)
+        control_spell(title, strlen(title), entry->name, sizeof entry->name);
+    else
+        av_strlcpy(entry->name, title, sizeof entry->name);
+}
+
+/* ---- Values in words ---- */
+
+void control_print_values(const struct control *control, FILE *out)
+{
+    const struct v4l2_query_ext_ctrl *about = &control->about;
+    if (control_is_menu(&control->about)) {
+        for (int i = 0; i < control->entry_count; i++)
+            fprintf(out, "%s%" PRId64 " (%s)", i ? ", " : "", control->entries[i].value,
+                    control->entries[i].name);
+    } else if (about->type == V4L2_CTRL_TYPE_BOOLEAN) {
+        fputs("0 (off), 1 (on)", out);
+    } else if (about->type == V4L2_CTRL_TYPE_BUTTON) {
+        fputs("1 (press)", out);
+    } else if (about->type == V4L2_CTRL_TYPE_BITMASK) {
+        fprintf(out, "the bits of %#llx", about->maximum);
+    } else {
+        fprintf(out, "%lld to %lld", about->minimum, about->maximum);
+        if (about->step > 1)
+            fprintf(out, " in steps of %llu", about->step);
+    }
+}
+
+/* A leading zero does not mean octal. */
+static bool parse_number(const char *text, int64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, strcasestr(text, "0x") ? 16 : 10);
+    return end != text && !errno && !end[strspn(end, " \t")];
+}
+
+static bool is_valid(const struct control *control, int64_t value)
+{
+    const struct v4l2_query_ext_ctrl *about = &control->about;
+    if (about->type == V4L2_CTRL_TYPE_BUTTON)
+        return value == 1;
+    if (about->type == V4L2_CTRL_TYPE_BITMASK)
+        return !(value & ~about->maximum);
+    for (int i = 0; i < control->entry_count; i++)
+        if (control->entries[i].value == value)
+            return true;
+    return !control_is_menu(about) && value >= about->minimum && value <= about->maximum;
+}
+
+static bool find_menu_entry(const struct control *control, const char *word, int64_t *value)
+{
+    int matches = 0;
+    for (int i = 0; i < control->entry_count; i++) {
+        const char *rest;
+        if (!av_strstart(control->entries[i].name, word, &rest) || (*rest && *rest != '_'))
+            continue;
+        *value = control->entries[i].value;
+        if (!*rest)
+            return true;
+        matches++;
+    }
+    return matches == 1;
+}
+
+bool control_parse(const struct control *control, const char *text, int64_t *value)
+{
+    const bool is_number = parse_number(text, value);
+    if (is_number && is_valid(control, *value))
+        return true;
+    if (is_number && *value < 0)
+        return false;
+
+    char word[2 * CONTROL_NAME_BYTES];
+    control_spell(text, strlen(text), word, sizeof word);
+    if (control_is_menu(&control->about))
+        return find_menu_entry(control, word, value);
+    if (control->about.type == V4L2_CTRL_TYPE_BUTTON) {
+        *value = 1;
+        return strcmp(word, "press") == 0;
+    }
+    *value = av_match_name(word, "on,true,yes");
+    return control->about.type == V4L2_CTRL_TYPE_BOOLEAN &&
+           (*value || av_match_name(word, "off,false,no"));
+}
+
+/* ---- The driver ---- */
 
 static bool query(int fd, uint32_t id, struct v4l2_query_ext_ctrl *about)
 {
@@ -78,148 +192,59 @@ static bool query_after(int fd, uint32_t last_id, struct v4l2_query_ext_ctrl *ab
     return last_id < END_OF_CLASSES && query(fd, END_OF_CLASSES | V4L2_CTRL_FLAG_NEXT_CTRL, about);
 }
 
-bool control_next(int fd, struct control *control)
+static int exchange(int fd, unsigned long request, const struct v4l2_query_ext_ctrl *about,
+                    int64_t *value)
 {
-    struct v4l2_query_ext_ctrl *about = &control->about;
-    for (;;) {
-        const uint32_t last_id = about->id;
-        if (!query_after(fd, last_id, about) || about->id <= last_id)
-            return false;
-        if (control_kind(control) &&
-            !(about->flags & (V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_HAS_PAYLOAD))) {
-            control_spell(about->name, sizeof about->name, control->name, sizeof control->name);
-            return true;
-        }
-    }
-}
-
-bool control_menu_entry(int fd, const struct control *control, int64_t index,
-                        char name[CONTROL_NAME_BYTES])
-{
-    struct v4l2_querymenu entry = {.id = control->about.id, .index = (uint32_t)index};
-    if (node_ioctl(fd, VIDIOC_QUERYMENU, &entry) != 0)
-        return false;
-    if (control->about.type == V4L2_CTRL_TYPE_MENU)
-        control_spell((const char *)entry.name, sizeof entry.name, name, CONTROL_NAME_BYTES);
-    else
-        snprintf(name, CONTROL_NAME_BYTES, "%lld", (long long)entry.value);
-    return true;
-}
-
-void control_print_values(int fd, const struct control *control, FILE *out)
-{
-    const struct v4l2_query_ext_ctrl *about = &control->about;
-    if (control_is_menu(control)) {
-        const char *separator = "";
-        char name[CONTROL_NAME_BYTES];
-        for (int64_t index = about->minimum; index <= about->maximum; index++) {
-            if (control_menu_entry(fd, control, index, name)) {
-                fprintf(out, "%s%" PRId64 " (%s)", separator, index, name);
-                separator = ", ";
-            }
-        }
-    } else if (about->type == V4L2_CTRL_TYPE_BOOLEAN) {
-        fputs("0 (off), 1 (on)", out);
-    } else if (about->type == V4L2_CTRL_TYPE_BUTTON) {
-        fputs("1 (press)", out);
-    } else if (about->type == V4L2_CTRL_TYPE_BITMASK) {
-        fprintf(out, "the bits of %#llx", about->maximum);
-    } else {
-        fprintf(out, "%lld to %lld", about->minimum, about->maximum);
-        if (about->step > 1)
-            fprintf(out, " in steps of %llu", about->step);
-    }
-}
-
-/* A leading zero does not mean octal. */
-static bool parse_number(const char *text, int64_t *value)
-{
-    char *end;
-    errno = 0;
-    *value = strtoll(text, &end, strcasestr(text, "0x") ? 16 : 10);
-    return end != text && !errno && !end[strspn(end, " \t")];
-}
-
-static bool is_valid(int fd, const struct control *control, int64_t value)
-{
-    const struct v4l2_query_ext_ctrl *about = &control->about;
-    char name[CONTROL_NAME_BYTES];
-    if (about->type == V4L2_CTRL_TYPE_BUTTON)
-        return value == 1;
-    if (about->type == V4L2_CTRL_TYPE_BITMASK)
-        return !(value & ~about->maximum);
-    return value >= about->minimum && value <= about->maximum &&
-           (!control_is_menu(control) || control_menu_entry(fd, control, value, name));
-}
-
-static bool find_menu_entry(int fd, const struct control *control, const char *word, int64_t *value)
-{
-    int matches = 0;
-    for (int64_t index = control->about.minimum; index <= control->about.maximum; index++) {
-        char name[CONTROL_NAME_BYTES];
-        const char *rest;
-        if (!control_menu_entry(fd, control, index, name) || !av_strstart(name, word, &rest) ||
-            (*rest && *rest != '_'))
-            continue;
-        *value = index;
-        if (!*rest)
-            return true;
-        matches++;
-    }
-    return matches == 1;
-}
-
-bool control_parse(int fd, const struct control *control, const char *text, int64_t *value)
-{
-    const bool is_number = parse_number(text, value);
-    if (is_number && is_valid(fd, control, *value))
-        return true;
-    if (is_number && *value < 0)
-        return false;
-
-    char word[2 * CONTROL_NAME_BYTES];
-    control_spell(text, strlen(text), word, sizeof word);
-    if (control_is_menu(control))
-        return find_menu_entry(fd, control, word, value);
-    if (control->about.type == V4L2_CTRL_TYPE_BUTTON) {
-        *value = 1;
-        return strcmp(word, "press") == 0;
-    }
-    *value = av_match_name(word, "on,true,yes");
-    return control->about.type == V4L2_CTRL_TYPE_BOOLEAN &&
-           (*value || av_match_name(word, "off,false,no"));
-}
-
-static int exchange(int fd, unsigned long request, const struct control *control, int64_t *value)
-{
-    const bool is_wide = control->about.type == V4L2_CTRL_TYPE_INTEGER64;
-    struct v4l2_ext_control one = {.id = control->about.id};
+    const bool is_wide = about->type == V4L2_CTRL_TYPE_INTEGER64;
+    struct v4l2_ext_control one = {.id = about->id};
     if (is_wide)
         one.value64 = *value;
     else
         one.value = (int32_t)*value;
     struct v4l2_ext_controls all = {.which = V4L2_CTRL_WHICH_CUR_VAL, .count = 1, .controls = &one};
     const int error = node_ioctl(fd, request, &all);
-    if (control->about.type == V4L2_CTRL_TYPE_BITMASK)
+    if (about->type == V4L2_CTRL_TYPE_BITMASK)
         *value = (uint32_t)one.value;
-    else if (control->about.type != V4L2_CTRL_TYPE_BUTTON)
+    else if (about->type != V4L2_CTRL_TYPE_BUTTON)
         *value = is_wide ? one.value64 : one.value;
     return error;
 }
 
-int control_get(int fd, const struct control *control, int64_t *value)
+int control_set(int fd, const struct v4l2_query_ext_ctrl *about, int64_t *value)
 {
-    *value = 0;
-    return exchange(fd, VIDIOC_G_EXT_CTRLS, control, value);
+    return exchange(fd, VIDIOC_S_EXT_CTRLS, about, value);
 }
 
-int control_set(int fd, const struct control *control, int64_t *value)
+static void read_menu(int fd, struct control *control)
 {
-    return exchange(fd, VIDIOC_S_EXT_CTRLS, control, value);
+    for (int64_t index = control->about.minimum; index <= control->about.maximum; index++) {
+        struct v4l2_querymenu entry = {.id = control->about.id, .index = (uint32_t)index};
+        char title[CONTROL_NAME_BYTES];
+        if (node_ioctl(fd, VIDIOC_QUERYMENU, &entry) != 0)
+            continue;
+        if (control->about.type == V4L2_CTRL_TYPE_MENU)
+            snprintf(title, sizeof title, "%.32s", (const char *)entry.name);
+        else
+            snprintf(title, sizeof title, "%lld", (long long)entry.value);
+        control_add_entry(control, index, title);
+    }
 }
 
-bool control_is_inactive(int fd, const struct control *control)
+bool control_enumerate(int fd, struct control_list *list)
 {
-    struct v4l2_query_ext_ctrl now;
-    return query(fd, control->about.id, &now) && now.flags & V4L2_CTRL_FLAG_INACTIVE;
+    *list = (struct control_list){0};
+    struct v4l2_query_ext_ctrl about;
+    for (uint32_t last_id = 0; query_after(fd, last_id, &about) && about.id > last_id;
+         last_id = about.id) {
+        if (!control_kind(&about) ||
+            about.flags & (V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_HAS_PAYLOAD))
+            continue;
+        struct control *control = control_list_add(list, &about);
+        if (!control)
+            return false;
+        control->has_value = exchange(fd, VIDIOC_G_EXT_CTRLS, &about, &control->value) == 0;
+        if (control_is_menu(&about))
+            read_menu(fd, control);
+    }
+    return true;
 }

@@ -1,6 +1,7 @@
 #include "v4l2/identity.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/crc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,7 @@ bool identity_read(const char *path, struct identity *identity)
     for (size_t i = 0; i < sizeof model_parts / sizeof *model_parts; i++)
         add_attribute(status.st_rdev, model_parts[i], identity->model, sizeof identity->model);
     add_attribute(status.st_rdev, "device/../serial", identity->serial, sizeof identity->serial);
+    add_attribute(status.st_rdev, "name", identity->name, sizeof identity->name);
 
     char link[SYSFS_PATH_BYTES], port[PATH_MAX];
     sysfs_path(status.st_rdev, "device", link);
@@ -125,4 +127,65 @@ const struct identity *device_list_find(const struct device_list *now, const str
             best = device;
     }
     return best;
+}
+
+/* ---- Lasting ids ---- */
+
+static uint32_t add_to_checksum(uint32_t checksum, const char *text)
+{
+    return av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), checksum, (const uint8_t *)text,
+                  strlen(text) + 1);
+}
+
+/* Returns the length of the part that comes before the port. */
+static size_t write_id(const struct identity *identity, char id[LASTING_ID_BYTES])
+{
+    const uint32_t checksum =
+        add_to_checksum(add_to_checksum(0, identity->model), identity->serial);
+    const int length =
+        snprintf(id, LASTING_ID_BYTES, LASTING_ID_PREFIX "%s#%08x@", identity->name, checksum);
+    av_strlcatf(id, LASTING_ID_BYTES, "%.64s", av_basename(identity->port));
+    for (char *at = id; *at; at++)
+        if (!av_isgraph(*at) && *at != ' ')
+            *at = '?';
+    return (size_t)length;
+}
+
+void identity_lasting_id(const struct identity *identity, const struct device_list *others,
+                         char id[LASTING_ID_BYTES])
+{
+    write_id(identity, id);
+    bool has_twin = false;
+    for (int i = 0; i < others->count; i++)
+        has_twin |= are_alike(&others->devices[i], identity) &&
+                    strcmp(others->devices[i].port, identity->port) != 0;
+    if (has_twin)
+        av_strlcat(id, "!", LASTING_ID_BYTES);
+}
+
+bool lasting_id_find(const char *id, char path[PATH_MAX])
+{
+    const bool needs_port = id[0] && id[strlen(id) - 1] == '!';
+    int numbers[MAX_NODES], best = -1;
+    for (int i = 0, count = node_numbers(numbers); i < count; i++) {
+        struct identity identity;
+        char own[LASTING_ID_BYTES];
+        const char *rest;
+        node_path(numbers[i], path);
+        if (!identity_read(path, &identity))
+            continue;
+        const size_t model_length = write_id(&identity, own);
+        if (av_strstart(id, own, &rest) && (!*rest || *rest == '!'))
+            return true;
+        if (best < 0 && !needs_port && strncmp(id, own, model_length) == 0)
+            best = numbers[i];
+    }
+    node_path(best, path);
+    return best >= 0;
+}
+
+void lasting_id_name(const char *id, char *name, size_t size)
+{
+    const char *start = id + strlen(LASTING_ID_PREFIX), *end = strrchr(start, '#');
+    snprintf(name, size, "%.*s", (int)(end ? (size_t)(end - start) : strlen(start)), start);
 }

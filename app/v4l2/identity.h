@@ -14,6 +14,7 @@ struct identity {
     char serial[128]; /* empty if it has none */
     char model[128];  /* with what sets this node apart from the same camera's others */
     char port[256];
+    char name[33];
 };
 
 /* Every device that is there at one moment. Start with it zeroed. */
@@ -39,5 +40,19 @@ void device_list_free(struct device_list *list);
  * devices that were present at the unplug. */
 const struct identity *device_list_find(const struct device_list *now, const struct identity *lost,
                                         const struct device_list *others);
+
+/* A line of ASCII that finds the device after a reboot: "v4l2:NAME#CHECKSUM@PORT", where the
+ * checksum stands for its model and serial number. It ends in "!" if one of `others` is its like,
+ * since then only the port tells them apart. */
+#define LASTING_ID_PREFIX "v4l2:"
+enum { LASTING_ID_BYTES = 128 };
+void identity_lasting_id(const struct identity *identity, const struct device_list *others,
+                         char id[LASTING_ID_BYTES]);
+
+/* Where that device is now. Of several that are alike, the one on the same port wins. */
+bool lasting_id_find(const char *id, char path[PATH_MAX]);
+
+/* The device's name, for messages. The id has the prefix. */
+void lasting_id_name(const char *id, char *name, size_t size);
 
 #endif

@@ -34,23 +34,26 @@ struct rate mode_rate(struct v4l2_fract interval)
     return (struct rate){(int)interval.denominator, (int)interval.numerator};
 }
 
-static void add(struct enumeration *search, struct mode mode, struct rate rate)
+bool mode_list_add(struct mode_list *list, struct mode mode)
 {
-    struct mode_list *list = search->list;
-    mode.rate = rate;
     for (int i = 0; i < list->count; i++) {
         const struct mode *known = &list->modes[i];
         if (known->fourcc == mode.fourcc && known->width == mode.width &&
             known->height == mode.height && mode_fps(known) == mode_fps(&mode))
-            return;
+            return true;
     }
     struct mode *longer = reallocarray(list->modes, list->count + 1, sizeof *longer);
-    if (!longer) {
-        search->lacks_memory = true;
-        return;
-    }
+    if (!longer)
+        return false;
     list->modes = longer;
     list->modes[list->count++] = mode;
+    return true;
+}
+
+static void add(struct enumeration *search, struct mode mode, struct rate rate)
+{
+    mode.rate = rate;
+    search->lacks_memory |= !mode_list_add(search->list, mode);
 }
 
 static void add_rate_range(struct enumeration *search, struct mode mode,
@@ -140,6 +143,24 @@ static double distance(double value, double wanted)
     return fabs(log(value / wanted));
 }
 
+bool mode_satisfies(const struct mode *mode, const struct mode *wanted)
+{
+    if (wanted->width && (mode->width != wanted->width || mode->height != wanted->height))
+        return false;
+    return !wanted->rate.frames || !mode->rate.frames ||
+           distance(mode_fps(mode), mode_fps(wanted)) < RATE_TOLERANCE;
+}
+
+static int rank_of(const struct mode_list *list, const struct mode *mode)
+{
+    return (list->rank ? list->rank : pixel_format_rank)(mode->fourcc);
+}
+
+bool mode_is_readable(const struct mode_list *list, const struct mode *mode)
+{
+    return rank_of(list, mode) >= 0;
+}
+
 static double size_miss(const struct mode *mode, const struct mode *wanted)
 {
     if (wanted->width)
@@ -153,7 +174,8 @@ struct shortcomings {
     double list[6];
 };
 
-static struct shortcomings shortcomings_of(const struct mode *mode, const struct mode *wanted)
+static struct shortcomings shortcomings_of(const struct mode_list *list, const struct mode *mode,
+                                           const struct mode *wanted)
 {
     const double wanted_fps = wanted->rate.frames ? mode_fps(wanted) : USUAL_FPS;
     const double fps = mode->rate.frames ? mode_fps(mode) : wanted_fps;
@@ -161,7 +183,7 @@ static struct shortcomings shortcomings_of(const struct mode *mode, const struct
     const bool has_rate = rate_miss < RATE_TOLERANCE || (!wanted->rate.frames && fps > wanted_fps);
     return (struct shortcomings){{size_miss(mode, wanted), format_is_grey(mode->fourcc),
                                   has_rate ? 0 : rate_miss, -(double)mode->width * mode->height,
-                                  rate_miss, pixel_format_rank(mode->fourcc)}};
+                                  rate_miss, rank_of(list, mode)}};
 }
 
 static bool is_better(struct shortcomings a, struct shortcomings b)
@@ -177,8 +199,9 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
     const struct mode *best = NULL;
     for (int i = 0; i < list->count; i++) {
         const struct mode *mode = &list->modes[i];
-        if (pixel_format_rank(mode->fourcc) >= 0 &&
-            (!best || is_better(shortcomings_of(mode, wanted), shortcomings_of(best, wanted))))
+        if (mode_is_readable(list, mode) &&
+            (!best ||
+             is_better(shortcomings_of(list, mode, wanted), shortcomings_of(list, best, wanted))))
             best = mode;
     }
     return best;

@@ -12,7 +12,7 @@ enum { MAX_NODES = 256 }; /* the kernel numbers them from 0 to 255 */
 struct node {
     char path[PATH_MAX];
     int error; /* errno from opening it, or 0 */
-    char name[33], driver[17], bus[33];
+    char name[64], driver[17], bus[33];
     __u32 abilities; /* V4L2_CAP_ flags of this node alone */
     bool is_infrared;
 };

@@ -7,22 +7,34 @@
 #include "source/source.h"
 #include "v4l2/control.h"
 
+struct link;
+
+enum { MAX_ADJUSTMENTS = 3 * MAX_CONTROLS };
+
 /* Start with it zeroed. */
 struct adjustments {
     struct adjustment {
-        struct control control;
+        struct v4l2_query_ext_ctrl about;
+        char name[CONTROL_NAME_BYTES];
         int64_t value;
-    } list[2 * MAX_CONTROLS];
+        enum origin { FROM_SETTINGS, FROM_MEMORY, FROM_OPTION, FROM_COMMAND } origin;
+    } list[MAX_ADJUSTMENTS];
     int count;
     bool were_applied;
 };
 
-/* Add NAME=VALUE, in place of an earlier value for that control. False after a message that lists
- * the valid names or values. `path` is for messages. */
-bool adjust_add(struct adjustments *adjustments, int fd, const char *path, const char *text);
+/* Take the controls from config.ini, then the remembered ones, then those of --control. False if
+ * the camera refuses one of the last: a message has listed the valid names or values. */
+bool adjust_gather(struct link *link, const struct remembered_camera *remembered);
 
-/* Modes are set before the values that they govern. The first call says what did not take effect.
- */
-void adjust_apply(struct adjustments *adjustments, int fd, const char *path);
+/* Set them, modes before the values that they govern, and read the link's controls again. The first
+ * call says what did not take effect. */
+void adjust_apply(struct link *link);
+
+/* Set NAME=VALUE now, and at each later opening. A button is pressed only now. */
+bool adjust_now(struct link *link, const char *text, char *refusal, size_t size);
+
+/* NULL if nothing is asked of the control with this id. */
+const struct adjustment *adjust_find(const struct adjustments *adjustments, uint32_t id);
 
 #endif

@@ -2,35 +2,56 @@
 
 #include "base/clock.h"
 #include "base/message.h"
-#include "source/camera/diagnose.h"
 
-#include <errno.h>
+#include <libavutil/avstring.h>
 #include <sys/stat.h>
 
 /* A search opens every device, which wakes it. So while none comes or goes, searches are rare. */
 #define SEARCH_PERIOD_NS (5 * NS_PER_S)
 
-bool arrival_find(const struct source_config *config, struct node *node)
+static bool suits_capture(const char *id, enum capture_api capture)
 {
-    char path[PATH_MAX];
-    const bool is_located = config->input ? node_named(config->input, path) : node_find_first(path);
-    *node = (struct node){"/dev/video0", .error = ENOENT};
-    if (is_located)
-        node_describe(path, node);
-    /* In a container a device file can outlast its device. */
-    return node->error != ENOENT && node->error != ENODEV && node->error != ENXIO;
+    return capture == CAPTURE_AUTO || finder_is_pipewire(id) == (capture == CAPTURE_PIPEWIRE);
 }
 
-void arrival_announce_wait(const struct source_config *config)
+void arrival_init(struct arrival *arrival, const struct source_config *config)
 {
-    char path[PATH_MAX], other[PATH_MAX];
-    if (!config->input || !node_named(config->input, path))
-        message_on_screen("no camera found; waiting for one to be plugged in");
+    const char *input = config->input, *remembered = config->remembered.lasting_id;
+    *arrival = (struct arrival){.is_remembered = !input && remembered && *remembered &&
+                                                 suits_capture(remembered, config->capture)};
+    if (input && config->capture == CAPTURE_PIPEWIRE && !finder_is_pipewire(input))
+        av_strlcpy(arrival->id, PIPEWIRE_PREFIX, sizeof arrival->id);
+    if (input || arrival->is_remembered)
+        av_strlcat(arrival->id, input ? input : remembered, sizeof arrival->id);
+}
+
+bool arrival_find(const struct arrival *arrival, struct finder *finder, struct node *node)
+{
+    return arrival->id[0] ? finder_find(finder, arrival->id, node) : finder_first(finder, node);
+}
+
+void arrival_announce_wait(const struct arrival *arrival, struct finder *finder,
+                           const struct node *node)
+{
+    char other[PATH_MAX];
+    struct fault fault = {0};
+    if (finder_is_pipewire(node->path))
+        finder_check(finder, node, &fault);
+    const char *colon = fault.text[0] ? ": " : "";
+    if (!arrival->id[0])
+        message_on_screen("no camera found; waiting for one to be plugged in%s%s", colon,
+                          fault.text);
+    else if (arrival->is_remembered)
+        message_on_screen(
+            "the camera of last time, %s, is not there; plug it in, or press n for another",
+            node->path);
+    else if (fault.text[0])
+        message_on_screen("camera %s is not there; waiting for it: %s", node->path, fault.text);
     else if (node_find_first(other))
-        message_on_screen("camera %s is not there; waiting for it, though there is one at %s", path,
-                          other);
+        message_on_screen("camera %s is not there; waiting for it, though there is one at %s",
+                          node->path, other);
     else
-        message_on_screen("camera %s is not there; waiting for it to be plugged in", path);
+        message_on_screen("camera %s is not there; waiting for it to be plugged in", node->path);
 }
 
 /* It changes when a device comes, goes or gets its permissions. */
@@ -49,29 +70,31 @@ static uint64_t devices_stamp(void)
 }
 
 /* A laptop's colour and infrared sensors come one after the other, so the choice waits for a look
- * in which nothing has changed. */
-static bool is_time_to_search(struct arrival *arrival)
+ * in which nothing has changed. PipeWire's list costs nothing to read, and is read each time. */
+static bool find_any(struct arrival *arrival, struct finder *finder, struct node *node)
 {
     const uint64_t last_stamp = arrival->devices_stamp;
     arrival->devices_stamp = devices_stamp();
-    if (arrival->devices_stamp == last_stamp)
-        return clock_now_ns() >= arrival->next_search_ns;
-    arrival->next_search_ns = 0;
-    return false;
+    if (arrival->devices_stamp != last_stamp) {
+        arrival->next_search_ns = 0;
+        return false;
+    }
+    if (clock_now_ns() >= arrival->next_search_ns) {
+        if (finder_first_device(finder, node))
+            return true;
+        arrival->next_search_ns = clock_now_ns() + SEARCH_PERIOD_NS;
+    }
+    return finder_first_pipewire(finder, node);
 }
 
-enum arrival_event arrival_look(struct arrival *arrival, const struct source_config *config,
-                                struct node *node, struct fault *fault)
+enum arrival_event arrival_look(struct arrival *arrival, struct finder *finder, struct node *node,
+                                struct fault *fault)
 {
-    if (!config->input && !is_time_to_search(arrival))
+    if (arrival->id[0] ? !finder_find(finder, arrival->id, node) : !find_any(arrival, finder, node))
         return ARRIVAL_NONE;
-    if (!arrival_find(config, node)) {
-        arrival->next_search_ns = clock_now_ns() + SEARCH_PERIOD_NS;
-        return ARRIVAL_NONE;
-    }
     if (node_is_virtual(node)) {
         fault_set(fault, "a virtual camera has taken that name");
         return ARRIVAL_REFUSED;
     }
-    return diagnose_node(node, fault) ? ARRIVAL_READY : ARRIVAL_REFUSED;
+    return finder_check(finder, node, fault) ? ARRIVAL_READY : ARRIVAL_REFUSED;
 }

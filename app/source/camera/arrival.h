@@ -1,15 +1,14 @@
-/* Looking out for a camera that was not there at the start: the one that the input names, or else
- * any.
+/* The camera that a run asks for: the one that the input names, or else the remembered one, or else
+ * any. And looking out for it, if it was not there at the start.
  */
 #ifndef APP_SOURCE_CAMERA_ARRIVAL_H
 #define APP_SOURCE_CAMERA_ARRIVAL_H
 
-#include "media/fill.h"
-#include "source/source.h"
-#include "v4l2/node.h"
+#include "source/camera/finder.h"
 
-/* Start with it zeroed. */
 struct arrival {
+    char id[PATH_MAX]; /* for finder_find(); empty if any camera will do */
+    bool is_remembered;
     uint64_t devices_stamp; /* at the last look */
     int64_t next_search_ns;
 };
@@ -20,14 +19,17 @@ enum arrival_event {
     ARRIVAL_READY,
 };
 
-/* Describe the camera that the run asks for. False if it is not there. */
-bool arrival_find(const struct source_config *config, struct node *node);
+void arrival_init(struct arrival *arrival, const struct source_config *config);
 
-/* Say what the run waits for. */
-void arrival_announce_wait(const struct source_config *config);
+/* Describe that camera. False if it is not there. */
+bool arrival_find(const struct arrival *arrival, struct finder *finder, struct node *node);
+
+/* Say what the run waits for, after arrival_find() has failed with this node. */
+void arrival_announce_wait(const struct arrival *arrival, struct finder *finder,
+                           const struct node *node);
 
 /* Call it a few times a second. It lights no lamp. */
-enum arrival_event arrival_look(struct arrival *arrival, const struct source_config *config,
-                                struct node *node, struct fault *fault);
+enum arrival_event arrival_look(struct arrival *arrival, struct finder *finder, struct node *node,
+                                struct fault *fault);
 
 #endif

@@ -1,29 +1,20 @@
 #include "source/camera/camera.h"
 
 #include "base/wait.h"
-#include "source/camera/arrival.h"
-#include "source/camera/diagnose.h"
-#include "source/camera/link.h"
-#include "source/camera/losses.h"
 #include "source/camera/next.h"
+#include "source/camera/state.h"
 #include "v4l2/format.h"
 
 #include <libavutil/avstring.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #define STALL_NS (3 * NS_PER_S)
 #define RESTART_NS (10 * NS_PER_S) /* of silence; reopening revives many a stuck camera */
 #define LOOK_PERIOD_NS (250 * NS_PER_MS)
-#define USUAL_RATE ((struct rate){30, 1}) /* assumed of a camera that is not there yet */
 
 /* A slow camera has stalled only after this many of its periods. */
 enum { STALL_PERIODS = 4 };
-
-/* What the camera is doing. A frame that arrives sets it back to SENDING. */
-enum condition { SENDING, AWAITED, SWITCHED, ASLEEP, WAKING, STALLED, REOPENED, BROKEN, UNPLUGGED };
 
 static const char *const captions[] = {
     [SENDING] = NULL,
@@ -37,28 +28,12 @@ static const char *const captions[] = {
     [UNPLUGGED] = "The camera is unplugged; waiting…",
 };
 
-struct camera {
-    struct source source;
-    struct link link;
-    enum condition condition;
-    bool is_paused, is_unwanted;
-    int64_t started_ns, last_frame_ns, next_look_ns;
-    int64_t origin_ns, last_time_ns; /* of the stream's clock, which runs on while unplugged */
-    unsigned feeds_started;
-    struct arrival arrival;
-    struct losses losses;
-
-    struct fault last_refusal; /* why it could not be reopened */
-    int refusals;              /* how often in a row, for that same cause */
-};
-
 static const char *path_of(const struct camera *camera)
 {
-    return camera->link.node.path;
+    return camera->link->node.path;
 }
 
-/* True if the condition has changed, so that each change is reported once. */
-static bool enter(struct camera *camera, enum condition condition)
+bool camera_enter(struct camera *camera, enum condition condition)
 {
     const bool has_changed = camera->condition != condition;
     camera->condition = condition;
@@ -66,30 +41,46 @@ static bool enter(struct camera *camera, enum condition condition)
     return has_changed;
 }
 
-static void announce(const struct camera *camera, void (*say)(const char *format, ...),
+void camera_announce(const struct camera *camera, void (*say)(const char *format, ...),
                      const char *event)
 {
-    const struct feed *feed = camera->link.feed;
+    const struct feed *feed = camera->link->feed;
     const struct mode *mode = &feed->mode;
     char details[64] = "";
     if (mode->rate.frames)
         av_strlcatf(details, sizeof details, " at %.4g fps", mode_fps(mode));
     if (feed->method)
         av_strlcatf(details, sizeof details, ", by %s", feed->method);
-    say("camera %s (%s)%s: %dx%d %s%s", path_of(camera), camera->link.node.name, event, mode->width,
-        mode->height, fourcc_name(mode->fourcc).text, details);
+    say("camera %s (%s)%s: %dx%d %s%s", path_of(camera), camera->link->node.name, event,
+        mode->width, mode->height, fourcc_name(mode->fourcc).text, details);
 }
 
-static bool start(struct camera *camera, struct fault *fault)
+void camera_note_start(struct camera *camera)
 {
-    if (!link_start(&camera->link, fault))
-        return false;
-    camera->source.state.capture_method = camera->link.feed->method;
+    camera->source.state.capture_method = camera->link->feed->method;
     camera->started_ns = clock_now_ns();
     camera->feeds_started++;
     camera->refusals = 0;
     losses_restart(&camera->losses);
-    return true;
+    report_camera(&camera->report, camera->link);
+}
+
+struct link *camera_link_to(struct camera *camera, const struct node *node, struct fault *fault)
+{
+    struct link *link = link_look_up(camera->links, node);
+    return link ? link : link_create(&camera->finder, node, &camera->links, fault);
+}
+
+void camera_take(struct camera *camera, struct link *link)
+{
+    if (camera->link != link)
+        link_close(camera->link);
+    camera->link = link;
+    camera->next_look_ns = camera->refusals = 0;
+    camera_enter(camera, camera->is_unwanted ? ASLEEP : SWITCHED);
+    report_camera(&camera->report, link);
+    if (camera->is_unwanted)
+        message_on_screen("camera %s (%s) will be used", link->node.path, link->node.name);
 }
 
 /* ---- While it is closed ---- */
@@ -97,54 +88,47 @@ static bool start(struct camera *camera, struct fault *fault)
 static void report_unplugged(struct camera *camera)
 {
     camera->refusals = 0;
-    if (enter(camera, UNPLUGGED))
-        message_on_screen("camera %s was unplugged; waiting for it to come back", path_of(camera));
+    if (camera_enter(camera, UNPLUGGED))
+        message_on_screen("camera %s %s; waiting for it to come back", path_of(camera),
+                          camera->link->driver->absence(camera->link));
 }
 
-/* For a moment after a replug, udev has not yet given the device its permissions. */
 static void report_refusal(struct camera *camera, const char *path, const struct fault *fault)
 {
-    enum { PATIENT_TRIES = 4 };
     if (strcmp(fault->text, camera->last_refusal.text) != 0)
         camera->refusals = 0;
     camera->last_refusal = *fault;
     if (camera->refusals < PATIENT_TRIES && ++camera->refusals == PATIENT_TRIES) {
-        enter(camera, BROKEN);
+        camera_enter(camera, BROKEN);
         message_on_screen("still waiting for camera %s: %s", path, fault->text);
     }
 }
 
 static void try_to_reopen(struct camera *camera)
 {
+    struct link *link = camera->link;
     struct fault fault;
-    if (!link_find(&camera->link))
+    if (!link->driver->find(link))
         report_unplugged(camera);
-    else if (!link_open(&camera->link, &fault) || !start(camera, &fault))
+    else if (link_open(link, &fault) && link_start(link, &fault))
+        camera_note_start(camera);
+    else
         report_refusal(camera, path_of(camera), &fault);
-}
-
-static void take_camera(struct camera *camera, const struct node *node)
-{
-    link_adopt(&camera->link, node);
-    camera->next_look_ns = camera->refusals = 0;
-    enter(camera, camera->is_unwanted ? ASLEEP : SWITCHED);
-    if (camera->is_unwanted)
-        message_on_screen("camera %s (%s) will be used", node->path, node->name);
 }
 
 static void look_for_arrival(struct camera *camera)
 {
     struct node node;
     struct fault fault;
-    const enum arrival_event event =
-        arrival_look(&camera->arrival, camera->link.config, &node, &fault);
-    if (event == ARRIVAL_READY) {
-        take_camera(camera, &node);
-    } else if (event == ARRIVAL_REFUSED) {
+    const enum arrival_event event = arrival_look(&camera->arrival, &camera->finder, &node, &fault);
+    struct link *link = event == ARRIVAL_READY ? camera_link_to(camera, &node, &fault) : NULL;
+    if (link) {
+        camera_take(camera, link);
+    } else if (event != ARRIVAL_NONE) {
         report_refusal(camera, node.path, &fault);
     } else {
         camera->refusals = 0;
-        enter(camera, AWAITED);
+        camera_enter(camera, AWAITED);
     }
 }
 
@@ -153,19 +137,19 @@ static void look_for_arrival(struct camera *camera)
 /* An open handle would keep the camera's number taken, so it is closed before anything else. */
 static void report_broken(struct camera *camera, const struct fault *fault)
 {
-    link_close(&camera->link);
+    link_close(camera->link);
     /* The driver fails first, and its device file goes a moment later. */
-    wait_until_ns(camera->link.config->stop_fd, clock_now_ns() + LOOK_PERIOD_NS);
-    if (!link_is_present(&camera->link))
+    wait_until_ns(camera->finder.config->stop_fd, clock_now_ns() + LOOK_PERIOD_NS);
+    if (!camera->link->driver->is_present(camera->link))
         report_unplugged(camera);
-    else if (enter(camera, BROKEN))
+    else if (camera_enter(camera, BROKEN))
         message_on_screen("camera %s has failed: %s; starting it again", path_of(camera),
                           fault->text);
 }
 
 static void watch_silence(struct camera *camera)
 {
-    const struct feed *feed = camera->link.feed;
+    const struct feed *feed = camera->link->feed;
     const struct rate rate = feed->mode.rate;
     const int64_t allowed_ns = rate.frames ? rate_time_ns(rate, STALL_PERIODS) : 0;
     const int64_t silence_ns = clock_now_ns() - MAX(camera->last_frame_ns, camera->started_ns);
@@ -173,7 +157,7 @@ static void watch_silence(struct camera *camera)
     const char *damage = camera->losses.damage.text;
     if (has_stalled && *damage)
         losses_confirm(&camera->losses);
-    if (has_stalled && camera->condition != REOPENED && enter(camera, STALLED)) {
+    if (has_stalled && camera->condition != REOPENED && camera_enter(camera, STALLED)) {
         const int seconds = (int)(silence_ns / NS_PER_S);
         if (*damage)
             message_on_screen("camera %s has sent only damaged frames for %d s: %s; try a smaller "
@@ -184,22 +168,22 @@ static void watch_silence(struct camera *camera)
                               seconds);
     } else if (silence_ns > MAX(RESTART_NS, 2 * allowed_ns) &&
                !feed->driver->cannot_be_interrupted) {
-        if (enter(camera, REOPENED))
+        if (camera_enter(camera, REOPENED))
             message("camera %s is still silent; opening it again", path_of(camera));
-        link_close(&camera->link);
+        link_close(camera->link);
     }
 }
 
 static void report_recovery(struct camera *camera)
 {
     const enum condition was = camera->condition;
-    enter(camera, SENDING);
+    camera_enter(camera, SENDING);
     if (was == SWITCHED)
-        announce(camera, message_on_screen, "");
+        camera_announce(camera, message_on_screen, "");
     else if (was == WAKING)
-        announce(camera, message, " is on");
+        camera_announce(camera, message, " is on");
     else if (was != SENDING)
-        announce(camera, message_on_screen, " is back");
+        camera_announce(camera, message_on_screen, " is back");
 }
 
 static struct timed_frame accept_frame(struct camera *camera, const struct feed_result *result)
@@ -218,7 +202,7 @@ static struct timed_frame accept_frame(struct camera *camera, const struct feed_
 
 static enum source_event read_feed(struct camera *camera, struct timed_frame *timed)
 {
-    struct feed *feed = camera->link.feed;
+    struct feed *feed = camera->link->feed;
     struct feed_result result = {0};
     feed->needs_proof = losses_need_proof(&camera->losses);
     const enum feed_event event = feed->driver->read(feed, camera->is_paused, &result);
@@ -248,49 +232,71 @@ static enum source_event read_feed(struct camera *camera, struct timed_frame *ti
     return SOURCE_FRAME;
 }
 
+/* A sleeping camera is followed through a replug too. */
+static void look(struct camera *camera)
+{
+    struct link *link = camera->link;
+    if (!link)
+        look_for_arrival(camera);
+    else if (!link->feed && camera->condition != ASLEEP)
+        try_to_reopen(camera);
+    else if (!link->driver->is_present(link) && !link->feed && link->driver->find(link))
+        report_camera(&camera->report, link);
+}
+
+static bool is_open(const struct camera *camera)
+{
+    return camera->link && camera->link->feed;
+}
+
 static enum source_event camera_read(struct source *source, struct timed_frame *timed)
 {
     struct camera *camera = (struct camera *)source;
-    const int stop_fd = camera->link.config->stop_fd;
+    const int stop_fd = camera->finder.config->stop_fd;
     if (camera->losses.drops > 0) {
         camera->losses.drops--;
         return SOURCE_DROPPED;
     }
     if (!wait_until_ns(stop_fd,
-                       camera->link.feed ? 0 : clock_now_ns() + FEED_WAIT_MS * NS_PER_MS / 2))
+                       is_open(camera) ? 0 : clock_now_ns() + FEED_WAIT_MS * NS_PER_MS / 2))
         return SOURCE_END;
 
     if (clock_now_ns() >= camera->next_look_ns) {
         camera->next_look_ns = clock_now_ns() + LOOK_PERIOD_NS;
-        if (!camera->link.is_adopted)
-            look_for_arrival(camera);
-        else if (!camera->link.feed && camera->condition != ASLEEP)
-            try_to_reopen(camera);
-        else if (!link_is_present(&camera->link) && !camera->link.feed)
-            link_find(&camera->link);
+        look(camera);
     }
-    return camera->link.feed ? read_feed(camera, timed) : SOURCE_AGAIN;
+    return is_open(camera) ? read_feed(camera, timed) : SOURCE_AGAIN;
 }
 
 /* ---- What the user and the outputs ask ---- */
+
+static void go_to_next(struct camera *camera)
+{
+    struct node node;
+    struct fault fault;
+    if (!next_camera(&camera->finder, camera->link, &node))
+        return;
+    struct link *link = camera_link_to(camera, &node, &fault);
+    if (link)
+        camera_take(camera, link);
+    else
+        message_on_screen("cannot open camera %s: %s", node.path, fault.text);
+}
 
 static void camera_apply(struct source *source, const struct source_request *request)
 {
     struct camera *camera = (struct camera *)source;
     camera->is_paused = request->is_paused;
     camera->is_unwanted = request->is_unwanted;
-    for (int i = 0; i < request->camera_switches; i++) {
-        struct node node;
-        if (next_camera(&camera->link, &node))
-            take_camera(camera, &node);
-    }
-    if (!camera->link.is_adopted)
+    for (int i = 0; i < request->camera_switches; i++)
+        go_to_next(camera);
+    if (!camera->link)
         return;
-    if (request->is_unwanted && enter(camera, ASLEEP)) {
-        link_close(&camera->link);
+    if (request->is_unwanted && camera_enter(camera, ASLEEP)) {
+        link_close(camera->link);
         message("camera %s is off until a program reads the virtual camera", path_of(camera));
     } else if (!request->is_unwanted && camera->condition == ASLEEP) {
-        enter(camera, WAKING);
+        camera_enter(camera, WAKING);
         camera->next_look_ns = camera->refusals = 0;
     }
 }
@@ -301,95 +307,11 @@ static void report_damage(struct source *source, const struct timed_frame *timed
     losses_report(&((struct camera *)source)->losses, cause);
 }
 
-/* ---- Opening and closing ---- */
-
-bool camera_claims(const struct source_config *config)
+static void camera_describe(struct source *source, struct camera_info *info)
 {
-    char path[PATH_MAX];
-    return config->input ? node_named(config->input, path)
-                         : config->waits_for_camera || node_find_first(path);
+    report_copy(&((struct camera *)source)->report, info);
 }
 
-static void camera_close(struct source *source)
-{
-    link_free(&((struct camera *)source)->link);
-    free(source);
-}
-
-struct source *camera_create(const struct source_config *config)
-{
-    struct camera *camera = calloc(1, sizeof *camera);
-    if (!camera) {
-        message("cannot open the camera: out of memory");
-        return NULL;
-    }
-    camera->source.driver = &camera_source;
-    camera->source.kind = SOURCE_LIVE;
-    camera->link.config = config;
-    camera->losses = LOSSES_INIT;
-    return &camera->source;
-}
-
-bool camera_is_chosen(const struct source *source)
-{
-    return ((const struct camera *)source)->link.is_adopted;
-}
-
-static void take_mode(struct source *source, const struct mode *mode, struct rate usual_rate)
-{
-    source->width = mode->width;
-    source->height = mode->height;
-    source->rate = mode->rate.frames ? mode->rate : usual_rate;
-}
-
-static void begin_waiting(struct camera *camera)
-{
-    const struct source_config *config = camera->link.config;
-    const struct mode wanted = {0, config->width, config->height, config->rate};
-    take_mode(&camera->source, &wanted, USUAL_RATE);
-    camera->source.is_awaited = true;
-    enter(camera, AWAITED);
-    arrival_announce_wait(config);
-}
-
-/* A failure comes after a message. On demand, the camera is only tried: its lamp stays off. */
-static enum status open_first(struct camera *camera, const struct node *node)
-{
-    const bool on_demand = camera->link.config->on_demand;
-    struct fault fault;
-    const bool is_usable = diagnose_node(node, &fault);
-    if (is_usable && !link_adopt(&camera->link, node))
-        return STATUS_USAGE;
-    if (!is_usable || !link_open(&camera->link, &fault) || (!on_demand && !start(camera, &fault))) {
-        message("cannot open camera %s: %s", node->path, fault.text);
-        return STATUS_FAILED;
-    }
-    announce(camera, message, "");
-    take_mode(&camera->source, &camera->link.feed->mode, DEFAULT_RATE);
-    if (on_demand) {
-        link_close(&camera->link);
-        enter(camera, WAKING);
-    }
-    return STATUS_OK;
-}
-
-static enum status camera_open(const struct source_config *config, struct source **opened)
-{
-    struct source *source = camera_create(config);
-    if (!source)
-        return STATUS_FAILED;
-    struct node node;
-    enum status status = STATUS_OK;
-    if (arrival_find(config, &node) || !config->waits_for_camera)
-        status = open_first((struct camera *)source, &node);
-    else
-        begin_waiting((struct camera *)source);
-    if (status == STATUS_OK)
-        *opened = source;
-    else
-        camera_close(source);
-    return status;
-}
-
-const struct source_driver camera_source = {camera_open, camera_read, camera_close, camera_apply,
-                                            .report_damage = report_damage};
+const struct source_driver camera_source = {camera_open,    camera_read,   camera_close,
+                                            camera_apply,   report_damage, camera_change,
+                                            camera_describe};

@@ -1,5 +1,4 @@
 /* A camera read through V4L2 itself. */
-#include "media/jpeg_pool.h"
 #include "source/camera/camera.h"
 #include "source/camera/diagnose.h"
 #include "source/camera/feed.h"
@@ -94,25 +93,6 @@ static bool pass_on(struct direct_feed *direct, const struct v4l2_buffer *buffer
     return fill != FILL_FAILED;
 }
 
-/* Keep the newest of the JPEG frames that are ready, and count the others as lost. */
-static enum feed_event collect_jpegs(struct jpeg_pool *jpegs, struct feed_result *result)
-{
-    for (struct jpeg_result decoded; jpeg_pool_take(jpegs, &decoded);) {
-        result->lost += !decoded.frame || result->frame;
-        if (decoded.fill == FILL_BROKEN || decoded.fill == FILL_FAILED)
-            result->fault = decoded.fault;
-        if (decoded.frame || decoded.fill == FILL_FAILED) {
-            camsieve_frame_release(result->frame);
-            result->frame = decoded.frame;
-            result->captured_ns = decoded.times.timestamp;
-            result->arrival_ns = decoded.times.arrival;
-        }
-        if (decoded.fill == FILL_FAILED)
-            return FEED_FAILED;
-    }
-    return result->frame ? FEED_FRAME : FEED_QUIET;
-}
-
 static enum feed_event broken(int error, struct feed_result *result)
 {
     camsieve_frame_release(result->frame);
@@ -143,7 +123,7 @@ static enum feed_event direct_read(struct feed *feed, bool discards, struct feed
     if (error)
         return broken(error, result);
     if (direct->jpegs)
-        return collect_jpegs(direct->jpegs, result);
+        return feed_collect_jpegs(direct->jpegs, result);
     return result->frame ? FEED_FRAME : FEED_QUIET;
 }
 
@@ -162,12 +142,9 @@ static bool direct_start(struct feed *feed, struct fault *fault)
     if (format_is_jpeg(feed->mode.fourcc)) {
         /* The driver asks for buffers of a raw frame's size, and a JPEG fills a tenth of that. So
          * its bytes are copied into a small frame of the pool. */
-        direct->jpegs =
-            jpeg_pool_create(JPEG_LIVE, direct->config->threads, direct->config->engine);
-        if (!direct->jpegs) {
-            (errno == EAGAIN ? fault_no_threads : fault_no_memory)(fault);
+        direct->jpegs = feed_create_jpegs(direct->config, fault);
+        if (!direct->jpegs)
             return false;
-        }
     } else if (start_ring(direct, V4L2_MEMORY_USERPTR) == 0) {
         return true;
     }
@@ -191,18 +168,16 @@ static void direct_close(struct feed *feed)
 /* ---- Agreeing on a mode. Each step returns 0 or errno, and ENOTSUP for an unreadable camera ----
  */
 
-static int choose_mode(struct direct_feed *direct)
+static int choose_mode(struct direct_feed *direct, const struct mode *wanted)
 {
-    const struct source_config *config = direct->config;
     struct v4l2_capability about = {0};
     const int error = node_ioctl(direct->fd, VIDIOC_QUERYCAP, &about);
     if (error || !(about.device_caps & V4L2_CAP_STREAMING))
         return error ? error : ENOTSUP;
 
-    const struct mode wanted = {0, config->width, config->height, config->rate};
     struct mode_list list;
-    const bool is_complete = mode_enumerate(direct->fd, &wanted, &list);
-    const struct mode *best = mode_choose(&list, &wanted);
+    const bool is_complete = mode_enumerate(direct->fd, wanted, &list);
+    const struct mode *best = mode_choose(&list, wanted);
     if (best)
         direct->feed.mode = *best;
     free(list.modes);
@@ -246,7 +221,7 @@ static void set_rate(struct direct_feed *direct, bool is_virtual)
 }
 
 struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
-                              bool *needs_videoio, struct fault *fault)
+                              const struct mode *wanted, bool *needs_videoio, struct fault *fault)
 {
     static const struct feed_driver driver = {direct_start, direct_read, .close = direct_close};
     struct direct_feed *direct = malloc(sizeof *direct);
@@ -256,7 +231,7 @@ struct feed *direct_feed_open(const struct source_config *config, const struct n
     }
     *direct =
         (struct direct_feed){{.driver = &driver}, config, node->path, .fd = node_open(node->path)};
-    int error = direct->fd < 0 ? errno : choose_mode(direct);
+    int error = direct->fd < 0 ? errno : choose_mode(direct, wanted);
     if (!error)
         error = set_format(direct);
     if (!error) {

@@ -1,10 +1,12 @@
-/* One opening of a camera, by direct V4L2 or through videoio. It lasts until the camera goes away
- * or is closed; camera.c then opens another, and the run sees one source. Nothing here prints.
+/* One opening of a camera, by direct V4L2, through videoio or through PipeWire. It lasts until the
+ * camera goes away or is closed; camera.c then opens another, and the run sees one source. Nothing
+ * here prints.
  */
 #ifndef APP_SOURCE_CAMERA_FEED_H
 #define APP_SOURCE_CAMERA_FEED_H
 
 #include "media/fill.h"
+#include "media/jpeg_pool.h"
 #include "source/source.h"
 #include "v4l2/mode.h"
 #include "v4l2/node.h"
@@ -31,8 +33,8 @@ struct feed_result {
 /* Each kind embeds this as its first member. */
 struct feed {
     const struct feed_driver *driver;
-    struct mode mode;   /* as granted */
-    const char *method; /* "userptr", "mmap" or "videoio"; NULL until that is known */
+    struct mode mode;   /* as granted, at the latest by start() */
+    const char *method; /* as source_state's capture_method; NULL until that is known */
     bool needs_proof;   /* set before a read: decode each JPEG, even one that the GPU would */
 };
 
@@ -50,8 +52,14 @@ struct feed_driver {
 /* Each sets the mode, and returns NULL with a fault if it cannot. The node outlives the feed.
  * *needs_videoio says that the camera may work, but has no format that direct capture reads. */
 struct feed *direct_feed_open(const struct source_config *config, const struct node *node,
-                              bool *needs_videoio, struct fault *fault);
+                              const struct mode *wanted, bool *needs_videoio, struct fault *fault);
 struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
-                               struct fault *fault);
+                               const struct mode *wanted, struct fault *fault);
+
+/* For feeds of JPEG frames: the threads that decode them. NULL with a fault. */
+struct jpeg_pool *feed_create_jpegs(const struct source_config *config, struct fault *fault);
+
+/* Keep the newest of the JPEG frames that are ready, and count the others as lost. */
+enum feed_event feed_collect_jpegs(struct jpeg_pool *jpegs, struct feed_result *result);
 
 #endif

@@ -1,110 +1,132 @@
 #include "source/camera/link.h"
 
-#include "source/camera/diagnose.h"
+#include "source/camera/modes.h"
 
-#include <unistd.h>
+#include <stdlib.h>
 
-static bool gather_adjustments(struct link *link, int fd)
+struct link *link_look_up(struct link *links, const struct node *node)
 {
-    const struct source_config *config = link->config;
-    const struct node *node = &link->node;
-    const char *saved[MAX_CONTROLS];
-    const int saved_count =
-        config->camera_controls
-            ? config->camera_controls(config->camera_controls_user, node->name,
-                                      link->identity.serial, node->path, saved, MAX_CONTROLS)
-            : 0;
-    /* A saved control that has gone stale is worth a message, but must not lock its user out. */
-    for (int i = 0; i < saved_count; i++)
-        adjust_add(&link->adjustments, fd, node->path, saved[i]);
-    bool takes_all = true;
-    for (int i = 0; i < config->control_count; i++)
-        takes_all &= adjust_add(&link->adjustments, fd, node->path, config->controls[i]);
-    return takes_all;
+    for (struct link *link = links; link; link = link->next)
+        if (link->driver->is_at(link, node))
+            return link;
+    for (struct link *link = links; link; link = link->next)
+        if (!link->feed && link->driver->find(link) && link->driver->is_at(link, node))
+            return link;
+    return NULL;
 }
 
-bool link_adopt(struct link *link, const struct node *node)
+bool link_want(struct link *link, struct mode wanted, struct fault *fault)
 {
-    link_free(link);
-    *link = (struct link){link->config, .is_adopted = true, .node = *node};
-    identity_read(node->path, &link->identity);
-    device_list_update(&link->others, NULL);
-
-    const int fd = node_open(node->path);
-    if (fd < 0)
-        return true; /* link_open() will meet the same fault, and explain it */
-    const bool takes_all = gather_adjustments(link, fd);
-    close(fd);
-    return takes_all;
+    struct mode_list modes;
+    if (!link->driver->read_modes(link, &wanted, &modes, fault)) {
+        free(modes.modes);
+        return false;
+    }
+    free(link->modes.modes);
+    link->modes = modes;
+    link->wanted = wanted;
+    const struct mode *expected = mode_choose(&modes, &wanted);
+    if (!link->feed)
+        link->mode = expected ? *expected : (struct mode){0};
+    return true;
 }
 
-bool link_is_present(struct link *link)
+static bool is_remembered(struct link *link)
 {
-    struct identity now;
-    /* The list has only /dev/videoN, and a device file may be called anything. */
-    return device_list_update(&link->others, &link->identity) ||
-           (identity_read(link->node.path, &now) && identity_is_same(&now, &link->identity));
+    const char *id = link->finder->config->remembered.lasting_id;
+    struct node node;
+    return id && finder_is_pipewire(id) == finder_is_pipewire(link->node.path) &&
+           finder_find(link->finder, id, &node) && link->driver->is_at(link, &node);
 }
 
-bool link_find(struct link *link)
+static bool want_first_mode(struct link *link, const char *remembered, struct fault *fault)
 {
-    struct identity same;
-    if (identity_read(link->node.path, &same) && identity_is_same(&same, &link->identity)) {
-        device_list_update(&link->others, &link->identity);
+    const struct source_config *config = link->finder->config;
+    struct mode wanted;
+    if (remembered && modes_parse(remembered, &wanted) && wanted.width &&
+        link_want(link, wanted, fault) && modes_offer(&link->modes, &wanted))
         return true;
-    }
+    return link_want(link, (struct mode){0, config->width, config->height, config->rate}, fault);
+}
 
-    struct device_list now = {0};
-    device_list_update(&now, NULL);
-    const struct identity *found = device_list_find(&now, &link->identity, &link->others);
-    if (found) {
-        link->identity = *found;
-        node_path(found->number, link->node.path);
-        device_list_update(&link->others, NULL);
+static void link_free(struct link *link)
+{
+    link_close(link);
+    device_list_free(&link->others);
+    free(link->modes.modes);
+    free(link->controls.controls);
+    free(link);
+}
+
+struct link *link_create(struct finder *finder, const struct node *node, struct link **links,
+                         struct fault *fault)
+{
+    static const struct remembered_camera nothing;
+    struct link *link = calloc(1, sizeof *link);
+    if (!link) {
+        fault_no_memory(fault);
+        return NULL;
     }
-    device_list_free(&now);
-    return found;
+    link->driver = finder_is_pipewire(node->path) ? &pipewire_link : &device_link;
+    link->finder = finder;
+    link->node = *node;
+    link->driver->identify(link);
+    const struct remembered_camera *remembered =
+        is_remembered(link) ? &finder->config->remembered : &nothing;
+    if (!want_first_mode(link, remembered->mode, fault) ||
+        !link->driver->read_controls(link, &link->controls, fault)) {
+        link_free(link);
+        return NULL;
+    }
+    link->refuses_option = !adjust_gather(link, remembered);
+    link->next = *links;
+    *links = link;
+    return link;
+}
+
+void link_free_all(struct link *links)
+{
+    for (struct link *link = links, *next; link; link = next) {
+        next = link->next;
+        link_free(link);
+    }
+}
+
+void link_read_controls(struct link *link)
+{
+    struct control_list now;
+    struct fault fault;
+    if (link->driver->read_controls(link, &now, &fault)) {
+        free(link->controls.controls);
+        link->controls = now;
+    } else {
+        free(now.controls);
+    }
 }
 
 bool link_open(struct link *link, struct fault *fault)
 {
-    const struct source_config *config = link->config;
-    struct node node;
-    node_describe(link->node.path, &node);
-    if (!diagnose_node(&node, fault))
-        return false;
-    link->node = node;
-
-    bool needs_videoio = config->capture == CAPTURE_OPENCV;
-    if (!needs_videoio)
-        link->feed = direct_feed_open(config, &link->node, &needs_videoio, fault);
-    if (needs_videoio && config->capture != CAPTURE_V4L2)
-        link->feed = videoio_feed_open(config, &link->node, fault);
+    link->feed = link->driver->open(link, fault);
+    if (link->feed)
+        link->mode = link->feed->mode;
     return link->feed;
 }
 
 /* Controls come after the mode, on which the range of an exposure time depends. */
 bool link_start(struct link *link, struct fault *fault)
 {
-    const int fd = link->adjustments.count ? node_open(link->node.path) : -1;
-    if (fd >= 0) {
-        adjust_apply(&link->adjustments, fd, link->node.path);
-        close(fd);
-    }
-    if (!link->feed->driver->start(link->feed, fault))
+    adjust_apply(link);
+    if (link->feed->driver->start(link->feed, fault))
+        link->mode = link->feed->mode;
+    else
         link_close(link);
     return link->feed;
 }
 
 void link_close(struct link *link)
 {
-    if (link->feed)
+    if (link && link->feed) {
         link->feed->driver->close(link->feed);
-    link->feed = NULL;
-}
-
-void link_free(struct link *link)
-{
-    link_close(link);
-    device_list_free(&link->others);
+        link->feed = NULL;
+    }
 }

@@ -4,9 +4,9 @@
 
 #include "source/camera/link.h"
 
-/* The real cameras in turn, beginning after the link's. If the link has none yet, the one that a
- * run would start with comes first. One that cannot be used is passed over. False after a message
- * on screen. */
-bool next_camera(const struct link *link, struct node *node);
+/* The real cameras in turn, beginning after the link's. If that is NULL, the one that a run would
+ * start with comes first. One that cannot be used is passed over. False after a message on screen.
+ */
+bool next_camera(struct finder *finder, const struct link *link, struct node *node);
 
 #endif

@@ -50,7 +50,7 @@ static void videoio_close(struct feed *feed)
 }
 
 struct feed *videoio_feed_open(const struct source_config *config, const struct node *node,
-                               struct fault *fault)
+                               const struct mode *wanted, struct fault *fault)
 {
     static const struct feed_driver driver = {videoio_start, videoio_read, videoio_close,
                                               .cannot_be_interrupted = true};
@@ -59,8 +59,7 @@ struct feed *videoio_feed_open(const struct source_config *config, const struct 
         fault_no_memory(fault);
         return NULL;
     }
-    const struct mode wanted = {0, config->width, config->height, config->rate};
-    struct capture_mode mode = {wanted.width, wanted.height, .fps = mode_fps(&wanted)};
+    struct capture_mode mode = {wanted->width, wanted->height, .fps = mode_fps(wanted)};
     *videoio = (struct videoio_feed){
         {&driver, .method = "videoio"},
         config,

@@ -55,15 +55,34 @@ static enum status fallback_open(const struct source_config *config, struct sour
     return STATUS_OK;
 }
 
+static void leave_demo_for_camera(struct fallback *fallback)
+{
+    if (fallback->demo && camera_is_chosen(fallback->camera)) {
+        source_close(fallback->demo);
+        fallback->demo = NULL;
+    }
+}
+
 static void fallback_apply(struct source *source, const struct source_request *request)
 {
     struct fallback *fallback = (struct fallback *)source;
     fallback->is_paused = request->is_paused;
     camera_source.apply(fallback->camera, request);
-    if (fallback->demo && camera_is_chosen(fallback->camera)) {
-        source_close(fallback->demo);
-        fallback->demo = NULL;
-    }
+    leave_demo_for_camera(fallback);
+}
+
+static bool fallback_change(struct source *source, const struct camera_change *change,
+                            char *refusal, size_t size)
+{
+    struct fallback *fallback = (struct fallback *)source;
+    const bool is_made = camera_source.change(fallback->camera, change, refusal, size);
+    leave_demo_for_camera(fallback);
+    return is_made;
+}
+
+static void fallback_describe(struct source *source, struct camera_info *info)
+{
+    camera_source.describe(((struct fallback *)source)->camera, info);
 }
 
 static enum source_event read_demo(struct fallback *fallback, struct timed_frame *timed)
@@ -102,6 +121,6 @@ static void fallback_report_damage(struct source *source, const struct timed_fra
     source_report_damage(((struct fallback *)source)->camera, timed, cause);
 }
 
-const struct source_driver fallback_source = {fallback_open, fallback_read, fallback_close,
-                                              fallback_apply,
-                                              .report_damage = fallback_report_damage};
+const struct source_driver fallback_source = {
+    fallback_open,          fallback_read,   fallback_close,   fallback_apply,
+    fallback_report_damage, fallback_change, fallback_describe};

@@ -32,8 +32,8 @@ static struct mode webcam[] = {
 
 static int choice(struct mode *modes, int count, int width, int height, int fps)
 {
-    const struct mode *chosen =
-        mode_choose(&(struct mode_list){modes, count}, &(struct mode){0, width, height, {fps, 1}});
+    const struct mode *chosen = mode_choose(&(struct mode_list){modes, .count = count},
+                                            &(struct mode){0, width, height, {fps, 1}});
     return chosen ? (int)(chosen - modes) : -1;
 }
 
@@ -162,17 +162,19 @@ static void a_timestamp_counts_only_on_our_clock_and_near_now(void **state)
 
 static void a_camera_is_known_by_serial_then_model_then_port(void **state)
 {
-    struct identity before[] = {{1, 0, "", "cam", "left"}, {2, 2, "", "cam", "right"}};
-    struct identity now[] = {{2, 2, "", "cam", "right"}, {3, 0, "", "other", "left"},
-                             {4, 4, "X", "cam", "left"}, {5, 6, "", "cam", "right"},
-                             {6, 8, "", "cam", "back"},  {7, 10, "", "cam", "left"},
-                             {8, 12, "", "cam", "front"}};
+    struct identity before[] = {{1, 0, "", "cam", .port = "left"},
+                                {2, 2, "", "cam", .port = "right"}};
+    struct identity now[] = {
+        {2, 2, "", "cam", .port = "right"}, {3, 0, "", "other", .port = "left"},
+        {4, 4, "X", "cam", .port = "left"}, {5, 6, "", "cam", .port = "right"},
+        {6, 8, "", "cam", .port = "back"},  {7, 10, "", "cam", .port = "left"},
+        {8, 12, "", "cam", .port = "front"}};
     const struct device_list others = {before, 2};
     assert_null(device_list_find(&(struct device_list){now, 4}, &before[0], &others));
     assert_ptr_equal(device_list_find(&(struct device_list){now, 5}, &before[0], &others), &now[4]);
     assert_ptr_equal(device_list_find(&(struct device_list){now, 7}, &before[0], &others), &now[5]);
 
-    const struct identity numbered = {9, 0, "X", "cam", "back"};
+    const struct identity numbered = {9, 0, "X", "cam", .port = "back"};
     assert_ptr_equal(device_list_find(&(struct device_list){now, 7}, &numbered, &others), &now[2]);
 }
 
@@ -196,15 +198,15 @@ static void numbers_and_switches_are_read_as_people_type_them(void **state)
         .about = {.type = V4L2_CTRL_TYPE_INTEGER, .minimum = -20, .maximum = 20}};
     const struct control toggle = {.about = {.type = V4L2_CTRL_TYPE_BOOLEAN, .maximum = 1}};
     int64_t value;
-    assert_true(control_parse(-1, &number, " -010 ", &value) && value == -10);
-    assert_true(control_parse(-1, &number, "0x10", &value) && value == 16);
-    assert_true(control_parse(-1, &toggle, "On", &value) && value == 1);
-    assert_true(control_parse(-1, &toggle, "false", &value) && value == 0);
+    assert_true(control_parse(&number, " -010 ", &value) && value == -10);
+    assert_true(control_parse(&number, "0x10", &value) && value == 16);
+    assert_true(control_parse(&toggle, "On", &value) && value == 1);
+    assert_true(control_parse(&toggle, "false", &value) && value == 0);
     static const char *const wrong[] = {"", "21", "1.5", "1x", "-on", "99999999999999999999"};
     for (int i = 0; i < COUNT(wrong); i++)
-        assert_false(control_parse(-1, &number, wrong[i], &value));
-    assert_false(control_parse(-1, &toggle, "2", &value));
-    assert_false(control_parse(-1, &toggle, "", &value));
+        assert_false(control_parse(&number, wrong[i], &value));
+    assert_false(control_parse(&toggle, "2", &value));
+    assert_false(control_parse(&toggle, "", &value));
 }
 
 static void codecs_and_raw_sensors_are_no_cameras(void **state)

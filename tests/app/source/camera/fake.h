@@ -1,5 +1,6 @@
 /* Cameras and a clock that exist only in the test's memory. tests/app/camera.mk has the linker send
  * the program's calls here: those on /dev/videoN and sysfs, the opening of feeds, and all waits.
+ * There is no PipeWire: tests/e2e has a real one.
  * Time passes only when the program waits, so minutes take milliseconds.
  */
 #ifndef TESTS_APP_SOURCE_CAMERA_FAKE_H
@@ -33,18 +34,22 @@ struct fake_camera {
     bool is_virtual;     /* its driver is v4l2loopback */
     bool needs_videoio;  /* direct capture can read none of its formats */
     bool has_brightness; /* its first control, from 0 to 255 */
+    bool has_gain;       /* then "Gain, Automatic", which governs "Gain", and the button "Reset" */
     int contrast_error;  /* if not 0, it has a contrast too, whose query fails with this... */
     uint32_t later_id;   /* ...and then the control "Later", with this id */
 
     enum fake_stream stream;
-    int open_error;          /* errno, or 0 */
-    bool is_busy;            /* another program streams from it */
-    const char *start_fault; /* why it will not begin to stream, or NULL */
-    bool is_decoding;        /* its next frame comes even in a pause, as a JPEG's does */
-    bool leaves_jpegs;       /* undecoded, as for a GPU, unless proof is needed */
-    int driver_drops;        /* reported with the next good frame */
-    int64_t age_ns;          /* of each frame's timestamp when the frame arrives */
-    int brightness;          /* 128 whenever it is plugged in */
+    int open_error;              /* errno, or 0 */
+    bool is_busy;                /* another program streams from it */
+    const char *start_fault;     /* why it will not begin to stream, or NULL */
+    int fault_width;             /* if not 0, that fault comes only at this width */
+    bool is_fixed;               /* it grants 640x480 whatever is asked; else 320x240 too */
+    bool is_decoding;            /* its next frame comes even in a pause, as a JPEG's does */
+    bool leaves_jpegs;           /* undecoded, as for a GPU, unless proof is needed */
+    int driver_drops;            /* reported with the next good frame */
+    int64_t age_ns;              /* of each frame's timestamp when the frame arrives */
+    int brightness;              /* 128 whenever it is plugged in */
+    int gain, gain_is_automatic; /* 0 and 1 then */
 
     int number;      /* of /dev/videoN */
     int instance;    /* new at each plugging in */
@@ -53,6 +58,8 @@ struct fake_camera {
     int opens;       /* tries, on its device file */
     int proofs;      /* frames that were decoded only because proof was needed */
     int later;       /* that control's value */
+    int resets;      /* presses of that button */
+    int width;       /* of its last feed */
     bool is_open, is_streaming;
 };
 

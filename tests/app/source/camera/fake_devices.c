@@ -35,6 +35,8 @@ void fake_plug(struct fake_camera *camera, int number)
     camera->instance = ++instances;
     camera->gone_ns = INT64_MAX;
     camera->brightness = 128;
+    camera->gain = 0;
+    camera->gain_is_automatic = 1;
 }
 
 void fake_unplug(struct fake_camera *camera, int delay_ms)
@@ -182,6 +184,40 @@ static int list_format(const struct fake_camera *camera, struct v4l2_fmtdesc *fo
     return format->index == 0 ? 0 : EINVAL;
 }
 
+static int list_size(struct v4l2_frmsizeenum *size)
+{
+    size->type = V4L2_FRMSIZE_TYPE_DISCRETE;
+    size->discrete = (struct v4l2_frmsize_discrete){320 << !!size->index, 240 << !!size->index};
+    return size->index < 2 ? 0 : EINVAL;
+}
+
+static int list_rate(const struct fake_camera *camera, struct v4l2_frmivalenum *rate)
+{
+    rate->type = V4L2_FRMIVAL_TYPE_DISCRETE;
+    rate->discrete = (struct v4l2_fract){camera->rate.seconds, camera->rate.frames};
+    return rate->index == 0 && camera->rate.frames ? 0 : EINVAL;
+}
+
+static int list_gain_control(const struct fake_camera *camera, struct v4l2_query_ext_ctrl *about)
+{
+    const struct v4l2_query_ext_ctrl controls[] = {
+        {V4L2_CID_BRIGHTNESS, V4L2_CTRL_TYPE_INTEGER, "Brightness", .maximum = 255, .step = 1},
+        {V4L2_CID_DO_WHITE_BALANCE, V4L2_CTRL_TYPE_BUTTON, "Reset",
+         .flags = V4L2_CTRL_FLAG_WRITE_ONLY},
+        {V4L2_CID_AUTOGAIN, V4L2_CTRL_TYPE_BOOLEAN, "Gain, Automatic", .maximum = 1,
+         .default_value = 1},
+        {V4L2_CID_GAIN, V4L2_CTRL_TYPE_INTEGER, "Gain", .maximum = 100, .step = 10,
+         .flags = camera->gain_is_automatic ? V4L2_CTRL_FLAG_INACTIVE : 0},
+    };
+    for (int i = 0; i < 4 && about->id & V4L2_CTRL_FLAG_NEXT_CTRL; i++) {
+        if (controls[i].id > (about->id & ~V4L2_CTRL_FLAG_NEXT_CTRL)) {
+            *about = controls[i];
+            return 0;
+        }
+    }
+    return EINVAL;
+}
+
 static int list_control(const struct fake_camera *camera, struct v4l2_query_ext_ctrl *about)
 {
     const struct v4l2_query_ext_ctrl controls[] = {
@@ -201,9 +237,34 @@ static int list_control(const struct fake_camera *camera, struct v4l2_query_ext_
     return EINVAL;
 }
 
-static int set_control(struct fake_camera *camera, const struct v4l2_ext_control *control)
+static int *value_of(struct fake_camera *camera, uint32_t id)
 {
-    *(control->id == V4L2_CID_BRIGHTNESS ? &camera->brightness : &camera->later) = control->value;
+    switch (id) {
+    case V4L2_CID_BRIGHTNESS:
+        return &camera->brightness;
+    case V4L2_CID_AUTOGAIN:
+        return &camera->gain_is_automatic;
+    case V4L2_CID_GAIN:
+        return &camera->gain;
+    default:
+        return &camera->later;
+    }
+}
+
+static int get_control(struct fake_camera *camera, struct v4l2_ext_control *control)
+{
+    control->value = *value_of(camera, control->id);
+    return control->id == V4L2_CID_DO_WHITE_BALANCE ? EACCES : 0;
+}
+
+static int set_control(struct fake_camera *camera, struct v4l2_ext_control *control)
+{
+    if (control->id == V4L2_CID_GAIN && camera->gain_is_automatic)
+        return EACCES;
+    if (control->id == V4L2_CID_GAIN)
+        control->value -= control->value % 10;
+    camera->resets += control->id == V4L2_CID_DO_WHITE_BALANCE;
+    *value_of(camera, control->id) = control->value;
     return 0;
 }
 
@@ -214,10 +275,16 @@ static int answer(struct fake_camera *camera, unsigned long request, void *argum
         return describe(camera, argument);
     case VIDIOC_ENUM_FMT:
         return list_format(camera, argument);
+    case VIDIOC_ENUM_FRAMESIZES:
+        return list_size(argument);
+    case VIDIOC_ENUM_FRAMEINTERVALS:
+        return list_rate(camera, argument);
     case VIDIOC_REQBUFS:
         return camera->is_busy ? EBUSY : 0;
     case VIDIOC_QUERY_EXT_CTRL:
-        return list_control(camera, argument);
+        return (camera->has_gain ? list_gain_control : list_control)(camera, argument);
+    case VIDIOC_G_EXT_CTRLS:
+        return get_control(camera, ((struct v4l2_ext_controls *)argument)->controls);
     case VIDIOC_S_EXT_CTRLS:
         return set_control(camera, ((struct v4l2_ext_controls *)argument)->controls);
     default:

@@ -1,6 +1,7 @@
 /* The frames of the fake cameras, and the clock that they keep. */
 #include "base/wait.h"
 #include "fake.h"
+#include "pipewire/cameras.h"
 #include "source/camera/feed.h"
 
 #include <stdlib.h>
@@ -77,7 +78,8 @@ int fake_feeds_open(void)
 static bool feed_start(struct feed *feed, struct fault *fault)
 {
     struct fake_feed *fake = (struct fake_feed *)feed;
-    if (fake->camera->start_fault) {
+    const int fault_width = fake->camera->fault_width;
+    if (fake->camera->start_fault && (!fault_width || fault_width == feed->mode.width)) {
         fault_set(fault, "%s", fake->camera->start_fault);
         return false;
     }
@@ -147,12 +149,14 @@ static void feed_close(struct feed *feed)
 }
 
 static struct feed *feed_open(const struct feed_driver *driver, const char *method,
-                              struct fake_camera *camera)
+                              struct fake_camera *camera, const struct mode *wanted)
 {
     struct fake_feed *fake = malloc(sizeof *fake);
     if (!fake)
         abort();
-    const struct mode mode = {V4L2_PIX_FMT_YUYV, 640, 480, camera->rate};
+    camera->width = wanted->width && wanted->width < 480 && !camera->is_fixed ? 320 : 640;
+    const struct mode mode = {V4L2_PIX_FMT_YUYV, camera->width, camera->width / 4 * 3,
+                              camera->rate};
     *fake =
         (struct fake_feed){{driver, mode, .method = method}, camera, .instance = camera->instance};
     camera->is_open = true;
@@ -162,12 +166,13 @@ static struct feed *feed_open(const struct feed_driver *driver, const char *meth
 
 FAKE(direct_feed_open);
 struct feed *__wrap_direct_feed_open(const struct source_config *config, const struct node *node,
-                                     bool *needs_videoio, struct fault *fault)
+                                     const struct mode *wanted, bool *needs_videoio,
+                                     struct fault *fault)
 {
     static const struct feed_driver driver = {feed_start, feed_read, .close = feed_close};
     struct fake_camera *camera = fake_camera_at(node->path);
     if (!camera->needs_videoio)
-        return feed_open(&driver, NULL, camera);
+        return feed_open(&driver, NULL, camera, wanted);
     *needs_videoio = true;
     fault_set(fault, "its format is exotic");
     return NULL;
@@ -175,9 +180,16 @@ struct feed *__wrap_direct_feed_open(const struct source_config *config, const s
 
 FAKE(videoio_feed_open);
 struct feed *__wrap_videoio_feed_open(const struct source_config *config, const struct node *node,
-                                      struct fault *fault)
+                                      const struct mode *wanted, struct fault *fault)
 {
     static const struct feed_driver driver = {feed_start, feed_read, feed_close,
                                               .cannot_be_interrupted = true};
-    return feed_open(&driver, "videoio", fake_camera_at(node->path));
+    return feed_open(&driver, "videoio", fake_camera_at(node->path), wanted);
+}
+
+FAKE(pipewire_cameras_create);
+struct pipewire_cameras *__wrap_pipewire_cameras_create(int64_t patience_ns, const char **problem)
+{
+    *problem = "there is no PipeWire here";
+    return NULL;
 }

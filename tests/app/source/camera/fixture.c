@@ -80,6 +80,7 @@ static void count_frame(struct reading *reading, const struct timed_frame *timed
     assert_ptr_equal(fake_sender(timed->frame), reading->sender);
     assert_int_equal(timed->arrival_ns, fake_time.now_ns);
     assert_true(timed->time_ns >= stream_time_ns);
+    reading->feed = timed->feed;
     reading->last_time_ns = stream_time_ns = timed->time_ns;
     camsieve_frame_release(timed->frame);
 }
@@ -122,10 +123,47 @@ struct reading read_for_ms(int64_t duration_ms)
     return reading;
 }
 
+void end_run(void)
+{
+    source_close(camera.source);
+    camera.source = NULL;
+    camera.info = (struct camera_info){0};
+    stream_time_ns = 0;
+}
+
 const struct fake_camera *switch_cameras(int times)
 {
     camera.request.camera_switches = times;
     return read_for_ms(1000).sender;
+}
+
+/* ---- Changing ---- */
+
+const char *change(enum camera_change_kind kind, const char *text)
+{
+    static char refusal[1024];
+    struct camera_change wanted = {.kind = kind};
+    av_strlcpy(wanted.text, text, sizeof wanted.text);
+    if (camera.source->driver->change(camera.source, &wanted, refusal, sizeof refusal))
+        return "";
+    assert_string_not_equal(refusal, "");
+    return refusal;
+}
+
+const struct camera_info *described(void)
+{
+    camera.source->driver->describe(camera.source, &camera.info);
+    return &camera.info;
+}
+
+const struct camera_control *described_control(const char *name)
+{
+    const struct camera_info *info = described();
+    int index = 0;
+    while (index < info->control_count && strcmp(info->controls[index].name, name) != 0)
+        index++;
+    assert_true(index < info->control_count);
+    return &info->controls[index];
 }
 
 /* ---- Setting up ---- */

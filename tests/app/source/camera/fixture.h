@@ -17,6 +17,7 @@ extern struct camera_fixture {
     struct source_config config;
     struct source_request request; /* applied before each read */
     struct source *source;
+    struct camera_info info;
 } camera;
 
 /* The teardown fails if a message was not expected, or a feed or a frame is not given back. */
@@ -33,6 +34,7 @@ struct reading {
     int frames, dropped;
     const struct fake_camera *sender; /* of all those frames */
     int64_t first_time_ns, last_time_ns;
+    unsigned feed; /* of the last */
     enum source_event last_event;
 };
 
@@ -40,8 +42,19 @@ struct reading {
  * mixes two cameras' frames, or turns its clock back. */
 struct reading read_for_ms(int64_t duration_ms);
 
+/* Close the source, so that another can be opened. */
+void end_run(void);
+
 /* Press `n`, read for a second, and return the sender. */
 const struct fake_camera *switch_cameras(int times);
+
+/* Ask for a change. Returns the refusal, or "" if it was made. */
+const char *change(enum camera_change_kind kind, const char *text);
+#define assert_changes(kind, text) assert_string_equal(change(kind, text), "")
+
+/* What the source says of itself now, and of one control, which must be there. */
+const struct camera_info *described(void);
+const struct camera_control *described_control(const char *name);
 
 /* What has been said since the last call, a line each. Those shown on screen begin with ON_SCREEN.
  */
@@ -53,6 +66,7 @@ const char *take_messages(void);
 const char *caption(void);
 
 #define ON_SCREEN "on screen: "
+#define SMALL_MODE ": 320x240 YUYV at 10 fps, by mmap\n"
 #define MODE ": 640x480 YUYV at 10 fps, by mmap\n"
 #define NOW_USING(number, name) ON_SCREEN "camera /dev/video" #number " (" name ")" MODE
 #define DESK_IS_BACK(number) ON_SCREEN "camera /dev/video" #number " (Desk) is back" MODE

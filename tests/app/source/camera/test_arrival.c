@@ -210,6 +210,7 @@ static void start_fallback(struct rate rate)
 {
     camera.config.width = camera.config.height = 16;
     camera.config.rate = rate;
+    camera.desk.is_fixed = camera.twin.is_fixed = true;
     open_without_camera(NULL);
     assert_true(camera.source->is_fallback);
     assert_non_null(strstr(take_messages(), "so this is the demo"));
