@@ -63,7 +63,8 @@ struct showing {
 
 static void take_events(struct windows *windows)
 {
-    for (struct key_press press; windows_next_key(windows, &press);)
+    struct input input;
+    for (int index; windows_next_input(windows, &input, &index);)
         continue;
 }
 
@@ -80,9 +81,10 @@ static bool show_frame(struct bench_case *bench_case)
     struct windows *windows = &showing->windows;
     take_events(windows);
     for (int i = 0; i < windows->count; i++) {
-        struct pane_range panes = {i, windows->count > 1 ? 1 : showing->scene->pane_count};
-        if (!painter_paint(&showing->painter, windows->list[i].size, showing->scene, panes,
-                           &(struct overlay){0}) ||
+        struct painting painting = {windows->list[i].size, showing->scene, i,
+                                    .pane_count =
+                                        windows->count > 1 ? 1 : showing->scene->pane_count};
+        if (!painter_paint(&showing->painter, &painting, &(struct overlay){0}) ||
             !windows_show(windows, i, &showing->painter.picture, "camsieve benchmark"))
             return bench_case_fail(bench_case, "painting failed");
     }
@@ -116,12 +118,14 @@ static bool time_in_windows(struct report *report, struct filtering *filtering, 
     struct scene view = {.view = filtering->renderer.settings.view};
     scene_choose_stages(&view, 0);
     struct size frame_size = {report->breakdown.width, report->breakdown.height};
-    struct arrangement arrangement = {view.view, fullscreen, view.pane_count, frame_size};
-    bool ok = display_begin(NULL, &showing.windows) && painter_init(&showing.painter) &&
-              windows_arrange(&showing.windows, &arrangement);
+    struct arrangement arrangement = {view.view, view.pane_count, frame_size,
+                                      .fullscreen = fullscreen};
+    bool ok =
+        display_begin(NULL, &showing.windows) && windows_arrange(&showing.windows, &arrangement);
     if (ok) {
+        painter_init(&showing.painter, showing.windows.scale);
         await_sizes(&showing.windows);
-        filtering->renderer.pane_sizes = windows_pane_sizes(&showing.windows, view.pane_count);
+        filtering->renderer.pane_sizes = windows_pane_sizes(&showing.windows);
     }
     ok = ok && time_step(report, STEP_FILTERING, &filtering->base);
     if (ok)

@@ -3,26 +3,22 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "ui/draw/painter.h"
+#include "ui/gestures.h"
 #include "ui/keys/keys.h"
+#include "ui/readout.h"
 #include "ui/x11/display.h"
 #include "ui/x11/windows.h"
 
-#include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-/* Frames and keys wake the loop. The tick is for notices, and for the close button, which only
+/* Frames and input wake the loop. The tick is for notices, and for the close button, which only
  * the toolkit hears. */
-enum { TICK_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
+enum { TICK_MS = 100, FADE_TICK_MS = 25, FIRST_FRAME_WAIT_MS = 300 };
 
-#define HINT_NS (5 * NS_PER_S)
-#define RATES_PERIOD_NS (500 * NS_PER_MS)
 #define RESIZE_REST_NS (80 * NS_PER_MS)
-#define NOTICE_NS (2500 * NS_PER_MS)
-#define NOTICE_NS_PER_BYTE (30 * NS_PER_MS)
 
 struct ui {
     struct client client;
@@ -31,22 +27,23 @@ struct ui {
     struct pipeline *pipeline;
     struct windows windows;
     struct painter painter;
-    struct scene scene;             /* zeroed while there is no frame */
-    struct arrangement arrangement; /* that the windows are in */
-    struct pane_sizes pane_sizes;   /* that they have room for */
-    int64_t resized_ns;             /* when those last changed */
-    uint64_t shown_number;          /* of the last scene that was counted as shown */
-    struct overlay overlay;
+    struct dock dock;
+    struct gestures gestures;
+    struct readout readout;
+    struct scene scene;           /* zeroed while there is no frame */
+    struct pane_sizes pane_sizes; /* that the windows have room for */
+    int64_t resized_ns;           /* when those last changed */
+    uint64_t shown_number;        /* of the last scene that was counted as shown */
+    double button_opacity;
     struct painted {
         struct size size;
         struct overlay overlay;
-    } painted[MAX_PANES];
-    int64_t opened_ns; /* when the windows were first painted */
-    int64_t rates_until_ns;
-    bool has_seen_help, has_had_frame, has_failed;
+        struct pointer_places places; /* the pointer acts on what the user sees */
+    } painted[MAX_WINDOWS];
+    bool has_had_frame, has_failed;
 };
 
-/* ---- Keys ---- */
+/* ---- Input ---- */
 
 /* A held key that reaches the end of a range would say so thirty times a second. */
 static void show_reply_to_held_key(void *unused, const struct reply *reply)
@@ -55,77 +52,39 @@ static void show_reply_to_held_key(void *unused, const struct reply *reply)
         reply_show(unused, reply);
 }
 
-static void press_key(struct ui *ui, struct key_press press)
+static void press_key(struct ui *ui, const struct input *input)
 {
+    gestures_flush(&ui->gestures);
+    ui->readout.rates_until_ns = 0;
+    if (dock_take_input(&ui->dock, input))
+        return;
     /* Repeats that piled up would go on acting after the key was let go. */
-    if (press.is_repeat && !controller_is_idle(ui->controller))
+    if (input->is_repeat && !controller_is_idle(ui->controller))
         return;
     struct command command;
-    if (key_command(press.key, press.is_repeat, &command))
+    if (key_command(input->key, input->is_repeat, &command))
         controller_submit(ui->controller, &command,
-                          press.is_repeat ? show_reply_to_held_key : reply_show, NULL);
-    ui->has_seen_help |= ui->state->help;
-    ui->rates_until_ns = 0;
+                          input->is_repeat ? show_reply_to_held_key : reply_show, NULL);
 }
 
-/* ---- The overlay ---- */
-
-static void describe_rates(struct ui *ui, const struct pipeline_status *status)
+/* It stops at a change of the panel, so that the keys after `e` find the panel open. */
+static void take_input(struct ui *ui)
 {
-    char backend[80];
-    run_state_describe_backend(ui->state, backend, sizeof backend);
-    snprintf(ui->overlay.rates, sizeof ui->overlay.rates,
-             "%s\nsource %.1f fps, filtered %.1f fps\nfilter %.2f ms, latency %.2f ms\n"
-             "dropped %" PRIu64,
-             backend, status->source_fps, status->filter_fps, status->filter_ms, status->latency_ms,
-             status->dropped);
-}
+    struct command command;
+    if (ui->windows.panel_was_closed && command_parse("set panel off", &command))
+        controller_submit(ui->controller, &command, reply_show, NULL);
 
-static void describe_marks(struct ui *ui, const struct pipeline_status *status)
-{
-    struct overlay *overlay = &ui->overlay;
-    const struct settings *settings = &ui->state->settings;
-    int seconds = (int)(status->recording_ns / NS_PER_S);
-    overlay->recording[0] = '\0';
-    if (status->recording_ns >= 0)
-        snprintf(overlay->recording, sizeof overlay->recording, "● REC %d:%02d", seconds / 60,
-                 seconds % 60);
-    snprintf(overlay->state, sizeof overlay->state, "%s%s", settings->paused ? "PAUSED\n" : "",
-             settings->black || status->is_hiding ? "SENDING BLACK" : "");
-    overlay->marks_output = status->has_outputs;
-    const char *waiting = ui->scene.chain ? "" : "Waiting for the first frame…";
-    if (status->problems.chain[0] && !status->trouble)
-        snprintf(overlay->waiting, sizeof overlay->waiting, "Sending black\n%s",
-                 status->problems.chain);
-    else
-        snprintf(overlay->waiting, sizeof overlay->waiting, "%s",
-                 status->trouble ? status->trouble : waiting);
-}
-
-static void update_overlay(struct ui *ui, const struct pipeline_status *status)
-{
-    struct overlay *overlay = &ui->overlay;
-    int64_t now_ns = clock_now_ns();
-    if (!ui->opened_ns)
-        ui->opened_ns = now_ns;
-    describe_marks(ui, status);
-
-    struct notice notice = message_notice();
-    int64_t lifetime_ns = NOTICE_NS + NOTICE_NS_PER_BYTE * (int64_t)strlen(notice.text);
-    bool is_fresh = notice.time_ns && now_ns - MAX(notice.time_ns, ui->opened_ns) < lifetime_ns;
-    const int shown_bytes = is_fresh ? (int)sizeof overlay->notice - 1 : 0;
-    snprintf(overlay->notice, sizeof overlay->notice, "%.*s", shown_bytes, notice.text);
-
-    /* Figures that changed on every frame could not be read. */
-    if (!ui->state->rates) {
-        overlay->rates[0] = '\0';
-    } else if (now_ns >= ui->rates_until_ns) {
-        describe_rates(ui, status);
-        ui->rates_until_ns = now_ns + RATES_PERIOD_NS;
+    struct input input;
+    int index;
+    while (!controller_has_quit(ui->controller) && ui->state->panel == ui->dock.is_open &&
+           windows_next_input(&ui->windows, &input, &index)) {
+        if (input.kind == INPUT_KEY)
+            press_key(ui, &input);
+        else
+            gestures_take(&ui->gestures, &input, &ui->painted[index].places);
     }
-
-    overlay->help = ui->state->help;
-    overlay->hint = !ui->has_seen_help && now_ns - ui->opened_ns < HINT_NS;
+    if (controller_is_idle(ui->controller))
+        gestures_flush(&ui->gestures);
 }
 
 /* ---- The windows ---- */
@@ -151,29 +110,42 @@ static struct scene scene_to_show(const struct ui *ui)
     return scene;
 }
 
-/* Windows move for another view, for full screen and to suit the first frame; never for a chain. */
+/* Windows move for another view, for full screen, for the panel and to suit the first frame; never
+ * for a chain. */
 static bool arrange(struct ui *ui, const struct scene *scene, bool is_first_frame)
 {
-    struct arrangement now = ui->arrangement;
-    struct arrangement wanted = {scene->view, ui->state->fullscreen, scene->pane_count,
-                                 (struct size){1280, 720}};
-    if (scene->panes[0].frame)
-        wanted.frame_size = scene->panes[0].stage_size;
-    if (now.pane_count && wanted.view == now.view && wanted.fullscreen == now.fullscreen &&
-        !is_first_frame)
+    const struct arrangement now = ui->windows.arrangement;
+    struct arrangement wanted = {scene->view, scene->pane_count, now.frame_size,
+                                 ui->state->fullscreen, ui->state->panel};
+    const bool is_new_view = !now.pane_count || wanted.view != now.view || is_first_frame;
+    if (!is_new_view && wanted.fullscreen == now.fullscreen && wanted.has_panel == now.has_panel)
         return true;
+    if (is_new_view)
+        wanted.frame_size =
+            scene->panes[0].frame ? scene->panes[0].stage_size : (struct size){1280, 720};
 
-    ui->arrangement = wanted;
     ui->resized_ns = 0;
     memset(ui->painted, 0, sizeof ui->painted);
     return windows_arrange(&ui->windows, &wanted);
+}
+
+static bool update_panel(struct ui *ui)
+{
+    if (!ui->windows.arrangement.has_panel) {
+        dock_close(&ui->dock);
+        return true;
+    }
+    struct rect place = windows_parts(&ui->windows, windows_panel_index(&ui->windows)).panel;
+    return dock_update(&ui->dock, (struct size){MAX(place.width, 1), place.height}, &ui->scene);
 }
 
 /* Each new size costs the filter thread a plan and new buffers. So of the many that a drag goes
  * through, it is told the first, and any at which the edge comes to rest. */
 static void state_pane_sizes(struct ui *ui)
 {
-    struct pane_sizes sizes = windows_pane_sizes(&ui->windows, ui->arrangement.pane_count);
+    struct pane_sizes sizes = windows_pane_sizes(&ui->windows);
+    if (ui->dock.is_open)
+        sizes.thumbnail = panel_thumbnail_size(ui->dock.panel);
     int64_t now_ns = clock_now_ns();
     if (now_ns - ui->resized_ns >= RESIZE_REST_NS)
         pipeline_set_pane_sizes(ui->pipeline, &sizes);
@@ -182,20 +154,53 @@ static void state_pane_sizes(struct ui *ui)
     ui->pane_sizes = sizes;
 }
 
+static struct overlay overlay_of(const struct ui *ui, int index)
+{
+    if (index == PANEL_WINDOW)
+        return (struct overlay){0};
+    struct overlay overlay = ui->readout.overlay;
+    if (index != ui->windows.active)
+        overlay = overlay_marks_only(&overlay);
+    if (ui->dock.is_open && index == windows_result_index(&ui->windows))
+        overlay.countdown = panel_countdown(ui->dock.panel);
+    if (!ui->dock.is_open && index == ui->gestures.window) {
+        overlay.button_opacity = (int)(ui->button_opacity * SPRITE_OPAQUE);
+        overlay.button_is_hovered = overlay.button_opacity && ui->gestures.hovered == ON_BUTTON;
+    }
+    /* Whoever reaches for the mouse is shown which picture it acts on. */
+    overlay.marks_output |= ui->button_opacity > 0;
+    return overlay;
+}
+
 static bool paint_window(struct ui *ui, int index, const struct scene *scene, bool is_new)
 {
-    struct painted wanted = {ui->windows.list[index].size, ui->overlay}, *now = &ui->painted[index];
-    if (index != ui->windows.active)
-        wanted.overlay = overlay_marks_only(&ui->overlay);
-    struct pane_range panes = {index, ui->windows.count > 1 ? 1 : scene->pane_count};
-    char title[TITLE_SIZE];
-    painter_title(scene, panes, title, sizeof title);
-    if (!is_new && wanted.size.width == now->size.width && wanted.size.height == now->size.height &&
-        overlay_equal(&wanted.overlay, &now->overlay) &&
-        strcmp(title, ui->windows.list[index].title) == 0)
+    static const struct scene no_scene;
+    const struct window *window = &ui->windows.list[index];
+    const struct window_parts parts = windows_parts(&ui->windows, index);
+    struct painting painting = {parts.pictures, scene, index,
+                                ui->windows.count > 1 ? 1 : scene->pane_count,
+                                parts.panel.width ? &ui->dock.canvas.bitmap : NULL};
+    char title[TITLE_SIZE] = "Controls - camsieve";
+    if (index == PANEL_WINDOW) {
+        painting = (struct painting){parts.pictures, &no_scene, 0, 1, painting.panel};
+        is_new = false;
+    } else {
+        painter_title(&painting, title, sizeof title);
+    }
+
+    struct painted wanted = {window->size, .overlay = overlay_of(ui, index)};
+    struct painted *now = &ui->painted[index];
+    if (!is_new && !(painting.panel && ui->dock.has_changed) &&
+        size_equal(wanted.size, now->size) && overlay_equal(&wanted.overlay, &now->overlay) &&
+        strcmp(title, window->title) == 0)
         return true;
+
+    wanted.places =
+        (struct pointer_places){index, parts.panel, .result = painter_result_place(&painting)};
+    if (!ui->dock.is_open)
+        wanted.places.button = painter_button_place(&ui->painter, parts.pictures);
     *now = wanted;
-    return painter_paint(&ui->painter, wanted.size, scene, panes, &wanted.overlay) &&
+    return painter_paint(&ui->painter, &painting, &wanted.overlay) &&
            windows_show(&ui->windows, index, &ui->painter.picture, title);
 }
 
@@ -204,12 +209,13 @@ static bool refresh(struct ui *ui)
     struct pipeline_status status = pipeline_status(ui->pipeline);
     bool is_new = take_scene(ui), has_frame = ui->scene.chain != NULL;
     struct scene scene = scene_to_show(ui);
-    if (!arrange(ui, &scene, has_frame && !ui->has_had_frame))
+    if (!arrange(ui, &scene, has_frame && !ui->has_had_frame) || !update_panel(ui))
         return false;
     ui->has_had_frame |= has_frame;
     state_pane_sizes(ui);
 
-    update_overlay(ui, &status);
+    readout_update(&ui->readout, ui->state, &status, has_frame);
+    ui->button_opacity = gestures_button_opacity(&ui->gestures, clock_now_ns());
     for (int i = 0; i < ui->windows.count; i++)
         if (!paint_window(ui, i, &scene, is_new))
             return false;
@@ -222,17 +228,25 @@ static bool refresh(struct ui *ui)
 
 /* ---- In the loop ---- */
 
+static int timeout_ms(struct ui *ui)
+{
+    /* Events that Xlib has read already would not wake the loop. */
+    if (XPending(ui->windows.display))
+        return 0;
+    int panel_ms = ui->dock.is_open ? panel_timeout_ms(ui->dock.panel) : -1;
+    if (panel_ms >= 0)
+        return MIN(panel_ms, TICK_MS);
+    return ui->button_opacity > 0 && ui->button_opacity < 1 ? FADE_TICK_MS : TICK_MS;
+}
+
 static bool serve(struct client *client)
 {
     struct ui *ui = (struct ui *)client;
-    for (struct key_press press;
-         !controller_has_quit(ui->controller) && windows_next_key(&ui->windows, &press);)
-        press_key(ui, press);
+    take_input(ui);
     if (controller_has_quit(ui->controller) || ui->windows.was_closed)
         return false;
     ui->has_failed = !refresh(ui);
-    /* Events that Xlib has read already would not wake the loop. */
-    client->timeout_ms = XPending(ui->windows.display) ? 0 : TICK_MS;
+    client->timeout_ms = timeout_ms(ui);
     return !ui->has_failed;
 }
 
@@ -246,10 +260,13 @@ struct client *ui_open(struct controller *controller, struct pipeline *pipeline)
     ui->controller = controller;
     ui->state = controller_state(controller);
     ui->pipeline = pipeline;
-    if (!display_begin(pipeline, &ui->windows) || !painter_init(&ui->painter)) {
+    ui->dock.controller = controller;
+    ui->gestures.dock = &ui->dock;
+    if (!display_begin(pipeline, &ui->windows)) {
         ui_close(&ui->client);
         return NULL;
     }
+    painter_init(&ui->painter, ui->windows.scale);
     ui->client = (struct client){serve, ConnectionNumber(ui->windows.display), TICK_MS};
 
     /* A first frame that comes soon saves placing the windows twice. */
@@ -263,6 +280,7 @@ bool ui_close(struct client *client)
     struct ui *ui = (struct ui *)client;
     bool ok = !ui->has_failed;
     display_end(&ui->windows);
+    dock_free(&ui->dock);
     scene_release(&ui->scene);
     painter_free(&ui->painter);
     free(ui);

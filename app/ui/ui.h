@@ -1,11 +1,11 @@
-/* The windows and their keys. All of it runs on the main thread. */
+/* The windows, with their keys, the mouse and the panel. All of it runs on the main thread. */
 #ifndef APP_UI_UI_H
 #define APP_UI_UI_H
 
 #include "command/loop.h"
 
 /* Open the windows, on the display that display_check() has accepted. As a client of the loop they
- * show the pipeline's scenes, and turn keys into commands. NULL after a message. */
+ * show the pipeline's scenes, and turn input into commands. NULL after a message. */
 struct client *ui_open(struct controller *controller, struct pipeline *pipeline);
 
 /* False if they have failed, which a message has said. */

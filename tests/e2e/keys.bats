@@ -133,13 +133,30 @@ need_font() {
     need_font
     wait_until has_pixels Source ffffff -gt 20 380 0 100 40
     xdotool key h
-    wait_until has_pixels Source ffd166 -gt 50
+    wait_until has_pixels Source 7ab4ff -gt 50 0 50 480 220
     xdotool key h i
-    wait_until has_pixels Source ffd166 -eq 0
+    wait_until has_pixels Source 7ab4ff -eq 0
     wait_until has_pixels Source ffffff -gt 200 0 0 240 100
     xdotool key i
     wait_until shows Source bgr24 card.bgr
     quit_app
+}
+
+@test "the help leaves out the keys that need a model where there is none" {
+    need_model
+    make_card 320 180 000000
+    keys_in_help() {
+        start_app card.png -f none --view single "$@" >/dev/null
+        need_font
+        xdotool key h
+        wait_until has_pixels Source 7ab4ff -gt 200 0 60 960 480
+        "$TOOLS/xwindow" count "$(window Source)" 7ab4ff >count
+        quit_app
+    }
+    keys_in_help
+    with_model=$(<count)
+    keys_in_help --model-dir nowhere
+    (($(<count) < with_model))
 }
 
 @test "Space holds the frame, and keys still refilter it" {
@@ -187,7 +204,7 @@ need_font() {
     wait_until has_pixels Mirrored 000000 -lt 20000
     xdotool key h i space g g
     wait_until has_said_about chain 'mirror,grey|mirror'
-    wait_until has_pixels Mirrored ffd166 -gt 200
+    wait_until has_pixels Mirrored 7ab4ff -gt 200
     xdotool key p
     wait_until compgen -G 'saved/*.png'
     quit_app
@@ -200,7 +217,7 @@ need_font() {
     need_font
     xdotool key r
     for title in Source Greyscale Blurred Sobel; do
-        wait_until has_pixels $title ff4040 -gt 30 340 0 140 40
+        wait_until has_pixels $title ff6461 -gt 30 340 0 140 40
     done
     xdotool key r
     shows_card Sobel gray grey,box=3,sobel

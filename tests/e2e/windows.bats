@@ -137,6 +137,105 @@ check_full_screen() {
     check_full_screen 18
 }
 
+places() {
+    local title
+    for title; do geometry "$title" || return; done 2>/dev/null
+}
+
+has_places() {
+    [[ $(places "${@:2}") == "$1" ]]
+}
+
+# keeps_what_the_user_made MOVED OTHER...: the titles of the windows.
+keeps_what_the_user_made() {
+    local chosen
+    wait_until has_pixels "$1" 0000ff -gt 30000
+    xdotool windowsize "$(window "$1")" 420 280 windowmove "$(window "$1")" 33 44
+    is_moved() { [[ $(geometry "$1") =~ ^3[3-9]\ [4-6][0-9]\ 420\ 280$ ]]; }
+    wait_until is_moved "$1"
+    chosen=$(places "$@")
+    for keys in f 'f f f' 'e f e'; do
+        # shellcheck disable=SC2086
+        xdotool key --delay 60 $keys
+        wait_until has_geometry Source '0 0 1280 720'
+        xdotool key f
+        wait_until has_places "$chosen" "$@"
+    done
+    quit_app
+}
+
+@test "after full screen, windows have the size and place that the user gave them" {
+    start_display 1280x720
+    make_card 320 180 0000ff
+    start_app card.png -f none --view single
+    keeps_what_the_user_made Source
+    start_window_manager
+    start_app card.png -f none --view single
+    keeps_what_the_user_made Source
+    start_app card.png -f mirror,flip,rotate=180
+    keeps_what_the_user_made Flipped Source Mirrored Rotated
+}
+
+@test "every window has the icon, which looks like the installed one" {
+    need_tools ffmpeg python3
+    ffmpeg -v error -i "$BATS_TEST_DIRNAME/../../assets/camsieve.svg" -f rawvideo -pix_fmt bgra \
+        svg.raw || skip 'this FFmpeg cannot read SVG'
+    start_display
+    start_app --demo -s 160x90
+    wait_until has_windows 4
+    for id in $(windows); do
+        "$TOOLS/xwindow" icon "$id" 16 >/dev/null
+        "$TOOLS/xwindow" icon "$id" 128 >icon.raw
+    done
+    quit_app
+    python3 - <<'PYTHON'
+icon, svg = (open(name, "rb").read() for name in ("icon.raw", "svg.raw"))
+assert len(icon) == len(svg) == 4 * 128 * 128
+for at in range(0, len(svg), 4):
+    channels = range(4) if svg[at + 3] == 255 else [3]
+    assert all(abs(icon[at + c] - svg[at + c]) < 48 for c in channels), divmod(at // 4, 128)
+PYTHON
+}
+
+@test "of four windows, the result's is marked in its title, and under the mouse in its picture" {
+    start_display
+    make_card 480 270 0000ff
+    start_app card.png -f mirror
+    wait_until has_pixels 'Result .output.' 0000ff -eq $((480 * 270))
+    (($(windows '.*output' | wc -l) == 1))
+    [[ $(geometry '.*output') == '480 270 480 270' ]]
+    is_marked() {
+        xdotool mousemove $((RANDOM % 100)) 100 &&
+            has_pixels '.*output' ffffff -gt 20 380 230 100 40
+    }
+    has_said 'no font' || wait_until is_marked
+    quit_app
+}
+
+@test "under XWayland the default view is a grid, unless one was chosen" {
+    need_tools xrandr
+    start_display
+    xrandr --setmonitor XWAYLAND0 960/250x540/140+0+0 screen
+    start_app --demo -s 160x90
+    wait_until window 'Source . Greyscale . Blurred . Sobel'
+    quit_app
+    start_app --demo -s 160x90 --view windows
+    wait_until are_tiled 960 540 0
+    quit_app
+}
+
+@test "without a font the windows say so, and show the pictures alone" {
+    start_display
+    make_card 480 270
+    echo '<fontconfig/>' >fonts.conf
+    FONTCONFIG_FILE=$PWD/fonts.conf start_app card.png
+    wait_until has_said 'no font was found'
+    xdotool key h Up
+    shows_card Sobel gray grey,box=5,sobel
+    wait_until shows Source bgr24 card.bgr
+    quit_app
+}
+
 @test "--fullscreen starts on the whole screen" {
     start_display
     start_window_manager

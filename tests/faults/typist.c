@@ -17,7 +17,7 @@ void typist_plan(const char *key, struct injection injection)
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 __typeof__(controller_submit) __real_controller_submit, __wrap_controller_submit;
 __typeof__(pipeline_count_shown) __real_pipeline_count_shown, __wrap_pipeline_count_shown;
-__typeof__(windows_next_key) __real_windows_next_key, __wrap_windows_next_key;
+__typeof__(windows_next_input) __real_windows_next_input, __wrap_windows_next_input;
 
 void __wrap_controller_submit(struct controller *to, const struct command *command,
                               reply_handler on_reply, void *user)
@@ -32,21 +32,21 @@ void __wrap_pipeline_count_shown(struct pipeline *pipeline)
     __real_pipeline_count_shown(pipeline);
 }
 
-bool __wrap_windows_next_key(struct windows *windows, struct key_press *press)
+bool __wrap_windows_next_input(struct windows *windows, struct input *input, int *index)
 {
     if (planned_key && has_shown_frame && !controller) {
         inject_start(planned_injection);
-        *press = (struct key_press){.key = planned_key};
+        *input = (struct input){INPUT_KEY, .key = planned_key};
         return true;
     }
     if (planned_key && has_shown_change) {
         inject_stop();
-        *press = (struct key_press){.key = 'q'};
+        *input = (struct input){INPUT_KEY, .key = 'q'};
         planned_key = 0;
         return true;
     }
     /* The windows are painted after this. */
     has_shown_change = controller && controller_is_idle(controller);
-    return __real_windows_next_key(windows, press);
+    return __real_windows_next_input(windows, input, index);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -4,6 +4,7 @@
  *   xwindow bgr24 WINDOW                    its raw pixels
  *   xwindow gray WINDOW                     likewise; fails if one of them is not grey
  *   xwindow count WINDOW RRGGBB [X Y W H]   how many pixels are close to that colour
+ *   xwindow icon WINDOW SIDE                its icon of that size, as raw BGRA pixels
  *   xwindow close WINDOW                    what its close button does
  */
 #include <X11/Xlib.h>
@@ -54,6 +55,24 @@ static bool ask_to_close(Display *display, Window window)
     return XSendEvent(display, window, False, NoEventMask, &event);
 }
 
+static bool report_icon(Display *display, Window window, unsigned long side)
+{
+    Atom type;
+    int bits;
+    unsigned long count = 0, bytes_left, at = 0;
+    unsigned char *data = NULL;
+    XGetWindowProperty(display, window, XInternAtom(display, "_NET_WM_ICON", False), 0, 1 << 20,
+                       False, AnyPropertyType, &type, &bits, &count, &bytes_left, &data);
+    const unsigned long *numbers = (const void *)data;
+    while (at + 2 < count && numbers[at] != side)
+        at += 2 + numbers[at] * numbers[at + 1];
+    bool is_found = at + 2 + side * side <= count;
+    for (unsigned long i = 0; is_found && i < 4 * side * side; i++)
+        putchar((int)(numbers[at + 2 + i / 4] >> i % 4 * 8 & 255));
+    XFree(data);
+    return is_found;
+}
+
 static bool run(Display *display, int argc, char **argv)
 {
     const char *command = argv[1];
@@ -61,6 +80,8 @@ static bool run(Display *display, int argc, char **argv)
     Window window = strcmp(argv[2], "root") ? strtoul(argv[2], NULL, 0) : root;
     if (!strcmp(command, "close"))
         return ask_to_close(display, window);
+    if (!strcmp(command, "icon"))
+        return argc == 4 && report_icon(display, window, strtoul(argv[3], NULL, 10));
 
     XWindowAttributes at;
     XGetWindowAttributes(display, window, &at);
@@ -88,7 +109,8 @@ int main(int argc, char **argv)
 {
     Display *display = argc >= 3 ? XOpenDisplay(NULL) : NULL;
     if (!display) {
-        fputs("usage: DISPLAY=:N xwindow geometry|bgr24|gray|count|close WINDOW ...\n", stderr);
+        fputs("usage: DISPLAY=:N xwindow geometry|bgr24|gray|count|icon|close WINDOW ...\n",
+              stderr);
         return 2;
     }
     bool ok = run(display, argc, argv);

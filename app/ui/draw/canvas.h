@@ -23,13 +23,8 @@ struct bitmap bitmap_part(const struct bitmap *bitmap, struct rect area);
  * takes the nearest one: that is coarse, and only bridges the moment after a window's resize. */
 void bitmap_copy(const struct bitmap *to, const struct bitmap *from);
 
-/* Make `area` black; make everything else black; darken `area` so that white text stands out. */
+/* Make `area` black; make everything else black. */
 void bitmap_clear(const struct bitmap *bitmap, struct rect area);
 void bitmap_clear_around(const struct bitmap *bitmap, struct rect area);
-void bitmap_shade(const struct bitmap *bitmap, struct rect area);
-
-/* Paint the colour 0xRRGGBB through a one-channel mask whose corner lies at x, y. */
-void bitmap_stencil(const struct bitmap *bitmap, int x, int y, const struct bitmap *mask,
-                    uint32_t colour);
 
 #endif

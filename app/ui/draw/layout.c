@@ -2,9 +2,11 @@
 
 #include <sys/param.h>
 
-/* A lone window shows small pictures enlarged to this, and no window is too narrow for text. */
+/* At 96 dpi. A lone window shows small pictures enlarged to this, no window is too narrow for text,
+ * and the panel is high enough to be used with little scrolling. */
 static const struct size comfortable = {960, 540};
 static const struct size smallest = {400, 260};
+enum { LEAST_PANEL_HEIGHT = 620 };
 
 struct rect rect_intersect(struct rect a, struct rect b)
 {
@@ -60,32 +62,95 @@ struct rect layout_pane(struct size canvas, int count, int index, struct size fr
     return pane;
 }
 
-static struct size fit_legibly(struct size frame_size, struct size room)
+static struct size scaled(struct size size, double scale)
 {
-    struct size size = fit(frame_size, room);
-    return (struct size){MAX(size.width, MIN(smallest.width, room.width)),
-                         MAX(size.height, MIN(smallest.height, room.height))};
+    return (struct size){(int)(size.width * scale), (int)(size.height * scale)};
 }
 
-struct rect layout_tile(struct rect area, struct borders borders, int index, struct size frame_size)
+static struct size fit_legibly(struct size frame_size, struct size room, double scale)
 {
-    int across = borders.left + borders.right, down = borders.top + borders.bottom;
-    struct size size =
-        fit_legibly(frame_size, (struct size){area.width / 2 - across, area.height / 2 - down});
-    return (struct rect){meet(area.x, area.width, index % 2, size.width + across) + borders.left,
-                         meet(area.y, area.height, index / 2, size.height + down) + borders.top,
-                         size.width, size.height};
+    struct size size = fit(frame_size, room), least = scaled(smallest, scale);
+    return (struct size){MAX(size.width, MIN(least.width, room.width)),
+                         MAX(size.height, MIN(least.height, room.height))};
 }
 
-struct rect layout_window(struct rect area, struct borders borders, int count,
-                          struct size frame_size)
+/* What the borders add to a window. */
+static struct size border_size(const struct workspace *workspace)
 {
-    struct rect inside = {area.x + borders.left, area.y + borders.top,
-                          area.width - borders.left - borders.right,
-                          area.height - borders.top - borders.bottom};
-    struct size grid = grid_of(count);
-    struct size whole = {frame_size.width * grid.width, frame_size.height * grid.height};
-    struct size room = {MIN(MAX(whole.width, comfortable.width), inside.width),
-                        MIN(MAX(whole.height, comfortable.height), inside.height)};
-    return centre(fit_legibly(whole, room), inside);
+    const struct borders *borders = &workspace->borders;
+    return (struct size){borders->left + borders->right, borders->top + borders->bottom};
+}
+
+static struct rect largest_window(const struct workspace *workspace)
+{
+    const struct rect area = workspace->area;
+    const struct size border = border_size(workspace);
+    return (struct rect){area.x + workspace->borders.left, area.y + workspace->borders.top,
+                         area.width - border.width, area.height - border.height};
+}
+
+static int height_with_panel(const struct workspace *workspace, int height)
+{
+    return MIN(MAX(height, (int)(LEAST_PANEL_HEIGHT * workspace->scale)),
+               largest_window(workspace).height);
+}
+
+struct rect layout_tile(const struct workspace *workspace, int index, struct size frame_size,
+                        int panel_px)
+{
+    const struct size border = border_size(workspace);
+    struct rect area = workspace->area;
+    if (panel_px)
+        area.width -= panel_px + border.width;
+    struct size room = {area.width / 2 - border.width, area.height / 2 - border.height};
+    struct size size = fit_legibly(frame_size, room, workspace->scale);
+    return (struct rect){
+        meet(area.x, area.width, index % 2, size.width + border.width) + workspace->borders.left,
+        meet(area.y, area.height, index / 2, size.height + border.height) + workspace->borders.top,
+        size.width, size.height};
+}
+
+struct rect layout_panel_window(const struct workspace *workspace, struct size frame_size,
+                                int panel_px)
+{
+    const struct size border = border_size(workspace);
+    const struct rect tile = layout_tile(workspace, 1, frame_size, panel_px);
+    struct size size = {panel_px, height_with_panel(workspace, 2 * tile.height + border.height)};
+    struct rect window = centre(size, largest_window(workspace));
+    window.x = tile.x + tile.width + border.width;
+    return window;
+}
+
+struct rect layout_window(const struct workspace *workspace, int count, struct size frame_size,
+                          int panel_px)
+{
+    const struct rect largest = largest_window(workspace);
+    const struct size grid = grid_of(count);
+    const struct size whole = {frame_size.width * grid.width, frame_size.height * grid.height};
+    const struct size wanted = scaled(
+        (struct size){MAX(whole.width, comfortable.width), MAX(whole.height, comfortable.height)},
+        workspace->scale);
+    struct size room = {MIN(wanted.width, largest.width), MIN(wanted.height, largest.height)};
+    struct rect window = centre(fit_legibly(whole, room, workspace->scale), largest);
+    if (panel_px)
+        window = centre(rect_size(layout_add_panel(workspace, window, panel_px)), largest);
+    return window;
+}
+
+/* The nearest start to `wanted` from which `length` lies inside a stretch. */
+static int keep_inside(int wanted, int length, int start, int stretch)
+{
+    return MAX(MIN(wanted, start + stretch - length), start);
+}
+
+struct rect layout_add_panel(const struct workspace *workspace, struct rect window, int panel_px)
+{
+    const struct rect largest = largest_window(workspace);
+    int width = MIN(window.width + panel_px, largest.width);
+    int picture_height = (int)((int64_t)window.height * (width - panel_px) / window.width);
+    int height = height_with_panel(workspace, picture_height);
+    return (struct rect){
+        keep_inside(window.x, width, largest.x, largest.width),
+        keep_inside(window.y + (window.height - height) / 2, height, largest.y, largest.height),
+        width, height};
 }

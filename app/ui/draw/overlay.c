@@ -1,162 +1,172 @@
 #include "ui/draw/overlay.h"
 
-#include "ui/draw/canvas.h"
-#include "ui/keys/keys.h"
+#include "ui/draw/badges.h"
+#include "ui/draw/colours.h"
+#include "ui/draw/layout.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
-enum { WHITE = 0xffffff, AMBER = 0xffd166, RED = 0xff4040 };
-enum { SMALLEST_HELP_PX = 8, HELP_COLUMNS = 2 };
+/* At 96 dpi. */
+enum { MARGIN = 8, LABEL_ROW = 34, LONGEST_LINE = 760 };
 
-struct pen {
-    struct font *font;
-    const struct bitmap *canvas;
-    int size_px;
-};
-
-/* Where a box lies in its area, in halves of the room to spare. */
+/* Where a badge lies in its area, in halves of the room to spare. */
 enum side { START, MIDDLE, END };
 
-static struct pen pen_for(struct font *font, const struct bitmap *canvas)
-{
-    return (struct pen){font, canvas, MAX(14, MIN(canvas->width / 80, canvas->height / 45) + 5)};
-}
-
-static int line_px(const struct pen *pen)
-{
-    return pen->size_px * 7 / 5;
-}
-
-static int padding_px(const struct pen *pen)
-{
-    return pen->size_px / 2;
-}
-
-static int measure(const struct pen *pen, const char *text, size_t length)
-{
-    return font_measure(pen->font, pen->size_px, text, length);
-}
-
-static void write_line(const struct pen *pen, const char *text, size_t length, int x, int top,
-                       uint32_t colour)
-{
-    font_draw(pen->font, pen->size_px, text, length, pen->canvas, x, top + pen->size_px * 21 / 20,
-              colour);
-}
-
-/* The bytes of `text` that go on its first line: whole words if possible, else whole characters. */
-static size_t line_length(const struct pen *pen, const char *text, int room_px)
-{
-    size_t length = 0, last_space = 0;
-    for (int width = 0; text[length] && text[length] != '\n';) {
-        size_t bytes = 1;
-        while ((text[length + bytes] & 0xc0) == 0x80)
-            bytes++;
-        if (text[length] == ' ')
-            last_space = length;
-        width += measure(pen, text + length, bytes);
-        if (width > room_px && length > 0)
-            return last_space ? last_space : length;
-        length += bytes;
-    }
-    return length;
-}
-
-static const char *next_line(const char *text, size_t length)
-{
-    return text + length + (text[length] == ' ' || text[length] == '\n');
-}
-
-/* Shade a box for contents of this size, and return where they go. */
-static struct rect draw_box(const struct pen *pen, struct size contents, struct rect area,
-                            enum side across, enum side down)
-{
-    int padding = padding_px(pen);
-    struct rect box = {.width = contents.width + 2 * padding, .height = contents.height + padding};
-    box.x = area.x + padding + (area.width - 2 * padding - box.width) * (int)across / 2;
-    box.y = area.y + padding + (area.height - 2 * padding - box.height) * (int)down / 2;
-    bitmap_shade(pen->canvas, box);
-    return (struct rect){box.x + padding, box.y + padding / 2, contents.width, contents.height};
-}
-
-static int room_in(const struct pen *pen, struct rect area)
-{
-    return area.width - 4 * padding_px(pen);
-}
-
-static struct size measure_text(const struct pen *pen, const char *text, int room_px)
-{
-    struct size size = {0, 0};
-    for (const char *line = text; *line; size.height += line_px(pen)) {
-        size_t length = line_length(pen, line, room_px);
-        int width = measure(pen, line, length);
-        size.width = MAX(size.width, width);
-        line = next_line(line, length);
-    }
-    return size;
-}
-
-/* Returns the height that the text has taken from the area. */
-static int draw_text(const struct pen *pen, const char *text, uint32_t colour, struct rect area,
-                     enum side across, enum side down)
-{
-    if (!*text)
-        return 0;
-    int room_px = room_in(pen, area);
-    struct size size = measure_text(pen, text, room_px);
-    struct rect at = draw_box(pen, size, area, across, down);
-    for (const char *line = text; *line; at.y += line_px(pen)) {
-        size_t length = line_length(pen, line, room_px);
-        write_line(pen, line, length, at.x, at.y, colour);
-        line = next_line(line, length);
-    }
-    return size.height + 2 * padding_px(pen);
-}
-
-struct help_table {
-    int count, rows;
-    int keys_px[HELP_COLUMNS], actions_px[HELP_COLUMNS]; /* the gap after each included */
-    struct size size;
+/* Everything that decides a badge's look, but for the scale. */
+struct badge {
+    enum { TEXT, MARK, HINT, BUTTON, COUNTDOWN, HELP } kind;
+    const char *text;
+    unsigned number; /* a mark's colour; whatever else the kind's function takes */
+    struct size room;
 };
 
-static struct help_table measure_help(const struct pen *pen)
+/* In a window that is larger than 1280x720 at 96 dpi, which is watched from further away, badges
+ * grow by up to half. They do so in steps, or each size of a resize would draw them anew. */
+static double scale_of(const struct overlay_target *target)
 {
-    struct help_table table = {.count = key_help_count()};
-    table.rows = (table.count + HELP_COLUMNS - 1) / HELP_COLUMNS;
-
-    for (int i = 0; i < table.count; i++) {
-        const struct key_help help = key_help_at(i);
-        int column = i / table.rows;
-        int keys_px = measure(pen, help.keys, strlen(help.keys)) + pen->size_px;
-        int action_px = measure(pen, help.action, strlen(help.action)) + pen->size_px;
-        table.keys_px[column] = MAX(table.keys_px[column], keys_px);
-        table.actions_px[column] = MAX(table.actions_px[column], action_px);
-    }
-    table.size = (struct size){-pen->size_px, table.rows * line_px(pen)};
-    for (int column = 0; column < HELP_COLUMNS; column++)
-        table.size.width += table.keys_px[column] + table.actions_px[column];
-    return table;
+    double room = MIN(target->bitmap.width / 1280.0, target->bitmap.height / 720.0);
+    return target->scale * CLAMP(floor(4 * room / target->scale) / 4, 1, 1.5);
 }
 
-static void draw_help(struct pen pen, struct rect area)
+static cairo_t *draw_badge(struct badge badge, double scale)
 {
-    struct help_table table = measure_help(&pen);
-    int fitting_px = MIN(pen.size_px * area.width / (table.size.width + 3 * pen.size_px),
-                         pen.size_px * area.height / (table.size.height + 2 * pen.size_px));
-    if (fitting_px < pen.size_px) {
-        pen.size_px = MAX(fitting_px, SMALLEST_HELP_PX);
-        table = measure_help(&pen);
+    switch (badge.kind) {
+    case TEXT:
+        return badge_text(badge.text, scale, badge.room.width);
+    case MARK:
+        return badge_mark(badge.text, badge.number, scale);
+    case HINT:
+        return badge_hint(scale);
+    case BUTTON:
+        return badge_button(badge.number, scale);
+    case COUNTDOWN:
+        return badge_countdown((int)badge.number, badge.room.height);
+    default:
+        return badge_help(badge.number, scale, badge.room);
     }
+}
 
-    struct rect at = draw_box(&pen, table.size, area, MIDDLE, MIDDLE);
-    for (int i = 0; i < table.count; i++) {
-        const struct key_help help = key_help_at(i);
-        int column = i / table.rows, top = at.y + i % table.rows * line_px(&pen);
-        int x = at.x + column * (table.keys_px[0] + table.actions_px[0]);
-        write_line(&pen, help.keys, strlen(help.keys), x, top, AMBER);
-        write_line(&pen, help.action, strlen(help.action), x + table.keys_px[column], top, WHITE);
+/* NULL if there is nothing to draw, or no memory. */
+static const struct sprite *sprite_for(struct overlay_target *target, struct badge badge)
+{
+    if (!target->sprites || (badge.text && !*badge.text))
+        return NULL;
+    const double scale = scale_of(target);
+    char key[SPRITE_KEY_SIZE];
+    snprintf(key, sizeof key, "%d %u %dx%d %d %d %s", badge.kind, badge.number, badge.room.width,
+             badge.room.height, (int)(100 * scale), target->bitmap.channels,
+             badge.text ? badge.text : "");
+    struct sprite *sprite = sprite_cache_find(target->sprites, key);
+    if (sprite->added.pixels ||
+        sprite_finish(sprite, draw_badge(badge, scale), target->bitmap.channels))
+        return sprite;
+    target->has_failed = true;
+    return NULL;
+}
+
+static int margin_px(const struct overlay_target *target)
+{
+    return (int)(MARGIN * scale_of(target));
+}
+
+static struct rect place_of(const struct overlay_target *target, const struct sprite *sprite,
+                            struct rect area, enum side across, enum side down)
+{
+    const int margin = margin_px(target);
+    struct rect place = {.width = sprite->added.width, .height = sprite->added.height};
+    place.x = area.x + margin + (area.width - 2 * margin - place.width) * (int)across / 2;
+    place.y = area.y + margin + (area.height - 2 * margin - place.height) * (int)down / 2;
+    return place;
+}
+
+/* Returns the height that the badge has taken from the area. */
+static int put(struct overlay_target *target, struct badge badge, struct rect area,
+               enum side across, enum side down)
+{
+    const struct sprite *sprite = sprite_for(target, badge);
+    if (!sprite)
+        return 0;
+    struct rect place = place_of(target, sprite, area, across, down);
+    sprite_blend(sprite, &target->bitmap, place.x, place.y, SPRITE_OPAQUE);
+    return place.height + margin_px(target);
+}
+
+static struct badge text_badge(const struct overlay_target *target, const char *text)
+{
+    int room_px =
+        MIN(target->bitmap.width - 2 * margin_px(target), (int)(LONGEST_LINE * scale_of(target)));
+    return (struct badge){TEXT, text, .room = {room_px, 0}};
+}
+
+static struct badge mark_badge(const char *text, uint32_t colour)
+{
+    return (struct badge){MARK, text, .number = colour};
+}
+
+static struct rect whole_of(const struct overlay_target *target)
+{
+    return (struct rect){0, 0, target->bitmap.width, target->bitmap.height};
+}
+
+struct rect overlay_button_place(struct overlay_target *target)
+{
+    const struct sprite *sprite = sprite_for(target, (struct badge){.kind = BUTTON});
+    return sprite ? place_of(target, sprite, whole_of(target), END, MIDDLE) : (struct rect){0};
+}
+
+static void put_button(struct overlay_target *target, const struct overlay *overlay)
+{
+    const struct sprite *sprite =
+        sprite_for(target, (struct badge){BUTTON, .number = overlay->button_is_hovered});
+    if (!sprite)
+        return;
+    struct rect place = place_of(target, sprite, whole_of(target), END, MIDDLE);
+    sprite_blend(sprite, &target->bitmap, place.x, place.y, overlay->button_opacity);
+}
+
+static void put_marks(struct overlay_target *target, const struct overlay *overlay)
+{
+    struct rect corner = whole_of(target);
+    corner.y += put(target, mark_badge(overlay->recording, COLOUR_LIVE), corner, END, START);
+    corner.y += put(target, mark_badge(overlay->state, COLOUR_WARNING), corner, END, START);
+    if (overlay->hint)
+        put(target, (struct badge){.kind = HINT}, corner, END, START);
+}
+
+void overlay_draw(struct overlay_target *target, const struct overlay *overlay, struct rect result,
+                  bool has_labels)
+{
+    const struct rect whole = whole_of(target);
+    const int margins = 2 * margin_px(target);
+    struct rect above_labels = whole;
+    if (has_labels)
+        above_labels.height -= (int)(LABEL_ROW * scale_of(target));
+
+    put_marks(target, overlay);
+    if (overlay->help) {
+        struct size room = {whole.width - margins, whole.height - margins};
+        put(target, (struct badge){HELP, NULL, overlay->lacking, room}, whole, MIDDLE, MIDDLE);
+    } else {
+        put(target, text_badge(target, overlay->rates), whole, START, START);
+        put(target, text_badge(target, overlay->waiting), whole, MIDDLE, MIDDLE);
     }
+    if (overlay->countdown && result.height) {
+        struct size disc = {0, MAX(MIN(result.width, result.height) * 2 / 5, 8)};
+        put(target, (struct badge){COUNTDOWN, NULL, (unsigned)overlay->countdown, disc}, result,
+            MIDDLE, MIDDLE);
+    }
+    put(target, text_badge(target, overlay->notice), above_labels, MIDDLE, END);
+    if (overlay->button_opacity)
+        put_button(target, overlay);
+}
+
+void overlay_draw_label(struct overlay_target *target, const char *label, bool is_output,
+                        struct rect pane)
+{
+    put(target, mark_badge(label, COLOUR_TEXT), pane, START, END);
+    put(target, mark_badge(is_output ? "OUTPUT" : "", COLOUR_TEXT), pane, END, END);
 }
 
 bool overlay_equal(const struct overlay *a, const struct overlay *b)
@@ -164,12 +174,20 @@ bool overlay_equal(const struct overlay *a, const struct overlay *b)
     return !strcmp(a->waiting, b->waiting) && !strcmp(a->notice, b->notice) &&
            !strcmp(a->rates, b->rates) && !strcmp(a->recording, b->recording) &&
            !strcmp(a->state, b->state) && a->hint == b->hint && a->help == b->help &&
-           a->marks_output == b->marks_output;
+           (!a->help || a->lacking == b->lacking) && a->marks_output == b->marks_output &&
+           a->countdown == b->countdown && a->button_opacity == b->button_opacity &&
+           a->button_is_hovered == b->button_is_hovered;
 }
 
 bool overlay_is_blank(const struct overlay *overlay)
 {
     return overlay_equal(overlay, &(struct overlay){.marks_output = overlay->marks_output});
+}
+
+bool overlay_has_colour(const struct overlay *overlay)
+{
+    return overlay->recording[0] || overlay->state[0] || overlay->hint || overlay->help ||
+           overlay->countdown || overlay->button_opacity;
 }
 
 struct overlay overlay_marks_only(const struct overlay *overlay)
@@ -178,50 +196,4 @@ struct overlay overlay_marks_only(const struct overlay *overlay)
     marks.notice[0] = marks.rates[0] = '\0';
     marks.hint = marks.help = false;
     return marks;
-}
-
-void overlay_draw(const struct overlay *overlay, struct font *font, const struct bitmap *canvas,
-                  bool has_labels)
-{
-    struct pen pen = pen_for(font, canvas);
-    struct rect whole = {0, 0, canvas->width, canvas->height}, corner = whole, above_labels = whole;
-    if (has_labels)
-        above_labels.height -= line_px(&pen) + 2 * padding_px(&pen);
-
-    corner.y += draw_text(&pen, overlay->recording, RED, corner, END, START);
-    corner.y += draw_text(&pen, overlay->state, AMBER, corner, END, START);
-    draw_text(&pen, overlay->hint ? "h: help" : "", WHITE, corner, END, START);
-    draw_text(&pen, overlay->help ? "" : overlay->rates, WHITE, whole, START, START);
-    draw_text(&pen, overlay->notice, WHITE, above_labels, MIDDLE, END);
-    if (overlay->help)
-        draw_help(pen, whole);
-    else
-        draw_text(&pen, overlay->waiting, WHITE, whole, MIDDLE, MIDDLE);
-}
-
-void overlay_draw_page(const char *heading, const char *text, const char *footer, struct font *font,
-                       const struct bitmap *canvas)
-{
-    struct pen pen = pen_for(font, canvas), large = {font, canvas, pen.size_px * 3 / 2};
-    struct rect area = {0, 0, canvas->width, canvas->height};
-    bitmap_clear(canvas, area);
-    area.height -= draw_text(&pen, footer, AMBER, area, END, END);
-    int heading_px = draw_text(&large, heading, RED, area, START, START);
-
-    area = (struct rect){0, heading_px, area.width, area.height - heading_px};
-    pen.size_px = large.size_px * 4 / 5;
-    while (pen.size_px > SMALLEST_HELP_PX &&
-           measure_text(&pen, text, room_in(&pen, area)).height + line_px(&pen) > area.height)
-        pen.size_px--;
-    area.x = 2 * (padding_px(&large) - padding_px(&pen)); /* in line with the heading */
-    area.width -= area.x;
-    draw_text(&pen, text, WHITE, area, START, START);
-}
-
-void overlay_draw_label(const char *label, bool is_output, struct font *font,
-                        const struct bitmap *canvas, struct rect pane)
-{
-    struct pen pen = pen_for(font, canvas);
-    draw_text(&pen, label, WHITE, pane, START, END);
-    draw_text(&pen, is_output ? "OUTPUT" : "", WHITE, pane, END, END);
 }

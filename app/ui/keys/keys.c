@@ -17,40 +17,45 @@ struct binding {
 
 /* The keys of a group share a line of the help. A key of 0 ends it. */
 static const struct key_group {
-    const char *keys;
-    const char *action; /* NULL for the command's own help */
-    bool repeats;       /* while it is held */
+    struct key_help help;
+    bool repeats; /* while it is held */
     struct binding bindings[MAX_KEYS_IN_GROUP + 1];
 } groups[] = {
-    {"g b s m", "Grey, box, Sobel, mirror",
+    {{"e", "Panel of controls", 0}, .bindings = {{XK_e, "toggle panel"}}},
+    {{"g b s m", "Grey, box, Sobel, mirror", 0},
      .bindings = {{XK_g, "toggle stage grey"},
                   {XK_b, "toggle stage box"},
                   {XK_s, "toggle stage sobel"},
                   {XK_m, "toggle stage mirror"}}},
-    {"o a l", "Portrait, follow, low light",
-     .bindings = {{XK_o, "toggle stage portrait"},
-                  {XK_a, "toggle stage follow"},
-                  {XK_l, "toggle stage denoise,autolight"}}},
-    {"0, 1-9", .bindings = {DIGIT(0), DIGIT(1), DIGIT(2), DIGIT(3), DIGIT(4), DIGIT(5), DIGIT(6),
-                            DIGIT(7), DIGIT(8), DIGIT(9)}},
-    {"Left Right", .bindings = {{XK_Left, "step look -1"}, {XK_Right, "step look 1"}}},
-    {"Up Down", .repeats = true,
+    {{"o a", "Portrait, follow", KEY_NEEDS_MODEL},
+     .bindings = {{XK_o, "toggle stage portrait"}, {XK_a, "toggle stage follow"}}},
+    {{"l", "Low light", 0}, .bindings = {{XK_l, "toggle stage denoise,autolight"}}},
+    {{"0 1-9", "No look; presets", 0},
+     .bindings = {DIGIT(0), DIGIT(1), DIGIT(2), DIGIT(3), DIGIT(4), DIGIT(5), DIGIT(6), DIGIT(7),
+                  DIGIT(8), DIGIT(9)}},
+    {{"Left Right", "Previous, next look", 0},
+     .bindings = {{XK_Left, "step look -1"}, {XK_Right, "step look 1"}}},
+    {{"Up Down", "Stronger, weaker", 0},
+     .repeats = true,
      .bindings = {{XK_Up, "step strength 1"}, {XK_Down, "step strength -1"}}},
-    {"Space", .bindings = {{XK_space, "toggle paused"}}},
-    {"x", .bindings = {{XK_x, "toggle black"}}},
-    {"p", .bindings = {{XK_p, "snapshot"}}},
-    {"r", .bindings = {{XK_r, "toggle recording"}}},
-    {"n", .bindings = {{XK_n, "next camera"}}},
-    {"q", .bindings = {{XK_q, "quit"}}},
-    {"v", .bindings = {{XK_v, "toggle view"}}},
-    {"f", .bindings = {{XK_f, "toggle fullscreen"}}},
-    {"c", .bindings = {{XK_c, "toggle backend"}}},
-    {"z", .bindings = {{XK_z, "toggle transfer"}}},
-    {"k", .bindings = {{XK_k, "toggle kernel"}}},
-    {"[ ]", .bindings = {{XK_bracketleft, "step block -1"}, {XK_bracketright, "step block 1"}}},
-    {"i", .bindings = {{XK_i, "toggle rates"}}},
-    {"h", .bindings = {{XK_h, "toggle help"}}},
-    {"Esc", .bindings = {{XK_Escape, "back"}}},
+    {.help = {"Wheel Drag", "Zoom, pan", 0}},
+    {{"Space", "Pause", 0}, .bindings = {{XK_space, "toggle paused"}}},
+    {{"x", "Send black", 0}, .bindings = {{XK_x, "toggle black"}}},
+    {{"p", "Snapshot", 0}, .bindings = {{XK_p, "snapshot"}}},
+    {{"r", "Start or stop recording", 0}, .bindings = {{XK_r, "toggle recording"}}},
+    {{"w", "Virtual camera", 0}, .bindings = {{XK_w, "toggle virtual"}}},
+    {{"n", "Next camera", KEY_NEEDS_CAMERA}, .bindings = {{XK_n, "next camera"}}},
+    {{"v", "Next view", 0}, .bindings = {{XK_v, "toggle view"}}},
+    {{"f", "Full screen", 0}, .bindings = {{XK_f, "toggle fullscreen"}}},
+    {{"c", "CUDA or CPU", KEY_NEEDS_CUDA}, .bindings = {{XK_c, "toggle backend"}}},
+    {{"z", "Zero-copy or copy", KEY_NEEDS_CUDA}, .bindings = {{XK_z, "toggle transfer"}}},
+    {{"k", "Fast or textbook kernels", KEY_NEEDS_CUDA}, .bindings = {{XK_k, "toggle kernel"}}},
+    {{"[ ]", "Textbook block shape", KEY_NEEDS_CUDA},
+     .bindings = {{XK_bracketleft, "step block -1"}, {XK_bracketright, "step block 1"}}},
+    {{"i", "Rates and timings", 0}, .bindings = {{XK_i, "toggle rates"}}},
+    {{"h", "Help", 0}, .bindings = {{XK_h, "toggle help"}}},
+    {{"Esc", "Back, then quit", 0}, .bindings = {{XK_Escape, "back"}}},
+    {{"q", "Quit", 0}, .bindings = {{XK_q, "quit"}}},
 };
 
 enum { GROUP_COUNT = sizeof groups / sizeof *groups };
@@ -62,22 +67,28 @@ int key_help_count(void)
 
 struct key_help key_help_at(int index)
 {
-    const struct key_group *group = &groups[index];
-    struct key_help help = {group->keys, group->action};
-    struct command command;
-    if (!help.action)
-        help.action =
-            command_parse(group->bindings[0].command, &command) ? command_help(&command) : "";
-    return help;
+    return groups[index].help;
+}
+
+/* NULL if the key is not bound. Else `command` is set too. */
+static const struct key_group *group_of(unsigned long key, const char **command)
+{
+    for (const struct key_group *group = groups; group < groups + GROUP_COUNT; group++) {
+        for (const struct binding *binding = group->bindings; binding->key; binding++) {
+            if (binding->key == key) {
+                *command = binding->command;
+                return group;
+            }
+        }
+    }
+    return NULL;
 }
 
 bool key_command(unsigned long key, bool is_repeat, struct command *command)
 {
-    for (const struct key_group *group = groups; group < groups + GROUP_COUNT; group++)
-        for (const struct binding *binding = group->bindings; binding->key; binding++)
-            if (binding->key == key)
-                return (group->repeats || !is_repeat) && command_parse(binding->command, command);
-    return false;
+    const char *text;
+    const struct key_group *group = group_of(key, &text);
+    return group && (group->repeats || !is_repeat) && command_parse(text, command);
 }
 
 static const char *key_name(unsigned long key)
@@ -107,6 +118,6 @@ const char *key_name_for(const char *command)
 
 bool key_is_bound(unsigned long key)
 {
-    struct command command;
-    return key_command(key, false, &command);
+    const char *command;
+    return group_of(key, &command) != NULL;
 }

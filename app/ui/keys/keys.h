@@ -13,8 +13,13 @@ bool key_command(unsigned long key, bool is_repeat, struct command *command);
  * NULL if no key names exactly that command. */
 const char *key_name_for(const char *command);
 
+/* What a key cannot act without, as bits. */
+enum key_need { KEY_NEEDS_CUDA = 1, KEY_NEEDS_CAMERA = 2, KEY_NEEDS_MODEL = 4 };
+
 struct key_help {
-    const char *keys, *action;
+    const char *keys; /* with spaces between them */
+    const char *action;
+    unsigned needs;
 };
 
 /* The lines of the help, counted from 0. */

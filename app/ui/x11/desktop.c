@@ -1,8 +1,11 @@
 #include "ui/x11/desktop.h"
 
+#include "ui/draw/icon.h"
+
 #include <X11/Xatom.h>
 #include <X11/Xutil.h>
 #include <X11/extensions/Xrandr.h>
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +14,8 @@ enum { MAX_FRAME_DEPTH = 3 };
 
 /* More than the least width of Qt's windows, and less than that of any window as it opens. */
 enum { SMALL_WIDTH = 200 };
+
+enum { PLAIN_DPI = 96, PLAIN_HEIGHT = 1080, LARGEST_SCALE = 4 };
 
 /* From the Extended Window Manager Hints. */
 enum { STATE_REMOVE = 0, STATE_ADD = 1, FROM_APPLICATION = 1 };
@@ -87,30 +92,41 @@ static bool manager_supports(Display *display, const char *hint)
     return false;
 }
 
-struct size desktop_size(Display *display, Window window)
+struct rect desktop_geometry(Display *display, Window window)
 {
+    struct rect inside = {.width = 1, .height = 1};
     XWindowAttributes attributes;
-    if (!XGetWindowAttributes(display, window, &attributes))
-        return (struct size){1, 1};
-    return (struct size){attributes.width, attributes.height};
+    Window child;
+    if (XGetWindowAttributes(display, window, &attributes) &&
+        XTranslateCoordinates(display, window, attributes.root, 0, 0, &inside.x, &inside.y, &child))
+        return (struct rect){inside.x, inside.y, attributes.width, attributes.height};
+    return inside;
+}
+
+double desktop_scale(Display *display, struct rect monitor)
+{
+    const char *setting = XGetDefault(display, "Xft", "dpi");
+    double scale = setting ? g_ascii_strtod(setting, NULL) / PLAIN_DPI : 0;
+    /* The millimetres that monitors report are often false, so the pixels decide: each half step
+     * must leave as much room as a 1080p monitor has. */
+    if (!(scale > 0)) {
+        int half_steps = 2 * MIN(monitor.width, monitor.height) / PLAIN_HEIGHT;
+        scale = half_steps / 2.0;
+    }
+    return CLAMP(scale, 1, LARGEST_SCALE);
 }
 
 struct rect desktop_monitor(Display *display, Window window)
 {
-    Window root = DefaultRootWindow(display), child;
-    struct size size = desktop_size(display, window);
-    struct rect middle = {.width = 1, .height = 1};
-    XTranslateCoordinates(display, window, root, size.width / 2, size.height / 2, &middle.x,
-                          &middle.y, &child);
-
+    Window root = DefaultRootWindow(display);
+    struct rect inside = desktop_geometry(display, window);
     Screen *screen = DefaultScreenOfDisplay(display);
     struct rect chosen = {0, 0, WidthOfScreen(screen), HeightOfScreen(screen)};
     int count = 0;
     XRRMonitorInfo *monitors = XRRGetMonitors(display, root, True, &count);
     for (int i = count - 1; monitors && i >= 0; i--) {
         chosen = (struct rect){monitors[i].x, monitors[i].y, monitors[i].width, monitors[i].height};
-        struct rect shared = rect_intersect(chosen, middle);
-        if (shared.width && shared.height)
+        if (rect_contains(chosen, inside.x + inside.width / 2, inside.y + inside.height / 2))
             break;
     }
     if (monitors)
@@ -166,13 +182,22 @@ void desktop_set_class(Display *display, Window window)
     XSetClassHint(display, window, &(XClassHint){name, name});
 }
 
-void desktop_take_mouse(Display *display, Window window)
+void desktop_set_icon(Display *display, Window window)
 {
-    enum { LARGEST_SIDE = 32767 }; /* its parent clips it */
-    XSetWindowAttributes wants = {.event_mask = ButtonPressMask | ButtonReleaseMask,
-                                  .do_not_propagate_mask = PointerMotionMask};
-    XMapRaised(display, XCreateWindow(display, window, 0, 0, LARGEST_SIDE, LARGEST_SIDE, 0, 0,
-                                      InputOnly, NULL, CWEventMask | CWDontPropagate, &wants));
+    static const int sides[] = {16, 24, 32, 48, 64, ICON_LARGEST_SIDE};
+    static uint32_t pixels[ICON_LARGEST_SIDE * ICON_LARGEST_SIDE];
+    /* The width, the height and the pixels of each size. Xlib takes 32-bit numbers as longs. */
+    static unsigned long numbers[2 * G_N_ELEMENTS(pixels)];
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        icon_draw(sides[i], pixels);
+        numbers[count++] = (unsigned long)sides[i];
+        numbers[count++] = (unsigned long)sides[i];
+        for (int at = 0; at < sides[i] * sides[i]; at++)
+            numbers[count++] = pixels[at];
+    }
+    XChangeProperty(display, window, atom(display, "_NET_WM_ICON"), XA_CARDINAL, 32,
+                    PropModeReplace, (const unsigned char *)numbers, count);
 }
 
 bool desktop_is_ready(Display *display, Window window)

@@ -7,7 +7,11 @@
 #include <X11/Xlib.h>
 #include <stdbool.h>
 
-struct size desktop_size(Display *display, Window window);
+/* The window's inside, on the screen. */
+struct rect desktop_geometry(Display *display, Window window);
+
+/* How much larger than at 96 dpi things are to be drawn on this monitor: 1 to 4. */
+double desktop_scale(Display *display, struct rect monitor);
 
 /* The monitor that a window's middle is on, and the part of it that panels leave free. */
 struct rect desktop_monitor(Display *display, Window window);
@@ -19,8 +23,8 @@ Window desktop_find(Display *display, const char *title);
 /* Name the window's application, so that the desktop finds the menu entry and its icon. */
 void desktop_set_class(Display *display, Window window);
 
-/* Keep the mouse from the toolkit, whose wheel would zoom the preview and not what is sent. */
-void desktop_take_mouse(Display *display, Window window);
+/* Give the window the program's icon, which a desktop shows where it finds no menu entry. */
+void desktop_set_icon(Display *display, Window window);
 
 /* Whether the window is on screen and has its borders, so that it can be placed. */
 bool desktop_is_ready(Display *display, Window window);

@@ -38,6 +38,8 @@ static KeySym plain(KeySym key)
 {
     if (key >= XK_KP_0 && key <= XK_KP_9)
         return key - XK_KP_0 + XK_0;
+    if (key == XK_KP_Enter)
+        return XK_Return;
     KeySym lower, upper;
     XConvertCase(key, &lower, &upper);
     return lower;
@@ -82,7 +84,7 @@ static KeySym meaning(XKeyEvent *event)
         if (key != NoSymbol && layout_for(event->display, key, in_use) == layout)
             return key;
     }
-    return NoSymbol;
+    return plain(typed); /* such as Tab, which is the panel's */
 }
 
 /* Returns whether it was down before. */
@@ -95,14 +97,15 @@ static bool set_down(struct keyboard *keyboard, unsigned code, bool is_down)
     return was_down;
 }
 
-bool keyboard_read(struct keyboard *keyboard, XEvent *event, struct key_press *press)
+bool keyboard_read(struct keyboard *keyboard, XEvent *event, struct input *input)
 {
     switch (event->type) {
     case KeyPress:
-        press->is_repeat = set_down(keyboard, event->xkey.keycode, true);
-        press->key = meaning(&event->xkey);
+        *input = (struct input){INPUT_KEY, .key = meaning(&event->xkey),
+                                .is_repeat = set_down(keyboard, event->xkey.keycode, true)};
         /* With Ctrl, Alt or Super, a key is meant for the desktop. */
-        return press->key != NoSymbol && !(event->xkey.state & (ControlMask | Mod1Mask | Mod4Mask));
+        return input->key != NoSymbol && !IsModifierKey(input->key) &&
+               !(event->xkey.state & (ControlMask | Mod1Mask | Mod4Mask));
     case KeyRelease:
         set_down(keyboard, event->xkey.keycode, false);
         return false;

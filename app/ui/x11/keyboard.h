@@ -4,23 +4,19 @@
 #ifndef APP_UI_X11_KEYBOARD_H
 #define APP_UI_X11_KEYBOARD_H
 
+#include "ui/keys/input.h"
+
 #include <X11/Xlib.h>
-#include <stdbool.h>
 
 /* Starts zeroed. */
 struct keyboard {
     char down[32]; /* a bit for each key code */
 };
 
-struct key_press {
-    KeySym key; /* one that key_is_bound() */
-    bool is_repeat;
-};
-
 /* Receive the keys that go to another client's window, and the events in `also`. */
 void keyboard_listen(Display *display, Window window, long also);
 
-/* Pass every event through here. True if it was the press of a key that does something. */
-bool keyboard_read(struct keyboard *keyboard, XEvent *event, struct key_press *press);
+/* Pass every event through here. True if it was the press of a key that is meant for us. */
+bool keyboard_read(struct keyboard *keyboard, XEvent *event, struct input *input);
 
 #endif

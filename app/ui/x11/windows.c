@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "opencv/window.h"
+#include "ui/panel/panel.h"
 #include "ui/x11/desktop.h"
 
 #include <stdio.h>
@@ -40,8 +41,10 @@ static bool add_window(struct windows *windows)
         window_pump();
     }
     desktop_set_class(windows->display, window->id);
+    desktop_set_icon(windows->display, window->id);
     keyboard_listen(windows->display, window->id, StructureNotifyMask | ExposureMask);
-    desktop_take_mouse(windows->display, window->id); /* last: the above resets every child */
+    /* Last, since the above resets every child. */
+    window->mouse_id = mouse_listen(windows->display, window->id);
     return true;
 }
 
@@ -63,6 +66,8 @@ static void remove_windows(struct windows *windows, int keep)
         window_close(windows->list[--windows->count].name);
     if (windows->active >= keep)
         windows->active = 0;
+    if (keep <= PANEL_WINDOW)
+        windows->panel_was_closed = false;
 }
 
 bool windows_open(struct windows *windows, Display *display)
@@ -72,6 +77,7 @@ bool windows_open(struct windows *windows, Display *display)
         return false;
     await_windows(windows, 0);
     windows->borders = desktop_borders(display, windows->list[0].id);
+    windows->scale = desktop_scale(display, desktop_monitor(display, windows->list[0].id));
     return true;
 }
 
@@ -83,25 +89,17 @@ void windows_close(struct windows *windows)
     XSync(windows->display, False);
 }
 
-static void place(struct windows *windows, int index, const struct arrangement *arrangement,
-                  struct rect monitor)
+static void place_all(struct windows *windows, struct rect monitor)
 {
     Display *display = windows->display;
-    struct window *window = &windows->list[index];
-    if (arrangement->fullscreen) {
-        desktop_fill_monitor(display, window->id, monitor);
-    } else {
-        struct rect area = desktop_work_area(display, monitor);
-        desktop_place(display, window->id,
-                      windows->count > 1
-                          ? layout_tile(area, windows->borders, index, arrangement->frame_size)
-                          : layout_window(area, windows->borders, arrangement->pane_count,
-                                          arrangement->frame_size),
-                      windows->borders);
+    struct placement *placement = &windows->placement;
+    const struct workspace workspace = {desktop_work_area(display, monitor), windows->borders,
+                                        windows->scale};
+    placement_plan(placement, &windows->arrangement, &workspace);
+    for (int i = 0; i < windows->count; i++) {
+        placement->origins[i] = desktop_geometry(display, windows->list[i].id);
+        desktop_place(display, windows->list[i].id, placement->places[i], windows->borders);
     }
-
-    /* If a window manager has yet to act, an event will bring the new size. */
-    window->size = desktop_size(display, window->id);
 }
 
 static bool has_focus(const struct windows *windows)
@@ -135,28 +133,61 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
 {
     Display *display = windows->display;
     struct rect monitor = desktop_monitor(display, windows->list[0].id);
-    bool is_tiled = arrangement->view == VIEW_WINDOWS && !arrangement->fullscreen;
+    if (windows->arrangement.pane_count && !windows->arrangement.fullscreen)
+        for (int i = 0; i < windows->count; i++)
+            placement_note(&windows->placement, i, desktop_geometry(display, windows->list[i].id));
+    windows->arrangement = *arrangement;
 
     /* The focus may pass through a window that is closing, or one that is not heard yet. */
     bool keeps_keys = has_focus(windows) || !desktop_has_manager(display);
     if (keeps_keys)
         XGrabKeyboard(display, DefaultRootWindow(display), False, GrabModeAsync, GrabModeAsync,
                       CurrentTime);
-    bool ok = set_window_count(windows, is_tiled ? MAX_PANES : 1, keeps_keys);
+    bool ok = set_window_count(windows, arrangement_window_count(arrangement), keeps_keys);
     XUngrabKeyboard(display, CurrentTime);
+    if (!ok)
+        return false;
 
-    for (int i = 0; ok && i < windows->count; i++)
-        place(windows, i, arrangement, monitor);
+    if (arrangement->fullscreen)
+        desktop_fill_monitor(display, windows->list[0].id, monitor);
+    else
+        place_all(windows, monitor);
+    /* If a window manager has yet to act, an event will bring the new size. */
+    for (int i = 0; i < windows->count; i++)
+        windows->list[i].size = rect_size(desktop_geometry(display, windows->list[i].id));
     windows_pump(windows);
-    return ok;
+    return true;
 }
 
-struct pane_sizes windows_pane_sizes(const struct windows *windows, int pane_count)
+int windows_result_index(const struct windows *windows)
 {
-    struct pane_sizes sizes;
+    return MIN(windows->count, MAX_PANES) - 1;
+}
+
+int windows_panel_index(const struct windows *windows)
+{
+    return windows->count - 1;
+}
+
+struct window_parts windows_parts(const struct windows *windows, int index)
+{
+    const struct size size = windows->list[index].size;
+    int panel_px = 0;
+    if (index == PANEL_WINDOW)
+        panel_px = MIN(size.width, size.height * 2 / 3 + 1); /* all in it grows with its width */
+    else if (windows->count == 1 && windows->arrangement.has_panel)
+        panel_px = MIN(panel_width(size, windows->scale), size.width - 1);
+    return (struct window_parts){{size.width - panel_px, size.height},
+                                 {size.width - panel_px, 0, panel_px, size.height}};
+}
+
+struct pane_sizes windows_pane_sizes(const struct windows *windows)
+{
+    struct pane_sizes sizes = {0};
+    const bool is_tiled = windows->count > 1;
     for (int i = 0; i < MAX_PANES; i++) {
-        struct size cell = windows->count > 1 ? layout_cell(windows->list[i].size, 1)
-                                              : layout_cell(windows->list[0].size, pane_count);
+        struct size cell = layout_cell(windows_parts(windows, is_tiled ? i : 0).pictures,
+                                       is_tiled ? 1 : windows->arrangement.pane_count);
         sizes.of[i] =
             (struct size){MIN(cell.width, LONGEST_PANE_SIDE), MIN(cell.height, LONGEST_PANE_SIDE)};
     }
@@ -167,7 +198,7 @@ bool windows_show(struct windows *windows, int index, const struct bitmap *bitma
                   const char *title)
 {
     struct window *window = &windows->list[index];
-    if (windows->was_closed)
+    if (windows->was_closed || (index == PANEL_WINDOW && windows->panel_was_closed))
         return true;
     if (strcmp(window->title, title) != 0) {
         snprintf(window->title, sizeof window->title, "%s", title);
@@ -177,36 +208,49 @@ bool windows_show(struct windows *windows, int index, const struct bitmap *bitma
     return window_show(window->name, bitmap);
 }
 
+static void note_closed(struct windows *windows, int index)
+{
+    if (index == PANEL_WINDOW)
+        windows->panel_was_closed = true;
+    else
+        windows->was_closed = true;
+}
+
 void windows_pump(struct windows *windows)
 {
     window_pump();
     for (int i = 0; i < windows->count; i++)
         if (window_was_closed(windows->list[i].name))
-            windows->was_closed = true;
+            note_closed(windows, i);
 }
 
-static void note_event(struct windows *windows, const XEvent *event)
+/* Returns the index of the event's window, or -1 if it is none of those that are open. */
+static int note_event(struct windows *windows, const XEvent *event)
 {
     for (int i = 0; i < windows->count; i++) {
         struct window *window = &windows->list[i];
-        if (event->xany.window != window->id)
+        if (event->xany.window != window->id && event->xany.window != window->mouse_id)
             continue;
         if (event->type == ConfigureNotify)
             window->size = (struct size){event->xconfigure.width, event->xconfigure.height};
         else if (event->type == DestroyNotify)
-            windows->was_closed = true;
-        else if (event->type == KeyPress)
-            windows->active = i;
+            note_closed(windows, i);
+        else if (event->type == KeyPress || event->type == ButtonPress)
+            windows->active = MIN(i, windows_result_index(windows));
+        return i;
     }
+    return -1;
 }
 
-bool windows_next_key(struct windows *windows, struct key_press *press)
+bool windows_next_input(struct windows *windows, struct input *input, int *index)
 {
     while (XPending(windows->display)) {
         XEvent event;
         XNextEvent(windows->display, &event);
-        note_event(windows, &event);
-        if (keyboard_read(&windows->keyboard, &event, press))
+        int found = note_event(windows, &event);
+        *index = found < 0 ? windows->active : found;
+        if (keyboard_read(&windows->keyboard, &event, input) ||
+            (found >= 0 && mouse_read(&windows->mouse, &event, input)))
             return true;
     }
     return false;
