@@ -1,6 +1,6 @@
 # These tests reach the fake virtual camera by the name of an output.
 
-FAKE_DEVICE_FLAGS := -Wl,--wrap=sink_driver_for
+FAKE_DEVICE_FLAGS := -Wl,--wrap=sink_driver_for,--wrap=sink_default_camera
 
 $(call programs,tests/app/pipeline/test_*.c tests/app/command/test_*.c): \
 	private PART_LIBS = $(FAKE_DEVICE_FLAGS)

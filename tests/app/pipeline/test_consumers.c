@@ -38,7 +38,7 @@ static void the_pool_holds_a_frame_of_its_own_for_each_of_the_most_outputs(void 
 
 static void resize_panes(int width, int height)
 {
-    struct pane_sizes sizes;
+    struct pane_sizes sizes = {0};
     for (int i = 0; i < MAX_PANES; i++)
         sizes.of[i] = (struct size){width * (i + 1), height * (i + 1)};
     pipeline_set_pane_sizes(fixture.pipeline, &sizes);

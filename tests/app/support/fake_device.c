@@ -11,11 +11,14 @@ void fake_device_reset(void)
 {
     fake_device.value = fake_device.highest_value = -1;
     fake_device.has_reader = false;
+    fake_device.closings = 0;
 }
 
 static bool look_for_readers(struct sink *sink)
 {
     sink->idle_ns = NS_PER_MS;
+    if (sink->config->has_reader)
+        *sink->config->has_reader = fake_device.has_reader;
     if (sink->config->is_on_demand)
         *sink->config->is_unread = !fake_device.has_reader;
     return true;
@@ -33,6 +36,7 @@ static bool note_frame(struct sink *sink, camsieve_frame *frame, int64_t time_ns
 
 static bool finish(struct sink *sink)
 {
+    fake_device.closings++;
     return true;
 }
 
@@ -49,5 +53,12 @@ __typeof__(sink_driver_for) __real_sink_driver_for __attribute__((weak)), __wrap
 const struct sink_driver *__wrap_sink_driver_for(const char *path)
 {
     return strcmp(path, FAKE_DEVICE) == 0 ? &driver : __real_sink_driver_for(path);
+}
+
+__typeof__(sink_default_camera) __wrap_sink_default_camera;
+
+const char *__wrap_sink_default_camera(void)
+{
+    return FAKE_DEVICE;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -9,6 +9,7 @@
 extern struct fake_device {
     atomic_int value, width; /* of its newest frame: the first byte, or -1 before any */
     atomic_int highest_value;
+    atomic_int closings;
     atomic_bool has_reader; /* for the test to set, on demand */
 } fake_device;
 

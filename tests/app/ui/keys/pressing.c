@@ -63,9 +63,13 @@ void start(const char *text, const char *cuda_problem)
 struct outcome key_run(unsigned long key, bool is_repeat)
 {
     struct command command;
-    if (!key_command(key, is_repeat, &command))
-        return (struct outcome){.effect = EFFECT_NONE};
-    struct outcome outcome = command_run(&run, &command);
+    return key_command(key, is_repeat, &command) ? command_run_whole(&command)
+                                                 : (struct outcome){.effect = EFFECT_NONE};
+}
+
+struct outcome command_run_whole(const struct command *command)
+{
+    struct outcome outcome = command_run(&run, command);
     if (outcome.effect != EFFECT_LOAD)
         return outcome;
     camsieve_chain *chain;

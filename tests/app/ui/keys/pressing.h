@@ -26,6 +26,7 @@ void need_model(void);
 void start(const char *text, const char *cuda_problem);
 int finish(void **state);
 
+struct outcome command_run_whole(const struct command *command); /* with what it loads */
 struct outcome key_run(unsigned long key, bool is_repeat);
 enum effect press(unsigned long key);
 
