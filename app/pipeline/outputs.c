@@ -17,7 +17,7 @@ int outputs_frames_held(const struct pipeline_config *config)
     int count = 1;             /* the black one */
     for (int i = 0; i < config->output_count; i++)
         count += RESULTS_HELD + sink_worker_frames_held(sink_driver_for(config->output_paths[i]));
-    if (config->takes_commands || config->has_windows) {
+    if (config->takes_commands) {
         count += RESULTS_HELD + MAX_SNAPSHOTS + MAX_RECORDINGS * sink_worker_frames_held(&mp4_sink);
         count += RESULTS_HELD + sink_worker_frames_held(&virtual_sink);
     }
@@ -80,7 +80,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .tags = tags_after(chain, config->source->tags),
         .threads = config->threads,
         .is_conversion = config->is_conversion,
-        .may_turn_colour = config->takes_commands || config->has_windows,
+        .may_turn_colour = config->takes_commands,
         .is_on_demand = config->on_demand,
         .is_unread = output ? &output->is_unread : NULL,
         .has_reader = output ? &output->has_reader : NULL,
@@ -183,7 +183,8 @@ bool outputs_start_devices(struct outputs *outputs, const camsieve_chain *chain,
     for (int i = 0; i < outputs->count; i++) {
         if (!outputs->named[i].is_device)
             continue;
-        const char *path = i < config->output_count ? config->output_paths[i] : sink_default_camera();
+        const char *path =
+            i < config->output_count ? config->output_paths[i] : sink_default_camera();
         if (!start_named(outputs, &outputs->named[i], path, chain, starts_black)) {
             outputs_stop_devices(outputs);
             return false;

@@ -2,9 +2,6 @@
 #include "inject.h"
 
 #include <errno.h>
-#include <fontconfig/fontconfig.h>
-#include <ft2build.h>
-#include FT_FREETYPE_H
 #include <jansson.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
@@ -113,27 +110,13 @@ char *faulty_av_asprintf(const char *format, ...)
     return FAILS(av_asprintf) ? NULL : av_strdup(text);
 }
 
-/* ---- Fonts ---- */
-
-GIVES_NULL(FcInitLoadConfigAndFonts)
-GIVES_NULL(FcNameParse)
-STAND_IN(FT_Get_Glyph, FT_Err_Out_Of_Memory)
-STAND_IN(FT_Init_FreeType, FT_Err_Out_Of_Memory)
-STAND_IN(FT_New_Face, FT_Err_Out_Of_Memory)
-
-FAULTY(FcPattern *, FcFontMatch)(FcConfig *config, FcPattern *wanted, FcResult *result)
-{
-    if (!FAILS(FcFontMatch))
-        return FcFontMatch(config, wanted, result);
-    *result = FcResultOutOfMemory;
-    return NULL;
-}
-
 /* ---- Jansson ---- */
 
 GIVES_NULL(json_array)
 GIVES_NULL(json_integer)
+GIVES_NULL(json_object)
 GIVES_NULL(json_string)
+GIVES_NULL(json_stringn)
 
 static json_t *unless_failing(const char *name, json_t *made)
 {
@@ -177,4 +160,9 @@ FAULTY(__attribute__((format(printf, 1, 2))) json_t *, json_sprintf)(const char 
 FAULTY(int, json_array_append_new)(json_t *array, json_t *item)
 {
     return json_array_append_new(array, unless_failing("json_array_append_new", item));
+}
+
+FAULTY(int, json_object_set_new)(json_t *object, const char *key, json_t *value)
+{
+    return json_object_set_new(object, key, unless_failing("json_object_set_new", value));
 }

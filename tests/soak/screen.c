@@ -14,8 +14,8 @@ struct watch {
 static bool finds_result_window(void *user)
 {
     struct watch *watch = user;
-    FILE *found =
-        popen("exec xdotool search --onlyvisible --name '^(Sobel|Overlaid) - camsieve$' 2>&1", "r");
+    FILE *found = popen(
+        "exec xdotool search --onlyvisible --name '^(Sobel|Overlaid).*- camsieve$' 2>&1", "r");
     if (!found)
         return false;
     bool is_found = fscanf(found, "%lu", &watch->window) == 1;
