@@ -17,7 +17,7 @@ struct argument {
 static void describe(struct argument *argument, const struct panel *panel, int stage, int index)
 {
     static const char *const long_names[][2] = {
-        {"W", "Width"}, {"H", "Height"}, {"X", "Across"}, {"Y", "Down"}, {"T", "Level"}};
+        {"W", "Width"}, {"H", "Height"}, {"X", "Across (X)"}, {"Y", "Down (Y)"}, {"T", "Level"}};
     const camsieve_chain *chain = panel->state->settings.chain;
     argument->stage = stage;
     argument->index = index;

@@ -1,5 +1,7 @@
 #include "ui/panel/brush.h"
 
+#include "ui/draw/pen.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -16,8 +18,7 @@ static const struct {
 
 static void open_fonts(struct brush *brush)
 {
-    brush->font_map = pango_cairo_font_map_new();
-    PangoContext *context = pango_font_map_create_context(brush->font_map);
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     /* Coloured fringes would be wrong on a screen that is turned, or scaled by a compositor. */
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
@@ -63,7 +64,6 @@ void brush_free(struct brush *brush)
     for (int i = 0; i < TEXT_STYLE_COUNT; i++)
         pango_font_description_free(brush->fonts[i]);
     g_clear_object(&brush->layout);
-    g_clear_object(&brush->font_map);
 }
 
 static uint32_t *row_of(cairo_surface_t *surface, int y)
@@ -118,17 +118,18 @@ struct rect brush_pixels(const struct brush *brush, struct rect box)
                          MAX(1, to_pixels(brush, box.y + box.height) - y)};
 }
 
-static void use_colour(struct brush *brush, uint32_t colour)
+/* A radius that is too large gives a circle, or a pill. */
+static void trace_box(cairo_t *cairo, double x, double y, double width, double height,
+                      double radius)
 {
-    cairo_set_source_rgb(brush->cairo, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
-                         (colour & 255) / 255.0);
+    pen_rounded_box(cairo, x, y, width, height, fmax(0, fmin(radius, fmin(width, height) / 2)));
 }
 
 void brush_fill(struct brush *brush, struct rect box, int radius, uint32_t colour)
 {
     struct rect at = brush_pixels(brush, box);
-    use_colour(brush, colour);
-    path_rounded(brush->cairo, at.x, at.y, at.width, at.height, radius * brush->scale);
+    pen_colour(brush->cairo, colour, 1);
+    trace_box(brush->cairo, at.x, at.y, at.width, at.height, radius * brush->scale);
     cairo_fill(brush->cairo);
 }
 
@@ -136,9 +137,9 @@ void brush_outline(struct brush *brush, struct rect box, int radius, int width, 
 {
     struct rect at = brush_pixels(brush, box);
     double line = MAX(1, to_pixels(brush, width));
-    use_colour(brush, colour);
-    path_rounded(brush->cairo, at.x + line / 2, at.y + line / 2, at.width - line, at.height - line,
-                 radius * brush->scale - line / 2);
+    pen_colour(brush->cairo, colour, 1);
+    trace_box(brush->cairo, at.x + line / 2, at.y + line / 2, at.width - line, at.height - line,
+              radius * brush->scale - line / 2);
     cairo_set_line_width(brush->cairo, line);
     cairo_stroke(brush->cairo);
 }
@@ -148,7 +149,7 @@ void brush_icon(struct brush *brush, struct rect box, enum icon icon, uint32_t c
     struct rect at = brush_pixels(brush, box);
     int side = to_pixels(brush, ICON_SIZE);
     int x = at.x + (at.width - side) / 2, y = at.y + (at.height - side) / 2;
-    use_colour(brush, colour);
+    pen_colour(brush->cairo, colour, 1);
     icon_paint(brush->cairo, icon, x, y, side);
 }
 
@@ -198,7 +199,7 @@ void brush_picture(struct brush *brush, struct rect box, int radius, const struc
     double zoom =
         fits ? 1 : fmax((double)at.width / picture->width, (double)at.height / picture->height);
     cairo_save(cairo);
-    path_rounded(cairo, at.x, at.y, at.width, at.height, radius * brush->scale);
+    trace_box(cairo, at.x, at.y, at.width, at.height, radius * brush->scale);
     cairo_translate(cairo, at.x + floor((at.width - picture->width * zoom) / 2),
                     at.y + floor((at.height - picture->height * zoom) / 2));
     cairo_scale(cairo, zoom, zoom);
@@ -231,7 +232,7 @@ static struct size lay_out(struct brush *brush, const char *text, enum text_styl
 
 static void show_layout(struct brush *brush, int x, int y, uint32_t colour)
 {
-    use_colour(brush, colour);
+    pen_colour(brush->cairo, colour, 1);
     cairo_move_to(brush->cairo, x, y);
     pango_cairo_show_layout(brush->cairo, brush->layout);
     cairo_new_path(brush->cairo);

@@ -17,7 +17,6 @@ struct brush {
     cairo_surface_t *surface;
     cairo_t *cairo;
     cairo_surface_t *picture; /* a thumbnail on its way to the surface, in Cairo's format */
-    PangoFontMap *font_map;
     PangoLayout *layout;
     PangoFontDescription *fonts[TEXT_STYLE_COUNT];
     struct measured_text {

@@ -21,35 +21,37 @@ static struct widget *next_control(struct form *form, int from, int direction)
     return NULL;
 }
 
-static void give_focus(struct panel *panel, const struct widget *control)
+static void move_to(struct panel *panel, const struct widget *control)
 {
+    if (!control)
+        return;
     g_strlcpy(panel->focus, control->id, sizeof panel->focus);
-    panel->focus_index = (int)(control - panel->form.widgets);
+    if (control->scrolls)
+        panel_reveal(panel, control->box);
+}
+
+/* Only the page loses controls. The focus then goes to the one before, and never to the footer,
+ * where another Return would start something. */
+static const struct widget *control_before(struct form *form, int index)
+{
+    index = MIN(index, form->count);
+    while (index > 0 && !form->widgets[index - 1].scrolls)
+        index--;
+    return next_control(form, index, -1);
 }
 
 void focus_mark(struct panel *panel)
 {
     struct form *form = &panel->form;
-    if (!*panel->focus)
-        return;
     const struct widget *control = form_find(form, panel->focus);
-    /* Backwards, so that it stays on the page when that has lost its last control. */
-    if (!control || !can_have_focus(control))
-        control = panel->focus_index ? next_control(form, MIN(panel->focus_index, form->count), -1)
-                                     : next_control(form, -1, 1);
-    if (!control)
-        return;
-    give_focus(panel, control);
-    form->widgets[panel->focus_index].has_focus = true;
-}
-
-static void move_to(struct panel *panel, const struct widget *control)
-{
-    if (!control)
-        return;
-    give_focus(panel, control);
-    if (control->scrolls)
-        panel_reveal(panel, control->box);
+    if (*panel->focus && (!control || !can_have_focus(control))) {
+        control = control_before(form, panel->focus_index);
+        move_to(panel, control);
+    }
+    if (control) {
+        panel->focus_index = (int)(control - form->widgets);
+        form->widgets[panel->focus_index].has_focus = true;
+    }
 }
 
 static bool share_row(const struct widget *a, const struct widget *b)

@@ -1,5 +1,7 @@
 #include "ui/panel/icons.h"
 
+#include "ui/draw/pen.h"
+
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -65,17 +67,6 @@ static const char *const paths[ICON_COUNT] = {
     [ICON_WINDOWS] = "R 1.5 3.5 7 5 1 R 11.5 3.5 7 5 1 R 1.5 11.5 7 5 1 R 11.5 11.5 7 5 1",
 };
 
-void path_rounded(cairo_t *cairo, double x, double y, double width, double height, double radius)
-{
-    radius = fmin(radius, fmin(width, height) / 2);
-    cairo_new_sub_path(cairo);
-    cairo_arc(cairo, x + width - radius, y + radius, radius, -M_PI_2, 0);
-    cairo_arc(cairo, x + width - radius, y + height - radius, radius, 0, M_PI_2);
-    cairo_arc(cairo, x + radius, y + height - radius, radius, M_PI_2, M_PI);
-    cairo_arc(cairo, x + radius, y + radius, radius, M_PI, 3 * M_PI_2);
-    cairo_close_path(cairo);
-}
-
 static void trace(cairo_t *cairo, char letter, const double n[6])
 {
     if (letter == 'O' || letter == 'A')
@@ -93,7 +84,7 @@ static void trace(cairo_t *cairo, char letter, const double n[6])
     else if (letter == 'A')
         cairo_arc(cairo, n[0], n[1], n[2], n[3] * M_PI / 180, n[4] * M_PI / 180);
     else if (letter == 'R')
-        path_rounded(cairo, n[0], n[1], n[2], n[3], n[4]);
+        pen_rounded_box(cairo, n[0], n[1], n[2], n[3], n[4]);
     else if (letter == 'F')
         cairo_fill(cairo);
 }

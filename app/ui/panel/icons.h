@@ -43,9 +43,6 @@ enum icon {
     ICON_COUNT,
 };
 
-/* Add a rectangle with round corners to the path. */
-void path_rounded(cairo_t *cairo, double x, double y, double width, double height, double radius);
-
 /* In the current colour, in the square of `side` pixels whose corner is x, y. */
 void icon_paint(cairo_t *cairo, enum icon icon, double x, double y, double side);
 

@@ -12,7 +12,7 @@ static void add_cameras(struct panel *panel, const struct camera_info *info)
 {
     struct form *form = &panel->form;
     form_heading(form, "Camera")->keys[0] = key_name_for("next camera");
-    if (!*info->current.id && !info->camera_count) {
+    if (!panel->state->status.has_camera) {
         form_note(form, &panel->brush,
                   "The picture does not come from a camera, so there is none to set up.");
         return;
@@ -27,6 +27,12 @@ static void add_cameras(struct panel *panel, const struct camera_info *info)
                                              strcmp(camera->id, info->current.id) == 0);
         widget_submits(option, "set camera %s", camera->id);
     }
+    if (menu.is_open && !info->camera_count) {
+        form->y += GAP;
+        form_note(form, &panel->brush, "No camera is known. Plug one in, and open this again.");
+    }
+    if (menu.is_open && panel->menu_is_new)
+        sender_submit_silently(panel->sender, "cameras");
     field_end_menu(panel, &menu);
 }
 

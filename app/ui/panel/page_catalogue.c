@@ -1,9 +1,16 @@
 /* Every filter of the table, by kind, to add one to the chain. */
+#include "command/presets.h"
 #include "ui/keys/keys.h"
 #include "ui/panel/shared.h"
 
 #include <stdio.h>
 #include <string.h>
+
+static bool needs_argument(const camsieve_filter *filter)
+{
+    const camsieve_argument *first = camsieve_filter_argument(filter, 0);
+    return first && !first->default_value;
+}
 
 /* Only a crop's size has no default. It starts as a square that fits however the frame is turned
  * on the way. */
@@ -19,11 +26,10 @@ static void add_with_size(struct panel *panel, const struct widget *entry)
 static void add_filter(struct panel *panel, const struct widget *entry)
 {
     const camsieve_filter *filter = camsieve_filter_at(entry->number);
-    const camsieve_argument *first = camsieve_filter_argument(filter, 0);
     panel->added.filter = filter;
     panel->added.length_before = camsieve_chain_length(panel->state->settings.chain);
     panel_open_page(panel, panel->tab);
-    if (!first || first->default_value) {
+    if (!needs_argument(filter)) {
         sender_submit(panel->sender, entry->command);
         return;
     }
@@ -47,7 +53,8 @@ static void add_entry(struct panel *panel, int index)
     widget_name(entry, "add/%s", filter->name);
     widget_detail(entry, "%s", filter->help);
     /* With the sign, a name is the filter's even where the user has a preset of that name. */
-    widget_submits(entry, "add stage %s=", filter->name);
+    bool has_sign = needs_argument(filter) || preset_find(filter->name);
+    widget_submits(entry, "add stage %s%s", filter->name, has_sign ? "=" : "");
     entry->act = add_filter;
     entry->number = index;
 

@@ -48,7 +48,7 @@ static void add_background_choices(struct panel *panel, enum background now)
         const char *name, *label;
         enum icon icon;
     } choices[] = {
-        [BACKGROUND_OFF] = {"off", "As it is", ICON_PERSON},
+        [BACKGROUND_OFF] = {"off", "Original", ICON_PERSON},
         [BACKGROUND_BLUR] = {"blur", "Blur", ICON_BLUR},
         [BACKGROUND_COLOUR] = {"colour", "Colour", ICON_COLOUR},
         [BACKGROUND_PICTURE] = {"picture", "Picture", ICON_PICTURE},

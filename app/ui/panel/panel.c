@@ -7,6 +7,7 @@
 #include "ui/preview/looks.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,9 @@ enum { STATUS_PERIOD_MS = 250 };
 
 /* In units: the least height at which it is of use, and the most that it needs. */
 enum { LEAST_HEIGHT = 420, MOST_HEIGHT = 1200 };
+
+/* Larger than a tile: lines are a pixel wide at least, and would make a look far too bold. */
+enum { THUMBNAIL_PX = 320 };
 
 enum { SCROLLBAR_WIDTH = 10, LAYOUT_TRIES = 3 };
 
@@ -92,7 +96,10 @@ void panel_open_page(struct panel *panel, const struct page *page)
     panel->scroll = page == panel->tab ? panel->tab_scroll : 0;
     panel->page = page;
     panel->open_menu[0] = '\0';
-    panel->focus_index = 0;
+    if (*panel->focus && page == panel->tab)
+        snprintf(panel->focus, sizeof panel->focus, "tab/%s", page->name);
+    else if (*panel->focus)
+        g_strlcpy(panel->focus, "back", sizeof panel->focus);
 }
 
 void panel_open_tab(struct panel *panel, const struct page *tab)
@@ -234,7 +241,8 @@ void panel_paint(struct panel *panel, const struct bitmap *to)
 struct size panel_thumbnail_size(const struct panel *panel)
 {
     /* Square, so that a picture of 4:3 fills a tile's width too. */
-    int side = panel->shows_looks ? (int)ceil(PICTURE_WIDTH * panel->brush.scale) : 0;
+    int side =
+        panel->shows_looks ? MAX(THUMBNAIL_PX, (int)ceil(PICTURE_WIDTH * panel->brush.scale)) : 0;
     return (struct size){side, side};
 }
 

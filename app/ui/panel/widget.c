@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUND_SIZE = 40, SHUTTER_SIZE = 52, SWITCH_WIDTH = 36, LEAST_THUMB = 32 };
+enum { ROUND_SIZE = 40, SHUTTER_SIZE = 52, SWITCH_WIDTH = 36, LEAST_THUMB = 32, LEGEND_SIZE = 16 };
 
 /* ---- Parts of boxes ---- */
 
@@ -78,14 +78,16 @@ static void paint_hover(struct brush *brush, const struct widget *widget)
         brush_fill(brush, widget->box, RADIUS, widget->is_pressed ? COLOUR_PRESSED : COLOUR_HOVER);
 }
 
-static const char *key_legend(const char *key)
+/* As it is printed on the key. */
+static void write_legend(const char *key, char legend[LEGEND_SIZE])
 {
     static const char *const arrows[][2] = {
         {"Left", "←"}, {"Right", "→"}, {"Up", "↑"}, {"Down", "↓"}};
     for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++)
         if (strcmp(key, arrows[i][0]) == 0)
-            return arrows[i][1];
-    return key;
+            key = arrows[i][1];
+    g_strlcpy(legend, key, LEGEND_SIZE);
+    *legend = g_ascii_toupper(*legend);
 }
 
 /* At the right of *room, which loses the place. `face` is 0 for caps that are only outlined. */
@@ -95,14 +97,14 @@ static void paint_keys(struct brush *brush, struct rect *room, const struct widg
     for (int i = 1; i >= 0; i--) {
         if (!widget->keys[i])
             continue;
-        const char *legend = key_legend(widget->keys[i]);
+        char legend[LEGEND_SIZE];
+        write_legend(widget->keys[i], legend);
         bool is_word = g_utf8_strlen(legend, -1) > 1;
         int width = is_word ? brush_line_width(brush, legend, TEXT_SMALL) + 6 : KEY_SIZE;
         struct rect cap = centred(cut_right(room, width), width, KEY_SIZE);
         if (face)
             brush_fill(brush, cap, 4, face);
         brush_outline(brush, cap, 4, 1, ink == COLOUR_MUTED ? COLOUR_TRACK : ink);
-        cap.y -= g_ascii_islower(*legend); /* or small letters would sit low */
         brush_line(brush, cap, legend, TEXT_SMALL, PANGO_ALIGN_CENTER, ink);
         cut_right(room, 4);
     }
@@ -264,7 +266,7 @@ static struct ring paint_swatch(struct brush *brush, const struct widget *widget
 static struct ring paint_tile(struct brush *brush, const struct widget *widget)
 {
     struct rect frame = rows_of(widget->box, 0, PICTURE_HEIGHT);
-    struct rect room = without_sides(rows_of(widget->box, PICTURE_HEIGHT + 5, KEY_SIZE), 1);
+    struct rect corner = without_sides(rows_of(frame, 4, KEY_SIZE), 4);
     if (widget->picture.pixels) {
         brush_picture(brush, frame, RADIUS, &widget->picture);
     } else {
@@ -277,9 +279,9 @@ static struct ring paint_tile(struct brush *brush, const struct widget *widget)
     } else if (widget->picture.pixels) {
         brush_outline(brush, frame, RADIUS, 1, widget->is_hovered ? COLOUR_TEXT : COLOUR_LINE);
     }
-    paint_keys(brush, &room, widget, 0, COLOUR_MUTED);
-    brush_line(brush, room, widget->label, TEXT_LABEL, PANGO_ALIGN_LEFT,
-               widget->is_on ? COLOUR_ACCENT : COLOUR_TEXT);
+    paint_keys(brush, &corner, widget, COLOUR_PAGE, COLOUR_MUTED);
+    brush_line(brush, rows_of(widget->box, PICTURE_HEIGHT + 4, 16), widget->label, TEXT_LABEL,
+               PANGO_ALIGN_CENTER, widget->is_on ? COLOUR_ACCENT : COLOUR_TEXT);
     return around(frame, RADIUS);
 }
 
@@ -323,7 +325,8 @@ static struct ring paint_entry(struct brush *brush, const struct widget *widget)
 static struct ring finish_round(struct brush *brush, const struct widget *widget,
                                 struct rect circle, uint32_t ink)
 {
-    struct rect box = widget->box, shoulder = rows_of(box, 0, KEY_SIZE);
+    struct rect box = widget->box;
+    struct rect shoulder = {circle.x, box.y, circle.width + 10, KEY_SIZE};
     brush_line(brush, rows_of(box, box.height - 16, 16), widget->label, TEXT_SMALL,
                PANGO_ALIGN_CENTER, ink);
     paint_keys(brush, &shoulder, widget, COLOUR_BAR, COLOUR_MUTED);
