@@ -54,9 +54,14 @@ static double put_key(cairo_t *pen, const char *key, double x, double y, double 
     const double height = round(KEY_HEIGHT * scale);
     const double width = round(MAX(pen_text_width(name) + 10 * scale, height));
     if (pen) {
-        pen_rounded_box(pen, round(x), round(y - height / 2), width, height, 4 * scale);
-        pen_colour(pen, COLOUR_TEXT, 0.14);
-        cairo_fill(pen);
+        const double line = MAX(round(scale), 1);
+        pen_rounded_box(pen, round(x) + line / 2, round(y - height / 2) + line / 2, width - line,
+                        height - line, 4 * scale);
+        pen_colour(pen, COLOUR_CARD, 1);
+        cairo_fill_preserve(pen);
+        pen_colour(pen, COLOUR_TRACK, 1);
+        cairo_set_line_width(pen, line);
+        cairo_stroke(pen);
         pen_show(pen, name, round(x) + (width - pen_text_width(name)) / 2,
                  y - pen_text_height(name) / 2);
     }

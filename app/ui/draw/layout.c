@@ -115,7 +115,10 @@ struct rect layout_panel_window(const struct workspace *workspace, struct size f
 {
     const struct size border = border_size(workspace);
     const struct rect tile = layout_tile(workspace, 1, frame_size, panel_px);
-    struct size size = {panel_px, height_with_panel(workspace, 2 * tile.height + border.height)};
+    const int tiles_height = 2 * tile.height + border.height;
+    struct size size = {panel_px, height_with_panel(workspace, tiles_height)};
+    if (size.height < tiles_height * 11 / 10) /* edges that nearly meet would look like a slip */
+        size.height = tiles_height;
     struct rect window = centre(size, largest_window(workspace));
     window.x = tile.x + tile.width + border.width;
     return window;

@@ -28,6 +28,11 @@ static inline bool size_equal(struct size a, struct size b)
     return a.width == b.width && a.height == b.height;
 }
 
+static inline bool rect_equal(struct rect a, struct rect b)
+{
+    return a.x == b.x && a.y == b.y && size_equal(rect_size(a), rect_size(b));
+}
+
 static inline bool rect_contains(struct rect rect, int x, int y)
 {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;

@@ -246,9 +246,14 @@ bool desktop_can_shrink(Display *display, Window window)
     return !(hints.flags & PMinSize) || hints.min_width < SMALL_WIDTH;
 }
 
+bool desktop_leave_full_screen(Display *display, Window window)
+{
+    return set_full_screen(display, window, STATE_REMOVE);
+}
+
 void desktop_place(Display *display, Window window, struct rect inside, struct borders borders)
 {
-    set_full_screen(display, window, STATE_REMOVE);
+    desktop_leave_full_screen(display, window);
 
     XSizeHints hints = size_hints(display, window);
     /* A position is that of the border's corner, unless the toolkit has said otherwise. */

@@ -37,6 +37,9 @@ bool desktop_can_shrink(Display *display, Window window);
 void desktop_place(Display *display, Window window, struct rect inside, struct borders borders);
 void desktop_fill_monitor(Display *display, Window window, struct rect monitor);
 
+/* Have the window manager put the window back where it was. False if there is none that can. */
+bool desktop_leave_full_screen(Display *display, Window window);
+
 bool desktop_is_xwayland(Display *display);
 bool desktop_has_manager(Display *display);
 bool desktop_has_focus(Display *display, Window window);

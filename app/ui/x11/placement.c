@@ -13,7 +13,7 @@ int arrangement_window_count(const struct arrangement *arrangement)
 
 void placement_note(struct placement *placement, int index, struct rect found)
 {
-    if (memcmp(&found, &placement->origins[index], sizeof found) != 0)
+    if (!rect_equal(found, placement->origins[index]))
         placement->places[index] = found;
 }
 

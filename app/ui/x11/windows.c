@@ -89,16 +89,22 @@ void windows_close(struct windows *windows)
     XSync(windows->display, False);
 }
 
-static void place_all(struct windows *windows, struct rect monitor)
+/* `full_screen` is the window that has been on the full screen, or None. */
+static void place_all(struct windows *windows, struct rect monitor, Window full_screen)
 {
     Display *display = windows->display;
     struct placement *placement = &windows->placement;
     const struct workspace workspace = {desktop_work_area(display, monitor), windows->borders,
                                         windows->scale};
+    const struct rect before = placement->places[0];
     placement_plan(placement, &windows->arrangement, &workspace);
     for (int i = 0; i < windows->count; i++) {
-        placement->origins[i] = desktop_geometry(display, windows->list[i].id);
-        desktop_place(display, windows->list[i].id, placement->places[i], windows->borders);
+        const Window id = windows->list[i].id;
+        placement->origins[i] = desktop_geometry(display, id);
+        /* Going back is left to the window manager: sway centres a window that asks for a place. */
+        bool goes_back = id == full_screen && rect_equal(placement->places[i], before);
+        if (!goes_back || !desktop_leave_full_screen(display, id))
+            desktop_place(display, id, placement->places[i], windows->borders);
     }
 }
 
@@ -133,7 +139,8 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
 {
     Display *display = windows->display;
     struct rect monitor = desktop_monitor(display, windows->list[0].id);
-    if (windows->arrangement.pane_count && !windows->arrangement.fullscreen)
+    const Window full_screen = windows->arrangement.fullscreen ? windows->list[0].id : None;
+    if (windows->arrangement.pane_count && !full_screen)
         for (int i = 0; i < windows->count; i++)
             placement_note(&windows->placement, i, desktop_geometry(display, windows->list[i].id));
     windows->arrangement = *arrangement;
@@ -151,7 +158,7 @@ bool windows_arrange(struct windows *windows, const struct arrangement *arrangem
     if (arrangement->fullscreen)
         desktop_fill_monitor(display, windows->list[0].id, monitor);
     else
-        place_all(windows, monitor);
+        place_all(windows, monitor, full_screen);
     /* If a window manager has yet to act, an event will bring the new size. */
     for (int i = 0; i < windows->count; i++)
         windows->list[i].size = rect_size(desktop_geometry(display, windows->list[i].id));
