@@ -53,6 +53,18 @@ has_panel() {
     cmp expected.png out.png
 }
 
+# The toolkit sets the user's locale.
+@test "the wheel works where decimals have a comma" {
+    localedef -i de_DE -f ISO-8859-1 "$PWD/comma" || skip 'the sources of the locales are missing'
+    start_display
+    LOCPATH=$PWD LC_ALL=comma start_app card.png -f none --view single
+    wait_until has_geometry Source '0 0 960 540'
+    wait_until has_pixels Source 000000 -lt 20000
+    point_at Source 480 270 click --repeat 2 --delay 5 4
+    wait_until has_zoom 1.414 50 50
+    quit_app
+}
+
 @test "only the result takes the wheel, and a drag stays with where it began" {
     start_display
     start_app card.png -f zoom=2,grey,sobel
@@ -114,6 +126,20 @@ has_panel() {
     wait_until is_whole
     has_panel Greyscale 642 540
     quit_app
+}
+
+@test "the shutter's timer counts down over the picture, and closing the panel ends it" {
+    start_display 976x540
+    make_card 320 180 c00000
+    start_app card.png -f none --view single --panel --fullscreen
+    if has_said 'no font'; then skip 'no font is installed'; fi
+    wait_until has_pixels Source c00000 -eq $((640 * 360)) 0 0 640 540
+    point_at Source 872 488 click --repeat 2 --delay 50 1 mousemove 808 488 click 1
+    wait_until has_pixels Source ffffff -gt 500 220 200 200 140
+    xdotool key e
+    wait_until has_pixels Source c00000 -eq $((800 * 400)) 20 20 800 400
+    quit_app
+    run ! compgen -G 'camsieve-*.png'
 }
 
 @test "beside four windows the panel has its own, and closing that closes only the panel" {

@@ -188,7 +188,8 @@ static void text_is_laid_out_only_when_it_changes(void **state)
     (void)state;
     if (!painter.has_font)
         skip();
-    struct overlay overlay = {"waiting", "notice", "rates", "REC", "PAUSED", true, .marks_output = true};
+    struct overlay overlay = {"waiting",           "notice", "rates", "REC", "PAUSED", true,
+                              .marks_output = true};
     struct scene scene = white_scene(CAMSIEVE_FORMAT_BGR);
     uint64_t misses = 0;
     for (int frame = 0; frame < 4; frame++) {
