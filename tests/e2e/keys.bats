@@ -150,13 +150,13 @@ need_font() {
         need_font
         xdotool key h
         wait_until has_pixels Source 7ab4ff -gt 200 0 60 960 480
-        "$TOOLS/xwindow" count "$(window Source)" 7ab4ff >count
+        "$TOOLS/xwindow" count "$(window Source)" 7ab4ff >ink
         quit_app
     }
     keys_in_help
-    with_model=$(<count)
+    with_model=$(<ink)
     keys_in_help --model-dir nowhere
-    (($(<count) < with_model))
+    (($(<ink) < with_model))
 }
 
 @test "Space holds the frame, and keys still refilter it" {

@@ -44,13 +44,14 @@ teardown() {
     done
 }
 
-@test "the wheel, a drag and Ctrl's keys leave the preview as it is" {
+@test "the toolkit zooms no preview by itself, under the wheel, a drag or Ctrl's keys" {
     start_app card.png
     shows_card Sobel gray grey,box=3,sobel
-    xdotool mousemove --window "$(window Sobel)" 100 100 click --repeat 8 --delay 20 4 \
+    xdotool mousemove --window "$(window Blurred)" 100 100 click --repeat 8 --delay 20 4 \
         mousedown 1 mousemove_relative 40 40 mouseup 1 click --repeat 3 --delay 20 5 click 3
     xdotool key ctrl+plus ctrl+plus ctrl+x ctrl+Left ctrl+p
     xdotool key --window "$(window Source)" Up
+    shows_card Blurred gray grey,box=5
     shows_card Sobel gray grey,box=5,sobel
     quit_app
 }
