@@ -156,52 +156,68 @@ void brush_icon(struct brush *brush, struct rect box, enum icon icon, uint32_t c
 /* ---- Pictures ---- */
 
 /* The surface only ever grows, so that a steady stream of thumbnails allocates nothing. */
-static bool make_room_for(struct brush *brush, const struct bitmap *picture)
+static bool make_room_for(struct brush *brush, struct size size)
 {
     int width = brush->picture ? cairo_image_surface_get_width(brush->picture) : 0;
     int height = brush->picture ? cairo_image_surface_get_height(brush->picture) : 0;
-    if (width > picture->width && height > picture->height)
+    if (width > size.width && height > size.height)
         return true;
     cairo_surface_destroy(brush->picture);
-    brush->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, MAX(width, picture->width + 1),
-                                                MAX(height, picture->height + 1));
+    brush->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, MAX(width, size.width + 1),
+                                                MAX(height, size.height + 1));
     if (cairo_surface_status(brush->picture) != CAIRO_STATUS_SUCCESS)
         g_clear_pointer(&brush->picture, cairo_surface_destroy);
     return brush->picture != NULL;
 }
 
-/* The last row and column are repeated, so that scaling blends in nothing of an earlier picture. */
-static void load_picture(struct brush *brush, const struct bitmap *picture)
+static uint32_t mean_of_square(const struct bitmap *picture, int left, int top, int side)
 {
-    int next = picture->channels == 3;
+    uint32_t count = (uint32_t)(side * side), blue = 0, green = 0, red = 0;
+    for (int y = top; y < top + side; y++) {
+        const uint8_t *from = bitmap_at(picture, left, y);
+        for (int x = 0; x < side; x++, from += 3) {
+            blue += from[0];
+            green += from[1];
+            red += from[2];
+        }
+    }
+    return blue / count | green / count << 8 | red / count << 16;
+}
+
+/* Shrinking by a whole factor on the way costs a fraction of what Cairo's filter does. The last row
+ * and column are repeated, so that further scaling blends in nothing of an earlier picture. */
+static void load_picture(struct brush *brush, const struct bitmap *picture, int factor,
+                         struct size size)
+{
     cairo_surface_flush(brush->picture);
-    for (int y = 0; y <= picture->height; y++) {
-        const uint8_t *from = bitmap_at(picture, 0, MIN(y, picture->height - 1));
+    for (int y = 0; y <= size.height; y++) {
         uint32_t *to = row_of(brush->picture, y);
-        for (int x = 0; x < picture->width; x++, from += picture->channels)
-            to[x] = (uint32_t)(from[0] | from[next] << 8 | from[2 * next] << 16);
-        to[picture->width] = to[picture->width - 1];
+        for (int x = 0; x < size.width; x++)
+            to[x] = mean_of_square(picture, x * factor, MIN(y, size.height - 1) * factor, factor);
+        to[size.width] = to[size.width - 1];
     }
     cairo_surface_mark_dirty(brush->picture);
 }
 
 void brush_picture(struct brush *brush, struct rect box, int radius, const struct bitmap *picture)
 {
-    if (!make_room_for(brush, picture))
-        return;
-    load_picture(brush, picture);
-
     cairo_t *cairo = brush->cairo;
     struct rect at = brush_pixels(brush, box);
+    int factor =
+        MAX(1, MIN(picture->width / MAX(1, at.width - 1), picture->height / MAX(1, at.height - 1)));
+    struct size size = {picture->width / factor, picture->height / factor};
+    if (!make_room_for(brush, size))
+        return;
+    load_picture(brush, picture, factor, size);
+
     /* One pixel short, from rounding, is padded: that is sharper and cheaper than scaling. */
-    bool fits = picture->width + 1 >= at.width && picture->height + 1 >= at.height &&
-                (picture->width <= at.width + 1 || picture->height <= at.height + 1);
-    double zoom =
-        fits ? 1 : fmax((double)at.width / picture->width, (double)at.height / picture->height);
+    bool fits = size.width + 1 >= at.width && size.height + 1 >= at.height &&
+                (size.width <= at.width + 1 || size.height <= at.height + 1);
+    double zoom = fits ? 1 : fmax((double)at.width / size.width, (double)at.height / size.height);
     cairo_save(cairo);
     trace_box(cairo, at.x, at.y, at.width, at.height, radius * brush->scale);
-    cairo_translate(cairo, at.x + floor((at.width - picture->width * zoom) / 2),
-                    at.y + floor((at.height - picture->height * zoom) / 2));
+    cairo_translate(cairo, at.x + floor((at.width - size.width * zoom) / 2),
+                    at.y + floor((at.height - size.height * zoom) / 2));
     cairo_scale(cairo, zoom, zoom);
     cairo_set_source_surface(cairo, brush->picture, 0, 0);
     cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);

@@ -40,7 +40,7 @@ void brush_outline(struct brush *brush, struct rect box, int radius, int width, 
 void brush_icon(struct brush *brush, struct rect box, enum icon icon,
                 uint32_t colour); /* centred */
 
-/* Covers the box, and loses what sticks out. The picture is grey or BGR. */
+/* Covers the box, and loses what sticks out. The picture is BGR. */
 void brush_picture(struct brush *brush, struct rect box, int radius, const struct bitmap *picture);
 
 /* Any bytes may be text: none is markup, and those that are not UTF-8 show as a replacement.

@@ -44,11 +44,10 @@ void focus_mark(struct panel *panel)
 {
     struct form *form = &panel->form;
     const struct widget *control = form_find(form, panel->focus);
-    if (*panel->focus && (!control || !can_have_focus(control))) {
+    if (*panel->focus && (!control || !can_have_focus(control)))
         control = control_before(form, panel->focus_index);
-        move_to(panel, control);
-    }
     if (control) {
+        g_strlcpy(panel->focus, control->id, sizeof panel->focus);
         panel->focus_index = (int)(control - form->widgets);
         form->widgets[panel->focus_index].has_focus = true;
     }

@@ -17,7 +17,7 @@ enum { STATUS_PERIOD_MS = 250 };
 /* In units: the least height at which it is of use, and the most that it needs. */
 enum { LEAST_HEIGHT = 420, MOST_HEIGHT = 1200 };
 
-/* Larger than a tile: lines are a pixel wide at least, and would make a look far too bold. */
+/* Roughly. At a tile's own size, lines of one pixel would make a look far too bold. */
 enum { THUMBNAIL_PX = 320 };
 
 enum { SCROLLBAR_WIDTH = 10, LAYOUT_TRIES = 3 };
@@ -240,9 +240,10 @@ void panel_paint(struct panel *panel, const struct bitmap *to)
 
 struct size panel_thumbnail_size(const struct panel *panel)
 {
-    /* Square, so that a picture of 4:3 fills a tile's width too. */
-    int side =
-        panel->shows_looks ? MAX(THUMBNAIL_PX, (int)ceil(PICTURE_WIDTH * panel->brush.scale)) : 0;
+    /* A whole multiple of a tile's width, which is the cheapest to shrink. It is square, so that a
+     * picture of 4:3 has that width too. */
+    int tile = MAX(1, (int)lround(PICTURE_WIDTH * panel->brush.scale));
+    int side = panel->shows_looks ? tile * MAX(1, (THUMBNAIL_PX + tile / 2) / tile) : 0;
     return (struct size){side, side};
 }
 

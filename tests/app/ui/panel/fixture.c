@@ -107,13 +107,14 @@ void plug_in_camera(void)
         .mode_count = 2,
         .modes = {"1280x720@30", "640x480@7.5"},
         .control_count = 5,
-        .controls = {{"brightness", "Brightness", CONTROL_SLIDER, -64, 64, 8, 0, 16},
-                     {"white_auto", "White Balance, Automatic", CONTROL_SWITCH, 0, 1, 1, 1, 1},
+        .controls = {{"brightness", "Brightness", CONTROL_SLIDER, -64, 64, 8, 0, .value = 16},
+                     {"white_auto", "White Balance, Automatic", CONTROL_SWITCH, 0, 1, 1, 1,
+                      .value = 1},
                      {"white", "White Balance Temperature", CONTROL_SLIDER, 2800, 6500, 10, 4600,
                       4000, .is_inactive = true},
                      {"mains", "Power Line Frequency", CONTROL_MENU, 0, 2, 1, 1, 2,
                       .entry_count = 3, .entries = {{0, "Disabled"}, {1, "50 Hz"}, {2, "60 Hz"}}},
-                     {"focus_start", "Focus now", CONTROL_BUTTON}},
+                     {"focus_start", "Focus now", .widget = CONTROL_BUTTON}},
     };
     run.camera = camera;
     run.status.has_camera = true;

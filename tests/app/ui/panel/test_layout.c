@@ -198,6 +198,15 @@ static void odd_and_many_presets_are_all_there(void **state)
     assert_true(update());
     key(XK_Return);
     expect_commands(command);
+
+    /* Tiles far from the view are dropped, the focused one too, and that must not scroll. */
+    for (int i = 0; i < 40; i++) {
+        int before = panel->scroll;
+        panel_take_input(panel, &(struct input){INPUT_WHEEL, .wheel = 1});
+        update();
+        assert_true(panel->scroll < before || before == 0);
+    }
+    assert_int_equal(panel->scroll, 0);
     presets_set_own(NULL, 0);
 }
 
