@@ -14,7 +14,8 @@ remote_teardown() {
     local pid
     for pid in $(jobs -p); do
         [[ " ${STARTED[*]} " == *" $pid "* ]] || continue
-        kill -TERM "$pid" 2>/dev/null && kill -CONT "$pid" 2>/dev/null || true
+        kill -CONT "$pid" 2>/dev/null || continue
+        kill -TERM "$pid" 2>/dev/null || continue
         wait_until has_ended "$pid" || kill -KILL "$pid"
     done
 }

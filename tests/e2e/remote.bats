@@ -17,7 +17,7 @@ teardown() {
 
 # A paused demo, whose unfiltered frame is $HELD.
 start_paused() {
-    start_demo --save-dir saved "$@"
+    start_demo --save-dir saved
     ctl snapshot >/dev/null # its reply waits for the first frame
     ctl set paused on
     HELD=$(ctl snapshot)

@@ -34,6 +34,7 @@ man_tags() {
 }
 
 # The first $2 columns of the table under the heading $1, as --help would give them.
+# shellcheck disable=SC2016 # the backticks are Markdown's
 manual_rows() {
     sed -n "/^## $1\$/,/^## /{/^| \`/p}" "$PROJECT/docs/remote.md" | cut -d'|' -f"2-$(($2 + 1))" |
         sed -E 's/ \| / /; s/`, `/|/g; s/`//g; s/^ | $//g'

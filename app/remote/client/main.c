@@ -203,7 +203,7 @@ static enum status command_runs(const struct exchange *exchange, enum kind kind,
 
 static enum status act(const struct options *options, struct exchange *exchange, struct runs *runs)
 {
-    char command[MAX_REQUEST_BYTES];
+    char command[MAX_REQUEST_BYTES] = "";
     join_words(options, command, sizeof command);
     enum kind kind = kind_of(command);
     if (options->help || kind == HELP) {
