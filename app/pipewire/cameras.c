@@ -15,8 +15,9 @@ struct known_node {
     struct spa_list link;
     struct pipewire_cameras *cameras;
     struct pw_node *proxy;
-    struct spa_hook hook;
-    uint32_t id;
+    struct pw_port *port; /* its first output; NULL until that has come */
+    struct spa_hook hook, port_hook;
+    struct pipewire_address address;
     bool is_camera; /* false until its properties have come */
     bool is_running;
     struct pipewire_camera about;
@@ -95,12 +96,47 @@ static void on_param(void *user, int sequence, uint32_t kind, uint32_t index, ui
         query->take(query->user, param);
 }
 
+static void bind_port(struct known_node *node, uint32_t id)
+{
+    static const struct pw_port_events events = {PW_VERSION_PORT_EVENTS, .param = on_param};
+    node->address.port = id;
+    node->port_hook = (struct spa_hook){0};
+    node->port =
+        pw_registry_bind(node->cameras->registry, id, PW_TYPE_INTERFACE_Port, PW_VERSION_PORT, 0);
+    if (node->port)
+        pw_port_add_listener(node->port, &node->port_hook, &events, node);
+}
+
+static void forget_port(struct known_node *node)
+{
+    if (node->port) {
+        spa_hook_remove(&node->port_hook);
+        pw_proxy_destroy((struct pw_proxy *)node->port);
+    }
+    node->port = NULL;
+}
+
+static void note_port(struct pipewire_cameras *cameras, uint32_t id,
+                      const struct spa_dict *properties)
+{
+    uint32_t node_id;
+    struct known_node *node;
+    if (!spa_streq(text_of(properties, PW_KEY_PORT_DIRECTION), "out") ||
+        !spa_atou32(text_of(properties, PW_KEY_NODE_ID), &node_id, 10))
+        return;
+    spa_list_for_each (node, &cameras->nodes, link)
+        if (node->address.node == node_id && !node->port)
+            bind_port(node, id);
+}
+
 static void on_global(void *user, uint32_t id, uint32_t permissions, const char *type,
                       uint32_t version, const struct spa_dict *properties)
 {
     (void)permissions, (void)version;
     static const struct pw_node_events events = {PW_VERSION_NODE_EVENTS, on_info, on_param};
     struct pipewire_cameras *cameras = user;
+    if (spa_streq(type, PW_TYPE_INTERFACE_Port))
+        note_port(cameras, id, properties);
     if (!spa_streq(type, PW_TYPE_INTERFACE_Node) ||
         !spa_streq(text_of(properties, PW_KEY_MEDIA_CLASS), "Video/Source"))
         return;
@@ -109,8 +145,10 @@ static void on_global(void *user, uint32_t id, uint32_t permissions, const char 
     if (!proxy)
         return;
     struct known_node *node = pw_proxy_get_user_data((struct pw_proxy *)proxy);
-    *node = (struct known_node){
-        .cameras = cameras, .proxy = proxy, .id = id, .about.instance = ++cameras->instances};
+    *node = (struct known_node){.cameras = cameras,
+                                .proxy = proxy,
+                                .address.node = id,
+                                .about.instance = ++cameras->instances};
     spa_list_append(&cameras->nodes, &node->link);
     pw_node_add_listener(proxy, &node->hook, &events, node);
 }
@@ -119,6 +157,7 @@ static void forget(struct known_node *node)
 {
     if (node->on_gone)
         node->on_gone(node->watcher);
+    forget_port(node);
     spa_list_remove(&node->link);
     spa_hook_remove(&node->hook);
     pw_proxy_destroy((struct pw_proxy *)node->proxy);
@@ -128,7 +167,12 @@ static void on_global_remove(void *user, uint32_t id)
 {
     struct pipewire_cameras *cameras = user;
     struct known_node *node, *next;
-    spa_list_for_each_safe(node, next, &cameras->nodes, link) if (node->id == id) forget(node);
+    spa_list_for_each_safe (node, next, &cameras->nodes, link) {
+        if (node->address.node == id)
+            forget(node);
+        else if (node->address.port == id)
+            forget_port(node);
+    }
 }
 
 static void on_connect(void *user, struct pw_core *core)
@@ -150,7 +194,8 @@ static void on_disconnect(void *user, bool is_lost)
     (void)is_lost;
     struct pipewire_cameras *cameras = user;
     struct known_node *node, *next;
-    spa_list_for_each_safe(node, next, &cameras->nodes, link) forget(node);
+    spa_list_for_each_safe (node, next, &cameras->nodes, link)
+        forget(node);
     if (cameras->registry) {
         spa_hook_remove(&cameras->registry_hook);
         pw_proxy_destroy((struct pw_proxy *)cameras->registry);
@@ -205,9 +250,9 @@ int pipewire_cameras_list(struct pipewire_cameras *cameras,
     int count = 0;
     const struct known_node *node;
     pipewire_lock(cameras->connection);
-    spa_list_for_each(node, &cameras->nodes,
-                      link) if (node->is_camera && count < MAX_PIPEWIRE_CAMERAS) list[count++] =
-        node->about;
+    spa_list_for_each (node, &cameras->nodes, link)
+        if (node->is_camera && node->port && count < MAX_PIPEWIRE_CAMERAS)
+            list[count++] = node->about;
     pipewire_unlock(cameras->connection);
     return count;
 }
@@ -215,9 +260,18 @@ int pipewire_cameras_list(struct pipewire_cameras *cameras,
 static struct known_node *node_of(struct pipewire_cameras *cameras, uint64_t instance)
 {
     struct known_node *node;
-    spa_list_for_each(node, &cameras->nodes,
-                      link) if (node->about.instance == instance) return node;
+    spa_list_for_each (node, &cameras->nodes, link)
+        if (node->about.instance == instance)
+            return node;
     return NULL;
+}
+
+/* Returns the question's sequence number. Not every node repeats its port's formats. */
+static int ask(const struct known_node *node, uint32_t kind)
+{
+    return kind == SPA_PARAM_EnumFormat && node->port
+               ? pw_port_enum_params(node->port, 0, kind, 0, 0, NULL)
+               : pw_node_enum_params(node->proxy, 0, kind, 0, 0, NULL);
 }
 
 bool pipewire_cameras_query(struct pipewire_cameras *cameras, uint64_t instance, uint32_t kind,
@@ -227,8 +281,7 @@ bool pipewire_cameras_query(struct pipewire_cameras *cameras, uint64_t instance,
     const struct known_node *node = node_of(cameras, instance);
     if (node) {
         const int64_t patience_ns = cameras->is_silent ? SHORT_PATIENCE_NS : PIPEWIRE_PATIENCE_NS;
-        cameras->query =
-            (struct query){pw_node_enum_params(node->proxy, 0, kind, 0, 0, NULL), take, user};
+        cameras->query = (struct query){ask(node, kind), take, user};
         cameras->is_silent = !pipewire_sync(cameras->connection, clock_now_ns() + patience_ns);
         cameras->query.take = NULL;
     }
@@ -255,14 +308,15 @@ struct pipewire *pipewire_cameras_connection(struct pipewire_cameras *cameras)
 }
 
 bool pipewire_cameras_watch(struct pipewire_cameras *cameras, uint64_t instance,
-                            void (*on_gone)(void *user), void *user, uint32_t *id)
+                            void (*on_gone)(void *user), void *user,
+                            struct pipewire_address *address)
 {
     struct known_node *node = node_of(cameras, instance);
-    if (!node || (on_gone && node->about.is_own))
+    if (!node || (on_gone && (!node->port || node->about.is_own)))
         return false;
     node->on_gone = on_gone;
     node->watcher = user;
-    *id = node->id;
+    *address = node->address;
     return true;
 }
 

@@ -50,11 +50,17 @@ bool pipewire_cameras_set_props(struct pipewire_cameras *cameras, uint64_t insta
 
 struct pipewire *pipewire_cameras_connection(struct pipewire_cameras *cameras);
 
+/* Ids on the server. */
+struct pipewire_address {
+    uint32_t node, port;
+};
+
 /* With the connection's lock held: call `on_gone`, once, when the camera or its server goes. A new
- * call replaces the last, and a NULL function ends the watch. It gives the camera's id on the
- * server, and returns false for one that is gone or is camsieve's own. */
+ * call replaces the last, and a NULL function ends the watch. It gives the camera's address, and
+ * returns false for one that is gone or is camsieve's own. */
 bool pipewire_cameras_watch(struct pipewire_cameras *cameras, uint64_t instance,
-                            void (*on_gone)(void *user), void *user, uint32_t *id);
+                            void (*on_gone)(void *user), void *user,
+                            struct pipewire_address *address);
 
 /* With the lock held: whether some program's link keeps the camera running. */
 bool pipewire_cameras_is_running(struct pipewire_cameras *cameras, uint64_t instance);

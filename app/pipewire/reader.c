@@ -22,7 +22,7 @@ struct pipewire_reader {
     uint64_t instance;
     int ready_fd;
 
-    uint32_t camera_id;
+    struct pipewire_address camera;
     struct pw_stream *stream;
     struct pw_proxy *link;
     struct spa_hook stream_hook, link_hook, proxy_hook;
@@ -85,10 +85,12 @@ static void make_link(struct pipewire_reader *reader)
     static const struct pw_link_events link_events = {PW_VERSION_LINK_EVENTS, on_link_info};
     static const struct pw_proxy_events proxy_events = {
         PW_VERSION_PROXY_EVENTS, .removed = on_link_removed, .error = on_link_error};
-    char from[16], to[16];
-    snprintf(from, sizeof from, "%u", reader->camera_id);
+    char from[16], port[16], to[16];
+    snprintf(from, sizeof from, "%u", reader->camera.node);
+    snprintf(port, sizeof port, "%u", reader->camera.port);
     snprintf(to, sizeof to, "%u", pw_stream_get_node_id(reader->stream));
     const struct spa_dict_item ends[] = {{PW_KEY_LINK_OUTPUT_NODE, from},
+                                         {PW_KEY_LINK_OUTPUT_PORT, port},
                                          {PW_KEY_LINK_INPUT_NODE, to}};
     reader->link = pw_core_create_object(pipewire_core(reader->connection), "link-factory",
                                          PW_TYPE_INTERFACE_Link, PW_VERSION_LINK,
@@ -212,7 +214,7 @@ struct pipewire_reader *pipewire_reader_open(struct pipewire_cameras *cameras, u
                                        .ready_fd = ready_fd};
     pipewire_lock(reader->connection);
     wait_until_idle(reader);
-    if (pipewire_cameras_watch(cameras, instance, on_camera_gone, reader, &reader->camera_id))
+    if (pipewire_cameras_watch(cameras, instance, on_camera_gone, reader, &reader->camera))
         connect_stream(reader, format);
     else
         end(reader, "it has gone", NULL);
@@ -234,7 +236,7 @@ void pipewire_reader_close(struct pipewire_reader *reader)
     if (!reader)
         return;
     pipewire_lock(reader->connection);
-    pipewire_cameras_watch(reader->cameras, reader->instance, NULL, NULL, &reader->camera_id);
+    pipewire_cameras_watch(reader->cameras, reader->instance, NULL, NULL, &reader->camera);
     destroy_stream(reader);
     pipewire_unlock(reader->connection);
     close(reader->ready_fd);
