@@ -205,8 +205,6 @@ struct outcome command_step_look(struct run_state *state, const struct command *
 static struct outcome take_switched(struct run_state *state, camsieve_chain *loaded, int unused)
 {
     (void)unused;
-    if (strcmp(camsieve_chain_text(loaded), "none") == 0)
-        return (struct outcome){.effect = EFFECT_NONE};
     return chain_edited(state, stages_switch_on(&state->stages, loaded));
 }
 
@@ -217,6 +215,30 @@ struct outcome chain_toggle_stages(struct run_state *state, const char *filters)
     struct outcome outcome = outcome_say(EFFECT_LOAD, "%s", filters);
     outcome.take = take_switched;
     return outcome;
+}
+
+/* The filter whose name is these bytes, or NULL. */
+static const camsieve_filter *filter_named(const char *name, size_t length)
+{
+    const camsieve_filter *filter;
+    for (int i = 0; (filter = camsieve_filter_at(i)); i++)
+        if (strncasecmp(filter->name, name, length) == 0 && !filter->name[length])
+            break;
+    return filter;
+}
+
+struct outcome command_toggle_stage(struct run_state *state, const struct command *command)
+{
+    for (const char *name = command->argument;; name++) {
+        size_t length = strcspn(name, ",");
+        if (!filter_named(name, length))
+            return outcome_say(
+                EFFECT_REFUSED,
+                "'%.*s' is not a filter's name; add stage takes arguments and presets", (int)length,
+                name);
+        if (!*(name += length))
+            return chain_toggle_stages(state, command->argument);
+    }
 }
 
 static struct outcome take_added(struct run_state *state, camsieve_chain *loaded, int unused)

@@ -53,12 +53,7 @@ static struct outcome help(struct run_state *state, const struct command *comman
     return (struct outcome){.report = report_help};
 }
 
-/* ---- Others that need no file of their own ---- */
-
-static struct outcome toggle_stage(struct run_state *state, const struct command *command)
-{
-    return chain_toggle_stages(state, command->argument);
-}
+/* ---- Esc ---- */
 
 /* The innermost thing that is open. */
 static struct outcome go_back(struct run_state *state, const struct command *command)
@@ -87,7 +82,7 @@ static const struct command_row rows[] = {
     {"preset", "N", "No look; presets", .run = command_preset},
     {"step look", "STEPS", "Previous, next look", .run = command_step_look},
     {"step strength", "STEPS", "Stronger, weaker", .run = command_step_strength},
-    {"toggle stage", "FILTERS", "Switch stages on or off", .run = toggle_stage},
+    {"toggle stage", "FILTERS", "Switch stages on or off", .run = command_toggle_stage},
     {"add stage", "STAGE", "Add a stage where it belongs", .run = command_add_stage},
     {"remove stage", "N", "Remove a stage, counted from 1", .run = command_remove_stage},
     {"set stage", "N STAGE", "Put another stage in its place", .run = command_set_stage},

@@ -83,8 +83,10 @@ static struct outcome choose_mirror(struct run_state *state, int is_on)
 static struct outcome choose_black(struct run_state *state, int is_on)
 {
     state->settings.black = is_on;
-    return outcome_say(EFFECT_SETTINGS, is_on ? "sending black until x is pressed again"
-                                              : "sending the picture again");
+    if (!is_on)
+        return outcome_say(EFFECT_SETTINGS, "sending the picture again");
+    return outcome_say(EFFECT_SETTINGS, "sending black until %s",
+                       state->status.has_windows ? "x is pressed again" : "black is set to off");
 }
 
 static struct outcome choose_pause(struct run_state *state, int is_on)

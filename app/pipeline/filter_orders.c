@@ -8,7 +8,6 @@
 /* How long frames wait for an order that was announced. A preset's files may take far longer. */
 #define ORDER_WAIT_NS (100 * NS_PER_MS)
 
-#define RECORDING_HAS_BEGUN "recording; r stops"
 #define WAITING_TO_SAVE "waiting for the first frame to save"
 
 static void tell(struct answer *answer, const char *text)
@@ -115,6 +114,11 @@ static bool apply(struct filter_thread *filter, const struct order *order, bool 
 
 /* ---- Files ---- */
 
+static const char *recording_has_begun(const struct filter_thread *filter)
+{
+    return filter->pipeline->config->has_windows ? "recording; r stops" : "recording";
+}
+
 /* False after a message. */
 static bool take_snapshot(struct filter_thread *filter, struct receipt *receipt)
 {
@@ -154,7 +158,7 @@ void filter_save_what_is_due(struct filter_thread *filter)
         return;
     start_recording(filter);
     if (outputs->recording)
-        message_on_screen(RECORDING_HAS_BEGUN);
+        message_on_screen("%s", recording_has_begun(filter));
     outputs->recording_is_due = false;
 }
 
@@ -204,7 +208,7 @@ static void switch_recording(struct filter_thread *filter, const struct order *o
         answer->fills_receipt = true;
     } else if (filter->held.frame) {
         start_recording(filter);
-        tell(answer, RECORDING_HAS_BEGUN);
+        tell(answer, recording_has_begun(filter));
     } else {
         outputs->recording_is_due = !outputs->recording_is_due;
         tell(answer, outputs->recording_is_due ? WAITING_TO_SAVE : "nothing was recorded");

@@ -109,6 +109,8 @@ static void stages_are_counted_among_those_that_are_on(void **state)
     gives("remove stage 1", "invert,sepia=100");
     gives("add stage denoise=9", "denoise=9,invert,sepia=100");
     gives("toggle stage grey", "denoise=9,grey,invert,sepia=100");
+    is_refused("toggle stage grey,box=5", "'box=5' is not a filter's name");
+    is_refused("toggle stage ALL", "not a filter's name");
     is_refused("remove stage 5", "no stage 5");
     is_refused("remove stage 0", "no stage 0");
     is_refused("set argument 4 PERCENT 101", "0 to 100");

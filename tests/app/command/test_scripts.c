@@ -76,7 +76,7 @@ static void a_question_sees_earlier_commands_and_no_later_one(void **state)
     fixture.runs_allowed = INT32_MAX;
     AWAIT(has_all_replies());
     assert_non_null(strstr(replies, "-this run has no windows|"));
-    assert_non_null(strstr(replies, "r stops|+on|-crop=999:9"));
+    assert_non_null(strstr(replies, "+recording|+on|-crop=999:9"));
     assert_non_null(strstr(replies, "last chain|+grey|+paused|+on|+resumed|"));
     assert_true(finish());
 }
