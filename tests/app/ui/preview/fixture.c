@@ -20,6 +20,7 @@ static void wait_if_slow(const char *path)
     disk.waiting--;
 }
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap prescribes these names */
 __typeof__(picture_read) __real_picture_read, __wrap_picture_read;
 DIR *__real_opendir(const char *path);
 DIR *__wrap_opendir(const char *path);
@@ -37,6 +38,7 @@ DIR *__wrap_opendir(const char *path)
     wait_if_slow(path);
     return __real_opendir(path);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 int home_enter(void **state)
 {

@@ -127,8 +127,10 @@ static void settle(void)
 static double error_of(int index)
 {
     const struct bitmap *got = looks_picture(looks, index);
-    if (!got)
+    if (!got) {
         fail_msg("look %d has no picture: %s", index, looks_problem(looks, index));
+        return 0;
+    }
     assert_null(looks_problem(looks, index));
     camsieve_chain *preset = index < 0 ? NULL : read_chain(preset_at(index)->chain), *merged;
     assert_int_equal(look_merge(scene.chain, preset, false, &merged), CAMSIEVE_OK);
