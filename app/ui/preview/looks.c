@@ -142,7 +142,7 @@ static void make_picture(struct looks *looks, int index)
         snprintf(look->problem, sizeof look->problem, "%s",
                  filter(looks, look, &picture) == CAMSIEVE_OK ? "" : camsieve_last_error());
 
-    looks->must_paint |= picture && !look->picture;
+    looks->must_paint |= !picture != !look->picture;
     looks->has_new_pictures = true;
     camsieve_frame_release(look->picture);
     look->picture = picture;
