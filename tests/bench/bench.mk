@@ -25,12 +25,15 @@ $(KIT)/suite: $(call objects,$(wildcard tests/bench/suite/*.c)) $(BUILD)/tests/b
 		$(REFERENCE) $(BUILD)/libcamsieve.a
 	$(call link,$(CXX),-Xlinker --as-needed $(APP_LIBS) $(ENGINE_LIBS) -ldl)
 
-$(KIT)/camsieve $(MODULE_NAMES:%=$(KIT)/modules/%.so): $(KIT)/%: $(BUILD)/%
+$(KIT)/camsieve $(KIT)/camsievectl $(MODULE_NAMES:%=$(KIT)/modules/%.so): $(KIT)/%: $(BUILD)/%
+	$(call step,COPY,$@) cp -f $< $@
+
+$(KIT)/pipewire-camera: $(BUILD)/tests/e2e/pipewire-camera
 	$(call step,COPY,$@) cp -f $< $@
 
 # ---- The peers. One that cannot be built here is left out, and the suite skips its rows. ----
 
-KIT_FILES := suite camsieve $(MODULE_NAMES:%=modules/%.so) opencv.so
+KIT_FILES := suite camsieve camsievectl pipewire-camera $(MODULE_NAMES:%=modules/%.so) opencv.so
 # Not for clang-tidy: what lacks its headers here, and Halide.h, which would take it minutes.
 UNTIDIED := $(PEERS)/halide_generate.cpp
 
@@ -123,7 +126,8 @@ bench-python:
 	@$(PACKAGES) install bench
 	@$(MAKE) $(BENCH_VENV)/ready >&2
 
-PEER_PARTS := $(or $(PARTS),cpu process call-cpu people-cpu gpu gpu-process live decoding call-gpu)
+PEER_PARTS := $(or $(PARTS),cpu process call-cpu people-cpu panel remote standby gpu gpu-process live \
+	decoding call-gpu)
 
 bench-peers: bench-kit
 	@$(if $(filter people-cpu,$(PEER_PARTS)),$(MAKE) bench-python)

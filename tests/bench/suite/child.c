@@ -28,7 +28,9 @@ static int spawn(const char *program, const char *const words[], int input_fd, i
         (input_fd == NO_INPUT
              ? posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)
              : posix_spawn_file_actions_adddup2(&actions, input_fd, STDIN_FILENO)) ||
-        posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO) ||
+        (output_fd == NO_OUTPUT
+             ? posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, DISCARD, O_WRONLY, 0)
+             : posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO)) ||
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600))
         die("out of memory");
@@ -76,6 +78,8 @@ static void read_stats(struct outcome *outcome)
     outcome->frames_in = number_in(stats, "frames_in");
     outcome->frames_out = number_in(stats, "frames_out");
     outcome->frames_not_shown = number_in(stats, "frames_not_shown");
+    outcome->frames_not_written =
+        number_in(json_array_get(json_object_get(stats, "streams"), 0), "dropped");
     outcome->seconds = number_in(stats, "seconds");
     outcome->latency_p99_ms = number_in(json_object_get(stats, "latency_ms"), "p99");
     json_decref(stats);
@@ -93,18 +97,14 @@ static bool has_ended(pid_t child)
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-/* User and system time are the 14th and 15th fields. */
+/* It works until the child has been waited for. */
 static double cpu_so_far_s(pid_t child)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/stat", (int)child);
-    FILE *file = fopen(path, "re");
-    double user, system;
-    if (!file || fscanf(file, "%*s (%*[^)]) %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lf %lf",
-                        &user, &system) != 2)
-        die("cannot read %s", path);
-    fclose(file);
-    return (user + system) / (double)sysconf(_SC_CLK_TCK);
+    clockid_t clock;
+    struct timespec time;
+    if (clock_getcpuclockid(child, &clock) != 0 || clock_gettime(clock, &time) != 0)
+        die("cannot read the CPU time of process %d", (int)child);
+    return (double)time.tv_sec + (double)time.tv_nsec / NS_PER_S;
 }
 
 /* Only the end is known to be a fixed time from the steady work, so the window is counted back from
@@ -150,19 +150,24 @@ struct attendance {
     const char *keys; /* or NULL */
 };
 
+static const char *locate(const struct suite *suite, const char *name, char in_kit[PATH_MAX])
+{
+    snprintf(in_kit, PATH_MAX, "%s/%s", suite->kit, name);
+    return name[0] == '.' ? in_kit : name;
+}
+
 static struct outcome run(struct suite *suite, const char *output, const char *const words[],
                           struct attendance attendance)
 {
     char in_kit[PATH_MAX];
-    snprintf(in_kit, sizeof in_kit, "%s/%s", suite->kit, words[0]);
     int output_fd = open(output, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (output_fd < 0)
         die("%s: %s", output, strerror(errno));
 
     pid_t child;
     int64_t start_ns = clock_now_ns();
-    int error = spawn(words[0][0] == '.' ? in_kit : words[0], words, NO_INPUT, output_fd,
-                      MESSAGES_FILE, &child);
+    int error =
+        spawn(locate(suite, words[0], in_kit), words, NO_INPUT, output_fd, MESSAGES_FILE, &child);
     close(output_fd);
     struct outcome outcome = {0};
     if (!error && attendance.watches_cpu)
@@ -197,6 +202,57 @@ struct outcome child_watch(struct suite *suite, const char *const words[])
 struct outcome child_press_keys(struct suite *suite, const char *const words[], const char *keys)
 {
     return run(suite, DISCARD, words, (struct attendance){.keys = keys});
+}
+
+/* ---- Programs that run meanwhile ---- */
+
+/* Each has a file of messages to itself. */
+static const char *messages_of(const char *name, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s.messages", name);
+    return path;
+}
+
+struct child child_start(struct suite *suite, int output_fd, const char *const words[])
+{
+    char in_kit[PATH_MAX], messages[PATH_MAX];
+    struct child child = {.name = words[0]};
+    int error = spawn(locate(suite, child.name, in_kit), words, NO_INPUT, output_fd,
+                      messages_of(child.name, messages), &child.pid);
+    if (error)
+        return (struct child){
+            .skipped = results_note(suite, "cannot start %s: %s", child.name, strerror(error))};
+    return child;
+}
+
+bool child_has_ended(const struct child *child)
+{
+    return !child->pid || has_ended(child->pid);
+}
+
+double child_cpu_pct(const struct child *child, int duration_ms)
+{
+    double cpu_s = cpu_so_far_s(child->pid);
+    int64_t start_ns = clock_now_ns();
+    wait_until_ns(-1, start_ns + duration_ms * NS_PER_MS);
+    return 100 * (cpu_so_far_s(child->pid) - cpu_s) * NS_PER_S /
+           (double)(clock_now_ns() - start_ns);
+}
+
+struct outcome child_finish(struct suite *suite, const struct child *child, bool stops)
+{
+    struct outcome outcome = {.skipped = child->skipped};
+    if (!child->pid)
+        return outcome;
+    bool is_stopped = stops && !has_ended(child->pid) && kill(child->pid, SIGTERM) == 0;
+    int status;
+    char messages[PATH_MAX];
+    bool has_failed = waitpid(child->pid, &status, 0) < 0 || (status != 0 && !is_stopped);
+    rename(messages_of(child->name, messages), MESSAGES_FILE);
+    if (has_failed)
+        outcome.skipped = explain_failure(suite, child->name);
+    read_stats(&outcome);
+    return outcome;
 }
 
 int child_converse(const char *const words[], pid_t *child, FILE **talk)

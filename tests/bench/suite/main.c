@@ -26,6 +26,9 @@ static const struct part {
     {"gpu", part_gpu},
     {"gpu-process", part_gpu_process},
     {"live", part_live},
+    {"panel", part_panel},
+    {"remote", part_remote},
+    {"standby", part_standby},
     {"decoding", part_decoding},
     {"call-cpu", part_call_cpu},
     {"people-cpu", part_people_cpu},
@@ -76,14 +79,16 @@ static void remove_scratch(void)
     nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-/* It also stands in for the user's settings, which must not change what is measured. */
+/* It also stands in for the user's settings, which must not change what is measured, and for the
+ * folder of their sockets, so that no command reaches a camsieve or a PipeWire of theirs. */
 static void enter_scratch(void)
 {
     const char *parent = getenv("TMPDIR");
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s/camsieve-bench-XXXXXX", parent && *parent ? parent : "/tmp");
     if (!mkdtemp(name) || !realpath(name, scratch) || atexit(remove_scratch) || chdir(scratch) ||
-        setenv("XDG_CONFIG_HOME", scratch, true))
+        setenv("XDG_CONFIG_HOME", scratch, true) || setenv("XDG_RUNTIME_DIR", scratch, true) ||
+        unsetenv("PIPEWIRE_RUNTIME_DIR") || unsetenv("PIPEWIRE_REMOTE"))
         die("%s: %s", name, strerror(errno));
 }
 
