@@ -36,8 +36,8 @@ struct pipewire_events {
 void pipewire_socket_path(char *path, size_t size);
 
 /* Begin to connect; `events` must outlive the connection. It succeeds without a server too. False,
- * with `*problem` worded as pipewire_problem()'s, if libpipewire itself cannot start. A callback may
- * come before it returns, and `*connection` is set by then. */
+ * with `*problem` worded as pipewire_problem()'s, if libpipewire itself cannot start. A callback
+ * may come before it returns, and `*connection` is set by then. */
 bool pipewire_create(struct pipewire **connection, const struct pipewire_events *events, void *user,
                      const char **problem);
 

@@ -22,7 +22,7 @@ enum { PATIENCE_PERIODS = 3, SLOWEST_FPS = 5 };
 struct publisher {
     struct publisher_config config;
     struct pipewire *connection;
-    struct published_stream node; /* with a width of 0 until publisher_start() */
+    struct published_stream node; /* with a width of 0 before the start and at the end */
 
     struct spa_source *news;         /* `frame` has changed */
     struct spa_source *timer;        /* while read, the next repeat; otherwise the end of grace */
@@ -63,11 +63,11 @@ static const camsieve_frame *frame_for_readers(struct publisher *publisher)
     const camsieve_format format = publisher->node.shape.format;
     if (publisher->converted && camsieve_frame_format(publisher->converted) == format)
         return publisher->converted;
+    if (!publisher->frame)
+        return NULL;
+    const struct publisher_config *config = &publisher->config;
     camsieve_frame_release(publisher->converted);
-    publisher->converted =
-        publisher->frame
-            ? publisher->config.convert(publisher->config.user, publisher->frame, format)
-            : NULL;
+    publisher->converted = config->convert(config->user, publisher->frame, format);
     if (!publisher->converted)
         keep_frame(publisher, NULL);
     return publisher->converted;
@@ -155,18 +155,12 @@ static void report_absence(struct publisher *publisher, const char *cause)
     publisher->is_missed = true;
 }
 
-static void start_over(struct publisher *publisher, const char *cause)
-{
-    report_absence(publisher, cause);
-    pipewire_reconnect(publisher->connection);
-}
-
 static void on_state(void *user, enum published_state state)
 {
     struct publisher *publisher = user;
     set_read(publisher, state == PUBLISHED_READ);
     if (state == PUBLISHED_FAILED)
-        start_over(publisher, "the PipeWire server has dropped it; trying again");
+        pipewire_reconnect(publisher->connection);
     else if (state != PUBLISHED_STARTING)
         report_presence(publisher);
 }
@@ -175,7 +169,7 @@ static void open_node(struct publisher *publisher)
 {
     struct pw_core *core = pipewire_core(publisher->connection);
     if (core && publisher->node.shape.width && !published_open(&publisher->node, core))
-        start_over(publisher, strerror(errno));
+        pipewire_reconnect(publisher->connection);
 }
 
 static void on_connect(void *user, struct pw_core *core)
@@ -191,6 +185,8 @@ static void on_disconnect(void *user, bool is_lost)
     published_close(&publisher->node);
     if (is_lost)
         report_absence(publisher, pipewire_problem(publisher->connection));
+    else if (publisher->node.shape.width)
+        report_absence(publisher, "PipeWire has dropped it, or cannot make it; trying again");
 }
 
 /* A server that systemd starts on first use may well be slow, so silence is no error. */
@@ -296,7 +292,7 @@ static void withdraw(struct publisher *publisher)
     send_last_black(publisher);
     set_read(publisher, false);
     published_close(&publisher->node);
-    publisher->node.shape.width = 0; /* so that a server that answers now gets no new node */
+    publisher->node.shape.width = 0;
     struct spa_source *sources[] = {publisher->news, publisher->timer, publisher->answer_timer};
     for (size_t i = 0; i < SPA_N_ELEMENTS(sources); i++)
         if (sources[i])

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 
+#define STUCK_NS (NS_PER_S / 4)
+
 /* ---- Buffers ---- */
 
 static void replace_buffer(struct published_stream *node, const struct pw_buffer *old,
@@ -46,17 +48,43 @@ static struct pw_buffer *take_free_buffer(struct published_stream *node)
     return buffer;
 }
 
-void published_send(struct published_stream *node, const camsieve_frame *frame)
+/* Readers share the buffers, so one that is stuck, or was killed with some in hand, would freeze
+ * the picture for the others, and keep black from them. What it holds is then overwritten. */
+static void reclaim_buffers(struct published_stream *node)
+{
+    for (int i = 0; i < MAX_PUBLISHED_BUFFERS; i++) {
+        struct spa_meta_busy *busy =
+            node->buffers[i]
+                ? spa_buffer_find_meta_data(node->buffers[i]->buffer, SPA_META_Busy, sizeof *busy)
+                : NULL;
+        if (busy)
+            __atomic_store_n(&busy->count, 0, __ATOMIC_SEQ_CST);
+    }
+}
+
+/* A reader that is only slow should lose frames, and not see them torn. */
+static struct pw_buffer *take_buffer(struct published_stream *node, bool is_urgent)
 {
     struct pw_buffer *buffer = take_free_buffer(node);
+    if (!buffer && (is_urgent || clock_now_ns() - node->last_sent_ns > STUCK_NS)) {
+        reclaim_buffers(node);
+        buffer = take_free_buffer(node);
+    }
+    return buffer;
+}
+
+void published_send(struct published_stream *node, const camsieve_frame *frame)
+{
+    struct pw_buffer *buffer = take_buffer(node, !frame);
     if (buffer) {
+        node->last_sent_ns = clock_now_ns();
         const bool is_filled = published_fill(buffer->buffer, node->shape, frame);
         struct spa_meta_header *header =
             spa_buffer_find_meta_data(buffer->buffer, SPA_META_Header, sizeof *header);
         if (header)
             *header = (struct spa_meta_header){
                 .flags = is_filled ? 0 : SPA_META_HEADER_FLAG_CORRUPTED,
-                .pts = clock_now_ns(),
+                .pts = node->last_sent_ns,
                 .seq = node->frames_sent++,
             };
         node->holds_picture |= frame != NULL;
@@ -118,8 +146,8 @@ static struct pw_stream *create_stream(struct pw_core *core, const char *name)
 bool published_open(struct published_stream *node, struct pw_core *core)
 {
     static const struct pw_stream_events events = {
-        PW_VERSION_STREAM_EVENTS,    .state_changed = on_state_changed,
-        .add_buffer = on_add_buffer, .remove_buffer = on_remove_buffer,
+        PW_VERSION_STREAM_EVENTS,          .state_changed = on_state_changed,
+        .add_buffer = on_add_buffer,       .remove_buffer = on_remove_buffer,
         .param_changed = on_param_changed,
     };
     node->stream = create_stream(core, node->name);
@@ -132,11 +160,9 @@ bool published_open(struct published_stream *node, struct pw_core *core)
     struct spa_pod_builder builder = SPA_POD_BUILDER_INIT(room, sizeof room);
     const struct spa_pod *params[MAX_PUBLISHED_PARAMS];
     const int count = published_offers(&builder, node->shape, node->rate, params);
-    const int result = pw_stream_connect(node->stream, PW_DIRECTION_OUTPUT, PW_ID_ANY,
-                                         PW_STREAM_FLAG_DRIVER | PW_STREAM_FLAG_MAP_BUFFERS, params,
-                                         (uint32_t)count);
-    errno = result < 0 ? -result : 0;
-    return result >= 0;
+    return pw_stream_connect(node->stream, PW_DIRECTION_OUTPUT, PW_ID_ANY,
+                             PW_STREAM_FLAG_DRIVER | PW_STREAM_FLAG_MAP_BUFFERS, params,
+                             (uint32_t)count) >= 0;
 }
 
 void published_close(struct published_stream *node)

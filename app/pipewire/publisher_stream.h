@@ -27,16 +27,17 @@ struct published_stream {
     struct pw_buffer *buffers[MAX_PUBLISHED_BUFFERS]; /* NULL for a free place */
     bool holds_picture;                               /* one of those may not be black */
     uint64_t frames_sent;
+    int64_t last_sent_ns;
 };
 
-/* False, with errno set, if it cannot be made. Close it either way. */
+/* False if it cannot be made. Close it either way. */
 bool published_open(struct published_stream *node, struct pw_core *core);
 
 /* It calls on_state() no more, and leaves every buffer black. Accepts one that is closed. */
 void published_close(struct published_stream *node);
 
-/* Send a frame of the node's shape, or black for NULL; on the connection's thread only. It is
- * dropped if readers hold every buffer. */
+/* Send a frame of the node's shape, or black for NULL; on the connection's thread only. While
+ * readers hold every buffer, frames but black are dropped, for a quarter of a second at most. */
 void published_send(struct published_stream *node, const camsieve_frame *frame);
 
 /* Make every buffer black, also those that readers hold. */

@@ -24,7 +24,7 @@ teardown() {
     rmmod v4l2loopback
     is_refused "virtual: a virtual camera needs the v4l2loopback module" \
         "$CAMSIEVE" "$CARD.png" -o virtual
-    [[ $output == *"apt install v4l2loopback-dkms"*"modprobe v4l2loopback exclusive_caps=1"* ]]
+    [[ $output == *"apt install v4l2loopback-dkms"*"modprobe v4l2loopback exclusive_caps=1"*"-o pipewire"* ]]
 }
 
 @test "without an input, a virtual camera that is running is never the source, nor one that is forbidden" {

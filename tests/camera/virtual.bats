@@ -110,6 +110,32 @@ lists() {
     sends_card mirror
 }
 
+ctl() {
+    "$(dirname "$CAMSIEVE")/camsievectl" --timeout 60 --wait "$@"
+}
+
+readers_are() {
+    [[ $(ctl get readers) == "$1" ]]
+}
+
+@test "the switch takes a free device, which says whether it is read, and else tries PipeWire" {
+    export XDG_RUNTIME_DIR=$PWD PIPEWIRE_REMOTE=$PWD/no-server
+    "$CAMSIEVE" -b cpu --demo -s 128x64 --fps 5 --headless -f none 2>app.log 3>&- &
+    APP_PID=$!
+    ctl set virtual on
+    wait_until has_said "virtual camera: $DEVICE"
+    readers_are off
+    start_reader
+    wait_until readers_are on
+    end "$OTHER_PID"
+    wait_until readers_are off
+
+    "$CAMSIEVE" -b cpu --demo -s 128x64 --fps 5 --headless --name second 2>second.log 3>&- &
+    OTHER_PID=$!
+    run -1 ctl --name second set virtual on
+    [[ $output == *'no PipeWire server'* ]]
+}
+
 @test "on demand, the camera is open only while a program reads" {
     plug_card
     start_feed "$USB_DEVICE" -f mirror --on-demand -o virtual

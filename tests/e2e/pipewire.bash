@@ -46,7 +46,6 @@ prepare_pipewire() {
     PIPEWIRE_DIR=$(mktemp -d /tmp/camsieve-pw.XXXXXX)
     export PIPEWIRE_REMOTE=$PIPEWIRE_DIR/pipewire-0
     link_harmless_plugins
-    configure_wireplumber
 }
 
 # Only a test of the camera portal sets PIPEWIRE_BUS, to the address of a bus that it has started.
@@ -65,7 +64,8 @@ pipewire_has() {
 
 # has_node NAME [STATE], where the state is running, idle or suspended.
 has_node() {
-    pipewire_has ".info.props[\"node.name\"] == \"$1\" and (.info.state | test(\"${2:-}\"))"
+    pipewire_has "(.type | endswith(\":Node\")) and .info.props[\"node.name\"] == \"$1\" and
+        (.info.state | test(\"${2:-}\"))"
 }
 
 server_answers() {
@@ -78,6 +78,7 @@ wireplumber_is_up() {
 
 # Without it nothing is ever linked.
 start_wireplumber() {
+    configure_wireplumber
     exec_privately wireplumber &
     WIREPLUMBER_PID=$!
     wait_until wireplumber_is_up

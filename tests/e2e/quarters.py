@@ -3,15 +3,18 @@
 
 usage: quarters.py NAME WIDTH HEIGHT [COLOUR COLOUR COLOUR COLOUR]
 
-It writes NAME.ppm, NAME.YUY2, NAME.NV12 and NAME.I420. The last three are limited BT.601, by the
-standard's own values. Both sides must be even, and so must their halves unless the quarters are alike.
+It writes NAME.png, NAME.YUY2, NAME.NV12 and NAME.I420. The last three are limited BT.601, and hold
+only where each colour's sides are even.
 """
+import struct
 import sys
+import zlib
 
+# R, G, B and Y, U, V. The exact Y, U and V lie within 0.1 of these, so any rounding agrees.
 COLOURS = {
-    "red": ((255, 0, 0), (81, 90, 240)),
-    "green": ((0, 255, 0), (145, 54, 34)),
-    "blue": ((0, 0, 255), (41, 240, 110)),
+    "red": ((230, 22, 40), (90, 105, 218)),
+    "green": ((20, 220, 41), (136, 79, 53)),
+    "blue": ((33, 43, 233), (69, 213, 110)),
     "white": ((255, 255, 255), (235, 128, 128)),
     "black": ((0, 0, 0), (16, 128, 128)),
 }
@@ -29,9 +32,19 @@ def sweep(step_x, step_y, samples):
     return b"".join(rows[2 * y >= height] for y in range(0, height, step_y))
 
 
+def png(pixels):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    rows = b"".join(b"\0" + pixels[3 * width * y : 3 * width * (y + 1)] for y in range(height))
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    bodies = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
+
+
 luma = sweep(1, 1, lambda rgb, y, u, v: [y])
 files = {
-    "ppm": b"P6 %d %d 255\n" % (width, height) + sweep(1, 1, lambda rgb, y, u, v: rgb),
+    "png": png(sweep(1, 1, lambda rgb, y, u, v: rgb)),
     "YUY2": sweep(2, 1, lambda rgb, y, u, v: [y, u, y, v]),
     "NV12": luma + sweep(2, 2, lambda rgb, y, u, v: [u, v]),
     "I420": luma + sweep(2, 2, lambda rgb, y, u, v: [u]) + sweep(2, 2, lambda rgb, y, u, v: [v]),

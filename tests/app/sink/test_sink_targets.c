@@ -176,6 +176,31 @@ static void a_device_takes_results_as_they_are_until_it_has_started(void **state
     assert_int_equal(wrong_frames, 0);
 }
 
+static bool write_and_choose_yuyv(struct sink *sink, camsieve_frame *frame, int64_t time_ns)
+{
+    sink->format = CAMSIEVE_FORMAT_YUYV;
+    device_frames++;
+    return true;
+}
+
+static void a_device_may_change_its_format_and_the_engine_then_makes_that(void **state)
+{
+    const struct sink_driver device = {.size = sizeof(struct sink),
+                                       .is_device = true,
+                                       .negotiate = device_negotiate,
+                                       .write = write_and_choose_yuyv,
+                                       .finish = device_finish};
+    sem_init(&may_answer, 0, 1);
+    device_frames = 0;
+    struct sink_worker *worker = start(&device, "device");
+    hand_over(worker, render(GREY(4, 20), WHITE, sink_worker_target(worker, GREY(4, 20))));
+    AWAIT(device_frames == 1);
+
+    assert_wants(worker, GREY(4, 20), CAMSIEVE_FORMAT_YUYV, 64, 32);
+    hand_over(worker, render(GREY(4, 20), WHITE, sink_worker_target(worker, GREY(4, 20))));
+    assert_int_equal(sink_worker_join(worker).converted, 1);
+}
+
 /* ---- Frames that are not as asked ---- */
 
 static camsieve_frame *convert(camsieve_frame *frame, camsieve_target target)
@@ -277,6 +302,7 @@ int main(void)
         cmocka_unit_test(video_takes_its_matrix_from_the_size_before_padding),
         cmocka_unit_test(frames_that_were_made_for_a_sink_are_never_converted),
         cmocka_unit_test(a_device_takes_results_as_they_are_until_it_has_started),
+        cmocka_unit_test(a_device_may_change_its_format_and_the_engine_then_makes_that),
         cmocka_unit_test(other_shapes_get_black_bars),
         cmocka_unit_test(odd_sides_are_padded_once_and_not_scaled),
         cmocka_unit_test(a_wrong_matrix_or_range_alone_is_put_right),
