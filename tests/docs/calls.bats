@@ -14,7 +14,7 @@ setup() {
     need_model
     "$TOOLS/figure" --format pnm far 640x360 | ffmpeg -v error -i - scene.png
     while read -r line; do
-        read -ra words <<<"${line/ -o virtual/}"
+        read -ra words <<<"${line% -o *}"
         sieve scene.png "${words[@]:1}" -y -o sent.png
         likeness=$(ffmpeg -nostdin -v error -i sent.png -i scene.png \
             -lavfi "[0]${face}[sent];[1]${face}[scene];[sent][scene]ssim=-" -f null - |
@@ -22,6 +22,6 @@ setup() {
         echo "$line: $likeness"
         ((10#$likeness >= 80))
         count=$((count + 1))
-    done < <(grep -ho 'camsieve [^|`#]*-o virtual' "$root/docs/video-calls.md" "$root/README.md")
+    done < <(grep -Eho 'camsieve [^|`#]*-o (virtual|pipewire)' "$root"/{docs/video-calls,README}.md)
     ((count >= 3))
 }
