@@ -62,15 +62,15 @@ static bool refuse_with_error(char problem[FORMAT_PROBLEM_SIZE], int error)
     return false;
 }
 
-static bool decode_file(int fd, struct saved_state *state, char problem[FORMAT_PROBLEM_SIZE])
+static bool decode_file(FILE *file, struct saved_state *state, char problem[FORMAT_PROBLEM_SIZE])
 {
-    struct stat file;
-    if (fstat(fd, &file) != 0)
+    struct stat status;
+    if (fstat(fileno(file), &status) != 0)
         return refuse_with_error(problem, errno);
-    if (S_ISREG(file.st_mode) && file.st_size <= FORMAT_MAX_BYTES) {
-        errno = 0; /* Jansson takes a failed read for the end, and a lack of memory for a fault */
-        state->members = json_loadfd(fd, JSON_REJECT_DUPLICATES, NULL);
-        if (!state->members && (errno == EIO || errno == ENOMEM))
+    if (S_ISREG(status.st_mode) && status.st_size <= FORMAT_MAX_BYTES) {
+        errno = 0; /* Jansson takes a lack of memory for a fault in the text */
+        state->members = json_loadf(file, JSON_REJECT_DUPLICATES, NULL);
+        if (ferror(file) || (!state->members && errno == ENOMEM))
             return refuse_with_error(problem, errno);
     }
     json_int_t version = json_integer_value(json_object_get(state->members, MEMBER_VERSION));
@@ -91,8 +91,14 @@ bool format_read(const char *path, struct saved_state *state, char problem[FORMA
         bool is_absent = (error == ENOENT || error == ENOTDIR) && lstat(path, &link) != 0;
         return is_absent || refuse_with_error(problem, error);
     }
-    bool ok = decode_file(fd, state, problem);
-    close(fd);
+    FILE *file = fdopen(fd, "r");
+    if (!file) {
+        refuse_with_error(problem, errno);
+        close(fd);
+        return false;
+    }
+    bool ok = decode_file(file, state, problem);
+    fclose(file);
     if (!ok)
         saved_state_free(state);
     return ok;

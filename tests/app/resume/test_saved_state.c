@@ -47,7 +47,7 @@ static int remove_home(void **state)
 
 static void put(const char *text)
 {
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 static void expect_text(const char *file, const char *expected)
