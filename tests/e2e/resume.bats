@@ -6,6 +6,7 @@ load outputs
 load display
 load remote
 load pipewire
+load pipewire_camera
 
 setup() {
     remote_setup
@@ -18,6 +19,7 @@ teardown() {
     [[ ${BATS_TEST_COMPLETED:-} ]] || cat sieve.log "$STATE" || true
     remote_teardown
     stop_display
+    stop_cameras
     end_pipewire
 }
 
@@ -223,6 +225,25 @@ sends_black() {
     result_is_lit
 }
 
+@test "the camera comes back with its mode and its controls, over config.ini's" {
+    start_pipewire
+    start_camera front 50
+    start_camera back 200 RGB:32x18@30 RGB:64x36@30 RGB:128x72@30
+    start_run --resume pipewire:front
+    ctl set camera pipewire:back
+    ctl set mode 64x36@30
+    ctl set control brightness=7
+    wait_until saved '.camera.controls == ["brightness=7"]'
+    crash
+
+    printf 'input = pipewire:front\nsize = 32x18\ncontrol = brightness=9\n' >config/camsieve/config.ini
+    : >back.log
+    sieve --resume --headless -n 1 --stats - | jq -e '.width == 64'
+    was_set back brightness=7
+    sieve --resume --headless -n 1 --stats - -s 128x72 --control brightness=8 | jq -e '.width == 128'
+    saved '.camera.controls == ["brightness=8"]'
+}
+
 @test "neither the demo nor a camera that never comes makes it forget the camera" {
     mkdir -p "${STATE%/*}"
     jq '.chain = []' "$BATS_TEST_DIRNAME/../compat/released/resume.json" >"$STATE"
@@ -259,10 +280,10 @@ sends_black() {
     start_resumed --name service
     start_app --desktop --demo -s 64x36 --no-panel
     ctl set chain mosaic=12
-    ctl set black on
+    ctl --name default set black on
     wait_until saved '.chain == ["mosaic=12"] and .hidden_with_windows'
     ctl --name service set black on
-    ctl set black off
+    ctl --name default set black off
     quit_app
     ctl --name service quit
     saved '.chain == ["mosaic=12"] and .hidden_headless and .hidden_with_windows == false'

@@ -281,3 +281,14 @@ TEXTS
     sed 's/^;//' "$example" >"$FOLDER/config.ini"
     [[ $(outcome --no-output) == mirror,zoom=1.2,* && $(last_preset) == lut=* ]]
 }
+
+@test "PipeWire's names are no files" {
+    export PIPEWIRE_REMOTE=$PWD/no-server
+    configure 'output = PipeWire\n'
+    run -1 sieve in.y4m
+    [[ $output == *'writing to PipeWire, as'* ]]
+    for input in 'input = pipewire:front' 'input = front\ncapture = pipewire'; do
+        configure "$input\n"
+        refuses 1 'pipewire:front' --headless
+    done
+}

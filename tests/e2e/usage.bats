@@ -141,6 +141,7 @@ setup() {
     refuses 1 "display*--headless" in.y4m
     refuses 1 "display" in.y4m --view grid -o a.png
     refuses 1 "display" in.y4m --fullscreen -o a.png
+    refuses 1 "display" in.y4m --panel -o a.png
     [[ ! -e a.png ]]
     sieve in.y4m --view grid --headless
 }

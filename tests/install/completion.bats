@@ -30,6 +30,7 @@ completes() {
     completes --pix --pixel-format \
         --no-lo --no-loop \
         --no-in --no-input \
+        --no-rem --no-remote \
         '--pixel-format m' '--pixel-format|mjpeg' \
         '--output-format nv' '--output-format|nv12' \
         '--view sp' '--view|split' \
@@ -59,6 +60,7 @@ completes() {
         '-f backdrop=my\ c' '-f|backdrop=my clip.mkv' \
         '-f grey,overlay=my\ c' '-f|grey,overlay=my clip.mkv' \
         '-o virt' '-o|virtual' \
+        '-o pipe' '-o|pipewire' \
         '-- --o' '--|--odd'
 }
 

@@ -37,6 +37,29 @@ shows_error() {
     wait_until has_windows 0
 }
 
+@test "the entry's actions open the four stages without remembering them, and hide the picture" {
+    project_make install PREFIX="$PWD/prefix"
+    action() {
+        local words
+        read -ra words < <(sed -n "/^\[Desktop Action $1\]/,/^\$/s/^Exec=//p" prefix/share/applications/*)
+        "${words[@]}"
+    }
+    export XDG_RUNTIME_DIR=$PWD/run XDG_STATE_HOME=$PWD/state
+    mkdir -m 700 run
+    printf 'demo = yes\nsize = 64x36\nfilter = flip\nheadless = yes\n' >config/camsieve/config.ini
+    start_display
+    action stages 2>app.log 3>&- &
+    wait_until has_windows 4
+    wait_until window Sobel
+    action hide
+    has_said 'sending black'
+    action show
+    has_said 'sending the picture'
+    xdotool key q
+    wait $!
+    [[ ! -e state ]]
+}
+
 @test "a fault in config.ini is shown until the window is closed, and the status is kept" {
     echo 'filtr = sobel' >config/camsieve/config.ini
     start_display
@@ -82,11 +105,12 @@ shows_error() {
     [[ $(<recording.mkv) == precious ]]
 }
 
-@test "no window waits without --desktop, without a display, or after a signal" {
+@test "no window waits without --desktop, with --headless, without a display, or after a signal" {
     run -1 timeout 60 "$CAMSIEVE" --desktop missing.mp4
     [[ $output == "camsieve: "*missing.mp4* ]]
     start_display
     run -1 timeout 60 "$CAMSIEVE" missing.mp4
+    run -1 timeout 60 "$CAMSIEVE" --desktop --headless missing.mp4
     start_app --desktop --demo -s 64x36 --view single --stats stats.json
     kill -TERM "$APP_PID"
     app_exits_with 0
