@@ -34,7 +34,17 @@ struct store {
     json_t *members; /* all that this run knows */
     json_t *changes; /* those of them that have not reached the file */
     bool is_due, is_urgent, is_closing, has_finished;
+    bool is_abandoned; /* nobody waits for the thread any more, so that frees the store */
 };
+
+static void store_free(struct store *store)
+{
+    json_decref(store->members);
+    json_decref(store->changes);
+    pthread_cond_destroy(&store->changed);
+    pthread_mutex_destroy(&store->lock);
+    free(store);
+}
 
 static void say_unsaved(const char *path, const char *cause)
 {
@@ -175,21 +185,15 @@ static void *keep_saving(void *user)
     }
     save_changes(store);
     store->has_finished = true;
+    bool is_abandoned = store->is_abandoned;
     pthread_cond_broadcast(&store->changed);
     pthread_mutex_unlock(&store->lock);
+    if (is_abandoned)
+        store_free(store);
     return NULL;
 }
 
 /* ---- The run's side ---- */
-
-static void store_free(struct store *store)
-{
-    json_decref(store->members);
-    json_decref(store->changes);
-    pthread_cond_destroy(&store->changed);
-    pthread_mutex_destroy(&store->lock);
-    free(store);
-}
 
 struct store *store_open(const char *path, json_t *members)
 {
@@ -245,13 +249,14 @@ void store_close(struct store *store)
     pthread_cond_broadcast(&store->changed);
     while (!store->has_finished && wait_for_signal(&store->changed, &store->lock, deadline_ns))
         continue;
-    bool has_finished = store->has_finished;
-    pthread_mutex_unlock(&store->lock);
-    if (!has_finished) { /* the thread keeps the store until the process ends */
+    if (!store->has_finished) {
         complain(store, "the disk does not answer");
         pthread_detach(store->thread);
+        store->is_abandoned = true;
+        pthread_mutex_unlock(&store->lock);
         return;
     }
+    pthread_mutex_unlock(&store->lock);
     pthread_join(store->thread, NULL);
     store_free(store);
 }

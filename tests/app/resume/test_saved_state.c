@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <glib.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -193,6 +194,11 @@ static void a_gap_is_a_background_only_if_nothing_else_is_missing(void **state)
 
 /* ---- Saving ---- */
 
+static void nap(void)
+{
+    wait_until_ns(-1, clock_now_ns() + 20 * NS_PER_MS);
+}
+
 static void each_run_writes_only_what_it_has_changed(void **state)
 {
     put(WITH(", \"later\": 7"));
@@ -235,11 +241,40 @@ static void a_run_that_never_gives_the_lock_back_only_delays_the_writing(void **
     struct store *store = store_open(path, NULL);
     store_set(store, MEMBER_CHAIN, json_array());
     while (access(path, F_OK) != 0 && clock_now_ns() < start_ns + 60 * NS_PER_S)
-        wait_until_ns(-1, clock_now_ns() + 20 * NS_PER_MS);
+        nap();
     assert_true(clock_now_ns() - start_ns >= 2 * NS_PER_S);
     assert_true(load(path) && saved.members);
     store_close(store);
     close(fd);
+}
+
+static atomic_bool disk_hangs, disk_was_reached;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names. */
+__typeof__(g_mkdir_with_parents) __wrap_g_mkdir_with_parents, __real_g_mkdir_with_parents;
+int __wrap_g_mkdir_with_parents(const char *name, int mode)
+{
+    for (disk_was_reached = true; disk_hangs;)
+        nap();
+    return __real_g_mkdir_with_parents(name, mode);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void a_disk_that_hangs_holds_up_neither_a_change_nor_the_end(void **state)
+{
+    disk_hangs = true;
+    disk_was_reached = false;
+    struct store *store = store_open(path, NULL);
+    store_set(store, MEMBER_CHAIN, json_array());
+    while (!disk_was_reached)
+        nap();
+    store_set(store, MEMBER_HIDDEN_HEADLESS, json_true());
+    store_close(store);
+
+    disk_hangs = false;
+    while (load(path) && !saved_state_is_on(&saved, MEMBER_HIDDEN_HEADLESS))
+        nap();
+    assert_non_null(saved.members);
 }
 
 /* ---- The options ---- */
@@ -282,6 +317,7 @@ int main(void)
         TEST(each_run_writes_only_what_it_has_changed),
         TEST(a_newer_file_stays_until_there_is_a_chain_and_is_then_kept),
         TEST(a_run_that_never_gives_the_lock_back_only_delays_the_writing),
+        TEST(a_disk_that_hangs_holds_up_neither_a_change_nor_the_end),
         TEST(a_typed_size_or_rate_overrides_the_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
