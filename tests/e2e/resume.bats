@@ -128,7 +128,7 @@ sends_black() {
     cd $'caf\xe9, 5%41'
     make_clip $'a "b"\n:c.png' 1 8x8 rgb24
     sieve --resume --demo -s 64x36 --headless -n 1 -f $'overlay=a "b"\n\\:c.png' -o ../first.png
-    cd ..
+    cd "$BATS_TEST_TMPDIR"
     sieve --resume --demo -s 64x36 --headless -n 1 -o second.png
     cmp first.png second.png
     [[ -s home/.local/state/camsieve/resume.json && ! -e relative ]]
