@@ -86,7 +86,7 @@ shows_error() {
 
 @test "the held key that ends a run does not close its error window" {
     start_display
-    start_app --desktop --demo -s 64x36 --view single --stats /dev/full -y
+    start_app --desktop --demo -s 64x36 --no-panel --stats /dev/full -y
     xdotool keydown Escape
     shows_error
     sleep 1 # for the key to repeat
