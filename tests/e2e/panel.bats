@@ -4,24 +4,24 @@
 load common
 load display
 load pipewire
+load pipewire_camera
+load remote
 
 setup() {
-    common_setup
-    CTL=$(dirname "$CAMSIEVE")/camsievectl
+    remote_setup
     MAPPED=$(dirname "$CAMSIEVE")/tests/e2e/camsieve-mapped
     use_own_home
-    export XDG_RUNTIME_DIR=$PWD/run
-    mkdir -m 700 run
     start_display
 }
 
 teardown() {
     stop_readers
     stop_display
+    stop_cameras
     end_pipewire
 }
 
-# On the demo, or on the file INPUT.
+# On the demo, or on INPUT.
 start_panel() {
     local input=(--demo -s 320x180 -r 10)
     [[ ! ${INPUT:-} ]] || input=("$INPUT")
@@ -49,6 +49,10 @@ shows_control() {
 
 has_field() {
     [[ $(field "$1" "$2") == "$3" ]]
+}
+
+lacks_control() {
+    ! field "$1" 1 >/dev/null
 }
 
 has_moved() {
@@ -89,14 +93,10 @@ drag() {
     xdotool mouseup 1
 }
 
-has() {
-    [[ $("$CTL" get "$1") == "$2" ]]
-}
-
 # click_for ID PROPERTY VALUE
 click_for() {
     click "$1"
-    wait_until has "$2" "$3"
+    wait_until is "$2" "$3"
 }
 
 # panel_has RRGGBB TEST NUMBER: of pixels. A thumbnail has about 5000.
@@ -126,13 +126,13 @@ make_picture() {
 
     xdotool key 5
     wait_until shows_control look/5 on
-    "$CTL" set lowlight off
+    ctl set lowlight off
     wait_until shows_control lowlight off
     scroll_to look/8
     click_for look/11 look negative
     wait_until panel_has 00ff00 -gt 3000
 
-    "$CTL" set black on
+    ctl set black on
     wait_until panel_has 00ff00 -eq 0
 }
 
@@ -142,7 +142,7 @@ make_picture() {
     start_panel -f none
     click_for background/blur chain portrait=50
     drag background/blur/STRENGTH 50 60 80 120
-    wait_until has chain portrait=100
+    wait_until is chain portrait=100
     click_for background/colour background 5b84b1
     click_for background/colour/white background white
     wait_until shows_control background/colour/white on
@@ -160,7 +160,7 @@ make_picture() {
     start_panel -f threshold=128,colormap
     click tab/filters
     drag stage/1/threshold/T 50 40 20 -5
-    wait_until has chain threshold=0,colormap=thermal
+    wait_until is chain threshold=0,colormap=thermal
     click stage/2/colormap/MAP
     click_for stage/2/colormap/MAP/ice chain threshold=0,colormap=ice
     click_for stage/1/threshold/remove chain colormap=ice
@@ -169,7 +169,7 @@ make_picture() {
     click add
     click_for add/crop chain crop=180:180
     drag stage/1/crop/W 0
-    wait_until has chain crop=1:180
+    wait_until is chain crop=1:180
 }
 
 @test "a filter's file is chosen in the panel, and a refusal is told" {
@@ -181,7 +181,7 @@ make_picture() {
     click add/lut
     click 'file/0/bad.cube'
     wait_until grep -q 'bad.cube' app.log
-    has chain none
+    is chain none
 
     click add
     click add/lut
@@ -206,15 +206,43 @@ make_picture() {
     click snapshot
     wait_until has_photos 1
     click timer
+    local pressed=$SECONDS
     click snapshot
-    wait_until has_field snapshot 7 2
     wait_until has_photos 2
+    ((SECONDS - pressed >= 3))
 
     click_for 'toggle recording' recording on
     wait_until shows_control 'toggle recording' on
     click_for 'toggle recording' recording off
     click_for 'toggle black' black on
     click_for 'toggle black' black off
+}
+
+@test "a camera, its mode and each kind of its controls are chosen" {
+    start_pipewire
+    start_camera back 210
+    start_camera front 200 RGB:32x18@30 BGRx:64x36@30
+    INPUT=pipewire:front start_panel -f none
+    click tab/camera
+    wait_until has_field mode 7 '64 × 36, 30 fps'
+    click mode
+    click_for mode/32x18@30 mode 32x18@30
+    wait_until lacks_control mode/auto
+    drag control/brightness 39 60 110
+    wait_until was_set front brightness=255
+    click control/scene_mode
+    click control/scene_mode/3
+    wait_until was_set front scene_mode=3
+    wait_until lacks_control control/scene_mode/3
+    click control/torch
+    wait_until was_set front torch=1
+    wait_until shows_control control/torch on
+    click reset
+    wait_until was_set front brightness=128
+
+    click camera
+    wait_until shows_control camera/1 on
+    click_for camera/0 camera pipewire:back
 }
 
 @test "the virtual camera is switched, and marked while it is read" {
@@ -239,7 +267,7 @@ make_picture() {
     wait_until has_pixels '' 000000 -eq 4000 100 340 100 40
     click 'go on'
     wait_until has_pixels '' 000000 -lt 1000 100 340 100 40
-    has chain mirror
+    is chain mirror
 }
 
 @test "switches, views, closing and quitting" {
@@ -259,13 +287,13 @@ make_picture() {
 @test "the keyboard reaches the panel after Tab, and letters keep their meaning" {
     start_panel -f sepia=50
     xdotool key Up
-    wait_until has chain sepia=60
+    wait_until is chain sepia=60
     xdotool key Tab Tab Return Tab Tab Tab Tab Tab Tab shift+Tab Tab
     wait_until shows_control stage/1/sepia/PERCENT focus
     xdotool key Left x
-    wait_until has black on
-    has chain sepia=58
+    wait_until is black on
+    is chain sepia=58
     xdotool key Up space
-    wait_until has chain none
-    has paused off
+    wait_until is chain none
+    is paused off
 }
