@@ -5,6 +5,7 @@
 #include "remote/request.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ enum { MAX_PENDING = 8 };
 
 enum { MAX_MISTAKES_IN_A_ROW = 100 };
 
-/* So that a flood of requests leaves the processor to the frames. */
+/* For all peers together, so that a flood of requests leaves the processor to the frames. */
 #define REQUEST_INTERVAL_NS NS_PER_MS
 
 /* A request whose reply has not been sent. The controller holds it until it replies, so it may
@@ -186,6 +187,13 @@ static bool is_blank(const char *line, size_t size)
     return size == 0;
 }
 
+/* Busy peers thus take turns. A newcomer's first line waits for none of them. */
+static int64_t book_next_line(struct peer_host *host, int64_t now_ns)
+{
+    host->booked_ns = av_clip64(host->booked_ns, now_ns, now_ns + MAX_PEERS * REQUEST_INTERVAL_NS);
+    return host->booked_ns += REQUEST_INTERVAL_NS;
+}
+
 static void take_line(struct peer *peer, int64_t now_ns)
 {
     const char *line;
@@ -193,7 +201,7 @@ static void take_line(struct peer *peer, int64_t now_ns)
     switch (connection_take_line(&peer->connection, now_ns, &line, &size)) {
     case LINE_READY:
         peer->heard_ns = now_ns;
-        peer->next_line_ns = now_ns + REQUEST_INTERVAL_NS;
+        peer->next_line_ns = book_next_line(peer->host, now_ns);
         if (!is_blank(line, size))
             take_request(peer, line, size);
         break;

@@ -20,6 +20,7 @@ LINE_LIMIT_S = 5
 MAX_MISTAKES = 100
 MAX_CLIENTS = 64
 MAX_WATCHERS = 32
+REQUESTS_PER_S = 1000
 
 PATIENCE_S = 120  # it only bounds a failing test
 
@@ -219,6 +220,16 @@ def flood(video: str) -> None:
         flooder.send(request("get", "black"))
         assert flooder.reply()["ok"]
     Peer().ask("set", "black", "on")
+
+
+def pace() -> None:
+    """A slow machine cannot fail this: it asserts only that the run holds back."""
+    peers = [Peer() for _ in range(10)]
+    start = time.monotonic()
+    for peer in peers:
+        peer.send(request("get", "black") * 51)
+    assert all(peer.reply()["ok"] for peer in peers for _ in range(51))
+    assert time.monotonic() - start >= 10 * 49 / REQUESTS_PER_S
 
 
 def stalled_watcher(client: str) -> None:

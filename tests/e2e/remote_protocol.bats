@@ -62,6 +62,10 @@ play() {
     play flood out.y4m
 }
 
+@test "all clients together get at most 1000 replies a second" {
+    play pace
+}
+
 @test "camsievectl watch goes on after it was dropped for not reading" {
     play stalled_watcher "$CAMSIEVECTL"
 }
