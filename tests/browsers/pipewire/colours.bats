@@ -77,7 +77,7 @@ setup() {
 
 teardown() {
     local id
-    [[ ${BATS_TEST_COMPLETED:-} ]] || tail ./*.log
+    [[ ${BATS_TEST_COMPLETED:-} ]] || tail -n 15 ./*.log
     for id in "${GROUP_IDS[@]}"; do
         kill -KILL -- "-$id" 2>/dev/null || true
         wait "$id" 2>/dev/null || true
@@ -111,6 +111,8 @@ saw_the_colours() {
     saw_the_colours chromium
 }
 
+# On a busy machine Firefox 153 sometimes aborts as it opens a camera, with "RaceDetected" from its
+# video_capture_pipewire.cc. Run the test again then.
 @test "Firefox reads the right colours" {
     need_programs firefox-esr
     printf 'user_pref("%s", %s);\n' >profile/user.js \
