@@ -1,11 +1,13 @@
 /* The calls into other libraries that allocate. Each fails as it does when memory runs out. */
 #include "inject.h"
 
+#include <cairo.h>
 #include <errno.h>
 #include <jansson.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
 #include <libswscale/swscale.h>
+#include <pipewire/pipewire.h>
 #include <stdint.h>
 
 #define FAILS(name) inject_strikes(CALL_ALLOCATION, #name)
@@ -108,6 +110,36 @@ char *faulty_av_asprintf(const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     return FAILS(av_asprintf) ? NULL : av_strdup(text);
+}
+
+/* ---- Cairo, which gives an object in an error state, on which all calls do nothing ---- */
+
+FAULTY(cairo_surface_t *, cairo_image_surface_create)(cairo_format_t format, int width, int height)
+{
+    return cairo_image_surface_create(format, FAILS(cairo_image_surface_create) ? -1 : width,
+                                      height);
+}
+
+/* ---- PipeWire. What takes properties frees them, even if it fails ---- */
+
+GIVES_NULL(pw_thread_loop_new)
+
+FAULTY(struct pw_context *, pw_context_new)
+(struct pw_loop *loop, struct pw_properties *properties, size_t size)
+{
+    if (!FAILS(pw_context_new))
+        return pw_context_new(loop, properties, size);
+    pw_properties_free(properties);
+    return NULL;
+}
+
+FAULTY(struct pw_stream *, pw_stream_new)
+(struct pw_core *core, const char *name, struct pw_properties *properties)
+{
+    if (!FAILS(pw_stream_new))
+        return pw_stream_new(core, name, properties);
+    pw_properties_free(properties);
+    return NULL;
 }
 
 /* ---- Jansson ---- */

@@ -92,9 +92,13 @@ converts() {
 
 @test "every call that allocates has a stand-in" {
     # These take no memory of ours; the last are OpenCV's and the C++ library's own.
-    spared='^(malloc_trim|open|dlopen|XOpenDisplay|XCreateWindow|dup[23]|json_(delete|true|false|null|.*_(size|get))|__asan_.*|_Z[NS].*'
+    spared='^(malloc_trim|open|dlopen|XOpenDisplay|XCreateWindow|dup[23]|json_(delete|true|false|null|equal|dumpb|object_del|.*_(size|get|value)|.*_iter.*)|openat|cairo_new_(sub_)?path|__asan_.*|_Z[NS].*'
     # Only a camera, or the process that waits under --desktop, reaches these.
     spared+='|timerfd_create|fdopen|getline|__getdelim|posix_spawn_file_actions_add(dup2|open)'
+    # GLib and Pango end the process without memory. Cairo's small objects then draw nothing.
+    spared+='|g_string_new|pango_.*|cairo_(create|font_options_create|region_create.*|.*_for_data)'
+    # Only a client of the socket, a remembered state or a PipeWire server reaches these.
+    spared+='|json_(loadb|loadfd|object_update)|pw_properties_new'
     # These cannot fail, or are nvcc's own business.
     spared+='|cuda(GetErrorString|DriverGetVersion)|__cuda(.*egister.*|P.*Configuration|GetKernel)'
     spared+='|__cudaInitModule)$'
@@ -165,6 +169,19 @@ converts() {
     start_display
     make_input in.y4m 1 -pix_fmt yuv420p
     sweep judge -e out.png -- ../../in.y4m -n 1 --view single --threads 1 -b cpu -y -o out.png
+}
+
+@test "windows with the panel" {
+    start_display
+    make_input in.y4m 1 -pix_fmt yuv420p
+    sweep judge_panel -e out.png -- ../../in.y4m -n 1 --view single --panel --threads 1 -b cpu -y \
+        -o out.png
+}
+
+# A thumbnail may go missing in silence.
+judge_panel() {
+    ((exit_status == 0)) || says "$OUT_OF_MEMORY" || echo "the cause is not named"
+    ((exit_status != 0)) || is_right out.png || echo "out.png is wrong"
 }
 
 judge_key() {
