@@ -74,11 +74,13 @@ THREADED_TESTS := $(addprefix tests/gpu/,engine/test_engine.c engine/test_large.
 	$(addprefix tests/app/,bench/test_bench.c media/test_jpeg_pool.c pipeline/test_pipeline.c \
 		pipeline/test_counts.c pipeline/test_hiding.c pipeline/test_consumers.c \
 		pipeline/test_damage.c command/test_controller.c command/test_scripts.c \
-		ui/preview/test_looks.c ui/preview/test_browser.c base/test_spool.c \
+		ui/preview/test_looks.c ui/preview/test_browser.c resume/test_saved_state.c \
+		base/test_spool.c \
 		sink/test_sinks.c sink/test_sink_targets.c source/test_source.c \
 		source/file/test_clip.c source/file/test_clip_faults.c) \
-	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats late_damage.bats output_faults.bats \
-		output_sharing.bats privacy.bats recording.bats remote.bats windows.bats)
+	$(addprefix tests/e2e/,input_faults.bats input_streams.bats keys.bats late_damage.bats \
+		output_faults.bats output_sharing.bats privacy.bats recording.bats windows.bats panel.bats \
+		remote.bats resume.bats pipewire_output.bats pipewire_input.bats)
 
 if_full = $(if $(filter 1,$(FULL)),$(1),$(2))
 

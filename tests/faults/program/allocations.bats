@@ -98,7 +98,7 @@ converts() {
     # GLib and Pango end the process without memory. Cairo's small objects then draw nothing.
     spared+='|g_string_new|pango_.*|cairo_(create|font_options_create|region_create.*|.*_for_data)'
     # Only a client of the socket, a remembered state or a PipeWire server reaches these.
-    spared+='|json_(loadb|loadfd|object_update)|pw_properties_new'
+    spared+='|json_(loadb|loadfd?|object_update)|pw_properties_new'
     # These cannot fail, or are nvcc's own business.
     spared+='|cuda(GetErrorString|DriverGetVersion)|__cuda(.*egister.*|P.*Configuration|GetKernel)'
     spared+='|__cudaInitModule)$'
@@ -117,9 +117,14 @@ converts() {
     sweep judge -- --list-presets --json
 }
 
+# The list has a place of its own for why PipeWire could not be asked.
+judge_devices() {
+    [[ $(<out) =~ \"pipewire_problem\":\ \"($OUT_OF_MEMORY) ]] || judge
+}
+
 @test "the lists as JSON" {
     sweep judge -- --list-filters --json
-    sweep judge -- --list-devices --json
+    sweep judge_devices -- --list-devices --json
 }
 
 @test "the demo to a PNG, with --stats" {
