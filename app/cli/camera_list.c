@@ -91,7 +91,7 @@ static void read_pipewire_camera(struct finder *finder, const struct pipewire_ca
 static int visit_pipewire(camera_visitor *visit, void *user, const char **problem)
 {
     static const struct source_config config = {.capture = CAPTURE_PIPEWIRE};
-    struct finder finder = {.config = &config};
+    struct finder finder = {&config, .needs_pipewire = true};
     struct pipewire_camera all[MAX_PIPEWIRE_CAMERAS];
     int visited = 0;
     for (int i = 0, count = pipewire_find_all(&finder, all); i < count; i++) {

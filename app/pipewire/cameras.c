@@ -10,6 +10,8 @@
 /* For a server that has let a question go unanswered: the capture thread has more to do. */
 #define SHORT_PATIENCE_NS (100 * NS_PER_MS)
 
+enum { MAX_LINKS = 16 };
+
 /* A node of video. It lies in its proxy's user data. */
 struct known_node {
     struct spa_list link;
@@ -20,6 +22,7 @@ struct known_node {
     struct pipewire_address address;
     bool is_camera; /* false until its properties have come */
     bool is_running;
+    uint32_t links[MAX_LINKS]; /* the ids of those to its readers; 0 for a free place */
     struct pipewire_camera about;
     void (*on_gone)(void *user);
     void *watcher;
@@ -116,17 +119,35 @@ static void forget_port(struct known_node *node)
     node->port = NULL;
 }
 
+/* The node whose id is in this property, or NULL. */
+static struct known_node *node_named_by(struct pipewire_cameras *cameras,
+                                        const struct spa_dict *properties, const char *key)
+{
+    uint32_t id = 0;
+    struct known_node *node;
+    spa_atou32(text_of(properties, key), &id, 10);
+    spa_list_for_each (node, &cameras->nodes, link)
+        if (node->address.node == id)
+            return node;
+    return NULL;
+}
+
 static void note_port(struct pipewire_cameras *cameras, uint32_t id,
                       const struct spa_dict *properties)
 {
-    uint32_t node_id;
-    struct known_node *node;
-    if (!spa_streq(text_of(properties, PW_KEY_PORT_DIRECTION), "out") ||
-        !spa_atou32(text_of(properties, PW_KEY_NODE_ID), &node_id, 10))
-        return;
-    spa_list_for_each (node, &cameras->nodes, link)
-        if (node->address.node == node_id && !node->port)
-            bind_port(node, id);
+    struct known_node *node = node_named_by(cameras, properties, PW_KEY_NODE_ID);
+    if (node && !node->port && spa_streq(text_of(properties, PW_KEY_PORT_DIRECTION), "out"))
+        bind_port(node, id);
+}
+
+static void replace_link(struct known_node *node, uint32_t old, uint32_t id)
+{
+    for (int i = 0; i < MAX_LINKS; i++) {
+        if (node->links[i] == old) {
+            node->links[i] = id;
+            return;
+        }
+    }
 }
 
 static void on_global(void *user, uint32_t id, uint32_t permissions, const char *type,
@@ -137,6 +158,11 @@ static void on_global(void *user, uint32_t id, uint32_t permissions, const char 
     struct pipewire_cameras *cameras = user;
     if (spa_streq(type, PW_TYPE_INTERFACE_Port))
         note_port(cameras, id, properties);
+    struct known_node *sender = spa_streq(type, PW_TYPE_INTERFACE_Link)
+                                    ? node_named_by(cameras, properties, PW_KEY_LINK_OUTPUT_NODE)
+                                    : NULL;
+    if (sender)
+        replace_link(sender, 0, id);
     if (!spa_streq(type, PW_TYPE_INTERFACE_Node) ||
         !spa_streq(text_of(properties, PW_KEY_MEDIA_CLASS), "Video/Source"))
         return;
@@ -172,6 +198,8 @@ static void on_global_remove(void *user, uint32_t id)
             forget(node);
         else if (node->address.port == id)
             forget_port(node);
+        else
+            replace_link(node, id, 0);
     }
 }
 
@@ -320,8 +348,11 @@ bool pipewire_cameras_watch(struct pipewire_cameras *cameras, uint64_t instance,
     return true;
 }
 
-bool pipewire_cameras_is_running(struct pipewire_cameras *cameras, uint64_t instance)
+bool pipewire_cameras_is_stopping(struct pipewire_cameras *cameras, uint64_t instance)
 {
     const struct known_node *node = node_of(cameras, instance);
+    for (int i = 0; node && i < MAX_LINKS; i++)
+        if (node->links[i])
+            return false;
     return node && node->is_running;
 }

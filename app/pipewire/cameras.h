@@ -62,7 +62,7 @@ bool pipewire_cameras_watch(struct pipewire_cameras *cameras, uint64_t instance,
                             void (*on_gone)(void *user), void *user,
                             struct pipewire_address *address);
 
-/* With the lock held: whether some program's link keeps the camera running. */
-bool pipewire_cameras_is_running(struct pipewire_cameras *cameras, uint64_t instance);
+/* With the lock held: whether the camera still runs, though its last reader has left. */
+bool pipewire_cameras_is_stopping(struct pipewire_cameras *cameras, uint64_t instance);
 
 #endif

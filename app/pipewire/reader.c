@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #define START_NS (5 * NS_PER_S) /* libcamera takes a second or two to set a sensor up */
-#define SETTLE_NS (NS_PER_S / 4)
 #define WAIT_STEP_NS (100 * NS_PER_MS)
 
 enum { MAX_BUFFERS = 32, USUAL_BUFFERS = 8 };
@@ -182,8 +181,9 @@ static void connect_stream(struct pipewire_reader *reader, const struct camera_f
 /* A running camera keeps its format. One that we have only just left takes a moment to stop. */
 static void wait_until_idle(struct pipewire_reader *reader)
 {
-    const int64_t deadline_ns = clock_now_ns() + SETTLE_NS;
-    while (pipewire_cameras_is_running(reader->cameras, reader->instance) &&
+    const int64_t deadline_ns = clock_now_ns() + PIPEWIRE_PATIENCE_NS;
+    pipewire_sync(reader->connection, deadline_ns);
+    while (pipewire_cameras_is_stopping(reader->cameras, reader->instance) &&
            pipewire_wait(reader->connection, deadline_ns))
         continue;
 }

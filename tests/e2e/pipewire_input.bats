@@ -134,7 +134,10 @@ refuses() {
     says 'camera pipewire:front has sent only damaged frames'
     kill -USR2 "$CAMERA_PID"
     sees 200
-    says 'is back'
+    kill -USR1 "$CAMERA_PID"
+    says 'camera pipewire:front has sent nothing'
+    kill -USR1 "$CAMERA_PID"
+    sees 200
     finish 200
     jq -e '.dropped >= 8' stats.json
 }

@@ -11,9 +11,10 @@
 
 #define PIPEWIRE_PREFIX "pipewire:"
 
-/* Set `config`, and zero the rest. It connects to PipeWire when it first has to. */
+/* Set the first two, and zero the rest. It connects to PipeWire when it first has to. */
 struct finder {
     const struct source_config *config;
+    bool needs_pipewire; /* so a slow server is worth waiting for */
     struct pipewire_cameras *pipewire;
     const char *library_problem; /* why that stays NULL */
 };

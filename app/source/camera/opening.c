@@ -122,7 +122,13 @@ enum status camera_open(const struct source_config *config, struct source **open
     struct node node;
     enum status status = STATUS_OK;
     const bool may_wait = config->waits_for_camera || camera->arrival.is_remembered;
-    if (arrival_find(&camera->arrival, &camera->finder, &node) || !may_wait) {
+    /* Without an input, a run that may not wait is here because camera_claims() has seen a camera.
+     */
+    camera->finder.needs_pipewire =
+        !may_wait || config->capture == CAPTURE_PIPEWIRE || finder_is_pipewire(camera->arrival.id);
+    const bool is_found = arrival_find(&camera->arrival, &camera->finder, &node);
+    camera->finder.needs_pipewire = false;
+    if (is_found || !may_wait) {
         status = open_first(camera, &node);
     } else {
         begin_waiting(camera);

@@ -18,12 +18,9 @@ enum suitability { UNREADABLE, GREY, COLOUR };
 
 static void connect_once(struct finder *finder)
 {
-    const struct source_config *config = finder->config;
-    const bool is_asked =
-        config->capture == CAPTURE_PIPEWIRE || (config->input && finder_is_pipewire(config->input));
+    const int64_t patience_ns = finder->needs_pipewire ? ASKED_PATIENCE_NS : UNASKED_PATIENCE_NS;
     if (!finder->pipewire && !finder->library_problem)
-        finder->pipewire = pipewire_cameras_create(
-            is_asked ? ASKED_PATIENCE_NS : UNASKED_PATIENCE_NS, &finder->library_problem);
+        finder->pipewire = pipewire_cameras_create(patience_ns, &finder->library_problem);
 }
 
 const char *pipewire_find_problem(struct finder *finder)

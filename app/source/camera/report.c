@@ -10,7 +10,7 @@
 /* The draft is zeroed before it is written, padding too, so equal reports have equal bytes. */
 static void publish(struct report *report)
 {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
     if (memcmp(&report->draft, &report->published, sizeof report->draft) == 0)
         return;
     report->draft.version++;
