@@ -16,11 +16,17 @@ static struct figure watch_with_panel(struct live_run *run, const char *state)
 static void compare_cpu_times(struct suite *suite, int skipped)
 {
     struct live_run run = live_run_start(
-        suite, skipped, NO_OUTPUT, WORDS("--demo", "-f", "studio", "-o", "-", "--view=single"));
+        suite, skipped, NO_OUTPUT,
+        WORDS("--demo", "-f", "studio", "-o", "-", "--view=single", "--stats", STATS_FILE));
     struct figure never = watch_with_panel(&run, "off");
     struct figure open = watch_with_panel(&run, "on");
     struct figure closed = watch_with_panel(&run, "off");
-    open.skipped = closed.skipped = live_run_finish(&run).skipped;
+    struct outcome outcome = live_run_finish(&run);
+    open.skipped = closed.skipped = outcome.skipped;
+    /* The times compare only if all frames were filtered: a lost one costs less. */
+    struct figure lost = {outcome.frames_in - outcome.frames_out, outcome.skipped};
+    results_check(suite, (struct check){"Live 1080p30, studio, panel opened and closed",
+                                        "frames not filtered", lost, .measure = VALUE_AT_MOST, 0});
     record_pair(suite, (struct check){"Live 1080p30, studio, CPU time, panel open", "never opened",
                                       open, never, TIME_AT_MOST, NO_TARGET});
     record_pair(suite, (struct check){"Live 1080p30, studio, CPU time, panel closed again",
