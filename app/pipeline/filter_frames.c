@@ -54,7 +54,7 @@ static void publish(struct filter_thread *filter, struct scene *scene, bool is_n
     pthread_mutex_lock(&pipeline->lock);
     if (is_new) {
         measure(filter, start_ns, end_ns);
-        summary->frames_not_shown += pipeline->has_unseen_frame;
+        summary->frames_not_shown += pipeline->has_unseen_frame && summary->frames_shown;
         pipeline->has_unseen_frame = pipeline->config->has_windows;
     }
     summary->backend = camsieve_engine_backend(pipeline->config->engine);

@@ -58,7 +58,7 @@ struct summary {
     uint64_t frames_in;
     uint64_t frames_out, dropped;
     uint64_t frames_shown;
-    uint64_t frames_not_shown; /* filtered, but the windows took no scene of them */
+    uint64_t frames_not_shown; /* filtered once the windows were open, but never taken by them */
     int64_t position_ns;       /* of the newest frame, on the source's clock */
     double seconds; /* from the first frame's arrival to the newest result, without pauses */
     double fps;

@@ -70,10 +70,14 @@ static void a_frame_that_waits_at_the_end_is_neither_in_nor_dropped(void **state
 static void frames_that_the_windows_miss_are_counted_whatever_keys_do(void **state)
 {
     fixture_start(1);
+    AWAIT(pipeline_summary(fixture.pipeline).frames_out == 1);
+    fixture.frames_allowed = 2; /* before the windows are open */
+    AWAIT(pipeline_summary(fixture.pipeline).frames_out == 2);
     fixture_next_scene();
+    pipeline_count_shown(fixture.pipeline);
     fixture_set_chain("invert");
     fixture_apply(); /* a scene that nobody takes, but of a frame that was shown */
-    for (int frames = 2; frames <= 4; frames++) {
+    for (int frames = 3; frames <= 5; frames++) {
         fixture.frames_allowed = frames;
         AWAIT(pipeline_summary(fixture.pipeline).frames_out == (uint64_t)frames);
     }
