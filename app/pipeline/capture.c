@@ -2,8 +2,12 @@
  * one that still lies there; a file's frame waits its turn.
  */
 #include "base/clock.h"
+#include "base/message.h"
 #include "base/wait.h"
 #include "pipeline/shared.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
 
 /* A file that is later than this, after a stall, goes on from where it is. */
 #define MAX_LATENESS_NS (100 * NS_PER_MS)
@@ -17,6 +21,7 @@ struct capture_thread {
     int64_t origin_ns; /* when a file's time 0 is due, by played_ns() */
     int64_t frames_read;
     bool has_shown_first;
+    struct source_request request; /* the last that a camera was given */
 
     /* While an order for another camera or mode waits for its first result; else 0. */
     int64_t answer_by_ns;
@@ -75,24 +80,23 @@ static void set_sleeping(struct pipeline *pipeline, bool sleeps)
 }
 
 /* Tell a camera what is asked of it, and the windows how it is doing. False at the end. */
-static bool send_request(struct pipeline *pipeline)
+static bool send_request(struct capture_thread *capture)
 {
+    struct pipeline *pipeline = capture->pipeline;
     struct source *source = pipeline->config->source;
     bool is_wanted = outputs_are_wanted(&pipeline->outputs);
     pthread_mutex_lock(&pipeline->lock);
     pipeline->source_state = source->state;
     if (is_wanted)
         set_sleeping(pipeline, false);
-    struct source_request request = {.is_unwanted = !is_wanted || pipeline->is_resting};
-    request.is_paused = pipeline_is_paused(pipeline);
-    request.camera_switches = pipeline->camera_switches;
-    pipeline->camera_switches = 0;
+    capture->request.is_unwanted = !is_wanted || pipeline->is_resting;
+    capture->request.is_paused = pipeline_is_paused(pipeline);
     bool goes_on = !pipeline->is_stopping;
     pthread_mutex_unlock(&pipeline->lock);
     if (!goes_on)
         return false;
 
-    source->driver->apply(source, &request);
+    source->driver->apply(source, &capture->request);
     if (!is_wanted) {
         pthread_mutex_lock(&pipeline->lock);
         set_sleeping(pipeline, true);
@@ -110,6 +114,30 @@ static bool awaits_new_picture(const struct capture_thread *capture)
            !pipeline->camera_sleeps && !outputs_are_covered(&pipeline->outputs);
 }
 
+/* False if the camera has stayed the same. What the source says meanwhile is the reason. */
+static bool go_to_next_camera(struct capture_thread *capture, struct answer *answer)
+{
+    struct source *source = capture->pipeline->config->source;
+    struct camera_info *camera = &capture->pipeline->camera;
+    source->driver->describe(source, camera);
+    const struct camera_entry old = camera->current;
+    struct source_request request = capture->request;
+    request.camera_switches = 1;
+    struct held_message held;
+    message_hold(&held);
+    source->driver->apply(source, &request);
+    message_release(&held);
+
+    source->driver->describe(source, camera);
+    bool has_changed =
+        strcmp(old.id, camera->current.id) != 0 || strcmp(old.name, camera->current.name) != 0;
+    if (!has_changed)
+        av_strlcpy(answer->text, held.text, sizeof answer->text);
+    else if (held.text[0])
+        message_on_screen("%s", held.text);
+    return has_changed || !held.text[0];
+}
+
 /* A new camera or mode is answered once its picture has reached the outputs, so that a snapshot
  * after it shows that. One frame of the old one may still be in the filter thread's hands. */
 static void obey_camera_order(struct capture_thread *capture)
@@ -121,11 +149,14 @@ static void obey_camera_order(struct capture_thread *capture)
     const struct order *order = pipeline_camera_order(pipeline);
     if (order && !capture->answer_by_ns) {
         const struct camera_change change = order->camera;
+        bool is_next = order->kind == ORDER_NEXT_CAMERA;
         pthread_mutex_unlock(&pipeline->lock);
         answer.is_refused =
-            !source->driver->change(source, &change, answer.text, sizeof answer.text);
+            is_next ? !go_to_next_camera(capture, &answer)
+                    : !source->driver->change(source, &change, answer.text, sizeof answer.text);
         pthread_mutex_lock(&pipeline->lock);
-        if (!answer.is_refused && (change.kind == CAMERA_CHOOSE || change.kind == CAMERA_MODE)) {
+        if (!answer.is_refused &&
+            (is_next || change.kind == CAMERA_CHOOSE || change.kind == CAMERA_MODE)) {
             pipeline_discard_slot(pipeline);
             capture->answer_at_frame = pipeline->measured.summary.frames_out + 2;
             capture->answer_by_ns = clock_now_ns() + CAMERA_START_NS;
@@ -195,7 +226,8 @@ static enum source_event capture_one(struct capture_thread *capture)
     const struct pipeline_config *config = capture->pipeline->config;
     if (!capture->is_live && config->frame_limit && !wait_while_at_limit(capture->pipeline))
         return SOURCE_END;
-    if (!(config->source->driver->apply ? send_request : wait_while_paused)(capture->pipeline))
+    if (!(config->source->driver->apply ? send_request(capture)
+                                        : wait_while_paused(capture->pipeline)))
         return SOURCE_END;
     obey_camera_order(capture);
 

@@ -244,18 +244,14 @@ static bool feed_virtual_camera(struct filter_thread *filter)
     return true;
 }
 
-/* An ORDER_CAMERA comes here only if there is no camera to take it. */
-static void switch_camera(struct filter_thread *filter, const struct order *order,
-                          struct answer *answer)
+/* A camera's order comes here only if there is none to take it, or none any more. */
+static void refuse_for_camera(struct filter_thread *filter, const struct order *order,
+                              struct answer *answer)
 {
-    struct pipeline *pipeline = filter->pipeline;
-    if (order->kind == ORDER_CAMERA || !pipeline->config->source->driver->apply) {
-        refuse(answer, "the input is not a camera; start camsieve on one to switch between them");
-        return;
-    }
-    pthread_mutex_lock(&pipeline->lock);
-    pipeline->camera_switches++;
-    pthread_mutex_unlock(&pipeline->lock);
+    (void)order;
+    refuse(answer, filter->pipeline->config->source->driver->change
+                       ? ""
+                       : "the input is not a camera; start camsieve on one to switch between them");
 }
 
 /* ---- All orders ---- */
@@ -269,8 +265,8 @@ static void obey_other(struct filter_thread *filter, const struct order *order,
         [ORDER_SNAPSHOT] = snapshot,
         [ORDER_RECORDING] = switch_recording,
         [ORDER_VIRTUAL_CAMERA] = switch_virtual_camera,
-        [ORDER_NEXT_CAMERA] = switch_camera,
-        [ORDER_CAMERA] = switch_camera,
+        [ORDER_NEXT_CAMERA] = refuse_for_camera,
+        [ORDER_CAMERA] = refuse_for_camera,
     };
     struct held_message held;
     message_hold(&held);

@@ -84,7 +84,8 @@ const struct order *pipeline_camera_order(struct pipeline *pipeline)
 {
     const struct order *order = oldest_order(pipeline);
     bool has_camera = pipeline->config->source->driver->change && !pipeline->source_has_ended;
-    return order && order->kind == ORDER_CAMERA && has_camera ? order : NULL;
+    bool is_for_camera = order && (order->kind == ORDER_CAMERA || order->kind == ORDER_NEXT_CAMERA);
+    return is_for_camera && has_camera ? order : NULL;
 }
 
 void pipeline_answer_camera_order(struct pipeline *pipeline, const struct answer *answer)

@@ -39,6 +39,8 @@ struct pipeline {
     int answer_fd;
     struct receipts receipts;
 
+    struct camera_info camera; /* the capture thread's */
+
     /* The filter thread's, until it has been joined. */
     struct outputs outputs;
     camsieve_chain *last_chain; /* that was in use */
@@ -52,7 +54,6 @@ struct pipeline {
     struct pane_sizes pane_sizes;
     struct orders orders;
     struct problems problems;
-    int camera_switches; /* asked for, and not yet passed to the source */
     struct source_state source_state;
     int64_t paused_since_ns, paused_total_ns;
     struct outputs_report outputs_report;

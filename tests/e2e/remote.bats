@@ -4,6 +4,7 @@
 load common
 load outputs
 load pipewire
+load pipewire_camera
 load remote
 
 setup() {
@@ -12,6 +13,7 @@ setup() {
 
 teardown() {
     remote_teardown
+    stop_cameras
     end_pipewire
 }
 
@@ -230,6 +232,17 @@ has_stretches() {
     ctl toggle paused
     # shellcheck disable=SC2016 # each try takes a new one
     wait_until eval '! cmp -s "$HELD" "$(ctl snapshot)"'
+}
+
+@test "next camera is answered with the new one's picture, and refused if there is none" {
+    start_pipewire_server
+    start_camera front 0
+    start_run --capture pipewire -f none --save-dir saved
+    fails 1 'no other camera' next camera
+    start_camera back 255
+    ctl next camera
+    [[ $(stretches "$(ctl snapshot)") == white ]]
+    is camera pipewire:back
 }
 
 @test "status has every property, and what this run lacks is refused with the reason" {
