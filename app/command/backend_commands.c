@@ -54,14 +54,19 @@ static struct outcome choose_block(struct run_state *state, struct size block)
     return backend_changed(state);
 }
 
-struct outcome command_set_block(struct run_state *state, const struct command *command)
+const char *check_block(const char *argument)
 {
     struct size block;
-    if (av_parse_video_size(&block.width, &block.height, command->argument) < 0 ||
+    if (av_parse_video_size(&block.width, &block.height, argument) < 0 ||
         block.width > CAMSIEVE_MAX_BLOCK_THREADS / block.height)
-        return outcome_say(EFFECT_REFUSED,
-                           "'%.80s' is not a block of 1 to %d threads; try 16x16 or 32x8",
-                           command->argument, CAMSIEVE_MAX_BLOCK_THREADS);
+        return "a block has 1 to " AV_STRINGIFY(CAMSIEVE_MAX_BLOCK_THREADS) " threads, as in 32x8";
+    return NULL;
+}
+
+struct outcome command_set_block(struct run_state *state, const struct command *command)
+{
+    struct size block = {0};
+    av_parse_video_size(&block.width, &block.height, command->argument);
     return choose_block(state, block);
 }
 

@@ -9,5 +9,6 @@ struct outcome backend_choose_transfer(struct run_state *state, int transfer);
 struct outcome backend_choose_kernel(struct run_state *state, int kernel);
 
 command_function command_set_block, command_step_block;
+argument_check check_block;
 
 #endif

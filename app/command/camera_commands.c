@@ -1,6 +1,7 @@
 #include "command/camera_commands.h"
 
 #include "base/json.h"
+#include "source/camera/modes.h"
 
 #include <string.h>
 
@@ -18,6 +19,12 @@ struct outcome command_set_camera(struct run_state *state, const struct command 
 {
     (void)state;
     return change_camera(CAMERA_CHOOSE, command->argument);
+}
+
+const char *check_mode(const char *argument)
+{
+    struct mode mode;
+    return modes_parse(argument, &mode) ? NULL : "write a mode as 1280x720@30, 1280x720 or auto";
 }
 
 struct outcome command_set_mode(struct run_state *state, const struct command *command)

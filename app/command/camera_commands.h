@@ -5,5 +5,6 @@
 #include "command/outcome.h"
 
 command_function command_set_camera, command_set_mode, command_set_control, command_cameras;
+argument_check check_mode;
 
 #endif

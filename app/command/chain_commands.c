@@ -8,7 +8,6 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -363,34 +362,12 @@ static struct outcome reframe(struct run_state *state, struct framing_change cha
     return outcome;
 }
 
-/* Up to `room` finite numbers. Their count, or 0 if the text has anything else. */
-static int read_numbers(const char *text, double numbers[], int room)
-{
-    int count = 0;
-    for (char *end; *text; text = end) {
-        double number = strtod(text, &end);
-        if (count == room || end == text || !isfinite(number))
-            return 0;
-        numbers[count++] = number;
-    }
-    return count;
-}
-
 struct outcome command_zoom(struct run_state *state, const struct command *command)
 {
-    double numbers[] = {0, 0.5, 0.5};
-    int count = read_numbers(command->argument, numbers, 3);
-    if (count % 2 == 0 || numbers[0] <= 0 || fmin(numbers[1], numbers[2]) < 0 ||
-        fmax(numbers[1], numbers[2]) > 1)
-        return outcome_say(EFFECT_REFUSED, "zoom takes a factor above 0, and may take a point's X "
-                                           "and Y from 0 to 1, as in: zoom 1.5 0.5 0.25");
-    return reframe(state, (struct framing_change){numbers[0], {numbers[1], numbers[2]}, {0, 0}});
+    return reframe(state, framing_read_zoom(command->argument));
 }
 
 struct outcome command_pan(struct run_state *state, const struct command *command)
 {
-    double shares[2];
-    if (read_numbers(command->argument, shares, 2) != 2)
-        return outcome_say(EFFECT_REFUSED, "pan takes two shares of the picture, as in: pan 0.1 0");
-    return reframe(state, (struct framing_change){1, {0.5, 0.5}, {shares[0], shares[1]}});
+    return reframe(state, framing_read_pan(command->argument));
 }

@@ -126,7 +126,9 @@ static bool read_text(const char *text, struct command *command, struct problem 
     if (av_strlcpy(command->argument, rest, sizeof command->argument) >= sizeof command->argument)
         return refuse(problem, "the argument is too long: the limit is %zu bytes",
                       sizeof command->argument - 1);
-    return true;
+    argument_check *check = row->run == command_set ? command->property->check : row->check;
+    const char *advice = check ? check(rest) : NULL;
+    return !advice || refuse(problem, "'%.80s' will not do: %s", rest, advice);
 }
 
 bool command_parse(const char *text, struct command *command)

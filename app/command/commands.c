@@ -3,6 +3,7 @@
 #include "command/backend_commands.h"
 #include "command/camera_commands.h"
 #include "command/chain_commands.h"
+#include "command/framing.h"
 #include "command/properties.h"
 
 #include <libavutil/avstring.h>
@@ -87,8 +88,10 @@ static const struct command_row rows[] = {
     {"remove stage", "N", "Remove a stage, counted from 1", .run = command_remove_stage},
     {"set stage", "N STAGE", "Put another stage in its place", .run = command_set_stage},
     {"set argument", "N NAME VALUE", "Change one of its arguments", .run = command_set_argument},
-    {"zoom", "FACTOR [X Y]", "Multiply the zoom, around a point", .run = command_zoom},
-    {"pan", "DX DY", "Move a zoomed picture by these shares", .run = command_pan},
+    {"zoom", "FACTOR [X Y]", "Multiply the zoom, around a point", .run = command_zoom,
+     .check = framing_check_zoom},
+    {"pan", "DX DY", "Move a zoomed picture by these shares", .run = command_pan,
+     .check = framing_check_pan},
     {"snapshot", NULL, "Snapshot", .effect = EFFECT_SNAPSHOT},
     {"cameras", NULL, "Cameras, modes and controls, as JSON", .run = command_cameras,
      .timing = COMMAND_ASKS},

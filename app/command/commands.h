@@ -15,6 +15,7 @@ struct command_row {
     const char *arguments;
     const char *help;
     command_function *run;
+    argument_check *check; /* or NULL */
     enum effect effect;
     enum command_timing timing;
     bool keeps_watching; /* whoever asked wants the same reply again at each change */

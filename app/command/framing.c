@@ -91,3 +91,48 @@ camsieve_status framing_make_stage(const struct framing *framing, camsieve_chain
              100 * framing->centre.y);
     return camsieve_chain_parse(text, zoom, NULL);
 }
+
+/* ---- The commands' arguments ---- */
+
+/* Up to `room` finite numbers. Their count, or 0 if the text has anything else. */
+static int read_numbers(const char *text, double numbers[], int room)
+{
+    int count = 0;
+    for (char *end; *text; text = end) {
+        double number = strtod(text, &end);
+        if (count == room || end == text || !isfinite(number))
+            return 0;
+        numbers[count++] = number;
+    }
+    return count;
+}
+
+struct framing_change framing_read_zoom(const char *text)
+{
+    double numbers[] = {0, 0.5, 0.5};
+    bool ok = read_numbers(text, numbers, 3) % 2 == 1 && numbers[0] > 0 &&
+              fmin(numbers[1], numbers[2]) >= 0 && fmax(numbers[1], numbers[2]) <= 1;
+    return (struct framing_change){ok ? numbers[0] : 0, {numbers[1], numbers[2]}, {0, 0}};
+}
+
+struct framing_change framing_read_pan(const char *text)
+{
+    double shares[] = {0, 0};
+    bool ok = read_numbers(text, shares, 2) == 2;
+    return (struct framing_change){ok ? 1 : 0, {0.5, 0.5}, {shares[0], shares[1]}};
+}
+
+const char *framing_check_zoom(const char *text)
+{
+    if (framing_read_zoom(text).factor > 0)
+        return NULL;
+    return "zoom takes a factor above 0, and may take a point's X and Y from 0 to 1, as in: "
+           "zoom 1.5 0.5 0.25";
+}
+
+const char *framing_check_pan(const char *text)
+{
+    if (framing_read_pan(text).factor > 0)
+        return NULL;
+    return "pan takes two shares of the picture, as in: pan 0.1 0";
+}

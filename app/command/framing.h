@@ -34,4 +34,11 @@ bool framing_apply(struct framing *framing, const camsieve_chain *chain,
 /* A chain of that one stage. */
 camsieve_status framing_make_stage(const struct framing *framing, camsieve_chain **zoom);
 
+/* From the argument of `zoom`, and of `pan`. Where that is wrong the factor is 0, and the check
+ * says what to write instead; otherwise it gives NULL. */
+struct framing_change framing_read_zoom(const char *text);
+struct framing_change framing_read_pan(const char *text);
+const char *framing_check_zoom(const char *text);
+const char *framing_check_pan(const char *text);
+
 #endif

@@ -57,6 +57,9 @@ struct outcome {
 
 typedef struct outcome command_function(struct run_state *state, const struct command *command);
 
+/* Judges an argument by its form alone. NULL, or what to write instead. */
+typedef const char *argument_check(const char *argument);
+
 struct outcome outcome_say(enum effect effect, const char *format, ...) PRINTF_LIKE(2);
 
 /* The refusal for a chain that could not be made. */

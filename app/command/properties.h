@@ -22,6 +22,7 @@ struct property {
 
     json_t *(*get)(const struct run_state *state);
     command_function *set;
+    argument_check *check; /* or NULL */
 
     bool is_read_only;
     enum command_timing timing; /* of a change */

@@ -57,6 +57,12 @@ static void text_that_is_no_command_is_explained(void **state)
         {"preset 1x", "write: preset N"},
         {"step look 99999999999", "write: step look STEPS"},
         {"set argument 1 W", "write: set argument N NAME VALUE"},
+        {"zoom nan", "a factor above 0"},
+        {"zoom 2 2 2", "from 0 to 1"},
+        {"pan 1 x", "two shares"},
+        {"set block zz", "as in 32x8"},
+        {"set block 64x64", "1 to 1024 threads"},
+        {"set mode big", "1280x720@30"},
     };
     struct command command;
     char problem[256];
@@ -204,9 +210,6 @@ static void a_drag_moves_the_picture_with_it_as_far_as_the_frame_goes(void **sta
     assert_int_equal(submit_in(NULL, "pan 0.1 0").effect, EFFECT_NONE);
     gives("zoom 1e300", "zoom=16:87.5:87.5,mirror");
     gives("toggle mirror", "zoom=16:87.5:87.5");
-    is_refused("zoom nan", "a factor above 0");
-    is_refused("zoom 2 2 2", "from 0 to 1");
-    is_refused("pan 1 x", "two shares");
 }
 
 static void the_first_chain_comes_back_as_tightly_framed_as_it_was_left(void **state)
@@ -226,7 +229,6 @@ static void the_switches_of_cuda_are_set_by_name(void **state)
     is_refused("set block 8x8", "textbook");
     submit_in(NULL, "set kernel textbook");
     submit_in(NULL, "set block 32x8");
-    is_refused("set block 64x64", "1 to 1024 threads");
     submit_in(NULL, "set transfer copy");
     char text[80];
     run_state_describe_backend(&run, text, sizeof text);
