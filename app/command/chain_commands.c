@@ -337,6 +337,15 @@ struct outcome command_set_argument(struct run_state *state, const struct comman
 
 /* ---- Zooming and panning ---- */
 
+/* It leaves the first chain too, where it would take the place of a later zoom. */
+static struct outcome remove_zoom(struct run_state *state, int stage)
+{
+    const char *text = camsieve_chain_stage_text(state->stages.on, stage);
+    camsieve_status status =
+        state->first_chain ? stages_leave_out(text, &state->first_chain) : CAMSIEVE_OK;
+    return status ? chain_edited(state, status) : take_replacement(state, NULL, stage);
+}
+
 static struct outcome reframe(struct run_state *state, struct framing_change change)
 {
     struct framing framing = framing_find(state->stages.on);
@@ -349,12 +358,11 @@ static struct outcome reframe(struct run_state *state, struct framing_change cha
     if (status != CAMSIEVE_OK || !framing.is_in_chain) {
         outcome = chain_edited(state, status ? status
                                              : stages_insert(&state->stages, framing.stage, zoom));
+    } else if (framing.factor == 1) {
+        outcome = remove_zoom(state, framing.stage);
     } else {
         status = stages_with_other(state->stages.on, framing.stage, zoom, &changed);
         outcome = values_edited(state, status, changed);
-        /* The zoom that the first chain got back is at rest, and harmless. */
-        if (status == CAMSIEVE_OK && framing.factor == 1)
-            outcome = take_replacement(state, NULL, framing.stage);
     }
     camsieve_chain_release(zoom);
     if (outcome.effect == EFFECT_CHAIN)

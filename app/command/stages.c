@@ -249,6 +249,17 @@ camsieve_status stages_with_other(const camsieve_chain *chain, int stage,
     return camsieve_chain_assemble(picks, count, changed);
 }
 
+static camsieve_status reassemble(const camsieve_pick picks[], int count, camsieve_chain **chain)
+{
+    camsieve_chain *changed;
+    camsieve_status status = camsieve_chain_assemble(picks, count, &changed);
+    if (status == CAMSIEVE_OK) {
+        camsieve_chain_release(*chain);
+        *chain = changed;
+    }
+    return status;
+}
+
 camsieve_status stages_pass_on_strength(const camsieve_chain *before, const camsieve_chain *after,
                                         camsieve_chain **chain)
 {
@@ -262,11 +273,15 @@ camsieve_status stages_pass_on_strength(const camsieve_chain *before, const cams
                        camsieve_chain_stage_text(*chain, i + 1)) == 0)
                 picks[i] = (camsieve_pick){after, stage};
     }
-    camsieve_chain *changed;
-    camsieve_status status = camsieve_chain_assemble(picks, count, &changed);
-    if (status == CAMSIEVE_OK) {
-        camsieve_chain_release(*chain);
-        *chain = changed;
-    }
-    return status;
+    return reassemble(picks, count, chain);
+}
+
+camsieve_status stages_leave_out(const char *stage_text, camsieve_chain **chain)
+{
+    camsieve_pick picks[CAMSIEVE_MAX_STAGES];
+    int count = 0;
+    for (int stage = 1; stage <= camsieve_chain_length(*chain); stage++)
+        if (strcmp(camsieve_chain_stage_text(*chain, stage), stage_text) != 0)
+            picks[count++] = (camsieve_pick){*chain, stage};
+    return reassemble(picks, count, chain);
 }

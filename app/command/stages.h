@@ -54,4 +54,7 @@ camsieve_status stages_with_other(const camsieve_chain *chain, int stage,
 camsieve_status stages_pass_on_strength(const camsieve_chain *before, const camsieve_chain *after,
                                         camsieve_chain **chain);
 
+/* Replace *chain by one without the stages that are written as this one is. */
+camsieve_status stages_leave_out(const char *stage_text, camsieve_chain **chain);
+
 #endif

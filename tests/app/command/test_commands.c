@@ -218,6 +218,10 @@ static void the_first_chain_comes_back_as_tightly_framed_as_it_was_left(void **s
     gives("zoom 2", "zoom=4,sepia=100");
     gives("preset 1", "zoom=4,grey,box=3,sobel");
     gives("step look -1", "zoom=4,sepia=100");
+    gives("zoom 0.25", "sepia=100");
+    gives("zoom 3", "zoom=3,sepia=100");
+    gives("preset 1", "zoom=3,grey,box=3,sobel");
+    gives("step look -1", "zoom=3,sepia=100");
 }
 
 static void the_switches_of_cuda_are_set_by_name(void **state)
