@@ -150,7 +150,18 @@ bool stages_can_toggle(const struct stages *stages, const char *filters)
 camsieve_status stages_toggle(struct stages *stages, const char *filters)
 {
     struct draft draft = draft_of(stages);
-    set_off(&draft, filters, count_switched(&draft, filters, false) > 0);
+    int before = count_switched(&draft, filters, false);
+    set_off(&draft, filters, before > 0);
+
+    /* Two mirrors undo each other, so one of them has to stay as it was. */
+    bool has_no_effect = strcasecmp(filters, "mirror") == 0 &&
+                         (count_switched(&draft, filters, false) - before) % 2 == 0;
+    for (int i = 0; has_no_effect && i < draft.count; i++) {
+        if (is_switched(&draft, i, filters)) {
+            draft.entries[i].is_off = before == 0;
+            break;
+        }
+    }
     return commit(stages, &draft);
 }
 

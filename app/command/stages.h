@@ -25,7 +25,8 @@ int stages_count_on(const struct stages *stages, const char *filters);
 
 /* If these fail, nothing has changed and camsieve_last_error() says why. */
 
-/* All go off if any is on. A mirror before an off-centre crop or zoom stays, and does not count. */
+/* All go off if any is on. A mirror before an off-centre crop or zoom stays, and does not count.
+ * Switching "mirror" always turns the picture over, however many there are. */
 camsieve_status stages_toggle(struct stages *stages, const char *filters);
 
 /* Bring back the stages of these filters. Where there is none, the one of `wanted` enters. */

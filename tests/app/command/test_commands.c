@@ -104,6 +104,11 @@ static void setting_a_switch_twice_leaves_it_so(void **state)
     reads("mirror", "on");
     gives("set mirror off", "mirror,zoom=2:10,mirror");
     reads("mirror", "off");
+
+    start("mirror,grey,mirror", NULL);
+    gives("set mirror on", "mirror,grey");
+    gives("set mirror off", "grey");
+    gives("set mirror on", "grey,mirror");
 }
 
 static void stages_are_counted_among_those_that_are_on(void **state)
