@@ -198,9 +198,14 @@ static void switch_recording(struct filter_thread *filter, const struct order *o
 {
     struct outputs *outputs = &filter->pipeline->outputs;
     bool was_lost = filter->take_was_lost && order->switching != SWITCH_ON;
-    filter->take_was_lost = false;
-    if (was_lost) { /* whoever meant to stop it must not start another */
-        tell(answer, "that recording had ended; r starts another");
+    bool has_failed = outputs->recording_has_failed && order->switching == SWITCH_OFF;
+    filter->take_was_lost = outputs->recording_has_failed = false;
+    if (has_failed) { /* a script waits for the name of a file that is whole */
+        refuse(answer, "that recording had failed; the run's messages say why");
+    } else if (was_lost) { /* whoever meant to stop it must not start another */
+        refuse(answer, filter->pipeline->config->has_windows
+                           ? "that recording had ended; r starts another"
+                           : "that recording had ended; set recording on starts another");
     } else if (is_so_already(order, outputs->recording || outputs->recording_is_due)) {
         return;
     } else if (outputs->recording) {

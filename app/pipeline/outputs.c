@@ -354,6 +354,7 @@ bool outputs_notice_failure(struct outputs *outputs)
         if (outputs->recordings[i] == outputs->recording &&
             sink_worker_is_done(outputs->recording)) {
             outputs->recording = NULL;
+            outputs->recording_has_failed = true;
             has_lost_recording = join_worker(outputs, &outputs->recordings[i]).frames > 0;
         }
     }

@@ -49,6 +49,7 @@ struct outputs {
     struct sink_worker *recordings[MAX_RECORDINGS];
     struct sink_worker *_Atomic recording; /* the one of those that is running, or NULL */
     atomic_bool recording_is_due;          /* one begins with the first frame */
+    bool recording_has_failed;             /* the last one, and no command has heard of it */
     int64_t recording_since_ns;            /* when it began */
     int64_t recorded_until_ns;             /* the time of its newest frame, on the outputs' clock */
     int64_t named_since_ns;                /* when a recording by -o began; 0 without one */

@@ -217,11 +217,15 @@ has_stretches() {
     plays_cleanly take.mp4
 }
 
-@test "a snapshot that cannot be saved is a failure" {
+@test "a snapshot or a recording that cannot be saved is a failure" {
     mkdir saved
     start_demo --save-dir saved
     rmdir saved && touch saved
     fails 1 saved snapshot
+    ctl set recording on
+    wait_until is recording off
+    fails 1 'recording had failed' set recording off
+    ctl set recording off
     is black off
 }
 
