@@ -143,6 +143,9 @@ static bool settle_mode(struct run_context *run)
         run->remote = NULL;
     }
     config->takes_commands = config->has_windows || run->remote;
+    /* Every desktop has a socket, and scripts that know nothing of it count on exact grey. */
+    config->expects_commands =
+        run->remote && (options->name || options_were_given(options, "remote"));
     return resume_prepare(run->resume, config);
 }
 

@@ -23,6 +23,7 @@ struct pipeline_config {
 
     bool has_windows;
     bool takes_commands;      /* from windows or a socket, so anything about the run may change */
+    bool expects_commands;    /* so an output that begins grey must leave room for colour */
     bool chain_is_remembered; /* so one that does not fit gives black, and is no mistake */
     bool needs_cuda;          /* losing it ends the run; otherwise the CPU takes over */
     bool on_demand;           /* the camera is closed while no program reads a virtual one */

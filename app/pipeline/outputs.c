@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "pipeline/black.h"
+#include "sink/destination.h"
 #include "sink/file/file_sinks.h"
 #include "sink/registry/registry.h"
 #include "sink/virtual/virtual.h"
@@ -80,7 +81,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
         .tags = tags_after(chain, config->source->tags),
         .threads = config->threads,
         .is_conversion = config->is_conversion,
-        .may_turn_colour = config->takes_commands,
+        .may_turn_colour = config->has_windows || config->expects_commands,
         .is_on_demand = config->on_demand,
         .is_unread = output ? &output->is_unread : NULL,
         .has_reader = output ? &output->has_reader : NULL,
@@ -251,6 +252,19 @@ static void send_to_named(struct named_output *output, camsieve_frame *frame,
     output->sent_until_ns = delivery->time_ns;
 }
 
+static void warn_of_lost_colour(const struct outputs *outputs, struct named_output *output,
+                                const struct delivery *delivery)
+{
+    ptrdiff_t index = output - outputs->named;
+    if (output->has_lost_colour || delivery->chain == outputs->config->settings.chain ||
+        delivery->shape.format == CAMSIEVE_FORMAT_GREY ||
+        camsieve_frame_format(delivery->frames[index]) != CAMSIEVE_FORMAT_GREY)
+        return;
+    output->has_lost_colour = true;
+    message("%s: it began grey, and Y4M cannot turn to colour; start with --remote to allow for it",
+            destination_name(outputs->config->output_paths[index]));
+}
+
 void outputs_send(struct outputs *outputs, const struct delivery *delivery)
 {
     for (int i = 0; i < outputs->count; i++) {
@@ -260,6 +274,8 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
             continue;
         if (driver->is_recorder && !outputs->named_since_ns)
             outputs->named_since_ns = clock_now_ns();
+        if (driver->is_stream)
+            warn_of_lost_colour(outputs, &outputs->named[i], delivery);
         if (driver->is_device)
             send_to_device(outputs, &outputs->named[i], delivery->frames[i], delivery->shape);
         else

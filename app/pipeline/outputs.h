@@ -38,6 +38,7 @@ struct outputs {
         atomic_bool has_reader;
         atomic_bool is_unread;       /* a virtual camera on demand that no program reads */
         atomic_bool has_ended;       /* early, or it is switched off */
+        bool has_lost_colour;        /* a stream that began grey, and the user has been told */
         bool is_sending;             /* a virtual camera that has had its first frame */
         int64_t sent_until_ns;       /* the time of its newest frame, on the outputs' clock */
         struct sink_outcome outcome; /* after outputs_finish() */

@@ -101,7 +101,22 @@ has_stretches() {
     [[ $(stretches "$(ctl snapshot)") == colour ]]
 }
 
-@test "so does a played JPEG, whose virtual camera can be switched" {
+@test "but its Y4M output is exact grey, and says so, unless --remote or --name announce commands" {
+    start_run --demo -s 64x36 -f grey -o mono.y4m
+    wait_until test -s mono.y4m
+    ctl set chain none
+    wait_until grep -q 'mono.y4m: it began grey' sieve.log
+    ctl quit
+    [[ $(head -1 mono.y4m) == *Cmono* ]]
+
+    start_run --remote --demo -s 64x36 -f grey -o out.y4m
+    wait_until has_stretches out.y4m grey
+    ctl set chain none
+    wait_until has_stretches out.y4m 'grey colour'
+    [[ $(grep -c 'began grey' sieve.log) == 1 ]]
+}
+
+@test "a played JPEG turns to colour too, and its virtual camera can be switched" {
     start_pipewire
     ffmpeg -v error -f lavfi -i testsrc=s=64x48 -frames:v 1 card.jpg
     start_run card.jpg -f grey -o pipewire --save-dir saved
