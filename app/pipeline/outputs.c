@@ -3,13 +3,13 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "pipeline/black.h"
+#include "pipeline/outputs_private.h"
 #include "sink/destination.h"
 #include "sink/file/file_sinks.h"
 #include "sink/registry/registry.h"
 #include "sink/virtual/virtual.h"
 
 #include <libavutil/avstring.h>
-#include <stdio.h>
 #include <string.h>
 
 int outputs_frames_held(const struct pipeline_config *config)
@@ -69,9 +69,8 @@ static struct display_tags tags_after(const camsieve_chain *chain, struct displa
     return tags;
 }
 
-/* `output` is NULL for a file in the save folder. */
-static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_chain *chain,
-                                        const char *path, struct named_output *output)
+struct sink_worker *outputs_start_worker(struct outputs *outputs, const camsieve_chain *chain,
+                                         const char *path, struct named_output *output)
 {
     const struct pipeline_config *config = outputs->config;
     bool is_commanded = !output || output == &outputs->named[config->output_count];
@@ -93,7 +92,7 @@ static struct sink_worker *start_worker(struct outputs *outputs, const camsieve_
     return sink_worker_start(sink_driver_for(path), &sink);
 }
 
-static struct sink_outcome join_worker(struct outputs *outputs, struct sink_worker **worker)
+struct sink_outcome outputs_join_worker(struct outputs *outputs, struct sink_worker **worker)
 {
     struct sink_outcome outcome = {.ok = true};
     if (*worker)
@@ -110,7 +109,7 @@ static bool start_named(struct outputs *outputs, struct named_output *output, co
     if (starts_black && !outputs->black && !make_placeholder(outputs->config, &outputs->black))
         return false;
     output->driver = sink_driver_for(path);
-    output->worker = start_worker(outputs, chain, path, output);
+    output->worker = outputs_start_worker(outputs, chain, path, output);
     output->has_ended = !output->worker;
     if (output->worker && starts_black) { /* browsers list a virtual camera only while it sends */
         pthread_mutex_lock(&outputs->cover_lock);
@@ -172,7 +171,7 @@ void outputs_stop_devices(struct outputs *outputs)
         output->is_sending = false;
         pthread_mutex_unlock(&outputs->cover_lock);
         output->has_ended = true;
-        join_worker(outputs, &output->worker);
+        outputs_join_worker(outputs, &output->worker);
         output->has_reader = false;
     }
 }
@@ -238,13 +237,6 @@ void outputs_list_sinks(struct outputs *outputs, struct sink_worker *sinks[MAX_F
     sinks[RECORDING_INDEX] = outputs->recording;
 }
 
-static void record(struct outputs *outputs, const struct delivery *delivery)
-{
-    sink_worker_send(outputs->recording, delivery->frames[RECORDING_INDEX], delivery->time_ns,
-                     delivery->duration_ns);
-    outputs->recorded_until_ns = delivery->time_ns;
-}
-
 static void send_to_named(struct named_output *output, camsieve_frame *frame,
                           const struct delivery *delivery)
 {
@@ -282,13 +274,7 @@ void outputs_send(struct outputs *outputs, const struct delivery *delivery)
             send_to_named(&outputs->named[i], delivery->frames[i], delivery);
     }
     if (outputs->recording && !delivery->is_interim)
-        record(outputs, delivery);
-}
-
-static void prolong_recording(struct outputs *outputs, const struct delivery *current)
-{
-    if (current->time_ns - outputs->recorded_until_ns >= STANDSTILL_NS)
-        record(outputs, current);
+        outputs_record(outputs, delivery);
 }
 
 void outputs_repeat_result(struct outputs *outputs, const struct delivery *current,
@@ -301,67 +287,10 @@ void outputs_repeat_result(struct outputs *outputs, const struct delivery *curre
             send_to_named(output, current->frames[i], current);
     }
     if (outputs->recording)
-        prolong_recording(outputs, current);
+        outputs_prolong_recording(outputs, current);
 }
 
-/* ---- Files that keys begin ---- */
-
-static void stamp_name(char *name, size_t size, const char *extension)
-{
-    struct timespec now;
-    struct tm local;
-    char stamp[32];
-    clock_gettime(CLOCK_REALTIME, &now);
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now.tv_sec, &local));
-    snprintf(name, size, "camsieve-%s-%03d%s", stamp, (int)(now.tv_nsec / NS_PER_MS), extension);
-}
-
-/* Start a worker in the first of `places` that is free. NULL after a message. */
-static struct sink_worker *start_for_key(struct outputs *outputs, const camsieve_chain *chain,
-                                         struct sink_worker *places[], int count,
-                                         const char *extension)
-{
-    for (int i = 0; i < count; i++) {
-        if (places[i] && !sink_worker_is_done(places[i]))
-            continue;
-        join_worker(outputs, &places[i]);
-        char name[64];
-        stamp_name(name, sizeof name, extension);
-        return places[i] = start_worker(outputs, chain, name, NULL);
-    }
-    message_on_screen("the last %d files are still being saved; try again in a moment", count);
-    return NULL;
-}
-
-bool outputs_snapshot(struct outputs *outputs, const struct delivery *current,
-                      camsieve_frame *full_size, struct receipt *receipt)
-{
-    struct sink_worker *worker =
-        start_for_key(outputs, current->chain, outputs->snapshots, MAX_SNAPSHOTS, ".png");
-    if (!worker)
-        return false;
-    sink_worker_send(worker, full_size, current->time_ns, 0);
-    receipt_end_worker(receipt, worker);
-    return true;
-}
-
-void outputs_start_recording(struct outputs *outputs, const struct delivery *current)
-{
-    outputs->recording =
-        start_for_key(outputs, current->chain, outputs->recordings, MAX_RECORDINGS, ".mp4");
-    if (!outputs->recording)
-        return;
-    outputs->recording_since_ns = clock_now_ns();
-    record(outputs, current);
-}
-
-void outputs_stop_recording(struct outputs *outputs, const struct delivery *current,
-                            struct receipt *receipt)
-{
-    prolong_recording(outputs, current);
-    receipt_end_worker(receipt, outputs->recording);
-    outputs->recording = NULL;
-}
+/* ---- Their state, and their end ---- */
 
 bool outputs_notice_failure(struct outputs *outputs)
 {
@@ -371,7 +300,7 @@ bool outputs_notice_failure(struct outputs *outputs)
             sink_worker_is_done(outputs->recording)) {
             outputs->recording = NULL;
             outputs->recording_has_failed = true;
-            has_lost_recording = join_worker(outputs, &outputs->recordings[i]).frames > 0;
+            has_lost_recording = outputs_join_worker(outputs, &outputs->recordings[i]).frames > 0;
         }
     }
     for (int i = 0; i < outputs->count; i++)
@@ -409,11 +338,11 @@ bool outputs_finish(struct outputs *outputs)
         if (outputs->named[i].worker)
             sink_worker_end(outputs->named[i].worker);
     for (int i = 0; i < MAX_NAMED; i++)
-        outputs->named[i].outcome = join_worker(outputs, &outputs->named[i].worker);
+        outputs->named[i].outcome = outputs_join_worker(outputs, &outputs->named[i].worker);
     for (int i = 0; i < MAX_RECORDINGS; i++)
-        join_worker(outputs, &outputs->recordings[i]);
+        outputs_join_worker(outputs, &outputs->recordings[i]);
     for (int i = 0; i < MAX_SNAPSHOTS; i++)
-        join_worker(outputs, &outputs->snapshots[i]);
+        outputs_join_worker(outputs, &outputs->snapshots[i]);
     camsieve_frame_release(outputs->black);
     return !outputs->has_failed;
 }

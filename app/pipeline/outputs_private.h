@@ -1,0 +1,18 @@
+/* What outputs.c and outputs_saved.c need of each other. */
+#ifndef APP_PIPELINE_OUTPUTS_PRIVATE_H
+#define APP_PIPELINE_OUTPUTS_PRIVATE_H
+
+#include "pipeline/outputs.h"
+
+/* `output` is NULL for a file in the save folder. NULL after a message. */
+struct sink_worker *outputs_start_worker(struct outputs *outputs, const camsieve_chain *chain,
+                                         const char *path, struct named_output *output);
+
+/* Wait for its end, and clear *worker, which may be NULL already. */
+struct sink_outcome outputs_join_worker(struct outputs *outputs, struct sink_worker **worker);
+
+/* Send the running recording a result; the second only if it has had none for STANDSTILL_NS. */
+void outputs_record(struct outputs *outputs, const struct delivery *delivery);
+void outputs_prolong_recording(struct outputs *outputs, const struct delivery *current);
+
+#endif
