@@ -168,6 +168,7 @@ static enum status expand_desktop(struct options *options)
 {
     imply(options, "view", "single");
     imply(options, "panel", NULL);
+    options->resume_is_implied = !options_were_given(options, "resume");
     imply(options, "resume", NULL);
     return options->chain_is_given ? STATUS_OK
                                    : load_chain("filter", "none", &options->settings.chain);

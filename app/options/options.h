@@ -25,6 +25,7 @@ struct options {
     bool no_input;  /* config.ini's is set aside */
     bool view_is_given, fullscreen_is_given, panel_is_given; /* each asks for windows */
     bool view_is_chosen;                                     /* config.ini's counts too */
+    bool resume_is_implied;                                  /* by --desktop alone */
     bool chain_is_given, transfer_is_given, kernel_is_given;
     bool headless, fullscreen, panel, overwrite, desktop, remote, resume;
     bool bench, help, version, list_filters, list_presets, list_devices, json, no_config;

@@ -104,10 +104,27 @@ bool format_read(const char *path, struct saved_state *state, char problem[FORMA
     return ok;
 }
 
+static void free_stages(struct saved_state *state)
+{
+    while (state->stage_count)
+        g_free(state->stages[--state->stage_count]);
+}
+
+bool saved_state_take_file_chain(struct saved_state *state)
+{
+    const json_t *list = json_object_get(state->members, MEMBER_FILE_CHAIN);
+    if (!list)
+        return true;
+    free_stages(state);
+    if (decode_list(list, state->stages, CAMSIEVE_MAX_STAGES, &state->stage_count))
+        return true;
+    free_stages(state);
+    return false;
+}
+
 void saved_state_free(struct saved_state *state)
 {
-    for (int i = 0; i < state->stage_count; i++)
-        g_free(state->stages[i]);
+    free_stages(state);
     for (int i = 0; i < state->control_count; i++)
         g_free(state->controls[i]);
     g_free(state->camera);

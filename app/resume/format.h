@@ -12,6 +12,7 @@ enum { FORMAT_VERSION = 1, FORMAT_MAX_BYTES = 1 << 20, FORMAT_PROBLEM_SIZE = 96 
 
 #define MEMBER_VERSION "version"
 #define MEMBER_CHAIN "chain"
+#define MEMBER_FILE_CHAIN "file_chain" /* of files that --desktop shows, and no call sees */
 #define MEMBER_CAMERA "camera"
 #define MEMBER_VIRTUAL "virtual"
 /* Apart, so that showing the picture in the windows does not undo hiding it in the service. */
@@ -33,6 +34,10 @@ struct saved_state {
  */
 bool format_read(const char *path, struct saved_state *state, char problem[FORMAT_PROBLEM_SIZE]);
 void saved_state_free(struct saved_state *state);
+
+/* Put the stages of MEMBER_FILE_CHAIN in place of the others, if it is there. False if that member
+ * is damaged: there are then no stages. */
+bool saved_state_take_file_chain(struct saved_state *state);
 
 bool saved_state_is_on(const struct saved_state *state, const char *member);
 

@@ -20,6 +20,7 @@ struct resume {
     char problem[FORMAT_PROBLEM_SIZE]; /* of that file; empty if there is none */
     struct saved_state saved;
     struct chain_gap gap;
+    bool is_viewer; /* of a file, whose chain must not become the next call's */
 
     const struct pipeline_config *config;
     struct controller *controller;
@@ -84,6 +85,10 @@ struct resume *resume_open(struct options *options)
         format_read(resume->path, &resume->saved, resume->problem);
     else
         resume->path[0] = '\0';
+    resume->is_viewer =
+        options->resume_is_implied && !run_may_be_live(options) && !run_virtual_cameras(options);
+    if (resume->is_viewer && !saved_state_take_file_chain(&resume->saved))
+        snprintf(resume->problem, sizeof resume->problem, "is damaged");
     if (resume->saved.camera)
         restore_camera(&resume->saved, options);
     bool was_saved = resume->saved.members || resume->problem[0];
@@ -148,9 +153,16 @@ static void save_chain(struct resume *resume)
     const camsieve_chain *chain = controller_accepted_chain(resume->controller);
     if (!chain || chain == resume->chain || !is_proven(resume, chain))
         return;
+    const camsieve_chain *first = resume->config->settings.chain;
+    /* There is no saved file without a camera's chain, so the first one stands for that. */
+    if (resume->is_viewer && !resume->chain && !resume->saved.members && !resume->problem[0])
+        store_set(resume->store, MEMBER_CHAIN, format_chain(first));
+    if (!resume->is_viewer)
+        store_set(resume->store, MEMBER_CHAIN, format_chain(chain));
+    else if (chain != first || resume->options->chain_is_given)
+        store_set(resume->store, MEMBER_FILE_CHAIN, format_chain(chain));
     camsieve_chain_release(resume->chain);
     resume->chain = camsieve_chain_retain((camsieve_chain *)chain);
-    store_set(resume->store, MEMBER_CHAIN, format_chain(chain));
 }
 
 static void save_camera(struct resume *resume, const struct camera_info *camera)
@@ -184,7 +196,8 @@ static bool save_changes(struct client *client)
     if (resume->hidden_member)
         save_switch(resume, resume->hidden_member, &resume->is_hidden,
                     is_hidden(resume->controller));
-    if (run_virtual_cameras(resume->options) == 0 && !state->status.finished)
+    if (resume->config->source->kind == SOURCE_LIVE && run_virtual_cameras(resume->options) == 0 &&
+        !state->status.finished)
         save_switch(resume, MEMBER_VIRTUAL, &resume->virtual_is_on, state->status.virtual_is_on);
     save_camera(resume, &state->camera);
     save_chain(resume);

@@ -274,6 +274,19 @@ sends_black() {
     [[ $(chain_of --desktop --no-resume) == invert ]]
 }
 
+@test "a file that --desktop opens has its own chain, and takes nothing out of the camera's" {
+    start_display
+    make_clip in.y4m 2
+    echo 'filter = mosaic=12' >config/camsieve/config.ini
+    start_app --desktop --no-panel in.y4m
+    ctl set chain flip
+    quit_app
+    [[ $(chain_of --desktop) == mosaic=12 ]]
+    sieve --desktop --headless in.y4m --stats - | jq -e '.chain == "flip"'
+    sieve --desktop --headless in.y4m -f none
+    saved '.chain == ["mosaic=12"] and .file_chain == []'
+}
+
 @test "the windows' run and the service's do not undo each other" {
     remember mirror
     start_display
