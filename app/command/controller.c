@@ -220,6 +220,8 @@ static bool reply_to_oldest(struct controller *controller)
     look_at_pipeline(controller);
     if (effect == EFFECT_CHAIN)
         settle_chain(controller, answer.is_refused);
+    controller->state.has_chosen_mode |=
+        effect == EFFECT_CAMERA && oldest->outcome.change == CAMERA_MODE && !answer.is_refused;
     controller->has_quit |= effect == EFFECT_QUIT;
     controller->replied++;
     if (oldest->receipt && answer.fills_receipt) {

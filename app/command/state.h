@@ -12,6 +12,7 @@ struct run_state {
     camsieve_chain *first_chain; /* -f's, unless that is a preset: the look after the last one */
     int look;                    /* the preset that was last chosen, or the count of presets */
     char cuda_problem[PROBLEM_SIZE]; /* empty where CUDA works */
+    bool has_chosen_mode;            /* a camera has taken one from a command */
     bool fullscreen, help, rates, panel;
 
     /* As the controller last saw them. Their changes do not wake the loop. */

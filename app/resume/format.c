@@ -171,7 +171,7 @@ json_t *format_chain(const camsieve_chain *chain)
     return stages;
 }
 
-json_t *format_camera(const struct camera_info *camera)
+json_t *format_camera(const struct camera_info *camera, bool with_mode)
 {
     json_t *controls = json_array();
     for (int i = 0; i < camera->control_count; i++) {
@@ -182,7 +182,7 @@ json_t *format_camera(const struct camera_info *camera)
             json_append(&controls, encode_text(text));
     }
     json_t *id = encode_text(camera->lasting_id);
-    if (!camera->chosen_mode[0])
+    if (!with_mode || !camera->chosen_mode[0])
         return json_pack("{so so}", "id", id, "controls", controls);
     return json_pack("{so so so}", "id", id, "mode", encode_text(camera->chosen_mode), "controls",
                      controls);

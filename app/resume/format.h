@@ -44,6 +44,6 @@ bool saved_state_is_on(const struct saved_state *state, const char *member);
 /* The values of MEMBER_CHAIN, whose relative file names then start from the current folder, and of
  * MEMBER_CAMERA. NULL with errno set. */
 json_t *format_chain(const camsieve_chain *chain);
-json_t *format_camera(const struct camera_info *camera);
+json_t *format_camera(const struct camera_info *camera, bool with_mode);
 
 #endif

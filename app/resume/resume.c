@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FILE_NAME "camsieve/resume.json"
 
@@ -31,7 +32,7 @@ struct resume {
     /* What the store has been told. */
     camsieve_chain *chain; /* held, so that no other can get its address */
     unsigned camera_version;
-    bool is_hidden, virtual_is_on;
+    bool has_mode, is_hidden, virtual_is_on;
 };
 
 /* ---- Starting ---- */
@@ -165,11 +166,19 @@ static void save_chain(struct resume *resume)
     resume->chain = camsieve_chain_retain((camsieve_chain *)chain);
 }
 
-static void save_camera(struct resume *resume, const struct camera_info *camera)
+/* A mode that only config.ini has asked for is left out, or it would beat later edits there. */
+static void save_camera(struct resume *resume, const struct run_state *state)
 {
-    if (camera->version != resume->camera_version && camera->lasting_id[0])
-        store_set(resume->store, MEMBER_CAMERA, format_camera(camera));
+    const struct camera_info *camera = &state->camera;
+    const struct saved_state *saved = &resume->saved;
+    bool with_mode = state->has_chosen_mode || options_were_given(resume->options, "size") ||
+                     options_were_given(resume->options, "fps") ||
+                     (saved->mode && strcmp(saved->camera, camera->lasting_id) == 0);
+    bool has_changed = camera->version != resume->camera_version || with_mode != resume->has_mode;
+    if (has_changed && camera->lasting_id[0])
+        store_set(resume->store, MEMBER_CAMERA, format_camera(camera, with_mode));
     resume->camera_version = camera->version;
+    resume->has_mode = with_mode;
 }
 
 /* Only a change counts: a run that leaves a switch alone leaves it to the others. */
@@ -199,7 +208,7 @@ static bool save_changes(struct client *client)
     if (resume->config->source->kind == SOURCE_LIVE && run_virtual_cameras(resume->options) == 0 &&
         !state->status.finished)
         save_switch(resume, MEMBER_VIRTUAL, &resume->virtual_is_on, state->status.virtual_is_on);
-    save_camera(resume, &state->camera);
+    save_camera(resume, state);
     save_chain(resume);
 
     if (!resume->chain && !state->settings.gap)

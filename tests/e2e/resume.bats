@@ -241,7 +241,13 @@ sends_black() {
     sieve --resume --headless -n 1 --stats - | jq -e '.width == 64'
     was_set back brightness=7
     sieve --resume --headless -n 1 --stats - -s 128x72 --control brightness=8 | jq -e '.width == 128'
-    saved '.camera.controls == ["brightness=8"]'
+    saved '.camera | .controls == ["brightness=8"] and .mode == "128x72"'
+
+    rm "$STATE"
+    for size in 128x72 64x36; do
+        printf 'input = pipewire:back\nsize = %s\n' $size >config/camsieve/config.ini
+        sieve --resume --headless -n 1 --stats - | jq -e ".width == ${size%x*}"
+    done
 }
 
 @test "neither the demo nor a camera that never comes makes it forget the camera" {

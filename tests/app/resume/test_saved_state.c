@@ -168,7 +168,7 @@ static void a_camera_keeps_any_bytes_and_only_its_chosen_controls(void **state)
     for (int i = 1; i < CAMERA_ID_SIZE; i++)
         camera.lasting_id[i - 1] = (char)i;
     struct store *store = store_open(path, NULL);
-    store_set(store, MEMBER_CAMERA, format_camera(&camera));
+    store_set(store, MEMBER_CAMERA, format_camera(&camera, true));
     store_set(store, MEMBER_CHAIN, json_array());
     store_close(store);
 
