@@ -13,7 +13,7 @@ struct input {
     int x, y;          /* of the pointer, in pixels; not for a key */
     int wheel;         /* +1 up, -1 down */
     unsigned long key; /* an X keysym: letters in lower case, XK_ISO_Left_Tab for Shift+Tab */
-    bool is_repeat;    /* the key has been down since it was last reported */
+    bool is_repeat;    /* a key that is still down, or a double click's second press */
 };
 
 #endif

@@ -143,6 +143,16 @@ static struct widget *add_round(struct form *form, int place, enum icon icon, co
     return button;
 }
 
+/* It asks for the opposite of what it shows. With "toggle", a second click on a Hide that is slow
+ * to answer would show the picture again. */
+static void show_switch(struct widget *control, const char *property, bool is_on)
+{
+    const char *key = control->keys[0];
+    widget_submits(control, "set %s %s", property, is_on ? "off" : "on");
+    control->keys[0] = key;
+    control->is_on = is_on;
+}
+
 static void add_record(struct panel *panel, int place)
 {
     int64_t recording_ns = panel->state->status.recording_ns;
@@ -153,7 +163,7 @@ static void add_record(struct panel *panel, int place)
     struct widget *button = add_round(&panel->form, place, is_on ? ICON_STOP : ICON_RECORD,
                                       is_on ? time : "Record", "toggle recording");
     button->colour = COLOUR_LIVE;
-    button->is_on = is_on;
+    show_switch(button, "recording", is_on);
 }
 
 static void add_shutter(struct panel *panel, int place)
@@ -162,8 +172,10 @@ static void add_shutter(struct panel *panel, int place)
     struct widget *button =
         add_round(&panel->form, place, ICON_NONE, countdown ? "Cancel" : "Photo", "snapshot");
     button->act = press_shutter;
-    if (countdown)
+    if (countdown) {
+        widget_submits(button, "back"); /* for its key; press_shutter() only cancels */
         widget_detail(button, "%d", countdown);
+    }
 
     char delay[16];
     snprintf(delay, sizeof delay, "%d s", panel->timer_s);
@@ -182,16 +194,17 @@ void bars_add_footer(struct panel *panel)
     add_band(form, form->y, 1, COLOUR_LINE);
 
     form->y += 6;
-    struct widget *row =
-        field_switch(panel, "Virtual camera", property_is_on(state, "virtual"), "toggle virtual");
+    struct widget *row = field_switch(panel, "Virtual camera", false, "toggle virtual");
+    show_switch(row, "virtual", property_is_on(state, "virtual"));
     row->icon = ICON_SEND;
     widget_detail(row, "%s", property_is_on(state, "readers") ? "In use" : "");
 
     form->y += 4;
     bool is_black = state->settings.black;
-    add_round(form, 0, ICON_HIDE, is_black ? "Hidden" : "Hide", "toggle black")->is_on = is_black;
+    show_switch(add_round(form, 0, ICON_HIDE, is_black ? "Hidden" : "Hide", "toggle black"),
+                "black", is_black);
     add_record(panel, 1);
     add_shutter(panel, 2);
-    add_round(form, 4, ICON_FULLSCREEN, "Full screen", "toggle fullscreen")->is_on =
-        state->fullscreen;
+    show_switch(add_round(form, 4, ICON_FULLSCREEN, "Full screen", "toggle fullscreen"),
+                "fullscreen", state->fullscreen);
 }

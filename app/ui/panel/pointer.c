@@ -1,14 +1,11 @@
 /* The mouse: pointing, clicking, dragging and the wheel. */
-#include "base/clock.h"
 #include "ui/panel/shared.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WHEEL_STEP = 60, CLICK_SLACK = 4 };
-
-#define DOUBLE_CLICK_NS (400 * NS_PER_MS)
+enum { WHEEL_STEP = 60 };
 
 static bool contains(struct rect box, int x, int y)
 {
@@ -99,19 +96,21 @@ static void begin_drag(struct panel *panel)
     drag(panel);
 }
 
-/* People double-click folders. The second click must not land on what the first has put there. */
-static bool is_stray_click(const struct click *last, const struct widget *control)
+/* People double-click anything. The second click must not land on what the first has put there: a
+ * folder's file, a panel that has opened or moved, or a button that now does the opposite. */
+static bool is_same_control(const struct widget *a, const struct widget *b)
 {
-    return *last->id && clock_now_ns() - last->time_ns < DOUBLE_CLICK_NS &&
-           strcmp(last->id, control->id) != 0;
+    return strcmp(a->id, b->id) == 0 && strcmp(a->command, b->command) == 0;
 }
 
-static void press(struct panel *panel)
+static void press(struct panel *panel, bool is_repeat)
 {
     struct pointer *pointer = &panel->pointer;
     const struct widget *control = control_under(panel);
     panel->focus[0] = '\0';
-    if (!control || is_stray_click(&pointer->last_click, control))
+    if (!is_repeat)
+        pointer->clicked = control ? *control : (struct widget){0};
+    if (!control || !is_same_control(control, &pointer->clicked))
         return;
     pointer->pressed = *control;
     if (is_dragged(control))
@@ -122,12 +121,8 @@ static void release(struct panel *panel)
 {
     struct pointer *pointer = &panel->pointer;
     const struct widget *control = control_under(panel);
-    if (control && !is_dragged(control) && strcmp(control->id, pointer->pressed.id) == 0) {
-        pointer->last_click =
-            (struct click){.x = pointer->x, .y = pointer->y, .time_ns = clock_now_ns()};
-        g_strlcpy(pointer->last_click.id, control->id, sizeof pointer->last_click.id);
+    if (control && !is_dragged(control) && strcmp(control->id, pointer->pressed.id) == 0)
         panel_use(panel, control);
-    }
     pointer->pressed.id[0] = '\0';
 }
 
@@ -138,9 +133,6 @@ void pointer_take(struct panel *panel, const struct input *input)
     pointer->is_inside = input->kind != INPUT_LEAVE;
     pointer->x = (int)floor(input->x / panel->brush.scale);
     pointer->y = (int)floor(input->y / panel->brush.scale);
-    if (abs(pointer->x - pointer->last_click.x) > CLICK_SLACK ||
-        abs(pointer->y - pointer->last_click.y) > CLICK_SLACK)
-        pointer->last_click.id[0] = '\0';
 
     bool is_held = *pointer->pressed.id;
     bool has_moved =
@@ -148,7 +140,7 @@ void pointer_take(struct panel *panel, const struct input *input)
     if (is_held && is_dragged(&pointer->pressed) && has_moved)
         drag(panel);
     if (input->kind == INPUT_PRESS)
-        press(panel);
+        press(panel, input->is_repeat);
     else if (input->kind == INPUT_RELEASE)
         release(panel);
     else if (input->kind == INPUT_WHEEL && !is_held)

@@ -30,11 +30,7 @@ struct pointer {
     int x, y;
     struct widget pressed; /* as it was then; without an id if the button is up */
     int grip;              /* how far from the knob or the thumb's top it was taken */
-    struct click {
-        char id[WIDGET_ID_SIZE]; /* empty once the pointer has moved on */
-        int x, y;
-        int64_t time_ns;
-    } last_click;
+    struct widget clicked; /* by the last press that began a click; zeroed if it hit nothing */
 };
 
 struct chooser {

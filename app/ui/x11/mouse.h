@@ -11,6 +11,11 @@
 /* Starts zeroed. */
 struct mouse {
     bool is_down; /* the first button, as last reported */
+    struct {
+        bool may_repeat; /* until the pointer moves on */
+        int x, y;        /* on the screen, since the click may move the window */
+        Time time_ms;    /* the server's, since the click may keep this thread busy */
+    } last_press;
 };
 
 /* Cover another client's window with an invisible one that takes the mouse. Returns that one, which

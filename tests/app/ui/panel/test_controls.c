@@ -159,6 +159,34 @@ static void taking_a_knob_or_missing_a_button_changes_nothing(void **state)
     expect_commands("");
 }
 
+static void click_again(struct rect box)
+{
+    const int x = box.x + box.width / 2, y = box.y + box.height / 2;
+    panel_take_input(panel, &(struct input){INPUT_PRESS, x, y, .is_repeat = true});
+    point(INPUT_RELEASE, x, y);
+}
+
+static void a_second_click_does_not_undo_the_first(void **state)
+{
+    click("toggle black");
+    click("toggle black");
+    expect_commands("set black on|set black on");
+    run.settings.black = true;
+    update();
+    click_again(control("toggle black")->box);
+    expect_commands("");
+    click("toggle black");
+    expect_commands("set black off");
+    assert_string_equal(control("toggle black")->keys[0], "x");
+
+    click("timer");
+    click_again(control("timer")->box);
+    assert_int_equal(panel->timer_s, 10);
+    click("snapshot");
+    click_again(control("snapshot")->box);
+    assert_true(panel_countdown(panel) > 0);
+}
+
 static void a_double_click_removes_one_stage(void **state)
 {
     set_chain("invert,mosaic");
@@ -170,9 +198,7 @@ static void a_double_click_removes_one_stage(void **state)
 
     reply_to_all(NULL);
     set_chain("mosaic");
-    panel->pointer.last_click.time_ns = clock_now_ns() + 60 * NS_PER_S; /* however slow the test */
-    point(INPUT_PRESS, box.x + box.width / 2, box.y + box.height / 2);
-    point(INPUT_RELEASE, box.x + box.width / 2, box.y + box.height / 2);
+    click_again(box);
     expect_commands("");
 }
 
@@ -274,6 +300,7 @@ int main(void)
         PANEL_TEST(the_last_value_goes_before_a_later_click_or_the_closing),
         PANEL_TEST(a_drag_ends_when_its_stage_goes),
         PANEL_TEST(taking_a_knob_or_missing_a_button_changes_nothing),
+        PANEL_TEST(a_second_click_does_not_undo_the_first),
         PANEL_TEST(a_double_click_removes_one_stage),
         PANEL_TEST(a_gap_is_explained_and_closed_only_on_purpose),
         PANEL_TEST(the_timer_counts_down_and_can_be_cancelled),
