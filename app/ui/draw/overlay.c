@@ -141,8 +141,8 @@ void overlay_draw(struct overlay_target *target, const struct overlay *overlay, 
     const struct rect whole = whole_of(target);
     const int margins = 2 * margin_px(target);
     struct rect above_labels = whole;
-    if (has_labels)
-        above_labels.height -= (int)(LABEL_ROW * scale_of(target));
+    if (has_labels && result.height) /* it is in the lowest row */
+        above_labels.height = result.y + result.height - (int)(LABEL_ROW * scale_of(target));
 
     put_marks(target, overlay);
     if (overlay->help) {

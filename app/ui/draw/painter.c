@@ -151,7 +151,8 @@ bool painter_paint(struct painter *painter, const struct painting *painting,
         bitmap_clear(&target.bitmap, panes);
     if (has_frames)
         paint_panes(&target, painting, overlay);
-    overlay_draw(&target, overlay, painter_result_place(painting), painting->pane_count > 1);
+    overlay_draw(&target, overlay, painter_result_place(painting),
+                 painting->pane_count > 1 || is_marked_as_output(painting, overlay));
     return !target.has_failed || out_of_memory();
 }
 

@@ -165,6 +165,20 @@ static void overlays_follow_the_scale(void **state)
     assert_in_range(doubled.height, 2 * plain.height - 4, 2 * plain.height + 4);
 }
 
+static void a_notice_leaves_the_labels_readable(void **state)
+{
+    (void)state;
+    enum { LABELS_Y = 300, LABELS_BYTES = 24 * 400 }; /* the panes end at row 330 */
+    static uint8_t labels[LABELS_BYTES];
+    const struct size size = {400, 360};
+    struct scene scene = white_scene(CAMSIEVE_FORMAT_GREY);
+    const struct bitmap *canvas = paint(&scene, size, MAX_PANES, &(struct overlay){0});
+    memcpy(labels, bitmap_at(canvas, 0, LABELS_Y), sizeof labels);
+    canvas = paint(&scene, size, MAX_PANES, &(struct overlay){.notice = "view: grid"});
+    assert_memory_equal(labels, bitmap_at(canvas, 0, LABELS_Y), sizeof labels);
+    scene_release(&scene);
+}
+
 static void the_button_and_the_countdown_lie_where_they_should(void **state)
 {
     (void)state;
@@ -248,6 +262,7 @@ int main(void)
         cmocka_unit_test(overlays_fit_any_window_and_leave_the_frames_alone),
         cmocka_unit_test(the_help_fits_any_window_and_leaves_out_what_cannot_act),
         cmocka_unit_test(overlays_follow_the_scale),
+        cmocka_unit_test(a_notice_leaves_the_labels_readable),
         cmocka_unit_test(the_button_and_the_countdown_lie_where_they_should),
         cmocka_unit_test(text_is_laid_out_only_when_it_changes),
         cmocka_unit_test(the_panel_lies_beside_the_result_and_no_overlay_reaches_it),
