@@ -38,6 +38,17 @@ static void describe(struct argument *argument, const struct panel *panel, int s
 
 /* ---- Numbers ---- */
 
+/* A crop's width and X must fit the frame together, as must its height and Y. */
+static double taken_by_partner(const struct panel *panel, const struct argument *argument)
+{
+    if (strcmp(argument->filter->name, "crop") != 0)
+        return 0;
+    char value[16];
+    camsieve_chain_stage_argument(panel->state->settings.chain, argument->stage,
+                                  (argument->index + 2) % 4, value, sizeof value);
+    return g_ascii_strtod(value, NULL); /* 0 for auto */
+}
+
 static struct range range_of(const struct panel *panel, const struct argument *argument,
                              double value)
 {
@@ -48,7 +59,7 @@ static struct range range_of(const struct panel *panel, const struct argument *a
     int side = strpbrk(argument->info->name, "HY") ? input.height : input.width;
     if (range.maximum >= CAMSIEVE_MAX_SIDE - 1 && side) {
         /* A place or a length in the frame: nearly all that the table allows would lie outside. */
-        range.maximum = fmax(side, value);
+        range.maximum = fmax(side - taken_by_partner(panel, argument), fmax(value, range.minimum));
     } else if (range.minimum > 0 && range.maximum != 100) {
         /* Factors and windows act by their ratios, which percentages do not. */
         range.is_logarithmic = range.maximum >= 16 * range.minimum;

@@ -129,7 +129,7 @@ static void press_shutter(struct panel *panel, const struct widget *shutter)
     else if (panel->timer_s)
         panel->shutter_ns = clock_now_ns() + panel->timer_s * NS_PER_S;
     else
-        sender_submit(panel->sender, shutter->command);
+        sender_submit_aloud(panel->sender, shutter->command);
 }
 
 static struct widget *add_round(struct form *form, int place, enum icon icon, const char *label,
@@ -157,9 +157,10 @@ static void add_record(struct panel *panel, int place)
 {
     int64_t recording_ns = panel->state->status.recording_ns;
     int seconds = (int)(recording_ns / NS_PER_S);
-    bool is_on = recording_ns >= 0;
-    char time[32];
-    snprintf(time, sizeof time, "%d:%02d", seconds / 60, seconds % 60);
+    bool is_on = property_is_on(panel->state, "recording");
+    char time[32] = "Waiting"; /* for the first frame */
+    if (recording_ns >= 0)
+        snprintf(time, sizeof time, "%d:%02d", seconds / 60, seconds % 60);
     struct widget *button = add_round(&panel->form, place, is_on ? ICON_STOP : ICON_RECORD,
                                       is_on ? time : "Record", "toggle recording");
     button->colour = COLOUR_LIVE;

@@ -183,8 +183,10 @@ void panel_use(struct panel *panel, const struct widget *control)
 {
     if (control->act)
         control->act(panel, control);
-    else
+    else if (control->scrolls)
         sender_submit(panel->sender, control->command);
+    else
+        sender_submit_aloud(panel->sender, control->command);
 }
 
 void panel_slide(struct panel *panel, const struct widget *slider, double value)
@@ -222,7 +224,7 @@ bool panel_update(struct panel *panel, const struct scene *scene)
     sender_advance(panel->sender);
     if (panel->shutter_ns && clock_now_ns() >= panel->shutter_ns) {
         panel->shutter_ns = 0;
-        sender_submit(panel->sender, "snapshot");
+        sender_submit_aloud(panel->sender, "snapshot");
     }
     update_previews(panel, scene);
     panel_lay_out(panel);

@@ -46,6 +46,15 @@ static void show_reply(void *user, const struct reply *reply)
     count_reply(user);
 }
 
+static void print_reply(void *user, const struct reply *reply)
+{
+    if (reply->is_refused || *reply->notice)
+        reply_show(NULL, reply);
+    else if (*reply->text)
+        message("%s", reply->text);
+    count_reply(user);
+}
+
 /* A drag would fill the terminal, and cover the picture that it changes. */
 static void show_refusal(void *user, const struct reply *reply)
 {
@@ -92,6 +101,12 @@ void sender_advance(struct sender *sender)
 }
 
 void sender_submit(struct sender *sender, const char *text)
+{
+    sender_flush(sender);
+    submit(sender, text, print_reply);
+}
+
+void sender_submit_aloud(struct sender *sender, const char *text)
 {
     sender_flush(sender);
     submit(sender, text, show_reply);

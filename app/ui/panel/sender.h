@@ -11,8 +11,13 @@ struct sender *sender_create(struct controller *controller); /* NULL if out of m
 /* Its memory goes with the last reply. Accepts NULL. */
 void sender_free(struct sender *sender);
 
-/* As a key would: the reply is shown. */
+/* For a change that the page shows. The reply is printed, but only a refusal or a notice, such as a
+ * preset's name, appears over the picture: a chain's text would mean nothing to the panel's user.
+ */
 void sender_submit(struct sender *sender, const char *text);
+
+/* As a key would: any reply appears over the picture. */
+void sender_submit_aloud(struct sender *sender, const char *text);
 
 /* For what the user has not asked for: not even a refusal is shown. */
 void sender_submit_silently(struct sender *sender, const char *text);

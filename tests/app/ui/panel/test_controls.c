@@ -86,12 +86,26 @@ static void a_reader_and_a_recording_are_marked(void **state)
 {
     assert_string_equal(control("toggle virtual")->detail, "");
     run.status.virtual_is_on = run.status.has_reader = true;
+    run.status.is_recording = true;
+    update();
+    click("toggle recording"); /* it still waits for the first frame */
+    expect_commands("set recording off");
     run.status.recording_ns = 65 * NS_PER_S;
     assert_true(update());
     assert_true(control("toggle virtual")->is_on);
     assert_string_equal(control("toggle virtual")->detail, "In use");
     assert_string_equal(control("toggle recording")->label, "1:05");
     assert_true(panel_timeout_ms(panel) > 0);
+}
+
+static void a_crop_slides_only_as_far_as_the_frame_goes(void **state)
+{
+    set_chain("crop=1000:720:80");
+    click("tab/filters");
+    assert_int_equal(control("stage/1/crop/W")->range.maximum, 1200);
+    assert_int_equal(control("stage/1/crop/H")->range.maximum, 720);
+    assert_int_equal(control("stage/1/crop/X")->range.maximum, 280);
+    assert_int_equal(control("stage/1/crop/Y")->range.maximum, 0);
 }
 
 static void begin_drag(void)
@@ -296,6 +310,7 @@ int main(void)
         PANEL_TEST(each_kind_of_camera_control_works),
         PANEL_TEST(the_cuda_switches_are_there_only_with_cuda),
         PANEL_TEST(a_reader_and_a_recording_are_marked),
+        PANEL_TEST(a_crop_slides_only_as_far_as_the_frame_goes),
         PANEL_TEST(a_drag_keeps_one_command_in_flight_and_sends_the_last),
         PANEL_TEST(the_last_value_goes_before_a_later_click_or_the_closing),
         PANEL_TEST(a_drag_ends_when_its_stage_goes),
