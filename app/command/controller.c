@@ -1,6 +1,7 @@
 #include "command/controller.h"
 
 #include "base/message.h"
+#include "base/stop.h"
 #include "command/loader.h"
 #include "command/saving.h"
 
@@ -14,6 +15,10 @@ enum { MAX_WAITING = 1024, KEPT_FOR_HIDING = 64 };
 
 /* A chain without files is ready within this time, and need not wait for the loop's next turn. */
 enum { QUICK_LOAD_MS = 5 };
+
+/* A read from a disk that hangs cannot be interrupted, and a signal must end the run all the same.
+ */
+enum { STUCK_LOAD_MS = 3000 };
 
 struct asker {
     reply_handler on_reply;
@@ -319,7 +324,11 @@ void controller_drain(struct controller *controller)
     while (!controller_is_idle(controller)) {
         struct pollfd fds[CONTROLLER_FDS];
         controller_watch(controller, fds);
-        poll(fds, CONTROLLER_FDS, -1);
+        if (poll(fds, CONTROLLER_FDS, STUCK_LOAD_MS) == 0 && controller->loader.is_busy &&
+            stop_signal()) {
+            message("a command's file is still being read; ending without it");
+            pipeline_abandon(controller->pipeline);
+        }
         controller_advance(controller);
     }
     saving_finish(&controller->saving);

@@ -19,7 +19,8 @@ struct controller *controller_create(struct pipeline *pipeline, const struct set
                                      bool fullscreen);
 
 /* Refuse all further commands, and block until the earlier ones have their replies. The second
- * also frees everything. Call it before pipeline_finish(). */
+ * also frees everything. Call it before pipeline_finish(). After a signal, a file that takes
+ * seconds to read ends the process instead, once the outputs are finished. */
 void controller_drain(struct controller *controller);
 void controller_finish(struct controller *controller);
 

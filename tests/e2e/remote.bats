@@ -13,6 +13,7 @@ setup() {
 
 teardown() {
     remote_teardown
+    stop_readers
     stop_cameras
     end_pipewire
 }
@@ -262,6 +263,28 @@ has_stretches() {
     ctl next camera
     [[ $(stretches "$(ctl snapshot)") == white ]]
     is camera pipewire:back
+}
+
+# shellcheck disable=SC2016 # each try looks anew
+@test "behind a command whose file hangs, hiding reaches a virtual camera, and a signal ends the run" {
+    start_pipewire
+    ffmpeg -v error -f lavfi -i color=white:8x8 -frames:v 1 logo.png
+    start_run --demo -s 64x36 -f brightness=255 -o pipewire -o out.mkv
+    wait_until has_node camsieve
+    start_reader got YUY2
+    last_pixels() { tail -c 4000 got | od -An -v -tu1 -w1 | sort -nu | xargs; }
+    wait_until eval '[[ -s got && $(last_pixels) == "128 235" ]]'
+
+    in_background python3 "$BATS_TEST_DIRNAME/remote_peer.py" block_a_command logo.png >lease.log
+    wait_until test -s lease.log
+    run -1 "$CAMSIEVECTL" --timeout 1 set black on
+    [[ $output == *'has not answered'* ]]
+    wait_until eval '[[ $(last_pixels) == "16 128" ]]'
+
+    kill -TERM "$SIEVE_PID"
+    sieve_exits_with 1
+    grep -q 'still being read' sieve.log
+    plays_cleanly out.mkv
 }
 
 @test "status has every property, and what this run lacks is refused with the reason" {

@@ -4,6 +4,7 @@ usage: remote_peer.py SCENARIO [ARGUMENT]...    in the test's folder; a failure 
 """
 
 import contextlib
+import fcntl
 import json
 import os
 import select
@@ -253,6 +254,18 @@ def stalled_watcher(client: str) -> None:
                 pass
         finally:
             watch.kill()
+
+
+def block_a_command(picture: str) -> None:
+    """A lease on the picture holds up whoever opens it, until this process ends."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGIO])
+    with open(picture, "rb") as file:
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        peer = Peer()
+        peer.send(request("set", "chain", f"overlay={picture}"))
+        signal.sigwait([signal.SIGIO])
+        print("blocked", flush=True)
+        signal.pause()
 
 
 if __name__ == "__main__":
