@@ -188,6 +188,22 @@ refuses() {
     finish '200 210'
 }
 
+@test "a camera that hangs holds up no command for good, and is left once it has been ended" {
+    start_pipewire_server
+    start_camera back 210
+    start_camera front 200
+    start_run app --capture pipewire front
+    sees 200
+    kill -STOP "$CAMERA_PID"
+    ctl set control brightness=1
+    # Until then the server may answer nobody who has asked something of that camera.
+    ctl set camera back || true
+    kill_and_reap "$CAMERA_PID"
+    wait_until ctl set camera back
+    sees 210
+    finish '200 210'
+}
+
 @test "a camera that another program reads is shared in that program's mode" {
     start_pipewire_server
     start_camera front 200 RGB:32x18@30 RGB:64x36@30
