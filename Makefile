@@ -60,6 +60,8 @@ opencv_libs = $(OPENCV_FOLDERS) $(addprefix -lopencv_,$(1) core)
 
 APP_PC := $(shell .make/packages pc build)
 APP_FLAGS := -Iapp $(call system_headers,$(call pkg_config,--cflags $(APP_PC)) $(OPENCV_FLAGS))
+# PipeWire's macros are written in GNU C, and clang would hold that against their callers.
+APP_FLAGS += -Wno-gnu
 APP_LIBS := $(call pkg_config,--libs $(APP_PC)) -ldl
 
 # A fused multiply-add rounds differently, and clang would use it on ARM.
