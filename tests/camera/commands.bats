@@ -64,11 +64,11 @@ vivid_has() {
     ctl set camera "$USB_DEVICE"
     wait_until snapshot_is_wide 128
     ctl set virtual on
-    wait_until is_fed "$DEVICE"
+    says "virtual camera: $DEVICE" # a reader is turned away until the first frame
     is readers off
     start_reader
-    wait_until is readers on
     wait_until reader_sees_card none
+    wait_until is readers on
     run -1 ctl set camera "$DEVICE"
     end "$OTHER_PID"
     wait_until is readers off
