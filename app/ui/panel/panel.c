@@ -181,6 +181,7 @@ void panel_lay_out(struct panel *panel)
 
 void panel_use(struct panel *panel, const struct widget *control)
 {
+    sender_flush(panel->sender); /* the control may take the slider's page away */
     if (control->act)
         control->act(panel, control);
     else if (control->scrolls)
@@ -196,6 +197,13 @@ void panel_slide(struct panel *panel, const struct widget *slider, double value)
     sender_slide(panel->sender, slider->command, value);
 }
 
+/* The form must be new. */
+static void send_slide(struct panel *panel)
+{
+    const struct widget *slider = form_find(&panel->form, panel->slid.id);
+    sender_advance(panel->sender, slider ? slider->command : "");
+}
+
 /* The form is made anew each time, since the next input may come before the next update. */
 bool panel_take_input(struct panel *panel, const struct input *input)
 {
@@ -204,6 +212,7 @@ bool panel_take_input(struct panel *panel, const struct input *input)
     else if (!focus_take(panel, input))
         return false;
     panel_lay_out(panel);
+    send_slide(panel);
     return true;
 }
 
@@ -221,13 +230,13 @@ bool panel_update(struct panel *panel, const struct scene *scene)
     if (!panel->is_open)
         survey_cameras(panel);
     panel->is_open = true;
-    sender_advance(panel->sender);
     if (panel->shutter_ns && clock_now_ns() >= panel->shutter_ns) {
         panel->shutter_ns = 0;
         sender_submit_aloud(panel->sender, "snapshot");
     }
     update_previews(panel, scene);
     panel_lay_out(panel);
+    send_slide(panel);
 
     bool has_changed =
         repaint(&panel->brush, &panel->form, panel->is_blank ? NULL : &panel->painted);

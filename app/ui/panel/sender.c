@@ -94,9 +94,11 @@ void sender_flush(struct sender *sender)
     submit(sender, text, show_refusal);
 }
 
-void sender_advance(struct sender *sender)
+void sender_advance(struct sender *sender, const char *prefix)
 {
-    if (!sender->unanswered)
+    if (strcmp(prefix, sender->prefix) != 0)
+        *sender->prefix = '\0';
+    else if (controller_is_idle(sender->controller))
         sender_flush(sender);
 }
 
@@ -124,7 +126,6 @@ void sender_slide(struct sender *sender, const char *prefix, double value)
         sender_flush(sender);
     g_strlcpy(sender->prefix, prefix, sizeof sender->prefix);
     sender->value = value;
-    sender_advance(sender);
 }
 
 bool sender_is_idle(const struct sender *sender)

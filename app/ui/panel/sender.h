@@ -22,11 +22,15 @@ void sender_submit_aloud(struct sender *sender, const char *text);
 /* For what the user has not asked for: not even a refusal is shown. */
 void sender_submit_silently(struct sender *sender, const char *text);
 
-/* A slider's value, which goes after `prefix`. While any reply is awaited only the newest is kept,
- * until sender_advance() or sender_flush() sends it, or another command has to follow it. */
+/* A slider's value, which goes after `prefix`. Only the newest is kept, until one of the next two
+ * sends it, or another command has to follow it. */
 void sender_slide(struct sender *sender, const char *prefix, double value);
-void sender_advance(struct sender *sender); /* if every command has its reply */
-void sender_flush(struct sender *sender);   /* in any case */
+void sender_flush(struct sender *sender);
+
+/* Send it once nobody's command is under way, since that may give its stage's number to another.
+ * `prefix` is the slider's as it is now, and empty if it has gone: a value for another is dropped.
+ */
+void sender_advance(struct sender *sender, const char *prefix);
 
 /* Whether every command has been sent, and has its reply. */
 bool sender_is_idle(const struct sender *sender);

@@ -345,9 +345,8 @@ static struct ring paint_round(struct brush *brush, const struct widget *widget)
 static struct ring paint_shutter(struct brush *brush, const struct widget *widget)
 {
     struct rect circle = centred(rows_of(widget->box, 0, SHUTTER_SIZE), SHUTTER_SIZE, SHUTTER_SIZE);
-    uint32_t colour = *widget->detail      ? COLOUR_ACCENT
-                      : widget->is_hovered ? COLOUR_ACCENT_HOVER
-                                           : COLOUR_TEXT;
+    uint32_t idle = widget->is_hovered || widget->has_focus ? COLOUR_ACCENT_HOVER : COLOUR_TEXT;
+    uint32_t colour = *widget->detail ? COLOUR_ACCENT : idle;
     brush_outline(brush, circle, SHUTTER_SIZE, 2, colour);
     brush_fill(brush, box_grown(circle, widget->is_pressed ? -8 : -5), SHUTTER_SIZE, colour);
     brush_line(brush, circle, widget->detail, TEXT_TITLE, PANGO_ALIGN_CENTER, COLOUR_ON_ACCENT);

@@ -11,6 +11,7 @@ enum { MOST_WAITING = 64 };
 struct run_state run;
 struct panel *panel;
 char last_refusal[256];
+bool serves_another;
 
 static char commands_seen[4 * PATH_MAX];
 static struct {
@@ -23,6 +24,7 @@ static int waiting_count;
 const struct run_state *__wrap_controller_state(const struct controller *controller);
 void __wrap_controller_submit(struct controller *controller, const struct command *command,
                               reply_handler on_reply, void *user);
+bool __wrap_controller_is_idle(const struct controller *controller);
 void __wrap_reply_show(void *unused, const struct reply *reply);
 
 const struct run_state *__wrap_controller_state(const struct controller *controller)
@@ -41,6 +43,11 @@ void __wrap_controller_submit(struct controller *controller, const struct comman
     assert_true(waiting_count < MOST_WAITING);
     waiting[waiting_count].on_reply = on_reply;
     waiting[waiting_count++].user = user;
+}
+
+bool __wrap_controller_is_idle(const struct controller *controller)
+{
+    return !waiting_count && !serves_another;
 }
 
 void __wrap_reply_show(void *unused, const struct reply *reply)

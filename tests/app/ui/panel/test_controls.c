@@ -148,13 +148,14 @@ static void the_last_value_goes_before_a_later_click_or_the_closing(void **state
     expect_commands("set argument 1 T 0");
 }
 
+/* Its last value must not go to the stage that now has its number. */
 static void a_drag_ends_when_its_stage_goes(void **state)
 {
     begin_drag();
+    serves_another = true;
     reply_to_all(NULL);
     update();
-    reply_to_all(NULL);
-    forget_commands();
+    serves_another = false;
     set_chain("sepia");
     point_along(INPUT_MOTION, "stage/1/sepia/PERCENT", 0.5);
     update();
