@@ -21,8 +21,8 @@ struct sink_config {
     struct display_tags tags; /* of the results */
     int threads;              /* for encoding */
     bool is_conversion;       /* not live: wait for the sink rather than drop a frame */
-    bool may_turn_colour;     /* keys can change the chain, so a grey result need not stay grey */
-    const char *encoder; /* libavcodec's name for the video encoder to try first; NULL for x264 */
+    bool may_turn_colour; /* a command can change the chain, so a grey result need not stay so */
+    const char *encoder;  /* libavcodec's name for the video encoder to try first; NULL for x264 */
 
     /* A device that is fed on demand watches for readers, and says here whether it has none. The
      * flag outlives the sink. */
