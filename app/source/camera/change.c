@@ -31,12 +31,13 @@ static void reopen_soon(struct camera *camera)
 /* ---- Another camera ---- */
 
 /* USB may not carry both at once, so the old one stops first: but only once the new one has opened.
- */
+ * The two are the same link if the camera in use has only just come back. */
 static bool start_instead(struct camera *camera, struct link *link, struct fault *fault)
 {
     if (!link_open(link, fault))
         return false;
-    reopen_soon(camera);
+    if (link != camera->link)
+        reopen_soon(camera);
     return link_start(link, fault);
 }
 

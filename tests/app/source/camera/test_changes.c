@@ -118,6 +118,18 @@ static void a_wrong_or_unusable_camera_is_refused_and_the_old_one_never_stops(vo
     assert_int_equal(camera.desk.starts, 1);
 }
 
+static void a_camera_can_be_chosen_the_moment_that_it_is_back(void **state)
+{
+    start_reading();
+    fake_unplug(&camera.desk, 0);
+    read_for_ms(1000);
+    assert_said(UNPLUGGED(0));
+    fake_plug(&camera.desk, 2);
+    assert_changes(CAMERA_CHOOSE, "Desk");
+    assert_still_runs(&camera.desk, 640);
+    assert_said(NOW_USING(2, "Desk"));
+}
+
 static void if_the_new_camera_will_not_start_the_old_one_starts_again(void **state)
 {
     camera.door.start_fault = "no bandwidth";
@@ -310,6 +322,7 @@ int main(void)
         camera_test(of_too_many_modes_slow_rates_are_left_out_and_no_size),
         camera_test(a_camera_is_chosen_by_id_number_or_name_and_each_is_a_new_feed),
         camera_test(a_wrong_or_unusable_camera_is_refused_and_the_old_one_never_stops),
+        camera_test(a_camera_can_be_chosen_the_moment_that_it_is_back),
         camera_test(if_the_new_camera_will_not_start_the_old_one_starts_again),
         camera_test(the_demo_refuses_modes_and_controls_and_gives_way_to_a_chosen_camera),
         camera_test(a_mode_is_a_new_feed_unless_it_is_the_one_that_runs),
