@@ -8,7 +8,7 @@
 #include <spa/buffer/buffer.h>
 #include <spa/param/video/format-utils.h>
 
-enum { USUAL_FPS = 30, MAX_FPS = 1000 };
+enum { USUAL_FPS = 30, MAX_FPS = 1000, GSTREAMER_ALIGNMENT = 4 };
 
 /* The best first: nothing to convert, the most chroma for the bytes, and grey last. */
 static const struct known_format {
@@ -213,6 +213,16 @@ static bool holds_rows(const struct block *block, int64_t stride, int row_bytes,
     return stride >= row_bytes && (uint64_t)((rows - 1) * stride + row_bytes) <= block->size;
 }
 
+/* GStreamer states no stride, begins each row at a multiple of four bytes, and gives 4:2:0 an even
+ * number of rows. Only the size of its block tells that from a frame without padding. */
+static bool has_gstreamer_padding(const AVFrame *picture, int chroma_shift, struct block block)
+{
+    const int rows = FFALIGN(picture->height, 1 << chroma_shift);
+    const int size =
+        av_image_get_buffer_size(picture->format, picture->width, rows, GSTREAMER_ALIGNMENT);
+    return !block.stride && size > 0 && block.size == (size_t)size;
+}
+
 /* Each plane has a block of its own, or else they follow each other in the first. */
 bool camera_format_picture(const struct camera_format *format, const struct spa_buffer *buffer,
                            AVFrame *picture, struct fault *fault)
@@ -224,12 +234,20 @@ bool camera_format_picture(const struct camera_format *format, const struct spa_
     picture->color_range = format->range;
     const int planes = av_pix_fmt_count_planes(picture->format);
     const int chroma_shift = av_pix_fmt_desc_get(picture->format)->log2_chroma_h;
-    struct block block = {0};
+    struct block block;
+    if (!read_block(buffer, 0, &block, fault))
+        return false;
+    const bool has_blocks = planes > 1 && buffer->n_datas >= (uint32_t)planes;
+    if (!has_blocks && has_gstreamer_padding(picture, chroma_shift, block)) {
+        av_image_fill_arrays(picture->data, picture->linesize, block.data, picture->format,
+                             format->width, FFALIGN(format->height, 1 << chroma_shift),
+                             GSTREAMER_ALIGNMENT);
+        return true;
+    }
     for (int plane = 0; plane < planes; plane++) {
         const int row_bytes = av_image_get_linesize(picture->format, format->width, plane);
         const int rows = AV_CEIL_RSHIFT(format->height, plane ? chroma_shift : 0);
-        if ((plane == 0 || buffer->n_datas >= (uint32_t)planes) &&
-            !read_block(buffer, plane, &block, fault))
+        if (plane > 0 && has_blocks && !read_block(buffer, plane, &block, fault))
             return false;
         int stride = block.stride ? block.stride : row_bytes;
         /* libcamera states the first plane's stride for all of them. */
