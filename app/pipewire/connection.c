@@ -15,7 +15,9 @@ struct pipewire {
     void *user;
     struct pw_thread_loop *thread;
     struct pw_context *context;
-    struct spa_source *timer; /* ends `core` if there is one, and otherwise makes one */
+    struct spa_source *timer;  /* ends `core` if there is one, and otherwise makes one */
+    struct spa_source *reaper; /* destroys `dead_stream` */
+    struct pw_stream *dead_stream;
     struct pw_core *core;
     struct spa_hook core_hook;
     int error;         /* errno of the last attempt to connect */
@@ -36,10 +38,10 @@ void pipewire_socket_path(char *path, size_t size)
         snprintf(path, size, "%s/%s", folder ? folder : "/run/pipewire", name);
 }
 
-static void set_timer(struct pipewire *connection, int64_t delay_ns)
+void pipewire_set_timer(struct pipewire *connection, struct spa_source *timer, int64_t delay_ns)
 {
     struct timespec delay = {delay_ns / NS_PER_S, delay_ns % NS_PER_S};
-    pw_loop_update_timer(pipewire_loop(connection), connection->timer, &delay, NULL, false);
+    pw_loop_update_timer(pipewire_loop(connection), timer, &delay, NULL, false);
 }
 
 static void ask_for_sync(struct pipewire *connection)
@@ -82,7 +84,7 @@ static void connect_core(struct pipewire *connection)
     connection->core = pw_context_connect(connection->context, NULL, 0);
     connection->error = connection->core ? 0 : errno;
     if (!connection->core) {
-        set_timer(connection, RETRY_NS);
+        pipewire_set_timer(connection, connection->timer, RETRY_NS);
         return;
     }
     connection->core_hook = (struct spa_hook){0};
@@ -90,8 +92,23 @@ static void connect_core(struct pipewire *connection)
     ask_for_sync(connection);
 }
 
+/* libpipewire queues a call for this thread with each frame, and makes it even if the stream has
+ * been freed since. An invocation from this thread makes those calls first. */
+static void reap_stream(void *user, uint64_t count)
+{
+    (void)count;
+    struct pipewire *connection = user;
+    if (!connection->dead_stream)
+        return;
+    pw_loop_invoke(pipewire_loop(connection), NULL, 0, NULL, 0, false, NULL);
+    pw_stream_destroy(connection->dead_stream);
+    connection->dead_stream = NULL;
+    pipewire_signal(connection);
+}
+
 static void disconnect_core(struct pipewire *connection)
 {
+    reap_stream(connection, 0);
     if (connection->has_answered && connection->events->on_disconnect)
         connection->events->on_disconnect(connection->user, connection->is_lost);
     spa_hook_remove(&connection->core_hook);
@@ -107,7 +124,7 @@ static void on_timer(void *user, uint64_t expirations)
     struct pipewire *connection = user;
     if (connection->core) {
         disconnect_core(connection);
-        set_timer(connection, RETRY_NS);
+        pipewire_set_timer(connection, connection->timer, RETRY_NS);
     } else {
         connect_core(connection);
     }
@@ -136,7 +153,9 @@ static int start(struct pipewire *connection)
         connection->context = create_context(pipewire_loop(connection));
     if (connection->context)
         connection->timer = pw_loop_add_timer(pipewire_loop(connection), on_timer, connection);
-    if (!connection->timer)
+    if (connection->timer)
+        connection->reaper = pw_loop_add_event(pipewire_loop(connection), reap_stream, connection);
+    if (!connection->reaper)
         return errno ? errno : ENOMEM;
     connect_core(connection);
     return -pw_thread_loop_start(connection->thread);
@@ -200,6 +219,8 @@ void pipewire_free(struct pipewire *connection)
     }
     if (connection->timer)
         pw_loop_destroy_source(pipewire_loop(connection), connection->timer);
+    if (connection->reaper)
+        pw_loop_destroy_source(pipewire_loop(connection), connection->reaper);
     if (connection->context)
         pw_context_destroy(connection->context);
     if (connection->thread)
@@ -269,8 +290,20 @@ void pipewire_signal(struct pipewire *connection)
     pw_thread_loop_signal(connection->thread, false);
 }
 
+void pipewire_destroy_stream(struct pipewire *connection, struct pw_stream *stream)
+{
+    pw_stream_disconnect(stream);
+    connection->dead_stream = stream;
+    if (pw_thread_loop_in_thread(connection->thread))
+        reap_stream(connection, 0);
+    else
+        pw_loop_signal_event(pipewire_loop(connection), connection->reaper);
+    while (connection->dead_stream)
+        pw_thread_loop_wait(connection->thread);
+}
+
 void pipewire_reconnect(struct pipewire *connection)
 {
     if (connection->core)
-        set_timer(connection, 1);
+        pipewire_set_timer(connection, connection->timer, 1);
 }

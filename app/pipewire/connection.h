@@ -52,6 +52,9 @@ void pipewire_unlock(struct pipewire *connection);
 /* For timers and events, which then run on the connection's thread. Destroy them before it. */
 struct pw_loop *pipewire_loop(struct pipewire *connection);
 
+/* Let a timer of that loop fire once, after a delay of more than 0. */
+void pipewire_set_timer(struct pipewire *connection, struct spa_source *timer, int64_t delay_ns);
+
 /* NULL but between on_connect() and on_disconnect(). */
 struct pw_core *pipewire_core(struct pipewire *connection);
 
@@ -70,6 +73,11 @@ bool pipewire_has_server(const struct pipewire *connection);
  * so test a condition around it. False once the deadline has passed. */
 bool pipewire_wait(struct pipewire *connection, int64_t deadline_ns);
 void pipewire_signal(struct pipewire *connection);
+
+/* Use this for pw_stream_destroy(), and before pipewire_free(). A connection has one stream at a
+ * time. Unless a callback calls it, it waits for the connection's thread, though not for the
+ * server: so forget the stream first, and remove its listener. */
+void pipewire_destroy_stream(struct pipewire *connection, struct pw_stream *stream);
 
 /* Disconnect as soon as the present callback has returned, and connect anew half a second later:
  * the way out for a stream that has failed, or could not be made. */

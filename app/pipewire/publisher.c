@@ -22,7 +22,7 @@ enum { PATIENCE_PERIODS = 3, SLOWEST_FPS = 5 };
 struct publisher {
     struct publisher_config config;
     struct pipewire *connection;
-    struct published_stream node; /* with a width of 0 before the start and at the end */
+    struct published_stream node; /* with a width of 0 before the start */
 
     struct spa_source *news;         /* `frame` has changed */
     struct spa_source *timer;        /* while read, the next repeat; otherwise the end of grace */
@@ -32,18 +32,13 @@ struct publisher {
     camsieve_frame *converted; /* `frame` as it was last sent, or NULL */
     bool is_read;
     bool has_appeared;
+    bool is_ending;
     bool is_missed; /* the user has been told that the camera is away */
 };
 
 bool publisher_is_named(const char *output)
 {
     return strcasecmp(output, OUTPUT_NAME) == 0;
-}
-
-static void set_timer(struct publisher *publisher, struct spa_source *timer, int64_t delay_ns)
-{
-    struct timespec delay = {delay_ns / NS_PER_S, delay_ns % NS_PER_S};
-    pw_loop_update_timer(pipewire_loop(publisher->connection), timer, &delay, NULL, false);
 }
 
 /* ---- Frames ---- */
@@ -77,8 +72,8 @@ static void send_frame(struct publisher *publisher, int periods_to_repeat)
 {
     published_send(&publisher->node, frame_for_readers(publisher));
     const int64_t wait_ns = rate_time_ns(publisher->node.rate, periods_to_repeat);
-    set_timer(publisher, publisher->timer,
-              av_clip64(wait_ns, SHORTEST_REPEAT_NS, NS_PER_S / SLOWEST_FPS));
+    pipewire_set_timer(publisher->connection, publisher->timer,
+                       av_clip64(wait_ns, SHORTEST_REPEAT_NS, NS_PER_S / SLOWEST_FPS));
 }
 
 static void on_news(void *user, uint64_t count)
@@ -106,7 +101,7 @@ static void begin_call(struct publisher *publisher)
     *publisher->config.format = publisher->node.shape.format;
     if (publisher->config.is_on_demand)
         *publisher->config.is_unread = false;
-    set_timer(publisher, publisher->timer, 1);
+    pipewire_set_timer(publisher->connection, publisher->timer, 1);
 }
 
 /* The next program to read must see nothing of this call. */
@@ -115,7 +110,7 @@ static void end_call(struct publisher *publisher)
     published_blacken(&publisher->node);
     if (publisher->config.is_on_demand)
         keep_frame(publisher, NULL);
-    set_timer(publisher, publisher->timer, GRACE_NS);
+    pipewire_set_timer(publisher->connection, publisher->timer, GRACE_NS);
 }
 
 static void set_read(struct publisher *publisher, bool is_read)
@@ -168,7 +163,9 @@ static void on_state(void *user, enum published_state state)
 static void open_node(struct publisher *publisher)
 {
     struct pw_core *core = pipewire_core(publisher->connection);
-    if (core && publisher->node.shape.width && !published_open(&publisher->node, core))
+    if (!core || !publisher->node.shape.width || publisher->is_ending)
+        return;
+    if (!published_open(&publisher->node, core))
         pipewire_reconnect(publisher->connection);
 }
 
@@ -182,7 +179,9 @@ static void on_disconnect(void *user, bool is_lost)
 {
     struct publisher *publisher = user;
     set_read(publisher, false);
-    published_close(&publisher->node);
+    published_close(&publisher->node, publisher->connection);
+    if (publisher->is_ending)
+        return;
     if (is_lost)
         report_absence(publisher, pipewire_problem(publisher->connection));
     else if (publisher->node.shape.width)
@@ -209,7 +208,7 @@ static const char *prepare(struct publisher *publisher)
         !(publisher->answer_timer = pw_loop_add_timer(loop, on_answer_due, publisher)))
         return strerror(errno);
     if (pipewire_has_server(publisher->connection))
-        set_timer(publisher, publisher->answer_timer, PIPEWIRE_PATIENCE_NS);
+        pipewire_set_timer(publisher->connection, publisher->answer_timer, PIPEWIRE_PATIENCE_NS);
     else if (publisher->config.is_on_demand)
         report_absence(publisher, pipewire_problem(publisher->connection));
     else
@@ -287,12 +286,15 @@ static void send_last_black(struct publisher *publisher)
         continue;
 }
 
+/* The node goes with its connection, in on_disconnect(). If that outlasted the node, libpipewire
+ * would leak the descriptors in the messages that are still on their way to it. */
 static void withdraw(struct publisher *publisher)
 {
     send_last_black(publisher);
-    set_read(publisher, false);
-    published_close(&publisher->node);
-    publisher->node.shape.width = 0;
+    publisher->is_ending = true;
+    pipewire_reconnect(publisher->connection);
+    while (publisher->node.stream)
+        pipewire_wait(publisher->connection, clock_now_ns() + NS_PER_S);
     struct spa_source *sources[] = {publisher->news, publisher->timer, publisher->answer_timer};
     for (size_t i = 0; i < SPA_N_ELEMENTS(sources); i++)
         if (sources[i])

@@ -165,13 +165,14 @@ bool published_open(struct published_stream *node, struct pw_core *core)
                              (uint32_t)count) >= 0;
 }
 
-void published_close(struct published_stream *node)
+void published_close(struct published_stream *node, struct pipewire *connection)
 {
-    if (!node->stream)
+    struct pw_stream *stream = node->stream;
+    if (!stream)
         return;
     published_blacken(node);
     spa_hook_remove(&node->hook);
-    pw_stream_destroy(node->stream);
     node->stream = NULL;
     memset(node->buffers, 0, sizeof node->buffers);
+    pipewire_destroy_stream(connection, stream);
 }

@@ -34,7 +34,7 @@ struct published_stream {
 bool published_open(struct published_stream *node, struct pw_core *core);
 
 /* It calls on_state() no more, and leaves every buffer black. Accepts one that is closed. */
-void published_close(struct published_stream *node);
+void published_close(struct published_stream *node, struct pipewire *connection);
 
 /* Send a frame of the node's shape, or black for NULL; on the connection's thread only. While
  * readers hold every buffer, frames but black are dropped, for a quarter of a second at most. */

@@ -46,12 +46,13 @@ static void destroy_stream(struct pipewire_reader *reader)
         spa_hook_remove(&reader->proxy_hook);
         pw_proxy_destroy(reader->link);
     }
-    if (reader->stream) {
-        spa_hook_remove(&reader->stream_hook);
-        pw_stream_destroy(reader->stream);
-    }
+    struct pw_stream *stream = reader->stream;
     reader->link = NULL;
     reader->stream = NULL;
+    if (stream) {
+        spa_hook_remove(&reader->stream_hook);
+        pipewire_destroy_stream(reader->connection, stream);
+    }
 }
 
 /* ---- On the connection's thread ---- */

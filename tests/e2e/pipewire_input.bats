@@ -100,6 +100,27 @@ refuses() {
     "$TOOLS/compare" got.raw want.raw 1
 }
 
+@test "GStreamer's rows are not skewed, though it pads them and states no stride" {
+    need_programs gst-launch-1.0
+    start_pipewire_server
+    local format
+    for format in RGB I420 NV12; do
+        GST_REGISTRY=$BATS_FILE_TMPDIR/gstreamer.bin gst-launch-1.0 -q \
+            videotestsrc is-live=true pattern=bar ! \
+            "video/x-raw,format=$format,width=34,height=19,framerate=30/1" ! \
+            pipewiresink mode=provide \
+            "stream-properties=p,media.class=Video/Source,media.role=Camera,node.name=$format" \
+            >>gstreamer.log 2>&1 3>&- &
+        CAMERA_PIDS+=("$!")
+        wait_until has_node "$format"
+        sieve --headless --capture pipewire "$format" -f none -n 1 -o "$format.png"
+        # An upright bar: all rows are alike, and have both black and white.
+        ff -i "$format.png" -f rawvideo -pix_fmt rgb24 "$format.raw"
+        od -An -v -tu1 -w$((34 * 3)) "$format.raw" | sort -u >rows
+        [[ $(wc -l <rows) == 1 && $(<rows) == *' 0 '* && $(<rows) == *' 255 '* ]]
+    done
+}
+
 @test "MJPG gives what the same JPEG does as a file" {
     start_pipewire_server
     make_clip frame.jpg 1 66x38 -pix_fmt yuvj422p
@@ -186,6 +207,18 @@ refuses() {
     [[ $(ctl get camera) == pipewire:front && $(ctl get mode) == 32x18@30 ]]
     run ! was_set back torch=1
     finish '200 210'
+}
+
+@test "a frame that comes while its stream is being closed does no harm" {
+    start_pipewire_server
+    start_camera fast 200 RGB:32x18@1000 RGB:64x36@1000
+    MALLOC_PERTURB_=165 start_run app --capture pipewire
+    for _ in {1..30}; do
+        ctl set mode 32x18
+        ctl set mode 64x36
+    done
+    kill -TERM "$RUN_PID"
+    wait "$RUN_PID"
 }
 
 @test "a camera that hangs holds up no command for good, and is left once it has been ended" {

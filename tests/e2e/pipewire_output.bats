@@ -227,6 +227,12 @@ sys.stdout.buffer.write((bar + b"\xeb\x80" * 36 + bar) * 48)' >upright.YUY2
         wait_until has_descriptors "$before"
         stop_readers
     done
+    # Ended while the server is still setting it up.
+    for _ in {1..40}; do
+        ctl set virtual on
+        ctl set virtual off
+    done
+    wait_until has_descriptors "$before"
 }
 
 @test "a second run's camera has a name of its own, and both come back after the server" {
