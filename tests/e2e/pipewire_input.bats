@@ -111,7 +111,7 @@ refuses() {
             pipewiresink mode=provide \
             "stream-properties=p,media.class=Video/Source,media.role=Camera,node.name=$format" \
             >>gstreamer.log 2>&1 3>&- &
-        CAMERA_PIDS+=("$!")
+        RUN_PIDS+=("$!")
         wait_until has_node "$format"
         sieve --headless --capture pipewire "$format" -f none -n 1 -o "$format.png"
         # An upright bar: all rows are alike, and have both black and white.
