@@ -18,6 +18,18 @@ start_camera() {
     plug_camera -c -l "$2" -P "node.description=\"Camera of $1\"" "$1" "${modes[@]:-RGB:32x18@30}"
 }
 
+# plug_gstreamer_bar FORMAT: GStreamer's camera of that name, 34x19, which shows an upright bar.
+plug_gstreamer_bar() {
+    need_programs gst-launch-1.0
+    GST_REGISTRY=$BATS_FILE_TMPDIR/gstreamer.bin gst-launch-1.0 -q \
+        videotestsrc is-live=true pattern=bar ! \
+        "video/x-raw,format=$1,width=34,height=19,framerate=30/1" ! pipewiresink mode=provide \
+        "stream-properties=p,media.class=Video/Source,media.role=Camera,node.name=$1" \
+        >>gstreamer.log 2>&1 3>&- &
+    CAMERA_PIDS+=("$!")
+    wait_until has_node "$1"
+}
+
 stop_cameras() {
     kill_and_reap "${CAMERA_PIDS[@]}"
     CAMERA_PIDS=()

@@ -101,18 +101,10 @@ refuses() {
 }
 
 @test "GStreamer's rows are not skewed, though it pads them and states no stride" {
-    need_programs gst-launch-1.0
     start_pipewire_server
     local format
     for format in RGB I420 NV12; do
-        GST_REGISTRY=$BATS_FILE_TMPDIR/gstreamer.bin gst-launch-1.0 -q \
-            videotestsrc is-live=true pattern=bar ! \
-            "video/x-raw,format=$format,width=34,height=19,framerate=30/1" ! \
-            pipewiresink mode=provide \
-            "stream-properties=p,media.class=Video/Source,media.role=Camera,node.name=$format" \
-            >>gstreamer.log 2>&1 3>&- &
-        RUN_PIDS+=("$!")
-        wait_until has_node "$format"
+        plug_gstreamer_bar "$format"
         sieve --headless --capture pipewire "$format" -f none -n 1 -o "$format.png"
         # An upright bar: all rows are alike, and have both black and white.
         ff -i "$format.png" -f rawvideo -pix_fmt rgb24 "$format.raw"
