@@ -4,12 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool user_config_path(const char *name, char path[PATH_MAX])
+static bool xdg_path(const char *variable, const char *usual, const char *name, char path[PATH_MAX])
 {
-    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    const char *folder = getenv(variable), *home = getenv("HOME");
     if (folder && *folder == '/')
         return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
-    return home && *home && snprintf(path, PATH_MAX, "%s/.config/%s", home, name) < PATH_MAX;
+    return home && *home && snprintf(path, PATH_MAX, "%s/%s/%s", home, usual, name) < PATH_MAX;
+}
+
+bool user_config_path(const char *name, char path[PATH_MAX])
+{
+    return xdg_path("XDG_CONFIG_HOME", ".config", name, path);
+}
+
+bool user_state_path(const char *name, char path[PATH_MAX])
+{
+    return xdg_path("XDG_STATE_HOME", ".local/state", name, path);
 }
 
 /* Cut the text at its closing quote, and take out the shell's backslashes. */

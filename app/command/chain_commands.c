@@ -145,7 +145,7 @@ static struct outcome take_look(struct run_state *state, camsieve_chain *look, i
     struct outcome outcome = chain_edited(state, status);
     const camsieve_preset *preset = preset_at(state->look);
     if (status == CAMSIEVE_OK && preset)
-        snprintf(outcome.notice, sizeof outcome.notice, "%s: %s", preset->name,
+        snprintf(outcome.notice, sizeof outcome.notice, "%s — %s", preset->name,
                  preset->help && *preset->help ? preset->help : preset->chain);
     return outcome;
 }

@@ -9,7 +9,7 @@
 
 struct pipeline;
 
-enum { PROBLEM_SIZE = 256 };
+enum { PROBLEM_SIZE = 512 };
 
 /* Each is empty if there is none. */
 struct problems {

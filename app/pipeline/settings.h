@@ -9,7 +9,7 @@ enum view { VIEW_WINDOWS, VIEW_SINGLE, VIEW_SPLIT, VIEW_GRID, VIEW_COUNT };
 /* Stages that were meant to be in a chain, and could not be made. They may have hidden something,
  * so the result is black until the user has chosen anew. */
 struct chain_gap {
-    char why[256];
+    char why[512];
     bool is_background; /* they are all `portrait` or `backdrop`: a new background closes it */
 };
 

@@ -1,6 +1,7 @@
 #include "resume/resume.h"
 
 #include "base/message.h"
+#include "base/user_folders.h"
 #include "options/run_kind.h"
 #include "resume/rebuild.h"
 #include "resume/store.h"
@@ -36,15 +37,6 @@ struct resume {
 };
 
 /* ---- Starting ---- */
-
-/* The XDG specification has a relative XDG_STATE_HOME ignored. */
-static bool find_file(char path[PATH_MAX])
-{
-    const char *folder = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (folder && *folder == '/')
-        return snprintf(path, PATH_MAX, "%s/" FILE_NAME, folder) < PATH_MAX;
-    return home && *home && snprintf(path, PATH_MAX, "%s/.local/state/" FILE_NAME, home) < PATH_MAX;
-}
 
 /* A file that cannot be used may have hidden anything, so it leaves a gap with no stages. */
 static bool restore_chain(struct resume *resume, struct options *options)
@@ -82,7 +74,7 @@ struct resume *resume_open(struct options *options)
         return NULL;
     }
     resume->options = options;
-    if (find_file(resume->path))
+    if (user_state_path(FILE_NAME, resume->path))
         format_read(resume->path, &resume->saved, resume->problem);
     else
         resume->path[0] = '\0';

@@ -6,7 +6,7 @@
 
 /* An empty text is not shown. Texts are plain, may have several lines, and are wrapped to fit. */
 struct overlay {
-    char waiting[320];  /* middle: why there is no picture */
+    char waiting[576];  /* middle: why there is no picture */
     char notice[256];   /* bottom */
     char rates[256];    /* top left */
     char recording[32]; /* top right, in red */

@@ -33,7 +33,7 @@ enum widget_kind {
     WIDGET_KIND_COUNT,
 };
 
-enum { WIDGET_ID_SIZE = 96, WIDGET_TEXT_SIZE = 320 };
+enum { WIDGET_ID_SIZE = 96, WIDGET_TEXT_SIZE = 576 };
 
 struct widget {
     enum widget_kind kind;

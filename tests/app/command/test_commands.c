@@ -176,7 +176,7 @@ static void the_look_is_known_by_its_stages(void **state)
 {
     start("mirror", NULL);
     reads("look", "none");
-    assert_string_equal(submit_in(NULL, "look NOIR").notice, "noir: Black and white film");
+    assert_string_equal(submit_in(NULL, "look NOIR").notice, "noir — Black and white film");
     gives("zoom 2", "zoom=2,mirror,grey,vignette=70,contrast=1.35");
     reads("look", "noir");
     gives("remove stage 4", "zoom=2,mirror,grey,contrast=1.35");
