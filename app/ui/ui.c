@@ -16,7 +16,7 @@
 
 /* Frames and input wake the loop. The tick is for notices, and for the close button, which only
  * the toolkit hears. */
-enum { TICK_MS = 100, FADE_TICK_MS = 25, FIRST_FRAME_WAIT_MS = 300 };
+enum { TICK_MS = 100, FADE_TICK_MS = 25, HEAD_START_MS = 100, FIRST_FRAME_WAIT_MS = 300 };
 
 #define RESIZE_REST_NS (80 * NS_PER_MS)
 
@@ -250,6 +250,11 @@ static bool serve(struct client *client)
     return !ui->has_failed;
 }
 
+static void await_first_frame(struct pipeline *pipeline, int limit_ms)
+{
+    poll(&(struct pollfd){.fd = pipeline_wake_fd(pipeline), .events = POLLIN}, 1, limit_ms);
+}
+
 struct client *ui_open(struct controller *controller, struct pipeline *pipeline)
 {
     struct ui *ui = calloc(1, sizeof *ui);
@@ -262,6 +267,10 @@ struct client *ui_open(struct controller *controller, struct pipeline *pipeline)
     ui->pipeline = pipeline;
     ui->dock.controller = controller;
     ui->gestures.dock = &ui->dock;
+
+    /* The first frame is by far the slowest to filter. With two cores, the toolkit's start beside
+     * it would cost the frames that follow. */
+    await_first_frame(pipeline, HEAD_START_MS);
     if (!display_begin(pipeline, &ui->windows)) {
         ui_close(&ui->client);
         return NULL;
@@ -270,8 +279,7 @@ struct client *ui_open(struct controller *controller, struct pipeline *pipeline)
     ui->client = (struct client){serve, ConnectionNumber(ui->windows.display), TICK_MS};
 
     /* A first frame that comes soon saves placing the windows twice. */
-    poll(&(struct pollfd){.fd = pipeline_wake_fd(pipeline), .events = POLLIN}, 1,
-         FIRST_FRAME_WAIT_MS);
+    await_first_frame(pipeline, FIRST_FRAME_WAIT_MS - HEAD_START_MS);
     return &ui->client;
 }
 
