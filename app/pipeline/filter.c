@@ -9,9 +9,13 @@
 #include "media/rate.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* How often a sleeping run looks whether the last pinned frames have come back. */
 #define REST_RETRY_NS (50 * NS_PER_MS)
+
+/* The least time for which orders may go ahead of a frame that waits. */
+#define ORDERS_FIRST_NS (5 * NS_PER_MS)
 
 /* One turn's work, taken under the lock and done without it. */
 struct work {
@@ -22,12 +26,34 @@ struct work {
     bool is_at_end; /* the source has no more frames */
 };
 
+static bool frame_waits(const struct pipeline *pipeline)
+{
+    return pipeline->slot.frame && !pipeline_is_paused(pipeline) &&
+           !outputs_are_covered(&pipeline->outputs);
+}
+
 /* While the result is stale another order is about to come, and a slow chain would hold it up. */
 static bool may_take_frame(const struct filter_thread *filter)
 {
+    return frame_waits(filter->pipeline) && !filter->stale_until_ns;
+}
+
+/* With the lock held. Orders go first, but only for about as long as a frame takes. So a burst gets
+ * through a slow chain in one go, and a flood cannot stop the frames. */
+static bool frame_is_overdue(struct filter_thread *filter)
+{
     const struct pipeline *pipeline = filter->pipeline;
-    return pipeline->slot.frame && !filter->stale_until_ns && !pipeline_is_paused(pipeline) &&
-           !outputs_are_covered(&pipeline->outputs);
+    if (!frame_waits(pipeline) || pipeline->is_stopping || pipeline->camera_sleeps ||
+        pipeline->is_resting) {
+        filter->frame_due_ns = 0;
+        return false;
+    }
+    if (!filter->frame_due_ns) {
+        double frame_ms = recent_mean_ms(&pipeline->measured.recent_filter_times);
+        filter->frame_due_ns =
+            clock_now_ns() + MAX(ORDERS_FIRST_NS, (int64_t)(frame_ms * NS_PER_MS));
+    }
+    return clock_now_ns() >= filter->frame_due_ns;
 }
 
 /* With the lock held. Whatever is rendered next has the newest sizes. */
@@ -85,7 +111,7 @@ static int64_t on_outputs_clock_ns(struct filter_thread *filter, int64_t time_ns
 }
 
 /* With the lock held. */
-static void choose_work(struct filter_thread *filter, struct work *work)
+static void choose_work(struct filter_thread *filter, bool is_overdue, struct work *work)
 {
     struct pipeline *pipeline = filter->pipeline;
     if (pipeline->camera_sleeps) {
@@ -93,7 +119,8 @@ static void choose_work(struct filter_thread *filter, struct work *work)
         pipeline_discard_slot(pipeline);
     } else if (pipeline->is_resting) {
         work->should_wake = true;
-    } else if (may_take_frame(filter)) {
+    } else if (is_overdue || may_take_frame(filter)) {
+        filter->frame_due_ns = 0;
         work->timed = pipeline->slot;
         pipeline->slot.frame = NULL;
         work->timed.source_ns = work->timed.time_ns;
@@ -114,13 +141,14 @@ static bool take_work(struct filter_thread *filter, struct work *work)
     while (!pipeline->is_stopping && !has_work_to_do(filter) &&
            wait_for_signal(&pipeline->has_work, &pipeline->lock, until_ns));
 
-    *work = (struct work){.order = pipeline_next_order(pipeline)};
+    bool is_overdue = frame_is_overdue(filter);
+    *work = (struct work){.order = is_overdue ? NULL : pipeline_next_order(pipeline)};
     work->order_is_followed =
         work->order &&
         (work->order->is_followed || pipeline->orders.submitted - pipeline->orders.answered > 1);
     bool goes_on = work->order || !pipeline->is_stopping;
     if (goes_on && !work->order)
-        choose_work(filter, work);
+        choose_work(filter, is_overdue, work);
     pipeline->a_file_has_failed = false;
     work->is_at_end = pipeline->source_has_ended && !pipeline->slot.frame;
     filter->is_still =

@@ -24,6 +24,7 @@ struct filter_thread {
     int64_t still_until_ns; /* the latest time at which a recording got the held picture */
     int64_t stalled_ns;     /* added to a file's frame times, to come after those repeats */
     int64_t stale_until_ns; /* if the result is of older settings: the latest time to renew it */
+    int64_t frame_due_ns;   /* until when orders go ahead of the frame that waits; else 0 */
     bool has_changed;       /* the chain or black, since the outputs last got a result */
     bool owes_streams; /* the change: they get it with the next frame, or alone if none comes */
     int64_t expects_frame_until_ns;

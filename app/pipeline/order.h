@@ -1,6 +1,6 @@
 /* What a command asks of the pipeline. Orders are carried out one by one, and each is answered.
- * The filter thread does that before it takes another frame; only the two for cameras are the
- * capture thread's.
+ * The filter thread does that ahead of the frames, short of starving them; only the two for cameras
+ * are the capture thread's.
  */
 #ifndef APP_PIPELINE_ORDER_H
 #define APP_PIPELINE_ORDER_H

@@ -88,6 +88,28 @@ static void frames_that_the_windows_miss_are_counted_whatever_keys_do(void **sta
     assert_int_equal(pipeline_summary(fixture.pipeline).frames_not_shown, 2);
 }
 
+/* Keeps the ring of orders full, and says whether this many frames have been filtered. */
+static bool flood_until(uint64_t frames, int *unanswered)
+{
+    for (struct answer answer; pipeline_take_answer(fixture.pipeline, &answer);)
+        --*unanswered;
+    for (; *unanswered < MAX_ORDERS; ++*unanswered)
+        pipeline_submit(fixture.pipeline,
+                        &(struct order){ORDER_SETTINGS, fixture.settings, .is_followed = true});
+    return pipeline_summary(fixture.pipeline).frames_out >= frames;
+}
+
+static void a_flood_of_orders_does_not_stop_the_frames(void **state)
+{
+    int unanswered = 0;
+    fixture.source.kind = SOURCE_TIMED;
+    fixture_start(1);
+    AWAIT(flood_until(1, &unanswered));
+    fixture.frames_allowed = 5;
+    AWAIT(flood_until(5, &unanswered));
+    assert_true(pipeline_finish(fixture.pipeline));
+}
+
 static void a_file_does_not_hurry_after_waiting_for_the_windows(void **state)
 {
     enum { FRAMES = 5 };
@@ -111,6 +133,7 @@ int main(void)
         PIPELINE_TEST(a_frame_that_goes_stale_in_a_pause_is_neither_in_nor_dropped),
         PIPELINE_TEST(a_frame_that_waits_at_the_end_is_neither_in_nor_dropped),
         PIPELINE_TEST(frames_that_the_windows_miss_are_counted_whatever_keys_do),
+        PIPELINE_TEST(a_flood_of_orders_does_not_stop_the_frames),
         PIPELINE_TEST(a_file_does_not_hurry_after_waiting_for_the_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
