@@ -1,30 +1,16 @@
 /* From a command's text to its row and its argument. Only the form is checked here: whether the
  * command can act depends on the state.
  */
+#include "base/refusal.h"
 #include "base/suggest.h"
 #include "command/commands.h"
 #include "command/properties.h"
 
 #include <libavutil/avstring.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_DIGITS = 9 };
-
-struct problem {
-    char *text;
-    size_t size;
-};
-
-PRINTF_LIKE(2) static bool refuse(struct problem problem, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(problem.text, problem.size, format, arguments);
-    va_end(arguments);
-    return false;
-}
 
 static const char *after_word(const char *text)
 {
@@ -47,15 +33,15 @@ static const struct command_row *find_row(const char *text, const char **rest)
     return found;
 }
 
-static bool refuse_name(const char *text, struct problem problem)
+static bool refuse_name(const char *text, struct refusal problem)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(text, " "), text);
     struct suggestion nearest = {.typed = name};
     for (int i = 0; command_row_at(i); i++)
         suggestion_offer(&nearest, command_row_at(i)->name);
-    return refuse(problem, "no command is called '%.80s'%s See camsievectl help", text,
-                  suggestion_question(&nearest, "."));
+    return refusal_say(problem, "no command is called '%.80s'%s See camsievectl help", text,
+                       suggestion_question(&nearest, "."));
 }
 
 static bool begins_with_whole_number(const char *text)
@@ -80,7 +66,7 @@ static bool has_its_arguments(const struct command_row *row, const char *text)
 }
 
 /* Take the property's name from the start of *rest. */
-static bool read_property(struct command *command, const char **rest, struct problem problem)
+static bool read_property(struct command *command, const char **rest, struct refusal problem)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(*rest, " "), *rest);
@@ -90,27 +76,27 @@ static bool read_property(struct command *command, const char **rest, struct pro
         struct suggestion nearest = {.typed = name};
         for (int i = 0; property_at(i); i++)
             suggestion_offer(&nearest, property_at(i)->name);
-        return refuse(problem, "no property is called '%s'%s See camsievectl help", name,
-                      suggestion_question(&nearest, "."));
+        return refusal_say(problem, "no property is called '%s'%s See camsievectl help", name,
+                           suggestion_question(&nearest, "."));
     }
     if (command->timing == COMMAND_ASKS)
         return true;
     if (property->is_read_only)
-        return refuse(problem, "%s can only be read", property->name);
+        return refusal_say(problem, "%s can only be read", property->name);
 
     bool toggles = command->row->run == command_toggle;
     command->timing = property->timing;
     if (!property_has_choices(property))
-        return !toggles || refuse(problem, "%s cannot be toggled; write: set %s %s", property->name,
-                                  property->name, property->values);
+        return !toggles || refusal_say(problem, "%s cannot be toggled; write: set %s %s",
+                                       property->name, property->name, property->values);
     int choice = toggles ? 1 : property_choice_named(property, *rest);
     if (choice == 0 && command->timing == COMMAND_HIDES)
         command->timing = COMMAND_IN_TURN;
-    return choice >= 0 ||
-           refuse(problem, "%s must be %s, not '%.80s'", property->name, property->values, *rest);
+    return choice >= 0 || refusal_say(problem, "%s must be %s, not '%.80s'", property->name,
+                                      property->values, *rest);
 }
 
-static bool read_text(const char *text, struct command *command, struct problem problem)
+static bool read_text(const char *text, struct command *command, struct refusal problem)
 {
     const char *rest;
     text += strspn(text, " ");
@@ -118,32 +104,33 @@ static bool read_text(const char *text, struct command *command, struct problem 
     if (!row)
         return refuse_name(text, problem);
     if (!has_its_arguments(row, rest))
-        return row->arguments ? refuse(problem, "write: %s %s", row->name, row->arguments)
-                              : refuse(problem, "%s takes no argument", row->name);
+        return row->arguments ? refusal_say(problem, "write: %s %s", row->name, row->arguments)
+                              : refusal_say(problem, "%s takes no argument", row->name);
     *command = (struct command){row, .timing = row->timing};
     if (row->arguments && *row->arguments == 'P' && !read_property(command, &rest, problem))
         return false;
     if (av_strlcpy(command->argument, rest, sizeof command->argument) >= sizeof command->argument)
-        return refuse(problem, "the argument is too long: the limit is %zu bytes",
-                      sizeof command->argument - 1);
+        return refusal_say(problem, "the argument is too long: the limit is %zu bytes",
+                           sizeof command->argument - 1);
     argument_check *check = row->run == command_set ? command->property->check : row->check;
     const char *advice = check ? check(rest) : NULL;
-    return !advice || refuse(problem, "'%.80s' will not do: %s", rest, advice);
+    return !advice || refusal_say(problem, "'%.80s' will not do: %s", rest, advice);
 }
 
 bool command_parse(const char *text, struct command *command)
 {
-    return read_text(text, command, (struct problem){0});
+    return read_text(text, command, (struct refusal){0});
 }
 
 bool command_read(const char *text, const char *folder, struct command *command, char *problem,
                   size_t size)
 {
-    const struct problem why = {problem, size};
+    const struct refusal why = {problem, size};
     if (!read_text(text, command, why))
         return false;
     command->awaits_file = true;
     if (folder && av_strlcpy(command->folder, folder, PATH_MAX) >= PATH_MAX)
-        return refuse(why, "the folder's name is too long: the limit is %d bytes", PATH_MAX - 1);
+        return refusal_say(why, "the folder's name is too long: the limit is %d bytes",
+                           PATH_MAX - 1);
     return true;
 }

@@ -6,9 +6,11 @@ usage: quarters.py NAME WIDTH HEIGHT [COLOUR COLOUR COLOUR COLOUR]
 It writes NAME.png, NAME.YUY2, NAME.NV12 and NAME.I420. The last three are limited BT.601, and hold
 only where each colour's sides are even.
 """
+
 import struct
 import sys
 import zlib
+from collections.abc import Callable, Iterable
 
 # R, G, B and Y, U, V. The exact Y, U and V lie within 0.1 of these, so any rounding agrees.
 COLOURS = {
@@ -23,7 +25,7 @@ name, width, height = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 quarters = [COLOURS[colour] for colour in sys.argv[4:] or ("red", "green", "blue", "white")]
 
 
-def sweep(step_x, step_y, samples):
+def sweep(step_x: int, step_y: int, samples: Callable[..., Iterable[int]]) -> bytes:
     """The bytes that samples(rgb, y, u, v) gives for every block of that many pixels."""
     rows = []
     for left, right in (quarters[:2], quarters[2:]):
@@ -32,8 +34,8 @@ def sweep(step_x, step_y, samples):
     return b"".join(rows[2 * y >= height] for y in range(0, height, step_y))
 
 
-def png(pixels):
-    def chunk(body):
+def png(pixels: bytes) -> bytes:
+    def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
     rows = b"".join(b"\0" + pixels[3 * width * y : 3 * width * (y + 1)] for y in range(height))

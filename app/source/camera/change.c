@@ -1,25 +1,10 @@
 /* What a command changes of a camera. After a refusal the old camera runs on in its old mode. */
+#include "base/refusal.h"
 #include "source/camera/modes.h"
 #include "source/camera/state.h"
 
 #include <libavutil/avstring.h>
-#include <stdarg.h>
 #include <stdio.h>
-
-struct refusal {
-    char *text;
-    size_t size;
-};
-
-/* Returns false. */
-PRINTF_LIKE(2) static bool refuse(struct refusal refusal, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(refusal.text, refusal.size, format, arguments);
-    va_end(arguments);
-    return false;
-}
 
 /* The next read opens the camera in use again. */
 static void reopen_soon(struct camera *camera)
@@ -50,14 +35,14 @@ static bool choose_camera(struct camera *camera, const char *text, struct refusa
     if (camera->link && camera->link->driver->is_at(camera->link, &node))
         return true;
     if (node_is_virtual(&node) && !link_look_up(camera->links, &node))
-        return refuse(
+        return refusal_say(
             refusal,
             "%s is a virtual camera, and may be this run's own output; name it as INPUT to read it",
             node.path);
     struct link *link =
         finder_check(&camera->finder, &node, &fault) ? camera_link_to(camera, &node, &fault) : NULL;
     if (!link || (!camera->is_unwanted && !start_instead(camera, link, &fault)))
-        return refuse(refusal, "cannot open camera %s: %s", node.path, fault.text);
+        return refusal_say(refusal, "cannot open camera %s: %s", node.path, fault.text);
     camera_take(camera, link);
     if (link->feed)
         camera_note_start(camera);
@@ -75,15 +60,15 @@ static bool is_at_hand(struct link *link)
 static bool refuse_absence(struct link *link, struct refusal refusal)
 {
     if (!link)
-        return refuse(refusal, "there is no camera yet; plug one in, or choose one");
-    return refuse(refusal, "camera %s %s; wait for it to come back, or choose another",
-                  link->node.path, link->driver->absence(link));
+        return refusal_say(refusal, "there is no camera yet; plug one in, or choose one");
+    return refusal_say(refusal, "camera %s %s; wait for it to come back, or choose another",
+                       link->node.path, link->driver->absence(link));
 }
 
 static bool refuse_mode(const struct link *link, const char *text, struct refusal refusal)
 {
     char modes[MAX_LISTED_MODES][MODE_TEXT_SIZE];
-    refuse(refusal, "camera %s has no mode %s; choose from auto", link->node.path, text);
+    refusal_say(refusal, "camera %s has no mode %s; choose from auto", link->node.path, text);
     for (int i = 0, count = modes_summarise(&link->modes, modes); i < count; i++)
         av_strlcatf(refusal.text, refusal.size, ", %s", modes[i]);
     return false;
@@ -121,14 +106,14 @@ static bool choose_mode(struct camera *camera, const char *text, struct refusal 
     struct mode wanted;
     struct fault fault;
     if (!modes_parse(text, &wanted))
-        return refuse(refusal, "'%s' is not a mode; try 1280x720@30, 1280x720 or auto", text);
+        return refusal_say(refusal, "'%s' is not a mode; try 1280x720@30, 1280x720 or auto", text);
     const bool is_asked = link_want(link, wanted, &fault);
     if (is_asked && wanted.width && !modes_offer(&link->modes, &wanted))
         refuse_mode(link, text, refusal);
     else if (is_asked && (camera->is_unwanted || runs_as_wanted(link) || restart(camera, &fault)))
         return true;
     else
-        refuse(refusal, "camera %s cannot send %s: %s", link->node.path, text, fault.text);
+        refusal_say(refusal, "camera %s cannot send %s: %s", link->node.path, text, fault.text);
     link->wanted = old_wanted;
     link->mode = old_mode;
     return false;
