@@ -14,7 +14,7 @@ teardown() {
     camera_teardown
 }
 
-# The overlay's text is the only pure white in a dimmed picture.
+# The overlay's text is the only white in this picture.
 has_caption() {
     has_pixels '' ffffff "$1" 0 0 120 640 80
 }
@@ -34,7 +34,7 @@ has_caption() {
 
     usb_unplug
     wait_until has_caption -gt
-    "$TOOLS/xwindow" gray "$(window '')" >"$KEEP/unplugged.gray"
+    "$TOOLS/xwindow" bgr24 "$(window '')" >"$KEEP/unplugged.bgr"
     xdotool key m
     says 'chain: mirror,grey'
     usb_plug 128 64 2 mid.yuyv a.mjpeg

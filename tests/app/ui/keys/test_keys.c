@@ -60,7 +60,7 @@ static void a_chain_at_the_limit_is_kept(void **state)
         strcat(text, ",mirror");
     start(text, NULL);
     expect_refusal(XK_g, "32");
-    expect_chain(XK_m, "none");
+    expect_chain(XK_m, "mirror"); /* an even number had left the picture as it was */
 }
 
 static void presets_go_round_from_the_one_in_use(void **state)
