@@ -18,6 +18,10 @@ enum { MAX_MISTAKES_IN_A_ROW = 100 };
 /* For all peers together, so that a flood of requests leaves the processor to the frames. */
 #define REQUEST_INTERVAL_NS NS_PER_MS
 
+/* Likewise for changes, each of which has the frame filtered once more. A burst passes freely. */
+#define CHANGE_INTERVAL_NS (50 * NS_PER_MS)
+enum { CHANGES_IN_A_BURST = 8 };
+
 /* A request whose reply has not been sent. The controller holds it until it replies, so it may
  * outlast its peer. */
 struct pending {
@@ -156,6 +160,14 @@ static bool start_watching(struct peer *peer)
     return peer->watches;
 }
 
+/* When the line after a change may be taken. */
+static int64_t book_change(struct peer_host *host, int64_t now_ns)
+{
+    const int64_t burst_ns = CHANGES_IN_A_BURST * CHANGE_INTERVAL_NS;
+    host->changed_ns = av_clip64(host->changed_ns, now_ns - burst_ns, now_ns + burst_ns);
+    return host->changed_ns += CHANGE_INTERVAL_NS;
+}
+
 static void take_request(struct peer *peer, const char *line, size_t size)
 {
     struct pending *pending = add_pending(peer);
@@ -174,6 +186,10 @@ static void take_request(struct peer *peer, const char *line, size_t size)
     } else {
         pending->is_question = command.timing == COMMAND_ASKS;
         pending->keeps_watching = command.row->keeps_watching;
+        if (command.timing == COMMAND_IN_TURN) {
+            int64_t booked_ns = book_change(peer->host, peer->heard_ns);
+            peer->next_line_ns = FFMAX(peer->next_line_ns, booked_ns);
+        }
         controller_submit(peer->host->controller, &command, take_reply, pending);
     }
     if (peer->mistakes == MAX_MISTAKES_IN_A_ROW)

@@ -13,7 +13,8 @@ struct peer_host {
     struct client client;
     struct controller *controller;
     int watchers;
-    int64_t booked_ns; /* the latest time that a peer was given for its next line */
+    int64_t booked_ns;  /* the latest time that a peer was given for its next line */
+    int64_t changed_ns; /* likewise after a change; it lags while there are few */
     /* Called after each of the controller's replies, which may come at any point of a turn. */
     void (*note_reply)(struct peer_host *host, bool may_have_changed);
 };

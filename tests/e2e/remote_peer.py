@@ -232,6 +232,11 @@ def pace() -> None:
     assert all(peer.reply()["ok"] for peer in peers for _ in range(51))
     assert time.monotonic() - start >= 10 * 49 / REQUESTS_PER_S
 
+    start = time.monotonic()
+    for _ in range(20):
+        peers[0].ask("toggle", "mirror")
+    assert time.monotonic() - start >= (19 - 8) / 20
+
 
 def stalled_watcher(client: str) -> None:
     """camsievectl is dropped while it stands still, and takes up its watch again."""

@@ -62,7 +62,7 @@ play() {
     play flood out.y4m
 }
 
-@test "all clients together get at most 1000 replies a second" {
+@test "all clients together get at most 1000 replies a second, and make at most 20 changes" {
     play pace
 }
 
