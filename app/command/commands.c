@@ -108,11 +108,6 @@ const struct command_row *command_row_at(int index)
     return index >= 0 && index < (int)FF_ARRAY_ELEMS(rows) ? &rows[index] : NULL;
 }
 
-const char *command_help(const struct command *command)
-{
-    return command->property ? command->property->help : command->row->help;
-}
-
 struct outcome command_run(struct run_state *state, const struct command *command)
 {
     const struct command_row *row = command->row;

@@ -32,9 +32,6 @@ bool command_parse(const char *text, struct command *command);
 bool command_read(const char *text, const char *folder, struct command *command, char *problem,
                   size_t size);
 
-/* What it does, in a few words. */
-const char *command_help(const struct command *command);
-
 struct outcome command_run(struct run_state *state, const struct command *command);
 
 #endif
