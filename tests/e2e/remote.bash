@@ -70,8 +70,8 @@ has_ended() {
     ! kill -0 "$1" 2>/dev/null
 }
 
-# ends_with PID STATUS
-ends_with() {
+# exits_with PID STATUS
+exits_with() {
     local status=0
     wait_until has_ended "$1"
     wait "$1" || status=$?

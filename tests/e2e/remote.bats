@@ -322,7 +322,7 @@ has_stretches() {
     ctl set black on
     ctl set black off
     ctl quit
-    ends_with $watcher 0
+    exits_with $watcher 0
     [[ ! -s watch.err ]]
     [[ $(jq -r '.chain + ":" + .black' watched | xargs) == 'none:off invert:off invert:on invert:off' ]]
 }

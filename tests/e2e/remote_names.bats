@@ -150,7 +150,7 @@ END
     rm run/camsieve/*
     start_demo
     kill -TERM "$first"
-    ends_with "$first" 0
+    exits_with "$first" 0
     is black off
 }
 
